@@ -1,0 +1,100 @@
+"""What a record file says, once it is read and valid.
+
+These are dataclasses, not pydantic models, because a hook that finds a changed record reads it itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+RecordType = Literal["memory", "rule", "skill"]
+Layer = Literal["team", "personal", "global"]
+"""Who has a record: all who have the repository, this user in this repository, or this user everywhere."""
+Priority = Literal["high", "medium", "low"]
+Enforcement = Literal["advisory", "ask", "strict"]
+Status = Literal["draft", "stable", "deprecated"]
+Operation = Literal["read", "create", "modify", "delete"]
+CheckKind = Literal["protect", "forbid_text", "require_text", "forbid_command", "forbid_tool"]
+
+WHOLE_REPOSITORY = "."
+
+
+@dataclass(frozen=True)
+class Check:
+    """`protect` uses the last three fields; the other kinds use `pattern`."""
+
+    kind: CheckKind
+    pattern: str = ""
+    operations: tuple[Operation, ...] = ()
+    committed_only: bool = False
+    unless_command: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Example:
+    """A call that breaks or keeps a rule: a command, a tool's name, or an operation on a path.
+
+    A path without an operation is a write of `text`.
+    """
+
+    breaks: bool
+    command: str = ""
+    tool: str = ""
+    path: str = ""
+    operation: Operation | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Who did something, and when (ISO 8601)."""
+
+    by: str
+    at: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    type: RecordType
+    title: str
+    body: str
+    layer: Layer = "team"
+    file: str = ""
+    """Absolute. Empty, like `version`, until the record is saved."""
+    version: str = ""
+    paths: tuple[str, ...] = (WHOLE_REPOSITORY,)
+    """Normalised: forward slashes, none at either end. Empty for a record found by relevance only."""
+    exclude: tuple[str, ...] = ()
+    priority: Priority = "medium"
+    enforcement: Enforcement = "advisory"
+    checks: tuple[Check, ...] = ()
+    examples: tuple[Example, ...] = ()
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    links: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The header's relations. `[[id]]` links stay in the body."""
+    status: Status = "stable"
+    stale_after: str = ""
+    """An ISO 8601 instant with an offset."""
+    generated: Stamp | None = None
+    verified: tuple[Stamp, ...] = ()
+    sources: tuple[Mapping[str, str], ...] = ()
+    """Each has a `resource`."""
+    supersedes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault in a file. `line` counts from 1; 0 means the file as a whole."""
+
+    file: str
+    line: int
+    message: str
+    remedy: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.message}. {self.remedy}."

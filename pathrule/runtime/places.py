@@ -1,0 +1,66 @@
+"""Where things are: the work tree that governs a path, and the user's cache and state folders."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+STORE = ".pathrule"
+_DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
+
+
+def find_root(path: str) -> str | None:
+    """The git work tree that holds an absolute path; outside git, the nearest folder with a store."""
+    nearest_store = None
+    while True:
+        if _is_work_tree(path):
+            return path
+        if nearest_store is None and os.path.isdir(os.path.join(path, STORE)):
+            nearest_store = path
+        parent = os.path.dirname(path)
+        if parent == path:
+            return nearest_store
+        path = parent
+
+
+def _is_work_tree(folder: str) -> bool:
+    marker = os.path.join(folder, ".git")
+    return os.path.exists(marker) and (os.path.isfile(marker) or os.path.exists(os.path.join(marker, "HEAD")))
+
+
+def git_folder(root: str) -> str | None:
+    """The work tree's own git folder. In a linked worktree or a submodule, `.git` is a file naming it."""
+    marker = os.path.join(root, ".git")
+    if os.path.isdir(marker):
+        return marker
+    try:
+        with open(marker, "rb") as file:
+            line = os.fsdecode(file.readline(4096)).strip()
+    except OSError:
+        return None
+    return os.path.join(root, line[len("gitdir:") :].strip()) if line.startswith("gitdir:") else None
+
+
+def cache_folder() -> str:
+    return _user_folder("cache", "~/.cache", "~/Library/Caches")
+
+
+def state_folder() -> str:
+    return _user_folder("state", "~/.local/state", "~/Library/Application Support")
+
+
+def _user_folder(kind: str, on_linux: str, on_macos: str) -> str:
+    """The folder that platformdirs names. It is slow to import, so the usual systems skip it."""
+    default = {"linux": on_linux, "darwin": on_macos}.get(sys.platform)
+    if default is None:
+        import platformdirs
+
+        return str(getattr(platformdirs, f"user_{kind}_dir")("pathrule", appauthor=False))
+    chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
+    return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(default), "pathrule")
+
+
+def digest(text: str) -> str:
+    """A short file name for any text. Not for security: it stands in for hashlib, which is slow to import."""
+    number = int.from_bytes(text.encode("utf-8", "surrogatepass"), "big")
+    return f"{number % _DIGEST_PRIME:020x}"

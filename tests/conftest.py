@@ -1,0 +1,27 @@
+import os
+
+import pytest
+
+from tests.support.repo import Repo
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test has a home folder of its own, with a space and an accent in its path."""
+    folder = tmp_path_factory.mktemp("user") / "my hôme"
+    folder.mkdir()
+    (folder / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n", "utf-8"
+    )
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "GIT_", "CLAUDE", "PATHRULE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository."""
+    return Repo.make(tmp_path.resolve() / "my répo")
