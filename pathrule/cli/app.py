@@ -1,0 +1,74 @@
+"""Builds the Typer application, importing only the command that was asked for."""
+
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pathrule
+from pathrule.cli import output
+from pathrule.errors import UserError
+
+USER_ERROR = 2
+_COMMANDS = Path(__file__).with_name("commands")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit code."""
+    completing = "_PATHRULE_COMPLETE" in os.environ
+    try:
+        build(None if completing else arguments[:1])(arguments, prog_name="pathrule")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except (UserError, OSError) as error:
+        output.warn(f"error: {error}")
+        return USER_ERROR
+    return 0
+
+
+def build(wanted: list[str] | None = None) -> typer.Typer:
+    """The application. Commands that are not `wanted` are only listed; None wants them all."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for file in sorted(_COMMANDS.glob("[a-z]*.py")):
+        name = file.stem.rstrip("_")
+        summary = file.read_text("utf-8").partition("\n")[0].strip('"')
+        if wanted is not None and name not in wanted:
+            app.command(name, short_help=summary)(lambda: None)
+            continue
+        module = importlib.import_module(f"pathrule.cli.commands.{file.stem}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name, short_help=summary)
+        else:
+            app.command(name, short_help=summary, help=module.command.__doc__ or summary)(module.command)
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        output.say(f"pathrule {pathrule.__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Memories, rules and skills for coding agents, attached to paths in your repository."""

@@ -1,0 +1,1 @@
+"""One folder a client: a light translator for its hooks, and an installer."""

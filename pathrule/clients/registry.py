@@ -1,0 +1,31 @@
+"""Finds a client's modules by its name, which is its folder's with hyphens for underscores."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+_FOLDER = os.path.dirname(__file__)
+
+
+def client_names(part: str = "installer") -> list[str]:
+    """The clients that have this part: `installer` or `translator`."""
+    return sorted(name.replace("_", "-") for name in os.listdir(_FOLDER) if _has(name, part))
+
+
+def client_module(name: str, part: str) -> ModuleType:
+    """Import one part of one client, and no other client. Raises LookupError if there is none."""
+    folder = name.replace("-", "_")
+    if not folder.isidentifier() or not _has(folder, part):
+        raise LookupError(f"no client is called '{name}'; choose from {', '.join(client_names(part))}")
+    module = f"{__package__}.{folder}.{part}"
+    __import__(module)
+    return sys.modules[module]
+
+
+def _has(folder: str, part: str) -> bool:
+    return os.path.isfile(os.path.join(_FOLDER, folder, f"{part}.py"))

@@ -1,0 +1,33 @@
+"""Runs pathrule's command line in this process, which is much quicker than starting one."""
+
+import contextlib
+import io
+import json
+import sys
+from dataclasses import dataclass
+
+from pathrule.cli.app import run
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def pathrule(folder, *arguments, stdin="", code=0):
+    """Run `pathrule ARGUMENTS` in a folder. It must exit with `code`, unless that is None."""
+    out, err, real_stdin = io.StringIO(), io.StringIO(), sys.stdin
+    sys.stdin = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+    try:
+        with contextlib.chdir(folder), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            outcome = Outcome(run([str(argument) for argument in arguments]), out.getvalue(), err.getvalue())
+    finally:
+        sys.stdin = real_stdin
+    assert code in (None, outcome.code), outcome
+    return outcome
