@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.actions import CREATE, DELETE, LOOK, MODIFY, READ, RUN, WRITES, Action, unknown_text
-from pathrule.runtime.text import text_on_disk
+from pathrule.runtime.overlay import FILE, FOLDER, LINK, MISSING, Entry, Overlay, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,40 +26,132 @@ class Plan:
         self.opaque: list[Action] = []
         self.notices: list[str] = []
         self.commands: tuple[Command, ...] = ()
-        self._texts: dict[str, Text | None] = {}
+        self._disk = Overlay()
 
     @property
     def read_only(self) -> bool:
         return not self.opaque and not any(action.operation in WRITES for action in self.actions)
 
+    # The disk at this point of the call
+
     def exists(self, path: str) -> bool:
-        return self._texts[path] is not None if path in self._texts else os.path.lexists(path)
+        return self._entry(path).kind != MISSING
+
+    def is_folder(self, path: str) -> bool:
+        return self._disk.get(self._disk.resolve(path)).kind == FOLDER
+
+    def is_link(self, path: str) -> bool:
+        entry = self._entry(path)
+        return entry.kind == LINK or os.path.islink(entry.source)
+
+    def is_written(self, path: str) -> bool:
+        """Whether the file's text comes from this call."""
+        return self._disk.get(self._disk.resolve(path)).text is not None
 
     def text(self, path: str) -> Text:
-        """The file's text at this point of the call."""
-        if path in self._texts:
-            return self._texts[path] or str
-        return lambda: text_on_disk(path)
+        return self._disk.text(self._disk.resolve(path))
+
+    def listing(self, folder: str) -> dict[str, str]:
+        """Each name in the folder, with its kind: FILE, FOLDER or LINK."""
+        return self._disk.listing(self._disk.resolve(folder))
+
+    def real_path(self, path: str) -> str:
+        return os.path.realpath(self._disk.resolve(path))
+
+    def _entry(self, path: str) -> Entry:
+        return self._disk.get(self._disk.resolve(path, last=False))
+
+    # What the call does
 
     def look(self, path: str) -> None:
-        self.actions.append(Action(LOOK, path, commands=self.commands))
+        self._add(Action(LOOK, self._disk.resolve(path)))
 
     def read(self, path: str) -> None:
-        self.actions.append(Action(READ, path, commands=self.commands))
+        self._add(Action(READ, self._disk.resolve(path)))
 
-    def write(self, path: str, text: Text = unknown_text) -> None:
-        operation = MODIFY if self.exists(path) else CREATE
-        self.actions.append(Action(operation, path, text=text, commands=self.commands))
-        self._texts[path] = text
+    def write(self, path: str, text: Text = unknown_text) -> Action:
+        path = self._disk.resolve(path)
+        action = self._add(Action(self._write_operation(path), path, text=text))
+        self._disk.put(path, Entry(FILE, text=text))
+        return action
+
+    def append(self, path: str, text: Text) -> Action:
+        return self.write(path, joined([self.text(path), text]))
+
+    def extend(self, write: Action, text: Text) -> None:
+        """Add to a file that an earlier write still has open."""
+        write.text = joined([self.text(write.path), text])
+        self._disk.put(write.path, Entry(FILE, text=write.text))
+
+    def change_within(self, folder: str) -> None:
+        """Some files in the folder change. As in a search, only the folder itself is named."""
+        self._add(Action(MODIFY, self._disk.resolve(folder)))
 
     def delete(self, path: str) -> None:
+        path = self._disk.resolve(path, last=False)
         if self.exists(path):
-            tree = os.path.isdir(path) and not os.path.islink(path)
-            self.actions.append(Action(DELETE, path, commands=self.commands, tree=tree, follows=False))
-            self._texts[path] = None
+            self._add(Action(DELETE, path, tree=self._is_tree(path), follows=False))
+            self._disk.put(path, Entry(MISSING))
 
-    def run(self, folder: str, *, opaque: bool) -> None:
-        action = Action(RUN, folder, commands=self.commands)
-        self.actions.append(action)
+    def mkdir(self, path: str) -> None:
+        """An empty folder is no file, so it breaks no check."""
+        self.look(path)
+        if not self.exists(path):
+            self._disk.put(self._disk.resolve(path), Entry(FOLDER))
+
+    def link(self, path: str, target: str) -> None:
+        """Make a symbolic link. The target may be relative to the link's folder."""
+        path = self._disk.resolve(path, last=False)
+        self._add(Action(self._write_operation(path), path, follows=False))
+        self._disk.put(path, Entry(LINK, target))
+
+    def copy(self, source: str, path: str) -> None:
+        """Copy a file, or a folder to a path that is not yet one."""
+        path = self._disk.resolve(path)
+        self._place(self._disk.get(self._disk.resolve(source)).copy(), path, moved=False)
+
+    def move(self, source: str, path: str, text: Text | None = None) -> None:
+        """Rename a file, link or folder. With `text`, the file also changes on the way."""
+        entry = self._entry(source).copy()
+        if os.path.islink(entry.source) and entry.kind != LINK and text is None:
+            entry = Entry(LINK, os.readlink(entry.source))
+        entry.text = text or entry.text
+        self.delete(source)
+        self._place(entry, self._disk.resolve(path, last=False), moved=True)
+
+    def run(self, folder: str, *, opaque: bool) -> Action:
+        action = self._add(Action(RUN, folder))
         if opaque:
             self.opaque.append(action)
+        return action
+
+    def _place(self, entry: Entry, path: str, *, moved: bool) -> None:
+        if entry.kind == LINK:
+            self.link(path, entry.source)
+            return
+        if entry.kind == FOLDER and (entry.children or not entry.source):
+            # The folder differs from any on the real disk, so no single origin describes it.
+            self._disk.put(path, entry)
+            children = {name: entry.child(name) for name in self._disk.listing(path)}
+            self._disk.put(path, Entry(FOLDER))
+            for name, child in children.items():
+                self._place(child, os.path.join(path, name), moved=moved)
+            return
+        action = Action(self._write_operation(path), path, origin=entry.source, follows=not moved)
+        action.moved = moved and bool(entry.source)
+        action.tree = entry.kind == FOLDER
+        self._disk.put(path, entry)
+        if not action.tree:
+            action.text = self._disk.text(path)
+        self._add(action)
+
+    def _is_tree(self, path: str) -> bool:
+        return self.is_folder(path) and not self.is_link(path)
+
+    def _write_operation(self, path: str) -> str:
+        return MODIFY if self._disk.get(path).kind in (FILE, LINK) else CREATE
+
+    def _add(self, action: Action) -> Action:
+        action.commands = self.commands
+        self.actions.append(action)
+        return action

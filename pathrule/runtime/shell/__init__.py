@@ -1,0 +1,1 @@
+"""The shell scanner: what a command line would do, worked out without running it."""
