@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from pathrule.index.synonyms import synonyms
 from pathrule.runtime.ranking.bm25 import EVERY_RECORD, FULL_IMPACT, NUMBER_FORMAT
 from pathrule.runtime.ranking.terms import split_words, terms_of
 
@@ -21,8 +22,9 @@ MAX_INDEXED_CHARACTERS = 200_000
 
 # BM25F. Lengths are measured against fixed ones, not the store's average, so that one record's
 # change rewrites no other's postings and a score means the same in every store.
-_SATURATION = 1.2
+_SATURATION = 1.0
 _LENGTH_EFFECT = 0.6
+_SYNONYM = 0.5
 _TITLE, _LABELS, _PATHS, _BODY = (3.0, 5), (2.0, 12), (1.0, 4), (1.0, 40)
 """A field's weight, and its usual number of terms."""
 
@@ -34,7 +36,7 @@ def create(db: Connection) -> None:
     db.execute(
         "CREATE TABLE postings (term TEXT, stable INT, impacts BLOB, numbers BLOB, UNIQUE (term, stable))"
     )
-    db.execute("CREATE TABLE record_terms (number INTEGER PRIMARY KEY, stable INT, title TEXT, terms TEXT)")
+    db.execute("CREATE TABLE record_terms (number INTEGER PRIMARY KEY, stable INT, terms TEXT)")
 
 
 def update(db: Connection, added: Iterable[tuple[int, Record]], removed: Iterable[int]) -> None:
@@ -74,11 +76,11 @@ def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Ke
         stable: defaultdict(lambda: array("Q")) for stable in (False, True)
     }
     for number, record in records:
-        stable, title = record.status == "stable", known.of(record.title)
-        frequencies = _frequencies(_fields(record, title, known))
+        stable = record.status == "stable"
+        frequencies = _frequencies(_fields(record, known))
         db.execute(
-            "INSERT INTO record_terms VALUES (?, ?, ?, ?)",
-            (number, stable, " ".join(title), " ".join(frequencies)),
+            "INSERT INTO record_terms VALUES (?, ?, ?)",
+            (number, stable, " ".join(frequencies)),
         )
         frequencies[EVERY_RECORD] = 1.0
         entries, entry = arriving[stable], number << 8
@@ -87,9 +89,9 @@ def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Ke
     return {(term, stable): new for stable, terms in arriving.items() for term, new in terms.items()}
 
 
-def _fields(record: Record, title: list[str], known: _Terms) -> Iterator[tuple[list[str], float, int]]:
+def _fields(record: Record, known: _Terms) -> Iterator[tuple[list[str], float, int]]:
     yield known.of(record.body), *_BODY
-    yield title, *_TITLE
+    yield known.of(record.title), *_TITLE
     yield known.of(" ".join((record.description, *record.tags))), *_LABELS
     yield known.of(" ".join(record.paths)), *_PATHS
 
@@ -100,6 +102,10 @@ def _frequencies(fields: Iterable[tuple[list[str], float, int]]) -> dict[str, fl
         each = weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * max(len(terms), usual / 2) / usual)
         for term, count in Counter(terms).items():
             frequencies[term] = frequencies.get(term, 0.0) + count * each
+    alike = synonyms()
+    for term, frequency in [(term, frequencies[term]) for term in frequencies.keys() & alike.keys()]:
+        for other in alike[term]:
+            frequencies[other] = max(frequencies.get(other, 0.0), frequency * _SYNONYM)
     return frequencies
 
 

@@ -1,11 +1,13 @@
 """Reads the postings that `pathrule.index.postings` writes, and scores records by BM25.
 
-A term's row holds two parallel arrays: the numbers of its records in rising order, and one byte of
+A term has a row for its stable records and one for the others, which prompts never read. A row holds
+two parallel arrays: the numbers of its records in rising order, and one byte of
 impact for each, which is BM25's saturated and length-normalised term frequency.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from math import log
 
 TYPE_CHECKING = False
@@ -15,13 +17,13 @@ if TYPE_CHECKING:
     from typing import Final
 
 NUMBER_FORMAT: Final = "I"
-NUMBER_BYTES = 4
 FULL_IMPACT = 255
 EVERY_RECORD = ""
 """The term that all records have."""
 
 _UNSEEN_RECORDS = 20
 """Added to the size of the store, or a word that two records of three share would count for nothing."""
+_RECORDS_WITH = "SELECT total(length(impacts)) FROM postings WHERE term = {}"
 
 
 class Posting:
@@ -29,34 +31,30 @@ class Posting:
 
     __slots__ = ("impacts", "numbers", "rarity")
 
-    def __init__(self, numbers: bytes, impacts: bytes, records: int) -> None:
+    def __init__(self, numbers: bytes, impacts: bytes, with_term: int, records: int) -> None:
         self.numbers = memoryview(numbers).cast(NUMBER_FORMAT)
         self.impacts = impacts
         size = records + _UNSEEN_RECORDS
-        self.rarity = log(size / (len(impacts) + 0.5)) / log(size / 1.5)
+        self.rarity = log(size / (with_term + 0.5)) / log(size / 1.5)
 
     def add_to(self, scores: dict[int, float], weight: float) -> None:
         scale, so_far = weight * self.rarity / FULL_IMPACT, scores.get
         for number, impact in zip(self.numbers, self.impacts, strict=True):
             scores[number] = so_far(number, 0.0) + scale * impact
 
-
-def read_postings(db: Connection, terms: Collection[str], stable_only: bool) -> dict[str, Posting]:
-    """The postings of those terms that some record has."""
-    status = "stable >= ?"
-    (records,) = db.execute(
-        f"SELECT total(length(impacts)) FROM postings WHERE term = ? AND {status}",
-        (EVERY_RECORD, stable_only),
-    ).fetchone()
-    found: dict[str, tuple[bytes, bytes]] = {}
-    for term, numbers, impacts in db.execute(
-        f"SELECT term, numbers, impacts FROM postings WHERE {status} AND term IN ({marks(terms)})",
-        (stable_only, *terms),
-    ):
-        earlier = found.get(term, (b"", b""))
-        found[term] = earlier[0] + numbers, earlier[1] + impacts
-    return {term: Posting(*found[term], records) for term in terms if term in found}
+    def of(self, number: int) -> float:
+        """What the term adds to one record's score."""
+        at = bisect_left(self.numbers, number)
+        has_term = at < len(self.numbers) and self.numbers[at] == number
+        return self.rarity * self.impacts[at] / FULL_IMPACT if has_term else 0.0
 
 
-def marks(values: Collection[object]) -> str:
-    return ",".join("?" * len(values))
+def read_postings(db: Connection, terms: Collection[str], stable: bool = True) -> dict[str, Posting]:
+    """The postings of those terms that some record has: among the stable records, or among the others."""
+    marks = ",".join("?" * len(terms))
+    rows = db.execute(
+        f"SELECT term, numbers, impacts, ({_RECORDS_WITH.format('p.term')}), ({_RECORDS_WITH.format('?')})"
+        f" FROM postings AS p WHERE stable = ? AND term IN ({marks})",
+        (EVERY_RECORD, stable, *terms),
+    )
+    return {term: Posting(*columns) for term, *columns in rows}

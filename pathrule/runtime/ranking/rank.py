@@ -1,53 +1,89 @@
-"""Ranks records for a prompt or a search."""
+"""Ranks records for a prompt."""
 
 from __future__ import annotations
 
 from pathrule.runtime.ranking.bm25 import read_postings
-from pathrule.runtime.ranking.stems import stem
-from pathrule.runtime.ranking.terms import forms_of, split_words
-from pathrule.runtime.ranking.vocabulary import EVERYDAY_WORDS
+from pathrule.runtime.ranking.confidence import MOST_SHOWN, judge
+from pathrule.runtime.ranking.hits import LIKELY, SURE, WEAK, Hit
+from pathrule.runtime.ranking.passages import passages_of
+from pathrule.runtime.ranking.query import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
     from sqlite3 import Connection
 
-WEAK, LIKELY, SURE = range(3)
-"""A near miss; worth its title; worth its whole body."""
+    from pathrule.runtime.ranking.bm25 import Posting
 
+__all__ = ["LIKELY", "MOST_HITS", "SURE", "WEAK", "Hit", "rank_prompt"]
 
-class Hit:
-    __slots__ = ("confidence", "number", "score", "words")
+MOST_HITS = 10
+NEARBY_FACTOR = 1.25
 
-    def __init__(self, number: int, score: float, confidence: int, words: list[str]) -> None:
-        self.number = number
-        self.score = score
-        self.confidence = confidence
-        self.words = words
-
-    def why(self) -> str:
-        return "matches " + ", ".join(self.words)
+_CANDIDATES = 20
+_ENTRIES_SCANNED = 12_000
+"""For one prompt. The rarest terms choose the candidates; the others are only looked up for those."""
+_FURTHER_PIECES = 0.4
+"""What the terms of one word count after its best, since they are not separate evidence."""
+_OTHER_PASSAGES = 0.6
+"""The share of the best passage's score that another passage needs for a body."""
 
 
 def rank_prompt(
     db: Connection, prompt: str, nearby: Collection[int] = (), weights: Mapping[int, float] | None = None
 ) -> list[Hit]:
-    """The few stable records that a prompt may be about, best first."""
-    if prompt.lstrip().startswith("<task-notification>"):
-        return []
-    words = split_words(prompt if len(prompt) < 1000 else f"{prompt[:500]} {prompt[-500:]}")
-    typed = {stem(form): word for word in words for form in forms_of(word) if form not in EVERYDAY_WORDS}
-    postings = read_postings(db, typed, stable_only=True)
-    scores: dict[int, float] = {}
-    for posting in postings.values():
-        posting.add_to(scores, 1.0)
-    for number in scores:
-        scores[number] *= (1.2 if number in nearby else 1.0) * (weights or {}).get(number, 1.0)
+    """The few stable records that a prompt may be about, best first.
+
+    `nearby` are the records of paths touched lately. `weights` multiply the scores of some records.
+    """
+    typed, pasted = passages_of(prompt)
+    factors = dict(weights or {})
+    for number in nearby:
+        factors[number] = factors.get(number, 1.0) * NEARBY_FACTOR
     hits: list[Hit] = []
-    for number in sorted(scores, key=scores.__getitem__, reverse=True)[:8]:
-        score = scores[number]
-        share = score / hits[0].score if hits else 1.0
-        level = SURE if score > 1.2 and share > 0.8 else LIKELY if score > 0.6 and share > 0.6 else WEAK
-        matched = [typed[term] for term, posting in postings.items() if number in posting.numbers]
-        hits.append(Hit(number, score, level, list(dict.fromkeys(matched))))
-    return hits
+    for at, words in enumerate(typed + pasted):
+        query = Query(words)
+        found = _best(db, query, factors, _ENTRIES_SCANNED // (len(typed) + len(pasted)))
+        judge(found, query.subjects, pasted=at >= len(typed))
+        hits += found
+    return _merged(hits)
+
+
+def _best(db: Connection, query: Query, factors: dict[int, float], entries: int) -> list[Hit]:
+    postings = read_postings(db, query.weights)
+    subjects = sorted(filter(query.is_subject, postings), key=lambda term: -postings[term].rarity)
+    scores: dict[int, float] = {}
+    for term in subjects:
+        entries -= len(postings[term].impacts)
+        if scores and entries < 0:
+            break
+        postings[term].add_to(scores, query.weights[term])
+    for number in factors.keys() & scores.keys():
+        scores[number] *= factors[number]
+    candidates = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
+    hits = [_hit(number, query, postings, factors.get(number, 1.0)) for number in candidates]
+    return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
+
+
+def _hit(number: int, query: Query, postings: dict[str, Posting], factor: float) -> Hit:
+    by_word: dict[str, float] = {}
+    for term, posting in postings.items():
+        if score := posting.of(number) * query.weights[term]:
+            earlier = by_word.get(query.typed[term], 0.0)
+            by_word[query.typed[term]] = max(score, earlier) + _FURTHER_PIECES * min(score, earlier)
+    words = sorted(by_word, key=by_word.__getitem__, reverse=True)
+    return Hit(number, factor * sum(by_word.values()), words)
+
+
+def _merged(hits: list[Hit]) -> list[Hit]:
+    """Each record once, as its best passage saw it. A long prompt gets no more than a short one."""
+    best: dict[int, Hit] = {}
+    for hit in sorted(hits, key=lambda hit: (-hit.confidence, -hit.score)):
+        best.setdefault(hit.number, hit)
+    merged = list(best.values())[:MOST_HITS]
+    for place, hit in enumerate(merged):
+        if hit.confidence != WEAK and place >= MOST_SHOWN:
+            hit.confidence, hit.doubt = WEAK, "others match better"
+        elif hit.confidence == SURE and hit.score < _OTHER_PASSAGES * merged[0].score:
+            hit.confidence, hit.doubt = LIKELY, "another matches better"
+    return merged

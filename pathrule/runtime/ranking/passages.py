@@ -1,0 +1,61 @@
+"""Cuts a prompt into passages, which are ranked one by one.
+
+Any record shares some words with a long text. Only words that stand close together are evidence.
+"""
+
+from __future__ import annotations
+
+from pathrule.runtime.ranking.terms import split_words
+
+READ_AT_EACH_END = 3000
+"""Characters. People type before or after what they paste."""
+PASSAGE_WORDS = 40
+
+_NOTIFICATION = "<task-notification>"
+_SHORT_PROMPT = 300
+_MACHINE_BYTES = b"0123456789:;=/\\|<>[]{}()_@#$%&*+\t"
+_MACHINE_SHARE = 0.1
+
+
+def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:
+    """The words of each passage: of those that read as typed, and of those that read as pasted output."""
+    if prompt[:_SHORT_PROMPT].lstrip().startswith(_NOTIFICATION):
+        return [], []
+    if len(prompt) <= _SHORT_PROMPT:
+        return [split_words(prompt)], []
+    if len(prompt) > 2 * READ_AT_EACH_END:
+        prompt = f"{prompt[:READ_AT_EACH_END]}\n\n{prompt[-READ_AT_EACH_END:]}"
+    typed: list[list[str]] = [[]]
+    pasted: list[str] = []
+    for sentence in _sentences(prompt):
+        words = split_words(sentence)
+        is_pasted = _reads_as_pasted(sentence)
+        if is_pasted or not words or len(typed[-1]) + len(words) > PASSAGE_WORDS:
+            typed.append([])
+        if is_pasted:
+            pasted += words
+        else:
+            typed[-1] += words
+    return [piece for words in typed for piece in _pieces(words)], _ends(pasted)
+
+
+def _sentences(text: str) -> list[str]:
+    for stop in (". ", "? ", "! ", "。"):
+        text = text.replace(stop, f"{stop}\n")
+    return text.splitlines()
+
+
+def _reads_as_pasted(sentence: str) -> bool:
+    data = sentence.encode("utf-8", "replace")
+    return len(data) - len(data.translate(None, _MACHINE_BYTES)) > _MACHINE_SHARE * len(data)
+
+
+def _pieces(words: list[str]) -> list[list[str]]:
+    return [words[at : at + PASSAGE_WORDS] for at in range(0, len(words), PASSAGE_WORDS)]
+
+
+def _ends(words: list[str]) -> list[list[str]]:
+    """The first and last different words of pasted output, where the command and the error usually are."""
+    different = [word for word in dict.fromkeys(words) if word[0].isalpha()]
+    ends = different[:PASSAGE_WORDS], different[PASSAGE_WORDS:][-PASSAGE_WORDS:]
+    return [end for end in ends if end]
