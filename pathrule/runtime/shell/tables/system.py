@@ -70,13 +70,13 @@ ROWS = {
     "pkill, killall, jobs, disown, top, lsof, netstat, ss, ping, dig, nslookup, host, which, whereis, type, "
     "hash, alias, unalias, printenv, locale, tty, tput, clear, man, help, history, dirs, umask, ulimit, "
     "expr, bc, yes, getconf, who, w, arch, uuidgen, sync, pbcopy, pbpaste": Program(),
-    "seq": Program(values="-s -f", prints="names.seq"),
+    "seq": Program(values="-s -f", handler="names.seq"),
     "tr": Program(prints="filters.tr"),
     # Programs that look at paths
     "ls": Program("look", "-I --ignore -w -T", handler="folders.ls"),
-    "basename": Program("data", "-s --suffix", prints="names.basename"),
-    "dirname": Program(prints="names.dirname"),
-    "realpath, readlink": Program("look", "--relative-to --relative-base", prints="names.realpath"),
+    "basename": Program(values="-s --suffix", handler="names.basename"),
+    "dirname": Program(handler="names.dirname"),
+    "realpath, readlink": Program(values="--relative-to --relative-base", handler="names.realpath"),
     "stat": Program("look", "-c --format --printf"),
     "du, df, file, eza, exa, lsattr, getfacl": Program("look", "-d --max-depth -B -t --exclude"),
     "tree": Program("look", "-L -I -P --filelimit", writes="-o"),

@@ -1,0 +1,122 @@
+"""Programs that make, empty, change or remove single files."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.actions import UNKNOWN, unknown_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.shell.call import Call
+
+_PERMISSIONS = {"r": 0o444, "w": 0o222, "x": 0o111}
+_OWNERS = {"u": 0o700, "g": 0o070, "o": 0o007, "a": 0o777}
+
+
+def tee(call: Call) -> None:
+    text = call.stdin()
+    for word in call.args.operands:
+        call.write(word, text, append=call.args.has("-a --append"))
+    call.print(text if call.name == "tee" or not call.args.operands else "")
+
+
+def touch(call: Call) -> None:
+    for word in call.args.operands:
+        path = call.target(word)
+        if path and (call.plan.exists(path) or call.args.has("-c --no-create")):
+            call.plan.look(path)
+        elif path:
+            call.plan.write(path, str)
+    call.print()
+
+
+def truncate(call: Call) -> None:
+    text = str if call.args.value("-s --size") == "0" else unknown_text
+    for word in call.args.operands:
+        (call.edit if call.args.has("-c --no-create") else call.write)(word, text)
+
+
+def mkdir(call: Call) -> None:
+    paths = [call.path(word) for word in call.args.operands]
+    for path in filter(None, paths):
+        call.plan.mkdir(path)
+    call.shell.scan.doubt |= None in paths
+    call.print()
+    call.status = (call.args.has("-p --parents") and None not in paths) or None
+
+
+def mktemp(call: Call) -> None:
+    """The real name is random, so one that no rule names stands in for it."""
+    args = call.args
+    folder = args.value("-p --tmpdir")
+    if not folder and (args.has("-t --tmpdir") or not args.operands):
+        folder = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    head, _, tail = (args.operands or ["tmp.XXX"])[0].rpartition("XXX")
+    word = os.path.join(
+        folder, f"{head.rstrip('X')}XXXXXX{len(call.plan.actions)}{tail}{args.value('--suffix')}"
+    )
+    if (path := call.target(word)) and not args.has("-u --dry-run"):
+        if args.has("-d --directory"):
+            call.plan.mkdir(path)
+        else:
+            call.plan.write(path, str)
+    call.print(word + "\n")
+    call.status = True
+
+
+def remove(call: Call) -> None:
+    recursive = call.args.has("-r -R --recursive")
+    for word in call.args.operands:
+        path = call.path(word)
+        if path and call.plan.is_link(path) and word.endswith("/") and recursive:
+            for name in call.plan.listing(path):
+                call.delete(word + name)
+        elif path and os.path.basename(word.rstrip("/")) in (".", ".."):
+            call.plan.look(path)  # rm refuses these.
+        elif path and call.plan.is_folder(path) and not call.plan.is_link(path) and not recursive:
+            call.plan.look(path)
+        else:
+            call.delete(word)
+    call.print()
+
+
+def shred(call: Call) -> None:
+    call.apply_roles("delete" if call.args.has("-u --remove") else "edit")
+
+
+def dd(call: Call) -> None:
+    settings = dict(word.partition("=")[::2] for word in call.args.operands)
+    text = call.read(settings.get("if", "-"))
+    whole = settings.keys() <= {"if", "of", "bs", "status"}
+    call.write(settings.get("of", "-"), text if whole else unknown_text)
+    if UNKNOWN in "".join(settings):
+        call.lose_track()
+
+
+def chmod(call: Call) -> None:
+    """A file whose mode really changes is modified, and keeps its text."""
+    flags = ("-R", "--recursive", "-v", "-f", "-c", "--")
+    mode, *words = [word for word in call.args.operands if word not in flags] or [""]
+    for word in words:
+        if not (path := call.target(word)):
+            continue
+        if call.plan.is_folder(path) or not os.path.exists(path):
+            call.plan.look(path)
+            if call.plan.is_folder(path) and {"-R", "--recursive"} & set(call.args.operands):
+                call.lose_track()
+        elif (before := os.stat(path).st_mode & 0o777) != _new_mode(before, mode):
+            call.plan.write(path, call.plan.text(path))
+
+
+def _new_mode(mode: int, change: str) -> int:
+    if change and not change.strip("01234567"):
+        return int(change, 8) & 0o777
+    for clause in change.split(","):
+        rest = clause.lstrip("ugoa")
+        named = clause[: len(clause) - len(rest)]
+        owners = sum(_OWNERS[letter] for letter in set(named)) if named and "a" not in named else 0o777
+        bits = sum(_PERMISSIONS.get(letter, 0) for letter in set(rest[1:])) & owners
+        bits &= 0o777 if named else 0o755
+        mode = {"+": mode | bits, "-": mode & ~bits, "=": mode & ~owners | bits}.get(rest[:1], mode)
+    return mode

@@ -1,0 +1,156 @@
+"""A parsed command line."""
+
+from __future__ import annotations
+
+
+class ShellSyntaxError(Exception):
+    """Bash would refuse this too, or it is another shell's syntax."""
+
+
+class Part:
+    """A stretch of a word."""
+
+    quoted = False
+
+
+Word = list[Part]
+
+
+class Node:
+    """A command."""
+
+
+class Literal(Part):
+    def __init__(self, text: str, quoted: bool) -> None:
+        self.text = text
+        self.quoted = quoted
+
+
+class Parameter(Part):
+    """`$name` or `${<prefix>name[index]<operator><argument>}`."""
+
+    def __init__(self, name: str, quoted: bool, prefix: str = "") -> None:
+        self.name = name
+        self.quoted = quoted
+        self.prefix = prefix
+        self.index: Word | None = None
+        self.operator = ""
+        self.argument: Word = []
+        self.replacement: Word = []
+
+
+class Substitution(Part):
+    """`$(body)`, `<(body)` or `>(body)`, told apart by the sign."""
+
+    def __init__(self, sign: str, body: Node, quoted: bool) -> None:
+        self.sign = sign
+        self.body = body
+        self.quoted = quoted
+
+
+class Arithmetic(Part, Node):
+    def __init__(self, expression: Word) -> None:
+        self.expression = expression
+
+
+class Assignment:
+    """`name=value`. The value of an array is a word for each element."""
+
+    def __init__(self, name: str, values: list[Word], *, array: bool, appends: bool) -> None:
+        self.name = name
+        self.values = values
+        self.array = array
+        self.appends = appends
+
+
+class Redirect:
+    """For a heredoc, the target is its body."""
+
+    def __init__(self, descriptor: str, operator: str, target: Word) -> None:
+        self.descriptor = descriptor
+        self.operator = operator
+        self.target = target
+
+
+class Simple(Node):
+    """`settings` stand before the program, and `declared` after one such as `export`."""
+
+    def __init__(self) -> None:
+        self.settings: list[Assignment] = []
+        self.words: list[Word] = []
+        self.declared: list[Assignment] = []
+        self.redirects: list[Redirect] = []
+
+
+class Chain(Node):
+    """Commands, each with the operator before it: `;`, `&&` or `||`."""
+
+    def __init__(self, links: list[tuple[str, Node]]) -> None:
+        self.links = links
+
+
+class Pipeline(Node):
+    def __init__(self, commands: list[Node], negated: bool) -> None:
+        self.commands = commands
+        self.negated = negated
+
+
+class Subshell(Node):
+    def __init__(self, body: Node, *, background: bool = False) -> None:
+        self.body = body
+        self.background = background
+
+
+class Redirected(Node):
+    def __init__(self, body: Node, redirects: list[Redirect]) -> None:
+        self.body = body
+        self.redirects = redirects
+
+
+class If(Node):
+    def __init__(self, branches: list[tuple[Node, Node]], otherwise: Node) -> None:
+        self.branches = branches
+        self.otherwise = otherwise
+
+
+class While(Node):
+    def __init__(self, condition: Node, body: Node) -> None:
+        self.condition = condition
+        self.body = body
+
+
+class For(Node):
+    def __init__(self, name: str, words: list[Word], body: Node) -> None:
+        self.name = name
+        self.words = words
+        self.body = body
+
+
+class Case(Node):
+    """Each arm has its patterns, its body and the operator that ends it."""
+
+    def __init__(self, subject: Word, arms: list[tuple[list[Word], Node, str]]) -> None:
+        self.subject = subject
+        self.arms = arms
+
+
+class Function(Node):
+    def __init__(self, name: str, body: Node) -> None:
+        self.name = name
+        self.body = body
+
+
+class Conditional(Node):
+    """`[[ words ]]`."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+
+
+def plain_text(word: Word) -> str:
+    """The word if it has neither quotes nor expansions, or else nothing."""
+    return word[0].text if len(word) == 1 and isinstance(word[0], Literal) and not word[0].quoted else ""
+
+
+def is_name(text: str) -> bool:
+    return text.isascii() and text.isidentifier()
