@@ -42,11 +42,31 @@ def git_folder(root: str) -> str | None:
 
 
 def cache_folder() -> str:
-    return _user_folder("cache", "~/.cache", "~/Library/Caches")
+    return _writable(_user_folder("cache", "~/.cache", "~/Library/Caches"), "cache")
 
 
 def state_folder() -> str:
-    return _user_folder("state", "~/.local/state", "~/Library/Application Support")
+    return _writable(_user_folder("state", "~/.local/state", "~/Library/Application Support"), "state")
+
+
+def _writable(folder: str, kind: str) -> str:
+    """The folder or, under a home that cannot be written, a private stand-in among the temporary files."""
+    if os.access(folder, os.W_OK) or _make_private(folder) or sys.platform == "win32":
+        return folder
+    temporary = os.environ.get("TMPDIR", "")
+    spare = os.path.join(temporary if os.path.isabs(temporary) else "/tmp", f"pathrule-{kind}-{os.getuid()}")
+    if not _make_private(spare):
+        return folder
+    status = os.lstat(spare)
+    return spare if status.st_uid == os.getuid() and not status.st_mode & 0o077 else folder
+
+
+def _make_private(folder: str) -> bool:
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
 
 
 def _user_folder(kind: str, on_linux: str, on_macos: str) -> str:

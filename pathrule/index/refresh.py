@@ -1,0 +1,149 @@
+"""Builds the next cache beside the current one and swaps it in."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from pathrule.index import tables
+from pathrule.index.summary import Known
+from pathrule.index.survey import Seen, Survey
+from pathrule.index.update import Progress, outdated, update
+from pathrule.records.model import Problem
+from pathrule.runtime.cache import Cache, DamagedCache, cache_file
+from pathrule.runtime.locks import Locked
+from pathrule.runtime.places import git_folder
+from pathrule.runtime.stamps import stamp
+
+Chooser = Callable[[list[Seen]], list[Seen]]
+"""Picks which of the outdated files a build reads. It may raise to call the build off."""
+
+PATIENCE = 600.0
+LARGE_STORE = 2000
+SWEEP_INTERVAL = 2.0
+_GIT_PATIENCE = 1.0
+_PASSES = 5
+_DAMAGE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError, LookupError)
+_last_sweep: dict[str, float] = {}
+
+
+def fresh_cache(root: str, progress: Progress | None = None, *, thorough: bool = False) -> Cache:
+    """The cache of a work tree, up to date with its files.
+
+    Finding an edit in place takes a stat of every file. Unless it is `thorough`, a process that lives on
+    does that for a LARGE_STORE only once in SWEEP_INTERVAL seconds.
+    """
+    with suppress(DamagedCache):
+        cache = Cache.open(root)
+        lately = time.monotonic() - _last_sweep.get(root, float("-inf")) < SWEEP_INTERVAL
+        if lately and not thorough and cache.record_count > LARGE_STORE:
+            if cache.is_current():
+                return cache
+        elif cache.is_current("rules", "others"):
+            _last_sweep[root] = time.monotonic()
+            return cache
+    return rebuild(root, progress=progress)
+
+
+def problems_in(cache: Cache) -> list[Problem]:
+    """Every fault in the config and the records."""
+    return [Problem(*fields) for fields in cache.part("problems")]
+
+
+def rebuild(
+    root: str, *, patience: float = PATIENCE, progress: Progress | None = None, choose: Chooser = list
+) -> Cache:
+    """Raises TimeoutError if another build outlasts `patience`. Without a disk it builds in memory."""
+    file = cache_file(root)
+    seen = stamp(file)
+    try:
+        with Locked(f"{file}.lock", patience):
+            with suppress(DamagedCache):
+                if stamp(file) != seen and (cache := Cache.open(root)).is_current("rules", "others"):
+                    return cache
+            try:
+                _publish(root, file, Cache.open(root), progress, choose)
+            except _DAMAGE:
+                _publish(root, file, None, progress, choose)
+            return Cache.open(root)
+    except TimeoutError:
+        raise
+    except (OSError, sqlite3.OperationalError, DamagedCache) as error:
+        cache = build_in_memory(root)
+        cause = error.strerror if isinstance(error, OSError) else error
+        cache.problems.append(
+            f"the cache in {os.path.dirname(file)} cannot be written ({cause}), so calls are slow."
+        )
+        return cache
+
+
+def build_in_memory(root: str, choose: Chooser = list) -> Cache:
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    tables.create(db)
+    survey = Survey(root)
+    update(db, survey, {}, choose(outdated(survey, {})), None)
+    return Cache(db)
+
+
+def _publish(root: str, file: str, current: Cache | None, progress: Progress | None, choose: Chooser) -> None:
+    survey = _survey_when_git_is_done(root)
+    if current and current.ignores_case != survey.ignores_case:
+        current = None
+    known: Known = current.part("files") if current else {}
+    to_read = choose(outdated(survey, known))
+    draft = f"{file}.new"
+    try:
+        with closing(_open_draft(draft, current)) as db:
+            for _ in range(_PASSES):
+                update(db, survey, known, to_read, progress)
+                if not _git_is_busy(root) and survey.rules_stood_still():
+                    break
+                # A checkout deletes a file and writes it anew. A cache must not show that moment.
+                survey = _survey_when_git_is_done(root)
+                to_read = choose(outdated(survey, known))
+            db.commit()
+        _swap(draft, file)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
+    with suppress(FileNotFoundError):
+        os.unlink(draft)
+    if current:
+        current.db.close()
+        shutil.copyfile(current.file, draft)
+    db = sqlite3.connect(draft)
+    db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+    if not current:
+        tables.create(db)
+    return db
+
+
+def _swap(draft: str, file: str) -> None:
+    """Windows refuses while a hook has the old file open, which is never for long."""
+    for _ in range(50):
+        with suppress(PermissionError):
+            return os.replace(draft, file)
+        time.sleep(0.02)
+    return os.replace(draft, file)
+
+
+def _survey_when_git_is_done(root: str) -> Survey:
+    deadline = time.monotonic() + _GIT_PATIENCE
+    while _git_is_busy(root) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return Survey(root)
+
+
+def _git_is_busy(root: str) -> bool:
+    """An older lock is a commit's that waits for its message, or was left by a crash."""
+    try:
+        return abs(time.time() - os.path.getmtime(os.path.join(git_folder(root) or root, "index.lock"))) < 2
+    except OSError:
+        return False

@@ -1,0 +1,139 @@
+"""Works out, once per build, what the runtime needs to know about the store as a whole."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from sqlite3 import Connection
+
+from pathrule.index.survey import Survey
+from pathrule.index.tables import get_part, put_part
+from pathrule.records.model import Problem
+from pathrule.runtime.cache import signature
+from pathrule.runtime.places import digest
+from pathrule.runtime.stamps import UNSETTLED
+
+Known = dict[str, tuple[int, str, int, tuple[tuple[int, str, str], ...]]]
+"""For each file: its stamp, its record's version and number ("" and 0 without one), and its faults."""
+
+FEW_FILES = 64
+"""A store this small is cheap to check in full on every call."""
+_PROBLEMS_ANNOUNCED = 5
+_MAP_PLACES = 16
+_GUARDED_FOLDERS = 24
+
+
+def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) -> None:
+    config = survey.config
+    problems = [*survey.problems, *_file_problems(survey, known), *_shared_ids(db)]
+    announced = [survey.shown(problem) for problem in problems[:_PROBLEMS_ANNOUNCED]]
+    if len(problems) > len(announced):
+        announced.append(f"{len(problems) - len(announced)} more faults in records: see `pathrule doctor`.")
+    binding = _binding_rules(db, survey, known)
+    shelves = [shelf.folder for shelf in survey.shelves]
+    guarded = Counter(dict(db.execute("SELECT prefix, 1 FROM scopes WHERE guards AND stable")))
+    folders = list(_condensed(guarded, _GUARDED_FOLDERS))
+    head = {
+        "root": survey.root,
+        "signature": signature(survey.root),
+        "generation": time.time_ns() if changed else get_part(db, "head", {}).get("generation", 0),
+        "watched": _watched(survey, known),
+        "workspace_key": config.workspace_id or digest(survey.root),
+        "ignores_case": survey.ignores_case,
+        "hold": config.hold,
+        "budgets": {
+            "session": config.session_budget,
+            "prompt": config.prompt_budget,
+            "tool": config.tool_budget,
+        },
+        "record_count": sum(bool(number) for _, _, number, _ in known.values()),
+        "has_binding_rules": bool(binding),
+        "rule_places": shelves + [file for file in binding if not file.startswith(tuple(shelves))],
+        "guarded_folders": folders if len(folders) <= _GUARDED_FOLDERS else [""],
+        "problems": announced,
+    }
+    put_part(db, "head", head)
+    put_part(db, "problems", [(each.file, each.line, each.message, each.remedy) for each in problems])
+    put_part(db, "binding rules", binding)
+    put_part(db, "map", _map(db))
+    for sweep, groups in _sweeps(survey, known).items():
+        put_part(db, f"stamps of {sweep}", groups)
+
+
+def _watched(survey: Survey, known: Known) -> dict[str, int]:
+    """A file without a record has no scope to bring it to a call's notice, so it is always watched."""
+    always = list(known) if len(known) <= FEW_FILES else [path for path in known if not known[path][2]]
+    watched = survey.watched | {path: known[path][0] for path in always[:FEW_FILES]}
+    is_partial = any(path not in known or known[path][0] != seen.stamp for path, seen in survey.files.items())
+    return {survey.root: UNSETTLED} if is_partial else watched
+
+
+def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str], list[int]]]]:
+    """The stamps of all files, grouped by their type's folder."""
+    groups: dict[tuple[str, str], tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+    for path in known if len(known) > FEW_FILES else ():
+        kind = survey.files[path].file.type
+        folder, *names = path.rsplit(os.sep, 2 if kind == "skill" else 1)
+        listed, stamps = groups["rules" if kind == "rule" else "others", folder]
+        listed.append(os.sep.join(names))
+        stamps.append(known[path][0])
+    return {
+        sweep: [(folder, *group) for (its, folder), group in groups.items() if its == sweep]
+        for sweep in ("rules", "others")
+    }
+
+
+def _binding_rules(db: Connection, survey: Survey, known: Known) -> dict[str, str]:
+    """The id of each, by its file and, where that is reached through a link, by the link's target too."""
+    numbers = {number for (number,) in db.execute("SELECT number FROM records WHERE binding")}
+    binding = {path: survey.files[path].file.id for path in known if known[path][2] in numbers}
+    folders = {folder: os.path.realpath(folder) for folder in {os.path.dirname(path) for path in binding}}
+    for path, record_id in list(binding.items()):
+        folder, name = os.path.split(path)
+        binding[os.path.realpath(path) if os.path.islink(path) else os.path.join(folders[folder], name)] = (
+            record_id
+        )
+    return binding
+
+
+def _file_problems(survey: Survey, known: Known) -> list[Problem]:
+    """Those of rules come first, since only the first few are announced."""
+    faulty = sorted(
+        (path for path in known if known[path][3]), key=lambda p: (survey.files[p].file.type != "rule", p)
+    )
+    return [Problem(path, *fault) for path in faulty for fault in known[path][3]]
+
+
+def _shared_ids(db: Connection) -> Iterator[Problem]:
+    shared = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
+    first: dict[str, str] = {}
+    for key, blob in db.execute(f"SELECT id, fields FROM records WHERE id IN ({shared}) ORDER BY number"):
+        fields = marshal.loads(blob)
+        if first.setdefault(key, fields["file"]) != fields["file"]:
+            message = f"the id {fields['id']} is also that of {first[key]}, and both are in force"
+            yield Problem(fields["file"], 0, message, "Rename one of them")
+
+
+def _map(db: Connection) -> list[tuple[str, int]]:
+    counts = Counter(
+        dict(db.execute("SELECT prefix, count(*) FROM scopes WHERE stable AND prefix != '' GROUP BY 1"))
+    )
+    places = _condensed(counts, _MAP_PLACES).most_common()
+    rest = sum(count for _, count in places[_MAP_PLACES:])
+    return sorted(places[:_MAP_PLACES]) + ([("elsewhere", rest)] if rest else [])
+
+
+def _condensed(counts: Counter[str], most: int) -> Counter[str]:
+    """The paths cut to the greatest depth, but at least 1, at which no more than `most` are left."""
+    best = counts
+    for depth in range(1, max((path.count("/") + 2 for path in counts), default=0)):
+        cut: Counter[str] = Counter()
+        for path, count in counts.items():
+            cut["/".join(path.split("/", depth)[:depth])] += count
+        if len(cut) > most:
+            return best if depth > 1 else cut
+        best = cut
+    return best

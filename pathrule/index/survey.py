@@ -1,0 +1,70 @@
+"""Looks at a work tree's record files without reading them."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import NamedTuple
+
+from pathrule.records.config import config_file, read_config
+from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
+from pathrule.records.model import Problem
+from pathrule.runtime.places import STORE
+from pathrule.runtime.stamps import ABSENT, settled_stamp, stamp, stamp_of
+
+
+class Seen(NamedTuple):
+    file: RecordFile
+    stamp: int
+
+
+class Survey:
+    """Every stamp is taken before its file is read, so a change in between shows at the next call."""
+
+    def __init__(self, root: str) -> None:
+        now = time.time_ns()
+        self.root = root
+        self.watched = {config_file(root): _stamp(config_file(root), now)}
+        self.config, self.problems = read_config(root)
+        self.shelves = shelves(root, self.config.workspace_id)
+        self.ignores_case = _ignores_case(root)
+        self.files: dict[str, Seen] = {}
+        self._rule_stamps: dict[str, int] = {}
+        for shelf in self.shelves:
+            listing = scan(shelf)
+            self.problems += listing.problems
+            self.watched |= {folder: settled_stamp(status, now) for folder, status in listing.folders.items()}
+            self._rule_stamps |= {
+                folder: stamp_of(status) if status else ABSENT
+                for folder, status in listing.folders.items()
+                if folder == shelf.folder or folder.startswith(os.path.join(shelf.folder, FOLDERS["rule"]))
+            }
+            while listing.files:
+                file = listing.files.pop()
+                if file.type == "rule":
+                    self._rule_stamps[file.path] = stamp_of(file.status)
+                # A stat result is large, and only its stamp is needed from here on.
+                self.files[file.path] = Seen(RecordFile(*file[:4]), settled_stamp(file.status, now))
+
+    def rules_stood_still(self) -> bool:
+        """Whether the rules and their folders are still as they were when the survey was made."""
+        return all(stamp(path) == was for path, was in self._rule_stamps.items())
+
+    def shown(self, problem: Problem) -> str:
+        return str(problem).replace(os.path.join(self.root, ""), "")
+
+
+def _stamp(path: str, now: int) -> int:
+    try:
+        return settled_stamp(os.stat(path), now)
+    except OSError:
+        return ABSENT
+
+
+def _ignores_case(root: str) -> bool:
+    for name in (STORE, ".git"):
+        try:
+            return os.path.samefile(os.path.join(root, name), os.path.join(root, name.upper()))
+        except OSError:
+            continue
+    return False

@@ -1,0 +1,83 @@
+"""The cache's tables, and putting records into them."""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Iterable, Iterator
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any
+
+from pathrule.index import postings
+from pathrule.runtime.cache import fold, storable
+from pathrule.runtime.globs import literal_prefix
+
+if TYPE_CHECKING:
+    from pathrule.records.model import Record
+
+_SCHEMA = """
+CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE records (number INTEGER PRIMARY KEY, id TEXT, checked INT, binding INT, stamp INT, fields BLOB);
+CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
+CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
+    WITHOUT ROWID;
+CREATE TABLE links (target TEXT, relation TEXT, number INT, PRIMARY KEY (target, relation, number))
+    WITHOUT ROWID;
+CREATE INDEX records_by_id ON records (id);
+CREATE INDEX binding_records ON records (number) WHERE binding;
+CREATE INDEX scopes_by_number ON scopes (number);
+CREATE INDEX links_by_number ON links (number);
+"""
+
+
+def create(db: Connection) -> None:
+    db.executescript(_SCHEMA)
+    postings.create(db)
+
+
+def put_part(db: Connection, name: str, value: object) -> None:
+    db.execute("REPLACE INTO parts VALUES (?, ?)", (name, marshal.dumps(value)))  # type: ignore[arg-type]
+
+
+def get_part(db: Connection, name: str, default: Any) -> Any:
+    row = db.execute("SELECT value FROM parts WHERE name = ?", (name,)).fetchone()
+    return marshal.loads(row[0]) if row else default
+
+
+def add(db: Connection, records: Iterable[tuple[int, int, Record]], ignores_case: bool) -> None:
+    """Store records, each given with its number and its file's stamp. Only one is in memory at a time."""
+
+    def stored() -> Iterator[tuple[int, Record]]:
+        for number, stamp, record in records:
+            _insert(db, number, stamp, record, ignores_case)
+            yield number, record
+
+    postings.update(db, stored(), ())
+
+
+def remove(db: Connection, numbers: list[int]) -> None:
+    for table in ("records", "bodies", "scopes", "links"):
+        db.executemany(f"DELETE FROM {table} WHERE number = ?", [(number,) for number in numbers])
+    postings.update(db, (), numbers)
+
+
+def restamp(db: Connection, number: int, stamp: int) -> None:
+    db.execute("UPDATE records SET stamp = ? WHERE number = ?", (stamp, number))
+
+
+def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_case: bool) -> None:
+    from pathrule.index.compile import entry_fields, links
+
+    fields = entry_fields(record, ignores_case)
+    stable = record.status == "stable"
+    binding = stable and record.enforcement != "advisory"
+    row = (number, _key(record.id), bool(record.checks), binding, stamp, marshal.dumps(fields))
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
+    for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
+        db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))
+    for relation, target in links(record):
+        db.execute("REPLACE INTO links VALUES (?, ?, ?)", (_key(target), storable(relation), number))
+
+
+def _key(record_id: str) -> str:
+    return storable(fold(record_id, True))

@@ -1,0 +1,70 @@
+"""Brings a cache's tables in line with the files, reading only those whose stamp has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from sqlite3 import Connection
+from typing import TYPE_CHECKING
+
+from pathrule.index import tables
+from pathrule.index.summary import Known, summarise
+from pathrule.index.survey import Seen, Survey
+from pathrule.records.model import Problem
+from pathrule.runtime.stamps import UNSETTLED
+
+if TYPE_CHECKING:
+    from pathrule.records.model import Record
+
+Progress = Callable[[int, int], None]
+"""Told how many of how many files have been read."""
+
+
+def outdated(survey: Survey, known: Known) -> list[Seen]:
+    """The files to read."""
+    return [
+        seen
+        for path, seen in survey.files.items()
+        if seen.stamp == UNSETTLED or path not in known or known[path][0] != seen.stamp
+    ]
+
+
+def update(
+    db: Connection, survey: Survey, known: Known, to_read: list[Seen], progress: Progress | None
+) -> None:
+    """`known` is what the tables hold, and is changed with them."""
+    first_number = last_number = tables.get_part(db, "last number", 0)
+    removed = [known.pop(path)[2] for path in known.keys() - survey.files.keys()]
+
+    def changed() -> Iterator[tuple[int, int, Record]]:
+        nonlocal last_number
+        for done, (file, stamp) in enumerate(to_read):
+            if progress:
+                progress(done, len(to_read))
+            _, version, number, _ = known.get(file.path, (0, "", 0, ()))
+            record, problems = _load(Seen(file, stamp))
+            if record and record.version == version:
+                tables.restamp(db, number, stamp)
+            else:
+                removed.append(number)
+                number = last_number = last_number + 1
+                if record:
+                    yield number, stamp, record
+            faults = tuple((problem.line, problem.message, problem.remedy) for problem in problems)
+            known[file.path] = (stamp, record.version, number, faults) if record else (stamp, "", 0, faults)
+
+    tables.add(db, changed(), survey.ignores_case)
+    tables.remove(db, [number for number in removed if number])
+    tables.put_part(db, "last number", last_number)
+    tables.put_part(db, "files", known)
+    summarise(db, survey, known, changed=bool(removed) or last_number != first_number)
+
+
+def _load(seen: Seen) -> tuple[Record | None, list[Problem]]:
+    """A record that trips the reader up is one faulty record, not the end of all rules."""
+    from pathrule.records.reader import load_record
+
+    try:
+        return load_record(seen.file)
+    except Exception as error:
+        message = f"{seen.file.type} {seen.file.id} is not loaded: reading it failed with {error!r:.200}"
+        return None, [Problem(seen.file.path, 0, message, "Simplify its header")]

@@ -1,0 +1,17 @@
+"""How a record remembers the instruction files that it was imported from."""
+
+from __future__ import annotations
+
+import hashlib
+
+from pathrule.records.model import Record
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
+
+
+def unedited_sources(record: Record) -> tuple[str, ...]:
+    """The sources whose `digest` shows that the record's body is still as it was imported."""
+    digest = text_digest(record.body) if record.sources else ""
+    return tuple(source["resource"] for source in record.sources if source.get("digest") == digest)

@@ -1,0 +1,70 @@
+"""Turns a command's differences into findings, and says how to undo them without losing anyone's work."""
+
+from __future__ import annotations
+
+from pathrule.runtime.aftermath.blame import possible_authors
+from pathrule.runtime.checks import self_protection
+from pathrule.runtime.checks.changes import Change
+from pathrule.runtime.checks.judge import Judge
+from pathrule.runtime.checks.reports import Report, fingerprint, read_report, write_report
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.actions import Command, Text
+    from pathrule.runtime.aftermath.differences import Difference
+    from pathrule.runtime.aftermath.snapshot import Snapshot
+    from pathrule.runtime.checks.findings import Finding, Verdict
+
+
+def report(differences: list[Difference], snapshot: Snapshot, verdict: Verdict) -> None:
+    with Judge() as judge:
+        for difference in differences:
+            path = difference.spot.absolute
+            earlier = read_report(path)
+            if earlier and earlier.reported != fingerprint(difference.before):
+                earlier = None
+            if earlier and earlier.earlier == fingerprint(difference.after):
+                write_report(path, None)
+                continue
+            findings = _new_findings(difference, snapshot, judge)
+            if findings or earlier:
+                first = earlier or Report(fingerprint(difference.before), "", difference.kept)
+                write_report(path, Report(first.earlier, fingerprint(difference.after), first.kept))
+                verdict.findings += findings
+                if findings and first.kept:
+                    verdict.kept[difference.spot.path] = first.kept
+    verdict.notices += judge.notices
+
+
+def _new_findings(difference: Difference, snapshot: Snapshot, judge: Judge) -> list[Finding]:
+    """What gate 1 warned of, or the user agreed to, is not told again."""
+    spot, told = difference.spot, snapshot["told"]
+    findings = [
+        finding
+        for commands in possible_authors(snapshot, spot.path)
+        for finding in judge.change(_change(difference, commands))
+        if (finding.rule.id, finding.path) not in told
+    ]
+    if all(rule_id != self_protection.ID for rule_id, _ in told):
+        after = None if difference.after is None else _text(difference.after)
+        findings += self_protection.file_findings(
+            spot.tree.cache, spot.absolute, _text(difference.before), after
+        )
+    return findings
+
+
+def _change(difference: Difference, commands: tuple[Command, ...]) -> Change:
+    origin = difference.renamed_from
+    return Change(
+        difference.spot,
+        difference.operation,
+        before=_text(difference.before),
+        after=None if difference.after is None else _text(difference.after),
+        committed=lambda: difference.committed,
+        commands=commands,
+        renamed_from=(origin.spot, _text(origin.before)) if origin else None,
+    )
+
+
+def _text(text: str | None) -> Text:
+    return lambda: text or ""

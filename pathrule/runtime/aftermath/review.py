@@ -1,0 +1,65 @@
+"""Judges what a finished command changed. It reports, and never reverts."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+from pathrule.runtime.aftermath.history import History
+from pathrule.runtime.aftermath.snapshot import own_stamp
+from pathrule.runtime.aftermath.status import Status, pathspecs
+from pathrule.runtime.cache import Cache, DamagedCache
+from pathrule.runtime.git import GitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.aftermath.snapshot import Snapshot, TreeState
+    from pathrule.runtime.checks.findings import Verdict
+    from pathrule.runtime.trees import WorkTree, WorkTrees
+
+MOST_FILES = 5000
+
+
+def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
+    """Add to the verdict what changed since the snapshot in `file` was taken."""
+    try:
+        with open(file, "rb") as stored:
+            snapshot: Snapshot = marshal.loads(stored.read())
+        os.unlink(file)
+    except (OSError, EOFError, ValueError, TypeError):
+        return
+    for state in snapshot["trees"]:
+        try:
+            if os.path.isdir(state["root"]):
+                _review_tree(snapshot, state, _as_it_was(state, trees), verdict)
+        except GitError as error:
+            verdict.notices.append(f"what a command changed could not be checked ({error}).")
+        try:
+            os.unlink(state["rules"])
+        except OSError:
+            pass
+
+
+def _as_it_was(state: TreeState, trees: WorkTrees) -> WorkTree:
+    try:
+        return trees.pin(Cache.open(state["root"], state["rules"]))
+    except DamagedCache:
+        return trees.at(state["root"])
+
+
+def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: Verdict) -> None:
+    now = Status(tree)
+    history = History(snapshot, state, now, pathspecs(tree))
+    known = state["files"]
+    suspects = [path for path, (was, _) in known.items() if own_stamp(os.path.join(tree.root, path)) != was]
+    suspects += [path for path in dict.fromkeys([*now.paths, *history.committed]) if path not in known]
+    if not suspects or history.only_git:
+        return
+    if len(suspects) > MOST_FILES:
+        verdict.notices.append(
+            f"a command changed over {MOST_FILES:,} files. Run `pathrule check` to check them all."
+        )
+    from pathrule.runtime.aftermath.differences import own_differences
+    from pathrule.runtime.aftermath.reporting import report
+
+    report(own_differences(tree, state, now.head, suspects[:MOST_FILES], history), snapshot, verdict)

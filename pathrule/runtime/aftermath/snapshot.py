@@ -1,0 +1,158 @@
+"""The state of a work tree just before a command, kept until the command is over."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from pathrule.runtime.actions import RUN, WRITES
+from pathrule.runtime.aftermath.history import log_positions
+from pathrule.runtime.aftermath.pending import pending_file
+from pathrule.runtime.aftermath.status import Status
+from pathrule.runtime.blobs import MOST_BYTES
+from pathrule.runtime.checks.self_protection import concerns
+from pathrule.runtime.git import GitError
+from pathrule.runtime.locks import open_private
+from pathrule.runtime.places import digest, git_folder, state_folder
+from pathrule.runtime.stamps import stamp
+from pathrule.runtime.trees import Spot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from pathrule.runtime.actions import Command
+    from pathrule.runtime.checks.findings import Verdict
+    from pathrule.runtime.events import Event
+    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.trees import WorkTree, WorkTrees
+
+    class TreeState(TypedDict):
+        root: str
+        rules: str
+        """A file with the cache as it was; "" if none could be kept."""
+        taken_ns: int
+        head: str
+        reflog_size: int
+        stashes: list[str]
+        files: dict[str, tuple[int, str]]
+        """Each file that differs from HEAD, with its stamp and the copy that was kept of it, if any."""
+
+    class Snapshot(TypedDict):
+        trees: list[TreeState]
+        commands: list[Command]
+        opaque: list[tuple[str, tuple[Command, ...]]]
+        """The folder and the commands of each step whose writes gate 1 could not tell."""
+        writes: bool
+        told: list[tuple[str, str]]
+        """The rule and path of what gate 1 has already said."""
+
+
+MOST_COPIES = 300
+
+
+def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) -> None:
+    """Note the state of each work tree that the command could change and that has a rule to break."""
+    folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
+    touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
+    file = pending_file(event)
+    states: list[TreeState] = []
+    try:
+        for tree in touched:
+            tree.sweep("rules")
+            if tree.cache.guarded_folders and git_folder(tree.root):
+                states.append(_tree_state(tree, f"{file}.{len(states)}", verdict.notices))
+        if states:
+            runs = [action for action in plan.actions if action.operation == RUN]
+            snapshot: Snapshot = {
+                "trees": states,
+                "commands": [command for action in runs for command in action.commands[:1]],
+                "opaque": [(action.path, action.commands) for action in plan.opaque],
+                "writes": any(action.operation in WRITES for action in plan.actions),
+                "told": [(finding.rule.id, finding.path) for finding in verdict.findings],
+            }
+            with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
+                output.write(marshal.dumps(snapshot))  # type: ignore[arg-type]
+    except (GitError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+        verdict.notices.append(f"what scripts change is not being checked ({cause}).")
+
+
+def is_guarded(spot: Spot) -> bool:
+    return any(rule.guards_files for rule in spot.records) or concerns(spot.tree.cache, spot.absolute)
+
+
+def content_of(path: str) -> bytes | None:
+    """What git would store for the file. None if it is missing, special or too large to keep."""
+    try:
+        if os.path.islink(path):
+            return os.fsencode(os.readlink(path))
+        if not os.path.isfile(path) or os.path.getsize(path) > MOST_BYTES:
+            return None
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def own_stamp(path: str) -> int:
+    """The stamp of a link is its own, not its target's."""
+    return stamp(path, follows=False)
+
+
+def kept_folder() -> str:
+    return os.path.join(state_folder(), "kept")
+
+
+def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeState:
+    taken_ns = time.time_ns()
+    status = Status(tree)
+    notices += status.notices
+    files = {}
+    for position, path in enumerate(status.paths):
+        absolute = os.path.join(tree.root, path)
+        was = own_stamp(absolute)
+        worth_keeping = position < MOST_COPIES and is_guarded(Spot(tree, path))
+        files[path] = was, _keep(absolute, was) if worth_keeping else ""
+    reflog_size, stashes = log_positions(tree.root)
+    return {
+        "root": tree.root,
+        "rules": _keep_rules(tree.cache.file, rules_file),
+        "taken_ns": taken_ns,
+        "head": status.head,
+        "reflog_size": reflog_size,
+        "stashes": stashes,
+        "files": files,
+    }
+
+
+def _keep(path: str, was: int) -> str:
+    """Copy a file with uncommitted content, once for each state that it is in."""
+    copy = os.path.join(kept_folder(), f"{digest(f'{path} {was}')}-{os.path.basename(path)[-50:]}")
+    try:
+        os.utime(copy)
+        return copy
+    except OSError:
+        content = content_of(path)
+    if content is None:
+        return ""
+    try:
+        with open(open_private(f"{copy}.{os.getpid()}", os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            file.write(content)
+        os.replace(f"{copy}.{os.getpid()}", copy)
+    except OSError:
+        return ""
+    return copy
+
+
+def _keep_rules(cache_file: str, link: str) -> str:
+    """A cache file is replaced and never changed, so a second name for it keeps the rules as they are."""
+    try:
+        os.makedirs(os.path.dirname(link), 0o700, exist_ok=True)
+        if os.path.lexists(link):
+            os.unlink(link)
+        os.link(cache_file, link)
+    except OSError:
+        return ""
+    return link

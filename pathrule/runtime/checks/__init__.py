@@ -1,0 +1,1 @@
+"""Judging actions and changes against rules, before a call and after it."""

@@ -1,0 +1,99 @@
+"""Gate 1: what a call would break, as far as that can be worked out before it runs."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.actions import CREATE, DELETE, MODIFY, READ, RUN, WRITES
+from pathrule.runtime.checks.changes import Change
+from pathrule.runtime.checks.findings import Verdict
+from pathrule.runtime.checks.judge import Judge
+from pathrule.runtime.plan import Plan
+from pathrule.runtime.text import text_on_disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.actions import Action
+    from pathrule.runtime.checks.findings import Finding
+    from pathrule.runtime.events import Call
+    from pathrule.runtime.trees import Spot, WorkTrees
+
+
+def plan_call(call: Call, cwd: str) -> Plan:
+    plan = Plan()
+    if call.add_files:
+        call.add_files(plan)
+    if call.command:
+        from pathrule.runtime.shell.scanner import scan
+
+        scan(plan, call.command, cwd)
+    return plan
+
+
+def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
+    home = trees.home(cwd)
+    verdict = Verdict()
+    with Judge() as judge:
+        findings = judge.tool(home, call.tool) if home else []
+        for action in plan.actions:
+            if action.operation == RUN:
+                findings += _command_findings(action, home, trees, judge)
+            elif action.operation == READ:
+                for spot in trees.locate(action.path):
+                    read = Change(spot, READ, committed=spot.is_committed, commands=action.commands)
+                    findings += judge.change(read)
+        if writes := [action for action in plan.actions if action.operation in WRITES]:
+            findings += _write_findings(writes, plan, home, trees, judge)
+    if call.command or writes:
+        from pathrule.runtime.checks.self_protection import call_findings
+
+        findings += call_findings(call, plan, home, trees)
+    verdict.findings, verdict.notices = findings, plan.notices + judge.notices
+    return verdict
+
+
+def _command_findings(action: Action, home: Spot | None, trees: WorkTrees, judge: Judge) -> list[Finding]:
+    """A command whose folder is unknown is held to the rules of the whole repository."""
+    folders = trees.locate(action.path or home.tree.root) if home else trees.locate(action.path)
+    return [
+        finding
+        for folder in folders
+        for command in action.commands[:1]
+        for finding in judge.command(folder, command)
+    ]
+
+
+def _write_findings(
+    writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees, judge: Judge
+) -> list[Finding]:
+    if any(action.tree for action in writes):
+        from pathrule.runtime.checks.folders import file_by_file
+
+        writes = file_by_file(writes, plan, home, trees)
+    located = [(action, spot) for action in writes for spot in trees.locate(action.path, action.follows)]
+    last = {spot.absolute: action for action, spot in located}
+    findings = []
+    for action, spot in located:
+        change = _written(spot, action, trees, is_last=last[spot.absolute] is action)
+        if change and (found := judge.change(change)):
+            from pathrule.runtime.checks.reports import undoes_a_report
+
+            findings += [] if undoes_a_report(spot.absolute, last[spot.absolute]) else found
+    return findings
+
+
+def _written(spot: Spot, action: Action, trees: WorkTrees, *, is_last: bool) -> Change | None:
+    """The write as a difference from the disk as it is now, whatever steps of the call lead there."""
+    exists = os.path.lexists(spot.absolute)
+    if action.operation == DELETE:
+        return Change(spot, DELETE, committed=spot.is_committed, commands=action.commands) if exists else None
+    origins = trees.locate(action.origin, follows=False) if action.moved and action.origin else []
+    return Change(
+        spot,
+        MODIFY if exists else CREATE,
+        before=lambda: text_on_disk(spot.absolute),
+        after=action.text if is_last else None,
+        committed=spot.is_committed,
+        commands=action.commands,
+        renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
+    )

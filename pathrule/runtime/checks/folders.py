@@ -1,0 +1,107 @@
+"""Turns an action on a whole folder into actions on its files, listing only where a rule could apply."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.actions import DELETE, Action, unknown_text
+from pathrule.runtime.text import text_on_disk
+from pathrule.runtime.trees import Spot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pathrule.runtime.actions import Text
+    from pathrule.runtime.entry import Entry
+    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.trees import WorkTrees
+
+MOST_NAMES = 50_000
+_MOST_FILES_A_RULE = 1000
+
+
+class TooManyFiles(Exception):
+    """A listing passed its limit."""
+
+
+def file_by_file(writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees) -> list[Action]:
+    actions = []
+    for action in writes:
+        if not action.tree:
+            actions.append(action)
+            continue
+        for spot in folder_spots(action, home, trees):
+            try:
+                actions.extend(_file_actions(action, spot))
+            except TooManyFiles:
+                plan.notices.append(f"{action.path} holds too many files to check them all before the call.")
+    return actions
+
+
+def folder_spots(action: Action, home: Spot | None, trees: WorkTrees) -> list[Spot]:
+    """Where a folder action lands. Clearing away another whole checkout breaks none of its rules."""
+    spots = trees.locate(action.path, action.follows)
+    if action.operation != DELETE:
+        return spots
+    if home and os.path.join(home.tree.root, "").startswith(os.path.join(os.path.realpath(action.path), "")):
+        return [Spot(home.tree, "")]
+    return [spot for spot in spots if spot.path]
+
+
+def files_in_scope(
+    rules: list[Entry], spot: Spot, source: str, most: int
+) -> Iterator[tuple[str, list[Entry]]]:
+    """Each file below the folder `source` that a rule would cover if that folder stood at `spot`."""
+    waiting = [("", rules)] if rules else []
+    while waiting:
+        folder, reaching = waiting.pop()
+        for found in _listing(os.path.join(source, folder)):
+            most -= 1
+            if most < 0:
+                raise TooManyFiles
+            relative = folder + found.name
+            parts = spot.parts + spot.tree.cache.parts(relative)
+            if not found.is_dir(follow_symlinks=False):
+                if covering := [rule for rule in reaching if rule.covers(parts)]:
+                    yield relative, covering
+            elif deeper := [rule for rule in reaching if rule.reaches_below(parts)]:
+                waiting.append((relative + "/", deeper))
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as found:
+            return sorted((item for item in found if item.name != ".git"), key=lambda item: item.name)
+    except OSError:
+        return []
+
+
+def _file_actions(action: Action, spot: Spot) -> Iterator[Action]:
+    rules = [rule for rule in spot.tree.checking_below(spot.parts) if _concerns(rule, action)]
+    counts = dict.fromkeys(rules, 0)
+    for relative, covering in files_in_scope(rules, spot, action.origin or spot.absolute, MOST_NAMES):
+        if all(counts[rule] >= _MOST_FILES_A_RULE for rule in covering):
+            continue
+        for rule in covering:
+            counts[rule] += 1
+        origin = os.path.join(action.origin, *relative.split("/")) if action.origin else ""
+        yield Action(
+            action.operation,
+            spot.below(relative).absolute,
+            text=_text_of(origin),
+            commands=action.commands,
+            origin=origin,
+            moved=action.moved,
+            follows=action.follows,
+        )
+
+
+def _text_of(origin: str) -> Text:
+    return (lambda: text_on_disk(origin)) if origin else unknown_text
+
+
+def _concerns(rule: Entry, action: Action) -> bool:
+    if action.operation == DELETE:
+        return any(DELETE in check.get("operations", ()) for check in rule.checks)
+    return rule.guards_files

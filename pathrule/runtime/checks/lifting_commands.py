@@ -1,0 +1,84 @@
+"""The commands that would lift an enforced rule without writing to its file directly."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.commands import operands
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pathrule.runtime.actions import Action, Command
+    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.trees import Spot
+
+_ALTERS_A_RECORD = {"remove": "removing", "edit": "changing", "move": "moving"}
+_ALTERS_ANY_RULE = (("uninstall",), ("pack", "remove"), ("pack", "update"))
+_CHANGES_NOTHING = {"--help", "-h", "--dry-run"}
+_WAIVER = "pathrule-waive"
+
+
+def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterator[str]:
+    command = action.commands[0]
+    program = os.path.basename(command[0]).lower().removesuffix(".exe")
+    if program.startswith("python") and command[1:3] == ("-m", "pathrule"):
+        program, command = "pathrule", command[2:]
+    if program == "pathrule" and not _CHANGES_NOTHING & set(command):
+        yield from _own_command(command, folder)
+    elif program == "git":
+        verb, *rest = operands(command) or [""]
+        if verb in ("commit", "merge"):
+            messages = [
+                plan.text(os.path.join(folder.absolute, word))() for word in command[2:] if len(word) < 200
+            ]
+            yield from _waivers("\n".join([*command, line, *messages]), folder)
+        elif verb == "init":
+            yield from _new_work_tree(os.path.join(folder.absolute, *rest[-1:]), folder)
+
+
+def _own_command(command: Command, folder: Spot) -> Iterator[str]:
+    words = command[1:]
+    if any(words[: len(start)] == start for start in _ALTERS_ANY_RULE):
+        yield f"running `pathrule {' '.join(words[:2])}`"
+    elif words and words[0] in _ALTERS_A_RECORD:
+        if UNKNOWN in "".join(words[1:2]):
+            yield f"running `pathrule {words[0]}` on a record that could be an enforced rule"
+        for record_id in _binding(list(words[1:]), folder):
+            yield f"{_ALTERS_A_RECORD[words[0]]} the enforced rule {record_id}"
+    if words[:1] in (("add",), ("edit",)):
+        for flag, verb in (("--supersedes", "superseding"), ("--id", "shadowing")):
+            for record_id in _binding(_values(flag, words), folder):
+                yield f"{verb} the enforced rule {record_id}"
+
+
+def _values(flag: str, words: Command) -> list[str]:
+    given = [words[at + 1] for at, word in enumerate(words[:-1]) if word == flag]
+    given += [word.partition("=")[2] for word in words if word.startswith(f"{flag}=")]
+    return [value.strip() for values in given for value in values.split(",")]
+
+
+def _waivers(text: str, folder: Spot) -> Iterator[str]:
+    after_keys = [
+        rest[1:].split(None, 1) for rest in text.lower().split(_WAIVER)[1:] if rest[:1] in (":", "=")
+    ]
+    named = [name.strip("'\"") for words in after_keys for word in words[:1] for name in word.split(",")]
+    for record_id in _binding(named, folder):
+        yield f"waiving the enforced rule {record_id}"
+
+
+def _new_work_tree(path: str, folder: Spot) -> Iterator[str]:
+    """A folder that becomes a repository of its own leaves this one's rules behind."""
+    relative = os.path.relpath(path, folder.tree.root).replace(os.sep, "/")
+    if os.path.isdir(path) and relative != "." and not relative.startswith(".."):
+        parts = folder.tree.cache.parts(relative)
+        for rule in folder.tree.checking_below(parts):
+            if rule.binding and any(pattern[:1] == parts[:1] for pattern in rule.patterns):
+                yield f"taking {relative} out of reach of the enforced rule {rule.id}"
+
+
+def _binding(ids: list[str], folder: Spot) -> list[str]:
+    found = (entry for record_id in ids for entry in folder.tree.cache.by_id(record_id))
+    return list(dict.fromkeys(entry.id for entry in found if entry.binding))

@@ -1,0 +1,1 @@
+"""Choosing the records that a context should get, and wording them."""

@@ -1,0 +1,110 @@
+"""Finds the paths, file names and skills that a prompt names."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.trees import Spot, WorkTrees
+
+_EDGE = 20_000
+"""Of a long prompt only this much of each end is read: the user's own words stand around what was pasted."""
+_MOST_NAMES = 40
+_MOST_LISTED = 5000
+_OPENERS = "([{<\"'`*“‘«,"
+_CLOSERS = ")]}>\"'`*”’».,;:!?"
+_SEPARATORS = str.maketrans(dict.fromkeys('`"=,;|，。、：；！？（）「」', " "))
+_GIT_PATIENCE = 1.0
+
+
+def named_skills(prompt: str) -> list[str]:
+    """Each `::name` that starts a word, so not the one in `Build::release`."""
+    words = (word.lstrip(_OPENERS).rstrip(_CLOSERS) for word in _ends(prompt).split() if "::" in word)
+    return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_NAMES]
+
+
+def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+    """The files and folders that the prompt names: those that exist, and those that might be about to."""
+    existing: list[Spot] = []
+    missing = []
+    for name in _path_like(_ends(prompt)):
+        bases = dict.fromkeys((home.absolute, home.tree.root))
+        options = [os.path.join(base, form) for form in _spellings(name) for base in bases]
+        if found := next((path for path in options if os.path.exists(path)), None):
+            existing += trees.locate(found)
+        elif " " not in name:
+            missing.append(name.removeprefix("./").rstrip("/"))
+    unique = _unique_files(home.tree.root, [name for name in missing if "." in name.rpartition("/")[2]])
+    existing += [
+        spot for path in unique.values() for spot in trees.locate(os.path.join(home.tree.root, path))
+    ]
+    planned = [name for name in missing if "/" in name and name not in unique]
+    return existing, [spot for name in planned for spot in trees.locate(os.path.join(home.tree.root, name))]
+
+
+def _ends(prompt: str) -> str:
+    return prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}"
+
+
+def _spellings(name: str) -> list[str]:
+    """People write `/lib/a.js` for a path from the root as well as for an absolute one."""
+    return list(dict.fromkeys([os.path.expanduser(name), name.lstrip("/") or name]))
+
+
+def _path_like(text: str) -> list[str]:
+    spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
+    words = text.replace("](", " ").translate(_SEPARATORS).split()
+    names: dict[str, None] = {}
+    for word in [*words, *spans]:
+        if "://" in word or "\0" in word or len(word) > 1000:
+            continue
+        name = _bare(word)
+        stem, dot, ending = name.rpartition(".")
+        is_file_name = dot and ending.isalnum() and not ending.isdigit() and (stem or len(ending) > 2)
+        if name.strip("./") and ("/" in name or is_file_name or word[0] == "@" or name.endswith("file")):
+            names[name] = None
+    found = list(names)
+    return found if len(found) <= _MOST_NAMES else found[: _MOST_NAMES // 2] + found[-_MOST_NAMES // 2 :]
+
+
+def _bare(word: str) -> str:
+    """The word without the punctuation around it, an `@` before it, or a place in the file after it."""
+    name = word.replace("\\", "/").lstrip(_OPENERS).removeprefix("@").partition("#")[0].partition("::")[0]
+    name = name.removesuffix("'s")
+    while name and name[-1] in _CLOSERS:
+        opener = {")": "(", "]": "["}.get(name[-1])
+        if opener and name.count(opener) >= name.count(name[-1]):
+            break
+        name = name[:-1]
+    while ":" in name and name.rpartition(":")[2].replace("-", "").isdigit():
+        name = name.rpartition(":")[0]
+    return name
+
+
+def _unique_files(root: str, names: list[str]) -> dict[str, str]:
+    """For each name that ends the path of exactly one file, that path."""
+    names = [name for name in names if not name.startswith(("/", "..")) and not set(name) & set("*?")]
+    if not names:
+        return {}
+    from pathrule.runtime.git import GitError, git_fields
+
+    patterns = [":(glob)**/" + name.replace("[", "\\[") for name in names]
+    try:
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
+        paths = set(git_fields(root, *listing, patience=_GIT_PATIENCE))
+    except GitError:
+        paths = _some_files(root)
+    matches = {name: [path for path in paths if f"/{path}".endswith(f"/{name}")] for name in names}
+    return {name: found[0] for name, found in matches.items() if len(found) == 1}
+
+
+def _some_files(root: str) -> set[str]:
+    """Without git, all the files of a small project; none of a large one."""
+    paths: set[str] = set()
+    for visited, (folder, folders, files) in enumerate(os.walk(root)):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        paths.update(os.path.join(folder, name)[len(root) + 1 :].replace(os.sep, "/") for name in files)
+        if len(paths) + visited > _MOST_LISTED:
+            return set()
+    return paths

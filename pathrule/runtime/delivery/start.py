@@ -1,0 +1,62 @@
+"""What a new context is told: how pathrule works, what applies where it stands, and where the rest is."""
+
+from __future__ import annotations
+
+from pathrule.runtime.checkpoints import read_checkpoint
+from pathrule.runtime.delivery.slices import offers_at
+from pathrule.runtime.git import GitError, git_fields
+from pathrule.runtime.housekeeping import tidy
+from pathrule.runtime.places import STORE
+from pathrule.runtime.wording import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.delivery.slices import Slice
+    from pathrule.runtime.events import Event
+    from pathrule.runtime.trees import Spot
+
+_GIT_PATIENCE = 0.3
+_INTRODUCTION = (
+    "This repository attaches memories (what is true), rules (what must not happen) and skills "
+    "(how a job is done) to its paths. They arrive as you touch each path.\n"
+    "MCP server pathrule: search_records and read_records fetch more; read a skill before you follow it. "
+    "Save a lasting lesson with write_memory, and leave a note for the next session with log_activity."
+)
+
+
+def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
+    """Returns what the user should hear."""
+    cache = home.tree.cache
+    if piece.session.first_time("introduction"):
+        piece.say(_INTRODUCTION)
+        if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
+            piece.say(f"Records by path: {places}")
+        if not event.agent and (checkpoint := read_checkpoint(cache)):
+            piece.say(checkpoint)
+    offers = [offer for offer in offers_at([home], "start") if not event.preloaded(offer.entry)]
+    piece.add(offers, cache.budgets["session"])
+    if event.agent:
+        return []
+    tidy()
+    return [
+        f"{folder}/{STORE} is ignored: a repository has one store, at its root. Move its records there."
+        for folder in nested_stores(cache.root)
+    ]
+
+
+def nested_stores(root: str) -> list[str]:
+    """The folders below the root that hold a store of their own."""
+    listing = (
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        "--",
+        f":(glob)*/**/{STORE}/**",
+    )
+    try:
+        paths = git_fields(root, *listing, f":(exclude){STORE}", patience=_GIT_PATIENCE)
+    except GitError:
+        return []
+    return sorted({path.partition(f"/{STORE}/")[0] for path in paths})[:5]

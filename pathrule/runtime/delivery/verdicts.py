@@ -1,0 +1,61 @@
+"""A gate's findings as an answer to the client."""
+
+from __future__ import annotations
+
+from pathrule.runtime.checks.explanation import explain
+from pathrule.runtime.delivery.slices import Offer
+from pathrule.runtime.events import ASK, DENY, Answer
+from pathrule.runtime.wording import MARK, joined, one_line, size
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.checks.findings import Verdict
+    from pathrule.runtime.delivery.slices import Slice
+    from pathrule.runtime.events import Event
+
+_VERDICT_BUDGET = 5000
+_MOST_KEPT_SHOWN = 5
+_CLOSINGS = {
+    "strict": "The call was denied, and nothing ran. Do not try another way round the rule: do what it says.",
+    "ask": "This needs the user's approval.",
+    "cannot ask": "This needs the user's approval, so the call was denied. Ask the user to do it.",
+    "advisory": "The call goes ahead. Put it right unless you have a good reason.",
+}
+_UNDO = "The command has already run. Undo your own change; if it was not yours, tell the user."
+
+
+def state_verdict(verdict: Verdict, event: Event, piece: Slice | None = None) -> Answer:
+    """Gate 1's findings as a decision. The model never sees an ask's reason, so that is context as well."""
+    level = verdict.enforcement
+    if not level:
+        return Answer()
+    if level == "ask" and not event.can_ask:
+        level = "cannot ask"
+    text = joined(_explained(verdict, piece), f"{MARK} {_CLOSINGS[level]}")
+    if level == "advisory":
+        return Answer(context=text)
+    return Answer(ASK, text, text) if level == "ask" else Answer(DENY, text)
+
+
+def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
+    """Gate 2's findings."""
+    if not verdict.findings:
+        return Answer()
+    copies = [
+        f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
+        f"It is kept at {one_line(copy, 400)}"
+        for path, copy in list(verdict.kept.items())[:_MOST_KEPT_SHOWN]
+    ]
+    if len(verdict.kept) > len(copies):
+        copies.append(
+            f"{MARK} So did {len(verdict.kept) - len(copies)} more files; their copies are beside those."
+        )
+    return Answer(context=joined(_explained(verdict, piece), f"{MARK} {_UNDO}", *copies))
+
+
+def _explained(verdict: Verdict, piece: Slice | None) -> str:
+    text, whole = explain(verdict.findings, _VERDICT_BUDGET)
+    for rule in whole:
+        if piece and rule.version:
+            piece.mark(Offer(rule, "verdict"), "full", size(rule.body))
+    return text

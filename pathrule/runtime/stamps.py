@@ -1,0 +1,47 @@
+"""Telling from `stat` alone whether a file or folder has changed."""
+
+from __future__ import annotations
+
+import os
+
+ABSENT = 1
+UNSETTLED = 0
+"""Stored for a file so new that it could change again within one tick of the clock. It equals no stamp."""
+
+_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+
+def stamp(path: str, folder: int | None = None, follows: bool = True) -> int:
+    """`folder` is the descriptor that a relative path starts from."""
+    try:
+        return stamp_of(os.stat(path, dir_fd=folder, follow_symlinks=follows))
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+def settled_stamp(status: os.stat_result | None, now_ns: int) -> int:
+    """The stamp to store for a file that is read after `now_ns`."""
+    if status is None:
+        return ABSENT
+    tick = _TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    recent = abs(now_ns - status.st_ctime_ns) < tick or abs(now_ns - status.st_mtime_ns) < tick
+    return UNSETTLED if recent else stamp_of(status)
+
+
+def all_unchanged(folder: str, names: list[str], stamps: list[int]) -> bool:
+    """Whether many files of one folder still have their stamps. The folder is looked up only once."""
+    if os.stat not in os.supports_dir_fd:
+        return [stamp(os.path.join(folder, name)) for name in names] == stamps
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError:
+        return False
+    try:
+        return [stamp(name, descriptor) for name in names] == stamps
+    finally:
+        os.close(descriptor)

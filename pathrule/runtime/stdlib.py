@@ -1,0 +1,59 @@
+"""JSON and SQLite from the C modules behind them.
+
+Importing `json` and `sqlite3` costs as much as starting Python. These shortcuts rest on CPython's
+private modules, so they all live here, and each falls back to the public one.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from json.encoder import encode_basestring_ascii
+    from sqlite3 import Error as DatabaseError
+    from sqlite3 import connect
+    from typing import Any
+else:
+    try:
+        from _json import encode_basestring_ascii
+        from _sqlite3 import Error as DatabaseError
+        from _sqlite3 import connect
+    except ImportError:
+        from json.encoder import encode_basestring_ascii
+        from sqlite3 import Error as DatabaseError
+        from sqlite3 import connect
+
+__all__ = ["DatabaseError", "connect", "from_json", "to_json"]
+
+
+class _DecoderSettings:
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def from_json(text: str) -> Any:
+    """As `json.loads`."""
+    text = text.strip()
+    try:
+        from _json import make_scanner
+
+        value, end = make_scanner(_DecoderSettings)(text, 0)  # type: ignore[arg-type]
+        if end == len(text):
+            return value
+    except Exception:
+        pass  # The public module gives the proper error.
+    import json
+
+    return json.loads(text)
+
+
+def to_json(value: object) -> str:
+    """As `json.dumps`, compact and in ASCII, for plain data with finite numbers."""
+    if isinstance(value, str):
+        return encode_basestring_ascii(value)
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ",".join(map(to_json, value)) + "]"
+    return "null" if value is None else str(value).lower()
