@@ -1,0 +1,51 @@
+"""What every importer returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pathrule.records.model import Record
+
+NoteKind = Literal["skipped", "guessed"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A record that is not saved yet.
+
+    A draft from another store is saved as it is, under its own id and layer. If one of its `sources` has
+    the `digest` of its body (`records.imported.text_digest`), a later import can update the record.
+    """
+
+    record: Record
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """A skill's supporting files, by their path from its folder, with forward slashes."""
+    executable: frozenset[str] = frozenset()
+    """Those of `files` that are programs."""
+    extra: Mapping[str, object] = field(default_factory=dict)
+    """Header keys that are not ours, such as a skill's `allowed-tools`, as plain JSON values."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that was left out, or read by a guess. `line` counts from 1; 0 means the whole file."""
+
+    kind: NoteKind
+    file: str
+    """From the repository's root where it lies inside."""
+    reason: str
+    line: int = 0
+
+
+@dataclass
+class Harvest:
+    drafts: list[Draft] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def skip(self, file: str, reason: str, line: int = 0) -> None:
+        self.notes.append(Note("skipped", file, reason, line))
+
+    def guess(self, file: str, reason: str, line: int = 0) -> None:
+        self.notes.append(Note("guessed", file, reason, line))
