@@ -1,0 +1,153 @@
+"""Reads `.pathrule/config.toml`."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pathrule.records.decoding import NotText, decode
+from pathrule.records.files import is_inside, read_limited
+from pathrule.records.model import Problem
+from pathrule.records.spelling import Vocabulary
+from pathrule.runtime.places import STORE
+
+FORMAT = 1
+MAX_CONFIG_BYTES = 64 * 1024
+BUDGETS = range(500, 10_001)
+"""Clients cut an answer at 10,000 characters."""
+
+_KEYS = Vocabulary(("format", "workspace_id", "hold", "clients", "budgets"))
+_BUDGET_KEYS = Vocabulary(("session", "prompt", "tool"))
+_HOLDS = Vocabulary(("high", "all", "off"))
+
+
+@dataclass(frozen=True)
+class Config:
+    format: int = FORMAT
+    workspace_id: str = ""
+    """Empty when there is none. Otherwise safe as a folder's name."""
+    hold: str = "high"
+    clients: tuple[str, ...] = ()
+    session_budget: int = 6000
+    prompt_budget: int = 3000
+    tool_budget: int = 6000
+
+
+def config_file(root: str) -> str:
+    return os.path.join(root, STORE, "config.toml")
+
+
+def read_config(root: str) -> tuple[Config, list[Problem]]:
+    """Never raises: what is missing or bad gets its default."""
+    path = config_file(root)
+    if not is_inside(path, root):
+        return Config(), [Problem(path, 0, "a link leads out of the repository", "Replace it with a file")]
+    try:
+        text = decode(read_limited(path, MAX_CONFIG_BYTES)).text
+    except (FileNotFoundError, NotADirectoryError):
+        return Config(), []
+    except (OSError, NotText) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        return Config(), [Problem(path, 0, f"cannot be read: {cause}", "Restore it from git")]
+    reading = _Reading(path, text)
+    config = Config(**dict(reading.settings()))
+    if config.format > FORMAT:
+        reading.problems.insert(0, newer_format(root, config))
+    return config, reading.problems
+
+
+def newer_format(root: str, config: Config) -> Problem:
+    message = f"the records have format {config.format}, and this pathrule knows only format {FORMAT}"
+    return Problem(config_file(root), 0, message, "Upgrade pathrule")
+
+
+def _format(value: object) -> int | None:
+    return int(str(value)) if re.fullmatch(r"[1-9][0-9]{0,8}", str(value)) else None
+
+
+def _workspace_id(value: object) -> str | None:
+    return value.lower() if isinstance(value, str) and re.fullmatch(r"(?a)\w[\w-]{0,63}", value) else None
+
+
+def _hold(value: object) -> str | None:
+    return "off" if value is False else _HOLDS.exact(str(value))
+
+
+def _clients(value: object) -> tuple[str, ...] | None:
+    names = value.replace(",", " ").split() if isinstance(value, str) else value
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return tuple(dict.fromkeys(name.strip().lower() for name in names))
+    return None
+
+
+def _budget(value: object) -> int | None:
+    number = _format(value)
+    return number if number is not None and number in BUDGETS else None
+
+
+_SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
+    "format": (_format, f"Write format = {FORMAT}"),
+    "workspace_id": (_workspace_id, "Use up to 64 letters, digits and hyphens, in quotes"),
+    "hold": (_hold, f"Use {_HOLDS}, in quotes"),
+    "clients": (_clients, 'Write a list of names, such as ["claude"]'),
+    "budgets": (_budget, f"Use a number of characters from {BUDGETS[0]} to {BUDGETS[-1]}"),
+}
+
+
+class _Reading:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.problems: list[Problem] = []
+
+    def settings(self) -> Iterator[tuple[str, Any]]:
+        for key, typed, value in self._known(self._table(), _KEYS):
+            if key != "budgets":
+                yield from self._valid(key, typed, value, *_SETTINGS[key])
+            elif isinstance(value, dict):
+                for event, name, size in self._known(value, _BUDGET_KEYS):
+                    yield from self._valid(f"{event}_budget", name, size, *_SETTINGS[key])
+            else:
+                self._report(typed, "`budgets` is not a table", f"Under [budgets], set {_BUDGET_KEYS}")
+
+    def _table(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text)
+        except (ValueError, RecursionError) as error:
+            place = re.search(r"at line (\d+)", str(error))
+            message = f"not valid TOML: {str(error).partition(' (at ')[0]}"
+            self.problems.append(Problem(self.path, int(place[1]) if place else 0, message, "Correct it"))
+        # One bad line must not cost the workspace id, and with it the user's personal records.
+        table: dict[str, Any] = {}
+        for line in self.text.split("\n[")[0].split("\n"):
+            try:
+                table = tomllib.loads(line) | table
+            except (ValueError, RecursionError):
+                continue
+        return table
+
+    def _known(self, table: dict[str, Any], keys: Vocabulary) -> Iterator[tuple[str, str, object]]:
+        """Keys that resemble none of ours may be a later version's."""
+        for typed, value in table.items():
+            if key := keys.exact(typed):
+                yield key, typed, value
+            elif key := keys.meant(typed):
+                self._report(typed, f"`{typed}` is not a setting, and is read as `{key}`", "Rename it")
+                yield key, typed, value
+
+    def _valid(
+        self, field: str, typed: str, value: object, read: Callable[[object], object], remedy: str
+    ) -> Iterator[tuple[str, object]]:
+        if (result := read(value)) is None:
+            self._report(typed, f"`{typed}` cannot be {value!r:.80}, and is ignored", remedy)
+        else:
+            yield field, result
+
+    def _report(self, key: str, message: str, remedy: str) -> None:
+        found = re.search(rf"(?m)^[^#\n]*?\b{re.escape(key)}\b", self.text)
+        line = self.text.count("\n", 0, found.end()) + 1 if found else 0
+        self.problems.append(Problem(self.path, line, message, remedy))

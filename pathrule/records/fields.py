@@ -1,0 +1,148 @@
+"""Reads a header's values as the kinds of thing that records need, noting each fault."""
+
+from __future__ import annotations
+
+import json
+from datetime import UTC, datetime
+
+from pathrule.records.model import Problem
+from pathrule.records.repair import split_outside_brackets
+from pathrule.records.spelling import Vocabulary, plain
+from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
+
+_NOTHING = ("", "~", "null", "Null", "NULL")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# Other formats' keys that resemble ours, and must not be taken for typos.
+_FOREIGN_KEYS = ("resource", "resources", "patch", "generator", "verifier", "subtitle")
+
+
+def is_blank(value: Value | None) -> bool:
+    return value is None or (
+        isinstance(value, Text) and (not value or (not value.quoted and value in _NOTHING))
+    )
+
+
+def as_list(value: Value | None) -> list[Value]:
+    """One thing stands for a list of it."""
+    if value is None or is_blank(value):
+        return []
+    return [item for item in value if not is_blank(item)] if isinstance(value, Items) else [value]
+
+
+def as_text(value: Value | None, name: str) -> str:
+    """The text as YAML reads it. Raises HeaderError, like all that follow."""
+    if value is None or is_blank(value):
+        return ""
+    if isinstance(value, Text):
+        return str(value)
+    if not value.typed:
+        raise HeaderError(value.line, f"`{name}` is not text", "Write it on one line, in single quotes")
+    return value.typed
+
+
+def as_prose(value: Value | None, name: str) -> str:
+    """Text in which ` #12` starts no comment."""
+    text = as_text(value, name)
+    return (value.typed if text and isinstance(value, Text) and not value.quoted else text).strip()
+
+
+def as_words(value: Value | None, name: str) -> list[Text]:
+    """A list, or one text with commas or lines between its items. Backslashes stay as typed."""
+    words = []
+    for item in as_list(value):
+        text = item.typed if isinstance(item, Text) and item.quoted else as_text(item, name)
+        is_whole = item is not value and (not isinstance(item, Text) or item.quoted)
+        lines = [] if is_whole else text.split("\n")
+        pieces = [text] if is_whole else [piece for line in lines for piece in split_outside_brackets(line)]
+        words += [text_at(item.line, piece.strip()) for piece in pieces if piece.strip()]
+    return words
+
+
+def as_boolean(value: Value, name: str) -> bool:
+    answer = _BOOLEANS.get(plain(as_text(value, name)))
+    if answer is None:
+        raise HeaderError(value.line, f"`{name}` is neither true nor false", "Write one of the two")
+    return answer
+
+
+def as_instant(value: Value | None, name: str) -> str:
+    if value is None or not (text := as_text(value, name).strip()):
+        return ""
+    try:
+        return instant(text)
+    except ValueError:
+        remedy = "Write it like 2030-01-31 or 2030-01-31T12:00:00Z"
+        raise HeaderError(value.line, f"`{name}` is not a date: {text[:80]}", remedy) from None
+
+
+def instant(text: str) -> str:
+    """ISO 8601 with an offset. A date or time without one is in UTC. Raises ValueError."""
+    moment = datetime.fromisoformat(text.upper())
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat().replace("+00:00", "Z")
+
+
+def from_json(value: Value) -> Value:
+    """A skill's metadata holds only strings, so lists and mappings are written there as JSON."""
+    if not (isinstance(value, Text) and value.startswith(('["', "[{", '{"'))):
+        return value
+    try:
+        return _placed(json.loads(value), value.line)
+    except (ValueError, RecursionError):
+        return value
+
+
+def _placed(data: object, line: int) -> Value:
+    value: Value
+    if isinstance(data, dict):
+        value = Fields({text_at(line, key): _placed(item, line) for key, item in data.items()})
+    elif isinstance(data, list):
+        value = Items(_placed(item, line) for item in data)
+    else:
+        value = text_at(line, str(data).encode("utf-8", "replace").decode(), quoted=True)
+    value.line = line
+    return value
+
+
+class Faults:
+    """Collects the problems of one file."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.problems: list[Problem] = []
+
+    def note(self, line: int, message: str, remedy: str) -> None:
+        self.problems.append(Problem(self.file, line, message, remedy))
+
+    def caught(self, error: HeaderError, outcome: str) -> None:
+        self.note(error.line, f"{error.message}, so {outcome}", error.remedy)
+
+    def word(self, typed: Text, vocabulary: Vocabulary) -> str | None:
+        """The word that was typed or, with a note, the one that was meant."""
+        if word := vocabulary.exact(typed):
+            return word
+        if plain(typed) not in _FOREIGN_KEYS and (word := vocabulary.meant(typed)):
+            self.note(typed.line, f"`{typed}` is read as `{word}`", f"Write `{word}`")
+        return word
+
+    def choice(self, value: Value | None, name: str, vocabulary: Vocabulary) -> str | None:
+        """None if it is left out."""
+        if value is None or not (text := as_text(value, name)):
+            return None
+        if word := self.word(text_at(value.line, text), vocabulary):
+            return word
+        raise HeaderError(value.line, f"`{name}` cannot be `{text[:80]}`", f"Use {vocabulary}")
+
+    def known(self, fields: Fields, vocabulary: Vocabulary) -> tuple[dict[str, Value], list[Text]]:
+        """A mapping's values under our spelling of their keys, and the keys that are not ours."""
+        known: dict[str, Value] = {}
+        others = []
+        repeats = [key for key in fields.repeats if vocabulary.meant(key)]
+        for typed, value in fields.items():
+            if (key := self.word(typed, vocabulary)) is None:
+                others.append(typed)
+            elif known.setdefault(key, value) != value:
+                repeats.append(typed)
+        if repeats:
+            message = f"`{vocabulary.meant(repeats[0])}` is given twice, with different values"
+            raise HeaderError(repeats[0].line, message, "Keep one")
+        return known, others

@@ -1,0 +1,185 @@
+"""Where record files are kept, and finding them there."""
+
+from __future__ import annotations
+
+import os
+import stat
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import platformdirs
+
+from pathrule.records.files import is_inside
+from pathrule.records.model import Layer, Problem, RecordType
+from pathrule.runtime.places import STORE
+
+FOLDERS: dict[RecordType, str] = {"memory": "memories", "rule": "rules", "skill": "skills"}
+SKILL_FILE = "SKILL.md"
+MAX_FOLDER_DEPTH = 20
+
+_TYPES = {folder: kind for kind, folder in FOLDERS.items()}
+_MISNAMED_FOLDERS = {"memory": "memories", "memorys": "memories", "rule": "rules", "skill": "skills"}
+_EXTENSIONS = ("md", "markdown")
+_MISTAKEN_EXTENSIONS = ("mdc", "mdx", "txt", "yaml", "yml")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The folder that holds one layer's records."""
+
+    layer: Layer
+    folder: str
+
+    def may_reach(self, path: str) -> bool:
+        """The team's links come with a clone, so they must stay in the work tree. A user's own need not."""
+        root = os.path.dirname(self.folder)
+        return self.layer != "team" or (
+            is_inside(path, root) and not is_inside(path, os.path.join(root, ".git"))
+        )
+
+    def file_for(self, kind: RecordType, record_id: str) -> str:
+        stem = os.path.join(self.folder, FOLDERS[kind], record_id)
+        return os.path.join(stem, SKILL_FILE) if kind == "skill" else f"{stem}.md"
+
+
+class RecordFile(NamedTuple):
+    path: str
+    id: str
+    type: RecordType
+    layer: Layer
+    status: os.stat_result = os.stat_result((0,) * 10)
+    """Left out for a file that is not on disk."""
+
+
+@dataclass
+class Listing:
+    files: list[RecordFile] = field(default_factory=list)
+    folders: dict[str, os.stat_result | None] = field(default_factory=dict)
+    """Each folder that changes when a record is added, removed or renamed. None if it is absent."""
+    problems: list[Problem] = field(default_factory=list)
+
+
+def data_folder() -> str:
+    return platformdirs.user_data_dir("pathrule", appauthor=False)
+
+
+def shelves(root: str, workspace_id: str) -> list[Shelf]:
+    """Team, personal and global. Without a workspace id there is no personal shelf."""
+    data = data_folder()
+    personal = [Shelf("personal", os.path.join(data, "personal", workspace_id))] if workspace_id else []
+    return [
+        Shelf("team", os.path.join(root, STORE)),
+        *personal,
+        Shelf("global", os.path.join(data, "global")),
+    ]
+
+
+def scan(shelf: Shelf) -> Listing:
+    """Never raises. The order of the files is the same on every machine."""
+    walk = _Walk(shelf)
+    walk.top()
+    walk.listing.files.sort()
+    return walk.listing
+
+
+class _Walk:
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.listing = Listing()
+        self.followed: set[str] = set()
+
+    def top(self) -> None:
+        if not self._may_follow(self.shelf.folder):
+            self.listing.folders[self.shelf.folder] = _status(self.shelf.folder)
+            return
+        for entry in self._entries(self.shelf.folder):
+            name = entry.name.lower()
+            if name in _TYPES:
+                self._folder(entry, _TYPES[name], 0)
+            elif name in _MISNAMED_FOLDERS:
+                self._report(entry.path, "this folder is not read", f"Rename it {_MISNAMED_FOLDERS[name]}")
+            elif name.endswith(".md") and name != "readme.md":
+                self._report(entry.path, "this file is not read", "Move it into memories/ or rules/")
+
+    def _folder(self, folder: os.DirEntry[str], kind: RecordType, depth: int) -> None:
+        if depth > MAX_FOLDER_DEPTH:
+            return self._report(folder.path, f"folders nest over {MAX_FOLDER_DEPTH} deep", "Move it up")
+        # On Windows a junction leads elsewhere too, without counting as a link.
+        if (folder.is_symlink() or os.name == "nt") and not self._may_follow(folder.path):
+            return None
+        entries = self._entries(folder.path)
+        if kind == "skill" and depth:
+            main = next((entry for entry in entries if entry.name.lower() == SKILL_FILE.lower()), None)
+            if main and self._add(main, folder.name, kind):
+                del self.listing.folders[folder.path]
+            if main:
+                return None
+        for entry in entries:
+            if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
+                self._folder(entry, kind, depth + 1)
+            else:
+                self._file(entry, kind)
+        return None
+
+    def _file(self, entry: os.DirEntry[str], kind: RecordType) -> None:
+        stem, _, extension = entry.name.rpartition(".")
+        extension = extension.lower()
+        if kind == "skill":
+            if extension in _EXTENSIONS and stem.lower() != "readme":
+                self._report(entry.path, "this file is in no skill", f"Save it as skills/NAME/{SKILL_FILE}")
+        elif stem and extension in _EXTENSIONS:
+            self._add(entry, stem, kind)
+        elif extension in _MISTAKEN_EXTENSIONS:
+            self._report(entry.path, "this file is not read", "If it is a record, end its name in .md")
+
+    def _add(self, entry: os.DirEntry[str], record_id: str, kind: RecordType) -> bool:
+        if entry.is_symlink() and not self._stays_inside(entry.path):
+            return False
+        # Not entry.stat(): on Windows that lacks the inode, so its stamp would equal no later one.
+        status = _status(entry.path)
+        if status and stat.S_ISREG(status.st_mode):
+            if not record_id.isascii():
+                record_id = record_id.encode("utf-8", "replace").decode()
+            self.listing.files.append(RecordFile(entry.path, record_id, kind, self.shelf.layer, status))
+            return True
+        if os.path.lexists(entry.path):
+            self._report(entry.path, "this is no regular file, nor a link to one", "Replace or remove it")
+        return False
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        """Without hidden files, and the lock files of editors."""
+        self.listing.folders[folder] = _status(folder)
+        try:
+            with os.scandir(folder) as entries:
+                return [entry for entry in entries if not entry.name.startswith((".", "~$"))]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            if self.shelf.layer == "team" or self.listing.folders[folder]:
+                self._report(folder, f"cannot be listed: {error.strerror}", "Make it a readable folder")
+            return []
+
+    def _may_follow(self, link: str) -> bool:
+        """Each target is entered once, which ends loops."""
+        target = os.path.realpath(link)
+        is_new = target not in self.followed
+        self.followed.add(target)
+        return is_new and self._stays_inside(link)
+
+    def _stays_inside(self, link: str) -> bool:
+        if inside := self.shelf.may_reach(link):
+            return inside
+        self._report(
+            link, "this link leads out of the work tree, and is not followed", "Replace it with a copy"
+        )
+        return False
+
+    def _report(self, path: str, message: str, remedy: str) -> None:
+        self.listing.problems.append(Problem(path, 0, message, remedy))
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.stat(path)
+    except OSError:
+        return None

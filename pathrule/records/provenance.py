@@ -1,0 +1,58 @@
+"""Reads the fields that say where a record came from and how it relates to others."""
+
+from __future__ import annotations
+
+import re
+
+from pathrule.records.fields import as_list, as_text, as_words
+from pathrule.records.model import Stamp
+from pathrule.records.values import Fields, HeaderError, Value
+
+DEFAULT_RELATION = "related"
+
+_CODE_OR_LINK = re.compile(r"(?ms)^ *```.*?(?:^ *```|\Z)|`[^`\n]*`|\[\[([^\s\[\]][^\[\]\n]{0,200})\]\]")
+
+
+def mentions(body: str) -> list[str]:
+    """The ids in a body's `[[id]]` and `[[id|label]]` links. Code holds none."""
+    targets = filter(None, _CODE_OR_LINK.findall(body)) if "[[" in body else ()
+    return list(dict.fromkeys(filter(None, (re.split("[|#]", target)[0].strip() for target in targets))))
+
+
+def read_ids(value: Value | None, name: str) -> tuple[str, ...]:
+    ids = (word[2:-2] if word.startswith("[[") else word for word in as_words(value, name))
+    return tuple(dict.fromkeys(map(str, ids)))
+
+
+def read_links(value: Value | None) -> dict[str, tuple[str, ...]]:
+    """Ids without a relation are simply related."""
+    links: dict[str, tuple[str, ...]] = {}
+    for item in as_list(value):
+        if isinstance(item, Fields) and item.repeats:
+            raise HeaderError(item.repeats[0].line, f"`{item.repeats[0]}` is given twice", "Keep one")
+        for relation, targets in item.items() if isinstance(item, Fields) else [(DEFAULT_RELATION, item)]:
+            if ids := read_ids(targets, "links"):
+                links[str(relation)] = links.get(relation, ()) + ids
+    return links
+
+
+def read_stamps(value: Value | None, name: str) -> tuple[Stamp, ...]:
+    stamps = []
+    for item in as_list(value):
+        by, at = (item.find("by"), item.find("at")) if isinstance(item, Fields) else (item, None)
+        if not as_text(by, name):
+            raise HeaderError(item.line, f"`{name}` does not say by whom", "Write {by: NAME, at: TIME}")
+        stamps.append(Stamp(as_text(by, name), as_text(at, name)))
+    return tuple(stamps)
+
+
+def read_sources(value: Value | None) -> tuple[dict[str, str], ...]:
+    """Details that are not text stay in the file only."""
+    sources = []
+    for item in as_list(value):
+        details = item.items() if isinstance(item, Fields) else [("resource", item)]
+        source = {str(key): str(text) for key, text in details if isinstance(text, str)}
+        if not source.get("resource"):
+            raise HeaderError(item.line, "a source has no `resource`", "Write {resource: PATH_OR_URL}")
+        sources.append(source)
+    return tuple(sources)

@@ -1,0 +1,136 @@
+"""Turns a header as people type it into strict YAML, by quoting the values that need it.
+
+Every line keeps its number.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from pathrule.records.spelling import plain
+from pathrule.records.values import MAX_DEPTH, HeaderError, NotYaml, load, unescape_quotes
+
+KEY = r"""(?:[^\W\d][\w .-]{0,80}|"[^"]{1,80}"|'[^']{1,80}')"""
+QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
+
+_LINE = re.compile(rf"(?P<lead> *(?:- +)*)(?:(?P<key>{KEY}):(?:\s+|$))?(?P<value>.*)")
+_NO_SPACE_AFTER_KEY = re.compile(r"^([\w-]+):(?=\S)")
+_BLOCK_SCALAR = re.compile(r"[|>][+\d-]{0,2}(\s+#.*)?")
+_PAIR = re.compile(rf"({KEY}):\s+(.*)")
+_PIECE = re.compile(rf"(?:(?<=[\s,\[{{])|^){QUOTED}|\s#(?:\s.*|$)|\\.|.")
+
+
+def repair(lines: list[str], keys: Container[str]) -> list[str]:
+    """`keys` are plain spellings. A line that starts with one is never taken for more of the text above."""
+    lines = [_NO_SPACE_AFTER_KEY.sub(r"\1: ", _spaces_for_tabs(line)) for line in lines]
+    repaired: list[str] = []
+    while len(repaired) < len(lines):
+        at = len(repaired)
+        parts = _LINE.fullmatch(lines[at])
+        if not parts or not (parts["key"] or parts["lead"].strip()) or parts["value"][:1] in ("", "#"):
+            repaired.append(lines[at])
+            continue
+        indent = len(parts["lead"]) if parts["key"] else parts["lead"].rindex("-")
+        end = _end_of_value(lines, at, indent)
+        repaired += _mended(lines[at:end], parts.start("value"), keys)
+    return repaired
+
+
+def split_outside_brackets(text: str) -> list[str]:
+    """Split at the commas that are in no quotes, braces or brackets."""
+    pieces: list[list[str]] = [[]]
+    depth = 0
+    for piece in _PIECE.findall(text):
+        depth = max(0, depth + (piece in ("[", "{")) - (piece in ("]", "}")))
+        if piece == "," and not depth:
+            pieces.append([])
+        else:
+            pieces[-1].append(piece)
+    return [item for item in ("".join(each).strip() for each in pieces) if item]
+
+
+def split_comment(line: str) -> tuple[str, str]:
+    """A line's content, and its ` # comment`."""
+    pieces = _PIECE.findall(line) if "#" in line else []
+    if pieces and pieces[-1][1:2] == "#" and pieces[-1][0].isspace():
+        content = line[: -len(pieces[-1])].rstrip()
+        return content, line[len(content) :]
+    return line.rstrip(), ""
+
+
+def _spaces_for_tabs(line: str) -> str:
+    content = line.lstrip(" \t\xa0")
+    return line[: len(line) - len(content)].replace("\xa0", " ").expandtabs(4) + content
+
+
+def _end_of_value(lines: list[str], start: int, indent: int) -> int:
+    end = start + 1
+    for at in range(start + 1, len(lines)):
+        content = lines[at].lstrip()
+        if content and not content.startswith("#"):
+            if len(lines[at]) - len(content) <= indent and content[0] not in "]}":
+                break
+            end = at + 1
+    return end
+
+
+def _mended(lines: list[str], column: int, keys: Container[str]) -> list[str]:
+    """One value, which starts at `column` of the first line."""
+    first, *rest = lines[0][column:].rstrip(), *lines[1:]
+    if _BLOCK_SCALAR.fullmatch(first) or _is_yaml([f"key: {first}", *(f" {line}" for line in rest)]):
+        return lines
+    if first[0] not in "[{" and any(plain(line.partition(":")[0]) in keys for line in rest):
+        return lines
+    pieces = (split_comment(f" {line}")[0].strip() for line in (first, *rest))
+    value = " ".join(piece for piece in pieces if piece)
+    if not _is_complete(value):
+        return lines
+    return [lines[0][:column] + _strict(value, 0), *[""] * len(rest)]
+
+
+def _is_complete(value: str) -> bool:
+    """A quote or a bracket that never closes is a slip, and what was meant is anyone's guess."""
+    closer = {"[": "]", "{": "}", '"': '"', "'": "'"}.get(value[:1], "")
+    return closer in value[1:]
+
+
+def _is_yaml(lines: list[str]) -> bool:
+    try:
+        load(lines)
+    except NotYaml:
+        return False
+    except HeaderError:
+        return True  # Past a limit, which reading it again will report with the right line.
+    return True
+
+
+def _strict(value: str, depth: int) -> str:
+    """One line's value as valid YAML."""
+    if re.fullmatch(QUOTED, value):
+        return value if _is_yaml([value]) else _quote(unescape_quotes(value[1:-1]))
+    if depth < MAX_DEPTH and _is_enclosed(value):
+        items = split_outside_brackets(value[1:-1])
+        pairs = [pair for item in items if (pair := _PAIR.fullmatch(item))]
+        if value[0] == "[":
+            return f"[{', '.join(_strict(item, depth + 1) for item in items)}]"
+        if value[0] == "{" and len(pairs) == len(items):
+            return "{" + ", ".join(f"{pair[1]}: {_strict(pair[2], depth + 1)}" for pair in pairs) + "}"
+    if not depth and all(re.fullmatch(QUOTED, item) for item in split_outside_brackets(value)):
+        return _strict(f"[{value}]", 1)
+    return value if depth and re.fullmatch(r"[\w.-]*\w", value) else _quote(value)
+
+
+def _is_enclosed(value: str) -> bool:
+    """Whether the first bracket closes at the very end: `[a, b]`, but not `[a]/[b]`."""
+    depth = 0
+    pieces = _PIECE.findall(value)
+    for position, piece in enumerate(pieces, 1):
+        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        if depth <= 0:
+            return position == len(pieces) > 1
+    return False
+
+
+def _quote(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

@@ -1,0 +1,42 @@
+"""Telling which word someone meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+_ALIKE = 0.8
+_LONGEST_WORD = 40
+
+
+def plain(word: str) -> str:
+    """One spelling for `stale_after`, `Stale-After` and `staleAfter`."""
+    return word.strip().lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+class Vocabulary:
+    """The words that a place accepts. `synonyms` maps each to others, space-separated, that mean the same."""
+
+    def __init__(self, words: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
+        self.words = tuple(words)
+        self._exact = {plain(word): word for word in self.words}
+        self._meant = self._exact | {
+            plain(other): word for word, others in (synonyms or {}).items() for other in others.split()
+        }
+
+    def exact(self, typed: str) -> str | None:
+        """The word, whatever its case and separators."""
+        return self._exact.get(typed) or self._exact.get(plain(typed))
+
+    def meant(self, typed: str) -> str | None:
+        """The word that this is, or is a synonym or likely typo of."""
+        typed = plain(typed)
+        if typed in self._meant or len(typed) > _LONGEST_WORD:
+            return self._meant.get(typed)
+        from difflib import get_close_matches
+
+        swapped = [word for word in self._meant if sorted(word) == sorted(typed)]
+        close = swapped or get_close_matches(typed, self._meant, n=1, cutoff=_ALIKE)
+        return self._meant[close[0]] if close else None
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.words[:-1])} or {self.words[-1]}"

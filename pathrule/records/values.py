@@ -1,0 +1,178 @@
+"""YAML as text, lists and mappings that remember where and how they were typed.
+
+Nothing is converted, so `no` and `1.10` stay text, and no tag can build an object.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, TypeAlias
+
+import yaml
+
+from pathrule.records.spelling import plain
+
+MAX_DEPTH = 20
+MAX_VALUES = 50_000
+"""In one header, counting what each alias stands for."""
+
+_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_ESCAPED = re.compile("[\x00-\x1f\x85\xa0\u2028\u2029]")
+_HASH_IN_TEXT = re.compile(r"(?:\s+#[^\s#](?:(?!\s+#\s).)*)?")
+
+
+class HeaderError(Exception):
+    """A header that cannot be read without guessing."""
+
+    def __init__(self, line: int, message: str, remedy: str) -> None:
+        super().__init__(f"line {line}: {message}. {remedy}.")
+        self.line = line
+        self.message = message
+        self.remedy = remedy
+
+
+class NotYaml(HeaderError):
+    """Strict YAML rejects it, or reads it in a way that nobody means. It may yet be repaired."""
+
+
+class Text(str):
+    line = 0
+    quoted = False
+    typed = ""
+    """What a person who ignores YAML meant: `"\\bword"` with its backslash, `Fix #12` with its number."""
+
+
+class Items(list["Value"]):
+    line = 0
+    typed = ""
+    """The source, if it is in brackets on one line: `[id]` may be no list at all."""
+
+
+class Fields(dict[Text, "Value"]):
+    line = 0
+    typed = ""
+    repeats: tuple[Text, ...] = ()
+    """Keys that came again with another value. The first value is kept."""
+
+    def find(self, name: str) -> Value | None:
+        """A key's value, whatever its case and separators."""
+        return next((value for key, value in self.items() if plain(key) == plain(name)), None)
+
+    def add(self, key: Text, value: Value) -> None:
+        if self.setdefault(key, value) != value:
+            self.repeats += (key,)
+
+
+Value: TypeAlias = Text | Items | Fields
+
+
+def text_at(line: int, content: str, quoted: bool = False) -> Text:
+    text = Text(content)
+    text.line, text.typed, text.quoted = line, content, quoted
+    return text
+
+
+def unescape_quotes(inner: str) -> str:
+    """The inside of double quotes, where a backslash escapes only a quote or another backslash."""
+    return re.sub(r'\\([\\"])', r"\1", inner)
+
+
+def load(lines: list[str], first_line: int = 1) -> Value:
+    """Read strict YAML. Raises HeaderError."""
+    try:
+        return _Builder(lines, first_line).document()
+    except yaml.YAMLError as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or getattr(error, "reason", "")
+        line = first_line + (min(mark.line, len(lines) - 1) if mark else 0)
+        remedy = "Write `key: value`, check the indentation, and put unusual text in single quotes"
+        raise NotYaml(line, f"the header cannot be read ({cause})", remedy) from None
+
+
+class _Builder:
+    """Works from the parser's events, so that the limits hold before anything large is built."""
+
+    def __init__(self, lines: list[str], first_line: int) -> None:
+        self.lines = lines
+        self.first_line = first_line
+        self.next_event: Any = _Parser("\n".join(lines) + "\n").get_event
+        self.anchors: dict[str, tuple[Value, int]] = {}
+        self.count = 0
+
+    def document(self) -> Value:
+        self.next_event()
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
+            return Fields()
+        value = self._value(self.next_event(), 0)
+        self.next_event()
+        if not isinstance(event := self.next_event(), yaml.StreamEndEvent):
+            raise NotYaml(self._line(event), "the header holds a second document", "Remove this line")
+        return value
+
+    def _value(self, event: Any, depth: int) -> Value:
+        line, before = self._line(event), self.count
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise NotYaml(line, "a value starts with `*`", "Put it in single quotes")
+            value, size = self.anchors[event.anchor]
+            self._count(size, line)
+            return value
+        if event.tag is not None and not event.tag.startswith("tag:yaml.org"):
+            raise NotYaml(line, "a value starts with `!`", "Put it in single quotes")
+        if depth > MAX_DEPTH:
+            raise HeaderError(line, f"the header nests over {MAX_DEPTH} levels deep", "Flatten it")
+        self._count(1, line)
+        value = self._text(event) if isinstance(event, yaml.ScalarEvent) else self._collection(event, depth)
+        value.line = line
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.count - before
+        return value
+
+    def _text(self, event: Any) -> Text:
+        text = text_at(0, event.value, bool(event.style))
+        if event.style == '"' and _ESCAPED.search(text):
+            text.typed = unescape_quotes(self._source(event.start_mark, event.end_mark)[1:-1]) or text.typed
+        elif not event.style and text and event.end_mark.line < len(self.lines):
+            line = self.lines[event.end_mark.line]
+            if "#" in line and (rest := _HASH_IN_TEXT.match(line, event.end_mark.column)):
+                text.typed += rest[0].rstrip()
+        return text
+
+    def _collection(self, start: Any, depth: int) -> Items | Fields:
+        children = Items()
+        while not isinstance(event := self.next_event(), yaml.CollectionEndEvent):
+            children.append(self._value(event, depth + 1))
+        result = children if isinstance(start, yaml.SequenceStartEvent) else _paired(children)
+        if start.flow_style:
+            result.typed = self._source(start.start_mark, event.end_mark)
+        return result
+
+    def _source(self, start: Any, end: Any) -> str:
+        on_one_line = start.line == end.line < len(self.lines)
+        return str(self.lines[start.line][start.column : end.column]) if on_one_line else ""
+
+    def _count(self, values: int, line: int) -> None:
+        self.count += values
+        if self.count > MAX_VALUES:
+            raise HeaderError(
+                line, f"the header holds over {MAX_VALUES:,} values", "Use fewer, or no aliases"
+            )
+
+    def _line(self, event: Any) -> int:
+        return int(self.first_line + event.start_mark.line)
+
+
+def _paired(children: Items) -> Fields:
+    fields = Fields()
+    merged: list[Value] = []
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key, Text):
+            raise NotYaml(key.line, "a key is not plain text", "Put the value in single quotes")
+        if key == "<<":
+            merged += value if isinstance(value, Items) else [value]
+        else:
+            fields.add(key, value)
+    for other in merged:
+        for key, value in other.items() if isinstance(other, Fields) else ():
+            fields.setdefault(key, value)
+    return fields
