@@ -11,6 +11,7 @@ from pathrule.records.fields import Faults, as_boolean, as_list, as_text, as_wor
 from pathrule.records.model import Check, CheckKind, Example, Operation
 from pathrule.records.spelling import Vocabulary, plain
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value
+from pathrule.runtime.commands import compile_words
 
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
@@ -107,6 +108,8 @@ def _pattern(value: Value, key: str) -> str:
         if key.endswith("_text"):
             with warnings.catch_warnings(action="ignore"):
                 re.compile(pattern)
+        elif key.endswith("_command"):
+            compile_words(pattern)
     except (re.error, RecursionError, OverflowError) as error:
         message = f"`{key}` is not a valid regular expression ({error})"
         raise HeaderError(value.line, message, "Put a backslash before each literal ( [ . * + or ?") from None
