@@ -1,0 +1,122 @@
+"""How a client says what it needs. Its `installer.py` defines one `Installer`, called INSTALLER.
+
+Nothing here touches the disk: a file maps its old text to its new text. A missing file's text is empty.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, Protocol
+
+from pathrule.clients.documents.document import Document
+from pathrule.clients.documents.json_document import JsonDocument
+from pathrule.clients.documents.toml_document import TomlDocument
+from pathrule.clients.entries import Hooks, Servers
+from pathrule.clients.registry import client_module
+from pathrule.errors import UserError
+
+
+class ClientFile(Protocol):
+    """A file that pathrule has a part in. Both changes do nothing the second time."""
+
+    @property
+    def path(self) -> str:
+        """From the repository's root, with forward slashes. A user-level file's is absolute."""
+
+    def install(self, text: str) -> str: ...
+
+    def uninstall(self, text: str) -> str: ...
+
+    def is_blank(self, text: str) -> bool:
+        """Whether what `uninstall` left is no reason to keep the file."""
+
+
+class Syntax(Enum):
+    """What the client can read."""
+
+    JSON = auto()
+    JSON_WITH_COMMENTS = auto()
+    JSON_WITH_COMMENTS_AND_TRAILING_COMMAS = auto()
+    TOML = auto()
+
+
+@dataclass(frozen=True)
+class ConfigFile:
+    """A configuration file that we share with the user."""
+
+    path: str
+    hooks: Hooks | None = None
+    servers: Servers | None = None
+    syntax: Syntax = Syntax.JSON
+    required: Mapping[str, Any] = field(default_factory=dict)
+    """Top-level keys that the client insists on, such as a version. They are added if missing."""
+
+    def parse(self, text: str) -> Document:
+        if self.syntax is Syntax.TOML:
+            return TomlDocument(self.path, text)
+        lenient = self.syntax is Syntax.JSON_WITH_COMMENTS_AND_TRAILING_COMMAS
+        return JsonDocument(self.path, text, trailing_commas=lenient)
+
+    def install(self, text: str) -> str:
+        document = self.parse(text)
+        for key, value in self.required.items():
+            if key not in document.data:
+                document.set((key,), value)
+        for entries in self._entries():
+            entries.add(document)
+        return document.text
+
+    def uninstall(self, text: str) -> str:
+        document = self.parse(text)
+        for entries in self._entries():
+            entries.remove(document)
+        return document.text
+
+    def is_blank(self, text: str) -> bool:
+        document = self.parse(text)
+        for key, value in self.required.items():
+            if document.find((key,)) == value:
+                document.delete((key,))
+        return document.is_blank()
+
+    def warnings(self, text: str) -> list[str]:
+        """Why the client will skip this file, although we can edit it."""
+        document = self.parse(text)
+        if self.syntax is Syntax.JSON and isinstance(document, JsonDocument) and document.first_comment_line:
+            line = document.first_comment_line
+            return [f"{self.path}:{line}: the client skips this whole file until you remove its comments."]
+        return []
+
+    def _entries(self) -> list[Hooks | Servers]:
+        return [entries for entries in (self.hooks, self.servers) if entries]
+
+
+def _no_files(root: Path) -> Sequence[ClientFile]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Installer:
+    title: str
+    """The client's name for people."""
+    trust: str
+    """What the user still has to do in the client, as one instruction."""
+    project_files: Callable[[Path], Sequence[ClientFile]] = _no_files
+    """The files to set up in the repository with this root."""
+    user_files: Callable[[Path], Sequence[ClientFile]] = _no_files
+    """The files to set up instead under `--user`."""
+    git_ignored: tuple[str, ...] = ()
+    """The project files that belong to one clone."""
+    signs: tuple[str, ...] = ()
+    """Paths that show the client is in use, from the repository's root or from `~`."""
+    programs: tuple[str, ...] = ()
+    """Commands that show it, if they are on PATH."""
+
+
+def installer_of(client: str) -> Installer:
+    try:
+        installer: Installer = client_module(client, "installer").INSTALLER
+    except LookupError as error:
+        raise UserError(str(error)) from None
+    return installer

@@ -1,0 +1,130 @@
+"""What pathrule adds to a client's configuration: hook handlers, and an MCP server."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pathrule.clients.documents.document import Document, KeyPath
+from pathrule.clients.hook_command import is_our_handler, runs_pathrule
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """Our handlers, in a mapping from event names to lists."""
+
+    events: Mapping[str, Json]
+    """Our item in each event's list: a handler, or a group that holds one under `hooks`."""
+    under: KeyPath = ("hooks",)
+
+    def add(self, document: Document) -> None:
+        for event in document.container(self.under, dict).keys() - self.events.keys():
+            self._remove(document, event)
+        for event, item in self.events.items():
+            self._check_shape(document, event)
+            found = self._ours(document, event)
+            # An item keeps its place in the list, because some clients remember trust by position.
+            place = next((path for path in found if len(path) == len(self.under) + 2), None)
+            if place:
+                document.set(place, item)
+            else:
+                document.append((*self.under, event), item)
+            for path in reversed(found):
+                if path != place:
+                    document.delete(path)
+
+    def remove(self, document: Document) -> None:
+        for event in _mapping(document.find(self.under)):
+            self._remove(document, event)
+
+    def registered(self, document: Document, event: str) -> list[Json]:
+        """Our handlers for an event, as the document has them."""
+        items = map(document.find, self._ours(document, event))
+        return [handler for item in items for handler in item.get("hooks", [item])]
+
+    def _remove(self, document: Document, event: str) -> None:
+        for path in reversed(self._ours(document, event)):
+            document.prune(path)
+
+    def _check_shape(self, document: Document, event: str) -> None:
+        for index in range(len(document.container((*self.under, event), list))):
+            group = (*self.under, event, index, "hooks")
+            for position in range(len(document.container(group, list))):
+                document.container((*group, position), dict)
+
+    def _ours(self, document: Document, event: str) -> list[KeyPath]:
+        return list(_our_items(document.find((*self.under, event)), (*self.under, event)))
+
+
+def _our_items(items: Any, path: KeyPath) -> Iterator[KeyPath]:
+    """The paths of our handlers in a list. A group that has only ours counts as one."""
+    for index, item in enumerate(map(_mapping, items) if isinstance(items, list) else ()):
+        inside = list(_our_items(item.get("hooks"), (*path, index, "hooks")))
+        if is_our_handler(item) or (inside and len(inside) == len(item["hooks"])):
+            yield (*path, index)
+        else:
+            yield from inside
+
+
+@dataclass(frozen=True)
+class Server:
+    """An MCP server in no client's terms: a command to run, or a URL. Secrets are named, never held."""
+
+    command: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    """Environment variables that the command needs."""
+    url: str = ""
+    token_variable: str = ""
+    """The environment variable that holds the URL's bearer token."""
+
+
+def usual_entry(server: Server, reference: str = "${%s}") -> Json:
+    """A server as most clients write it. `reference` is how this one refers to an environment variable."""
+    if server.url:
+        token = {"headers": {"Authorization": f"Bearer {reference % server.token_variable}"}}
+        return {"type": "http", "url": server.url, **(token if server.token_variable else {})}
+    variables = {"env": {name: reference % name for name in server.variables}}
+    return {
+        "command": server.command[0],
+        "args": list(server.command[1:]),
+        **(variables if server.variables else {}),
+    }
+
+
+@dataclass(frozen=True)
+class Servers:
+    """A client's MCP servers, in a mapping from their names. `add` and `remove` are for our own."""
+
+    under: KeyPath = ("mcpServers",)
+    shape: Callable[[Server], Json] = usual_entry
+    own: Server = Server(command=("pathrule", "mcp"))
+
+    def add(self, document: Document) -> None:
+        path = (*self.under, "pathrule")
+        entry = document.container(path, dict)
+        if not entry:
+            document.set(path, self.shape(self.own))
+            return
+        if not _is_our_server(entry):
+            fault = "another MCP server is called `pathrule`, so rename or remove it"
+            raise document.refusal(document.line(path), fault)
+        # Keys that the user added, such as `env`, stay.
+        for key, value in self.shape(self.own).items():
+            document.set((*path, key), value)
+
+    def remove(self, document: Document) -> None:
+        path = (*self.under, "pathrule")
+        if _is_our_server(_mapping(document.find(path))):
+            document.prune(path)
+
+
+def _is_our_server(entry: Json) -> bool:
+    parts = (entry.get("command"), entry.get("args"))
+    return runs_pathrule(
+        [word for part in parts for word in (part if isinstance(part, list) else [part])], "mcp"
+    )
+
+
+def _mapping(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
