@@ -1,42 +1,195 @@
-"""Sets pathrule up in a repository."""
+"""Sets pathrule up for a repository's clients, and takes it out again."""
 
-import json
+import os
+import shutil
 import uuid
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import tomlkit
+from pydantic import BaseModel
 
-_RUN = "pathrule-hook claude 2>/dev/null || pathrule hook claude 2>/dev/null"
-_MISSING = """echo '{"systemMessage": "pathrule is not on PATH, so its rules are off."}'"""
-_EVENTS = {
-    "SessionStart": "",
-    "SubagentStart": "",
-    "UserPromptSubmit": "",
-    "PreToolUse": "*",
-    "PostToolUse": "Bash|Monitor",
-    "PostToolUseFailure": "Bash|Monitor",
-    "PostToolBatch": "",
-}
+from pathrule.clients.declaration import ConfigFile, Installer, installer_of
+from pathrule.clients.documents.toml_document import TomlDocument
+from pathrule.clients.gitignore import IgnoreRule
+from pathrule.clients.registry import client_names
+from pathrule.errors import UserError
+from pathrule.operations.changes import Changes, FileChange
+from pathrule.records.config import FORMAT, Config, newer_format, read_config
+from pathrule.runtime.git import GitError, git
+from pathrule.runtime.places import STORE, find_root
+
+_CONFIG = f"{STORE}/config.toml"
+_DEFAULT_CLIENT = "claude"
 
 
-def init(root: Path, clients: list[str]) -> list[str]:
-    """Write the files that are missing, and return their names."""
-    hooks = {}
-    for event, matcher in _EVENTS.items():
-        command = f"{_RUN} || {_MISSING if event == 'SessionStart' else 'true'}"
-        handlers = {"hooks": [{"type": "command", "command": command, "timeout": 30}]}
-        hooks[event] = [{"matcher": matcher, **handlers} if matcher else handlers]
-    settings = json.dumps({"hooks": hooks}, indent=2) + "\n"
-    config = {"format": 1, "workspace_id": uuid.uuid4().hex, "clients": clients}
-    files = {
-        ".pathrule/config.toml": tomlkit.dumps(config),
-        ".claude/settings.json": settings,
-        ".claude/settings.local.json": settings,
-        ".claude/.gitignore": "settings.local.json\n",
-        ".mcp.json": json.dumps({"mcpServers": {"pathrule": {"command": "pathrule", "args": ["mcp"]}}}),
+class SetupReport(BaseModel):
+    root: str
+    clients: list[str]
+    dry_run: bool
+    changes: list[FileChange]
+    warnings: list[str] = []
+    next_steps: list[str] = []
+
+
+def init(
+    folder: Path,
+    clients: Sequence[str] = (),
+    *,
+    user: bool = False,
+    dry_run: bool = False,
+    follow_links: bool = False,
+) -> SetupReport:
+    """Set up these clients, or else those in use: in the repository or, with `user`, in their own files."""
+    root = _root_of(folder, user=user)
+    changes = Changes(root, follow_links=follow_links)
+    config = Config() if user else _read_config(root)
+    installers = _installers(clients or _in_use(root, config.clients))
+    warnings = [] if shutil.which("pathrule") else ["pathrule is not on PATH. Its rules are off until it is."]
+    steps = []
+    for name, installer in installers.items():
+        files = installer.user_files(root) if user else installer.project_files(root)
+        for file in files:
+            changes.install(file)
+            if isinstance(file, ConfigFile):
+                warnings += file.warnings(changes.text(file.path) or "")
+        steps.append(f"{installer.title}: {installer.trust if files else _other_level(name, user=user)}")
+    if not user:
+        _ignore_local_files(root, changes, installers.values())
+        _write_config(changes, config, [*config.clients, *installers])
+    made = changes.finish(dry_run=dry_run)
+    if not (user or config.workspace_id):
+        steps.append("Write a first memory or rule: see `pathrule add --help`.")
+    local = _local_files(root, installers.values())
+    if not user and any(change.path not in local for change in made):
+        steps.append("Commit the changes. Everyone else then runs `pathrule init` once in their clone.")
+    return SetupReport(
+        root=str(root),
+        clients=list(installers),
+        dry_run=dry_run,
+        changes=made,
+        warnings=list(dict.fromkeys(warnings)),
+        next_steps=steps,
+    )
+
+
+def uninstall(
+    folder: Path,
+    clients: Sequence[str] = (),
+    *,
+    user: bool = False,
+    dry_run: bool = False,
+    follow_links: bool = False,
+) -> SetupReport:
+    """Take our entries out of these clients' files, or every client's. The records and the config stay."""
+    root = _root_of(folder, user=user)
+    changes = Changes(root, follow_links=follow_links)
+    installers = _installers(clients or client_names())
+    config = Config() if user else _read_config(root)
+    staying = [name for name in config.clients if name not in installers]
+    others = _installers(name for name in staying if name in client_names())
+    shared = {file.path for other in others.values() for file in other.project_files(root)}
+    removed = []
+    for name, installer in installers.items():
+        files = installer.user_files(root) if user else installer.project_files(root)
+        found = [changes.uninstall(file) for file in files if file.path not in shared]
+        if any(found) or name in config.clients:
+            removed.append(name)
+    if not user:
+        _stop_ignoring(root, changes, installers.values())
+    if len(staying) < len(config.clients):
+        _write_config(changes, config, staying)
+    return SetupReport(
+        root=str(root), clients=removed, dry_run=dry_run, changes=changes.finish(dry_run=dry_run)
+    )
+
+
+def _root_of(folder: Path, *, user: bool) -> Path:
+    folder, home = folder.resolve(), Path.home().resolve()
+    root = Path(find_root(str(folder)) or folder)
+    if root == home and not (home / ".git").exists():
+        root = folder  # A stray ~/.pathrule does not own every folder outside git.
+    if root == home and not user:
+        raise UserError(
+            f"{root} is your home folder, where clients keep their user-level files. "
+            "Run this in a project's own repository, or pass --user"
+        )
+    return root
+
+
+def _installers(names: Iterable[str]) -> dict[str, Installer]:
+    return {name: installer_of(name) for name in map(str.lower, names)}
+
+
+def _in_use(root: Path, configured: Sequence[str]) -> list[str]:
+    found = [name for name in client_names() if name in configured or _shows(installer_of(name), root)]
+    return found or [_DEFAULT_CLIENT]
+
+
+def _shows(installer: Installer, root: Path) -> bool:
+    signs = (root / os.path.expanduser(sign) for sign in installer.signs)
+    return any(map(os.path.lexists, signs)) or any(map(shutil.which, installer.programs))
+
+
+def _other_level(client: str, *, user: bool) -> str:
+    level, flag = ("user-level", "") if user else ("project", " --user")
+    return f"It has no {level} files, so run `pathrule init --client {client}{flag}`."
+
+
+def _read_config(root: Path) -> Config:
+    config, _ = read_config(str(root))
+    if config.format > FORMAT:
+        raise UserError(str(newer_format(str(root), config)))
+    return config
+
+
+def _write_config(changes: Changes, config: Config, clients: list[str]) -> None:
+    text = changes.text(_CONFIG)
+    document = TomlDocument(_CONFIG, text or _new_config())
+    # Personal records are filed under the id, so one that exists is never replaced.
+    if not config.workspace_id and "workspace_id" not in document.data:
+        document.set(("workspace_id",), uuid.uuid4().hex)
+    if set(clients) != set(config.clients):
+        document.set(("clients",), list(dict.fromkeys(clients)))
+    changes.put(_CONFIG, document.text)
+
+
+def _new_config() -> str:
+    default = Config()
+    budgets = {
+        "session": default.session_budget,
+        "prompt": default.prompt_budget,
+        "tool": default.tool_budget,
     }
-    missing = [name for name in files if not (root / name).exists()]
-    for name in missing:
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(files[name], "utf-8")
-    return missing
+    config = tomlkit.item({"format": FORMAT, "workspace_id": uuid.uuid4().hex, "clients": []})
+    config["hold"] = tomlkit.item(default.hold).comment(
+        'stop a write once to show unseen rules: "high", "all" or "off"'
+    )
+    config["budgets"] = tomlkit.item(budgets).comment("characters pushed at a time")
+    return tomlkit.dumps(config)
+
+
+def _local_files(root: Path, installers: Iterable[Installer]) -> dict[str, IgnoreRule]:
+    """Each file that belongs to one clone, with its rule. git knows it by the folder it really is in."""
+    names = [name for installer in installers for name in installer.git_ignored]
+    places = {name: (root / name).parent.resolve() / Path(name).name for name in names}
+    return {
+        name: IgnoreRule(place.relative_to(root).as_posix())
+        for name, place in places.items()
+        if place.is_relative_to(root)
+    }
+
+
+def _ignore_local_files(root: Path, changes: Changes, installers: Iterable[Installer]) -> None:
+    for rule in _local_files(root, installers).values():
+        try:
+            git(str(root), "check-ignore", "--quiet", "--no-index", "--", rule.ignored)
+        except GitError:
+            changes.install(rule)
+
+
+def _stop_ignoring(root: Path, changes: Changes, installers: Iterable[Installer]) -> None:
+    for name, rule in _local_files(root, installers).items():
+        # A file that we began, and that now holds the user's own settings, must not get committed.
+        if changes.text(name) is None or changes.original(name) is not None:
+            changes.uninstall(rule)

@@ -1,14 +1,29 @@
 """Set pathrule up in this repository."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from pathrule.cli import output
+from pathrule.cli.setup import ClientOption, DryRunFlag, FollowLinksFlag, UserFlag, print_report
 from pathrule.operations import setup
 
 
-def command(client: Annotated[list[str] | None, typer.Option(metavar="NAME")] = None) -> None:
-    for path in setup.init(Path.cwd(), client or ["claude"]):
-        output.say(f"wrote {path}")
+def command(
+    clients: ClientOption = None,
+    user: UserFlag = False,
+    dry_run: DryRunFlag = False,
+    follow_links: FollowLinksFlag = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Set pathrule up in this repository, for the clients in use.
+
+    Adds the hooks and the MCP server to each client's settings and touches nothing else in them.
+    Run it once in every clone. A second run changes nothing.
+    """
+    report = setup.init(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
+    if as_json:
+        output.print_json(report)
+        return
+    state = "Set up" if report.changes else "Nothing to change: already set up"
+    print_report(
+        report, f"{state} for {', '.join(report.clients)} {'as this user' if user else 'in ' + report.root}"
+    )

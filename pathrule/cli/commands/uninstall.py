@@ -1,0 +1,23 @@
+"""Take pathrule out of the clients' settings. The records stay."""
+
+from pathlib import Path
+
+from pathrule.cli import output
+from pathrule.cli.setup import ClientOption, DryRunFlag, FollowLinksFlag, UserFlag, print_report
+from pathrule.operations import setup
+
+
+def command(
+    clients: ClientOption = None,
+    user: UserFlag = False,
+    dry_run: DryRunFlag = False,
+    follow_links: FollowLinksFlag = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    report = setup.uninstall(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
+    if as_json:
+        output.print_json(report)
+    elif report.changes:
+        print_report(report, "Took pathrule out of the clients' settings. The records stay.")
+    else:
+        print_report(report, "Nothing to change: pathrule is not set up here.")
