@@ -1,0 +1,55 @@
+import pytest
+
+from tests.live.claude.model import call
+
+
+@pytest.mark.parametrize("folder", ["", "billing"])
+def test_a_denied_write_never_lands(claude, repo, folder):
+    target = repo.root / "gen/api.ts"
+    model = claude.session(
+        claude.read("gen/api.ts"),
+        claude.write("gen/api.ts"),
+        call("Edit", file_path=str(target), old_string="one", new_string="two"),
+        call("Bash", command=f"echo two > '{target}'"),
+        claude.write("billing/new.py"),
+        folder=folder,
+    )
+    assert model.first_seen("breaks rule gen") == 2
+    assert model.counts("breaks rule gen")[2:] == [1, 2, 3, 3]
+    assert (repo.read("gen/api.ts"), repo.read("billing/new.py")) == ("one\n", "new\n")
+
+
+def test_a_subagent_is_denied_too(claude, repo):
+    model = claude.session(claude.delegate("ZQHELPER"), subagents={"ZQHELPER": [claude.write("gen/new.ts")]})
+    assert model.first_seen("breaks rule gen", "ZQHELPER") == 1
+    assert not (repo.root / "gen/new.ts").exists()
+
+
+def test_an_ask_that_nobody_answers_stops_the_call_and_tells_the_model_why(claude, repo):
+    checks = [{"forbid_command": "touch deployed"}]
+    repo.record("rule", "deploys", "A person deploys.", paths=["."], enforcement="ask", checks=checks)
+    model = claude.session(call("Bash", command="touch deployed"))
+    assert model.first_seen("breaks rule deploys") == 1
+    assert not (repo.root / "deployed").exists()
+
+
+def test_parallel_writes_are_held_together_and_land_when_repeated(claude, repo):
+    batches = claude.watch("PostToolBatch")
+    first = [claude.write(f"db/{name}.sql") for name in "abc"]
+    model = claude.session(first, [claude.write("db/a.sql", "better\n"), claude.write("db/d.sql")])
+    assert model.first_seen("ZQHOLD") == 1
+    assert sorted(file.name for file in (repo.root / "db").iterdir()) == ["a.sql", "d.sql"]
+    assert repo.read("db/a.sql") == "better\n"
+    # The hold relies on this: the client ends a batch even if every call in it was denied.
+    assert [len(batch["tool_calls"]) for batch in batches()] == [3, 2]
+
+
+def test_a_subagent_has_a_hold_of_its_own(claude, repo):
+    batches = claude.watch("PostToolBatch")
+    helper = [[claude.write("db/a.sql"), claude.write("db/b.sql")], claude.write("db/c.sql")]
+    model = claude.session(
+        claude.write("db/parent.sql"), claude.delegate("ZQHELPER"), subagents={"ZQHELPER": helper}
+    )
+    assert model.first_seen("ZQHOLD", "ZQHELPER") == 1
+    assert [file.name for file in (repo.root / "db").iterdir()] == ["c.sql"]
+    assert ["agent_id" in batch for batch in batches()] == [False, True, True, False]

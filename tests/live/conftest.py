@@ -1,0 +1,42 @@
+import os
+import shutil
+
+import pytest
+
+from tests.live import clients, sandbox
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under .ci/run, which installs every client, a live test that did not run has failed."""
+    report = yield
+    if report.skipped and os.environ.get("LIVE_REQUIRED"):
+        report.outcome, report.longrepr = "failed", f"LIVE_REQUIRED is set. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def namespace():
+    if obstacle := sandbox.obstacle():
+        pytest.skip(obstacle)
+
+
+@pytest.fixture
+def live_client():
+    """`live_client(COMMAND)` is that client's program. The test is skipped if it is not installed."""
+
+    def find(command):
+        return clients.find(command) or pytest.skip(
+            f"the pinned `{command}` is not installed: run `python tests/live/clients.py {command}`"
+        )
+
+    return find
+
+
+@pytest.fixture
+def client_env(repo, home, tmp_path):
+    """All that a client gets of an environment: scratch folders, and a PATH with pathrule and node."""
+    node = shutil.which("node")
+    path = [repo.env["PATH"], *([os.path.dirname(node)] if node else [])]
+    (tmp_path / "tmp").mkdir()
+    return {**repo.env, "PATH": os.pathsep.join(path), "HOME": str(home), "TMPDIR": str(tmp_path / "tmp")}
