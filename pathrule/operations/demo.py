@@ -65,6 +65,8 @@ class Step(BaseModel):
     """The context that the model is given."""
     denied: str
     """Why the call is stopped; empty if it goes through."""
+    notice: str
+    """What the user is told, such as a fault in the hook."""
 
 
 class DemoReport(BaseModel):
@@ -134,6 +136,7 @@ class _Session:
             action=action,
             pushed=details.get("additionalContext", ""),
             denied=details.get("permissionDecisionReason", ""),
+            notice=answer.get("systemMessage", ""),
         )
 
     def _run(self, *command: str, stdin: str = "") -> str:

@@ -24,6 +24,7 @@ def test_the_demo_runs_unactivated_and_leaves_nothing_behind(repo, home, tmp_pat
     shown = repo.run(Path(sysconfig.get_path("scripts"), "pathrule"), "demo")
     assert shown.count("DENIED") == 3
     assert "PUSHED" in shown
+    assert "SHOWN" not in shown
     assert [os.listdir(folder) for folder in (repo.root, home, tmp_path / "tmp")] == [
         [".git"],
         [".gitconfig"],

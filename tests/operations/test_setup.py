@@ -4,9 +4,9 @@ import stat
 from pathlib import Path
 
 import pytest
-from pathrule.records.config import Config, read_config
 
 from pathrule.operations.changes import MAX_FILE_BYTES
+from pathrule.records.config import Config, read_config
 from tests.support.cli import pathrule
 
 SETTINGS, LOCAL, CONFIG = ".claude/settings.json", ".claude/settings.local.json", ".pathrule/config.toml"

@@ -23,7 +23,9 @@ def command(as_json: output.JsonFlag = False) -> None:
             _quote("DENIED, and the agent is told:", step.denied)
         if step.pushed:
             _quote("PUSHED to the model:", step.pushed)
-        if not (step.denied or step.pushed):
+        if step.notice:
+            _quote("SHOWN to you:", step.notice)
+        if not (step.denied or step.pushed or step.notice):
             output.say("   Goes through, with nothing new to say.")
     output.say("\nTo do the same in your own repository, run `pathrule init` there.")
 
