@@ -20,7 +20,7 @@ class Settings(BaseModel):
     url: HttpUrl | None = None
     """Of an OpenAI-compatible API. Without it the model runs in this process."""
     api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
-    min_similarity: float = Field(0.25, ge=0, le=1)
+    min_similarity: float = Field(0.2, ge=0, le=1)
 
 
 def config_file() -> Path:

@@ -58,3 +58,8 @@ def read_postings(db: Connection, terms: Collection[str], stable: bool = True) -
         (EVERY_RECORD, stable, *terms),
     )
     return {term: Posting(*columns) for term, *columns in rows}
+
+
+def terms_starting(db: Connection, beginning: str, most: int) -> list[str]:
+    query = "SELECT DISTINCT term FROM postings WHERE term BETWEEN ? AND ? ORDER BY term LIMIT ?"
+    return [term for (term,) in db.execute(query, (beginning, beginning + "\U0010ffff", most))]
