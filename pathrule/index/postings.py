@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from pathrule.index.synonyms import synonyms
-from pathrule.runtime.ranking.bm25 import EVERY_RECORD, FULL_IMPACT, NUMBER_FORMAT
+from pathrule.index.synonyms import joined_phrases, synonyms
+from pathrule.runtime.ranking.bm25 import EVERY_RECORD, FULL_IMPACT, NUMBER_FORMAT, read_postings
 from pathrule.runtime.ranking.terms import split_words, terms_of
 
 if TYPE_CHECKING:
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
 
     from pathrule.records.model import Record
 
-MAX_INDEXED_CHARACTERS = 200_000
-
 # BM25F. Lengths are measured against fixed ones, not the store's average, so that one record's
 # change rewrites no other's postings and a score means the same in every store.
 _SATURATION = 1.0
 _LENGTH_EFFECT = 0.6
-_SYNONYM = 0.5
+_SYNONYM_WEIGHT = 0.5
 _TITLE, _LABELS, _PATHS, _BODY = (3.0, 5), (2.0, 12), (1.0, 4), (1.0, 40)
 """A field's weight, and its usual number of terms."""
+_LONGEST = 6
+"""In usual lengths. Past this a field is discounted no further, or no word of a long page could be found."""
 
 _Key = tuple[str, bool]
 """A term, and whether its records are stable."""
@@ -44,7 +45,20 @@ def update(db: Connection, added: Iterable[tuple[int, Record]], removed: Iterabl
     leaving = _forget(db, removed)
     arriving = _remember(db, added)
     for key in sorted(leaving.keys() | arriving.keys()):
-        _rewrite(db, key, leaving.get(key, []), arriving.get(key, ()))
+        _rewrite(db, key, leaving.get(key, []), arriving.pop(key, ()))
+
+
+def records_with(db: Connection, facet: str, values: Sequence[str]) -> set[int]:
+    """The numbers of the records whose `type`, `status` or `tag` is one of the values."""
+    terms = [_facet_term(facet, value) for value in values]
+    postings = [posting for stable in (True, False) for posting in read_postings(db, terms, stable).values()]
+    return set().union(*(posting.numbers for posting in postings))
+
+
+@lru_cache
+def _facet_term(facet: str, value: str) -> str:
+    """No word has a colon, so no query meets these."""
+    return f":{facet}:{'-'.join(value.casefold().split())}".encode("utf-8", "replace").decode()
 
 
 class _Terms(dict[str, list[str]]):
@@ -55,7 +69,7 @@ class _Terms(dict[str, list[str]]):
         return terms
 
     def of(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self.__getitem__, split_words(text[:MAX_INDEXED_CHARACTERS]))))
+        return [*chain.from_iterable(map(self.__getitem__, split_words(text))), *joined_phrases(text)]
 
 
 def _forget(db: Connection, numbers: Iterable[int]) -> dict[_Key, list[int]]:
@@ -64,48 +78,55 @@ def _forget(db: Connection, numbers: Iterable[int]) -> dict[_Key, list[int]]:
         found = db.execute("SELECT stable, terms FROM record_terms WHERE number = ?", (number,)).fetchall()
         db.execute("DELETE FROM record_terms WHERE number = ?", (number,))
         for stable, terms in found:
-            for term in (EVERY_RECORD, *terms.split()):
+            for term in terms.split():
                 leaving[term, bool(stable)].append(number)
     return leaving
 
 
 def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Key, array[int]]:
-    """The new entries of each term, as a record's number and its impact in one integer."""
+    """The new entries of each term: a record's number, with its impact in the lowest byte."""
     known = _Terms()
     arriving: dict[bool, dict[str, array[int]]] = {
         stable: defaultdict(lambda: array("Q")) for stable in (False, True)
     }
     for number, record in records:
         stable = record.status == "stable"
-        frequencies = _frequencies(_fields(record, known))
-        db.execute(
-            "INSERT INTO record_terms VALUES (?, ?, ?)",
-            (number, stable, " ".join(frequencies)),
-        )
-        frequencies[EVERY_RECORD] = 1.0
+        frequencies = _with_synonyms(_frequencies(record, known)) | dict.fromkeys(_facets(record), 0.0)
+        db.execute("INSERT INTO record_terms VALUES (?, ?, ?)", (number, stable, " ".join(frequencies)))
         entries, entry = arriving[stable], number << 8
         for term, frequency in frequencies.items():
             entries[term].append(entry + int(FULL_IMPACT * frequency / (frequency + _SATURATION)))
     return {(term, stable): new for stable, terms in arriving.items() for term, new in terms.items()}
 
 
-def _fields(record: Record, known: _Terms) -> Iterator[tuple[list[str], float, int]]:
-    yield known.of(record.body), *_BODY
-    yield known.of(record.title), *_TITLE
-    yield known.of(" ".join((record.description, *record.tags))), *_LABELS
-    yield known.of(" ".join(record.paths)), *_PATHS
+def _facets(record: Record) -> list[str]:
+    facets = ("type", record.type), ("status", record.status), *(("tag", tag) for tag in record.tags)
+    return [EVERY_RECORD, *(_facet_term(facet, value) for facet, value in facets)]
 
 
-def _frequencies(fields: Iterable[tuple[list[str], float, int]]) -> dict[str, float]:
+def _frequencies(record: Record, known: _Terms) -> dict[str, float]:
     frequencies: dict[str, float] = {}
-    for terms, weight, usual in fields:
-        each = weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * max(len(terms), usual / 2) / usual)
-        for term, count in Counter(terms).items():
-            frequencies[term] = frequencies.get(term, 0.0) + count * each
+    so_far = frequencies.get
+    for text, (weight, usual) in (
+        (record.body, _BODY),
+        (record.title, _TITLE),
+        (" ".join((record.description, *record.tags)).strip(), _LABELS),
+        (" ".join(record.paths), _PATHS),
+    ):
+        if text:
+            terms = known.of(text)
+            length = min(max(len(terms) / usual, 0.5), _LONGEST)
+            each = weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length)
+            for term in terms:
+                frequencies[term] = so_far(term, 0.0) + each
+    return frequencies
+
+
+def _with_synonyms(frequencies: dict[str, float]) -> dict[str, float]:
     alike = synonyms()
     for term, frequency in [(term, frequencies[term]) for term in frequencies.keys() & alike.keys()]:
         for other in alike[term]:
-            frequencies[other] = max(frequencies.get(other, 0.0), frequency * _SYNONYM)
+            frequencies[other] = max(frequencies.get(other, 0.0), frequency * _SYNONYM_WEIGHT)
     return frequencies
 
 

@@ -27,7 +27,9 @@ class LocalModel:
             tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
             tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
             self._tokenizer = tokenizer.compile()
-            self._session = onnxruntime.InferenceSession(folder / _WEIGHTS, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / _WEIGHTS, providers=["CPUExecutionProvider"]
+            )
             self._first_token_only = _pools_first_token(folder / _POOLING)
             self.name = f"{folder} {(folder / _WEIGHTS).stat().st_size}"
         except ImportError as error:
@@ -44,7 +46,11 @@ class LocalModel:
     def _embed(self, text: str) -> list[float]:
         """One text at a time: on a processor, padding a batch costs more than batching saves."""
         tokens = self._tokenizer.encode(text)
-        known = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
+        known = {
+            "input_ids": tokens.ids,
+            "attention_mask": tokens.attention_mask,
+            "token_type_ids": tokens.type_ids,
+        }
         inputs = {wanted.name: [known[wanted.name]] for wanted in self._session.get_inputs()}
         by_token = self._session.run(None, inputs)[0][0]
         return list((by_token[0] if self._first_token_only else by_token.mean(axis=0)).tolist())

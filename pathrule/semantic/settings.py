@@ -40,5 +40,7 @@ def read_settings() -> Settings | None:
         raise Unavailable(f"{file} is not valid TOML: {error}") from error
     except ValidationError as error:
         # Never the value: a key pasted into the wrong field must not reach an agent.
-        faults = (f"{'.'.join(['semantic', *map(str, fault['loc'])])}: {fault['msg']}" for fault in error.errors())
+        faults = (
+            f"{'.'.join(['semantic', *map(str, fault['loc'])])}: {fault['msg']}" for fault in error.errors()
+        )
         raise Unavailable(f"{file}: {'; '.join(faults)}") from error

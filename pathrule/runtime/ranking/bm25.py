@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 NUMBER_FORMAT: Final = "I"
 FULL_IMPACT = 255
-EVERY_RECORD = ""
+EVERY_RECORD = ":"
 """The term that all records have."""
 
 _UNSEEN_RECORDS = 20

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.ranking.bm25 import read_postings, terms_starting
-from pathrule.runtime.ranking.query import Query
+from pathrule.runtime.ranking.query import MOST_TERMS, Query
 from pathrule.runtime.ranking.terms import split_words, terms_of
 
 TYPE_CHECKING = False
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 MOST_QUERY_WORDS = 64
-_MOST_TERMS = 400
 _COMPLETIONS = 8
 _COMPLETION_WEIGHT = 0.5
 _SHORTEST_BEGINNING = 3
@@ -32,10 +31,10 @@ class Matches:
 def rank_query(db: Connection, query: str, weights: Mapping[int, float] | None = None) -> Matches:
     """Every record, of any status, with a word of the query. A word that none has may begin a longer one."""
     words = split_words(query)[:MOST_QUERY_WORDS]
-    wanted = dict(list(Query(words).weights.items())[:_MOST_TERMS])
+    wanted = Query(words).weights
     for term in {term for word in words for term in terms_of(word)} & wanted.keys():
         longer = terms_starting(db, term, _COMPLETIONS)
-        if term not in longer and len(term.encode()) >= _SHORTEST_BEGINNING:
+        if term not in longer and len(wanted) < MOST_TERMS and len(term.encode()) >= _SHORTEST_BEGINNING:
             wanted = dict.fromkeys(longer, wanted[term] * _COMPLETION_WEIGHT) | wanted
     scores: dict[int, float] = {}
     for stable in (True, False):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from pathrule.runtime.ranking.stems import stem
-from pathrule.runtime.ranking.terms import forms_of
+from pathrule.runtime.ranking.terms import forms_of, is_unspaced
 from pathrule.runtime.ranking.vocabulary import COMPLIMENTS, PARTICLES, is_everyday
 
+MOST_TERMS = 400
 EVERYDAY_WEIGHT = 0.3
 _PIECE_WEIGHT = 0.75
 """For a piece of an identifier, a pair from an unspaced script, and two words read as one."""
@@ -36,12 +37,11 @@ class Query:
     def _add_word(self, word: str, courtesy: bool) -> None:
         forms = forms_of(word)
         whole = word.lower().replace("_", "").replace("-", "")
-        is_run = len(forms) > 1 and not word.isascii() and forms[0] == word[:2] and len(forms[-1]) == 2
         for form in forms:
             weight = 1.0 if len(forms) == 1 or form == whole else _PIECE_WEIGHT
             if courtesy or is_everyday(form):
                 weight *= EVERYDAY_WEIGHT
-            self._add(form, form if is_run else word, weight)
+            self._add(form, form if is_unspaced(word) else word, weight)
 
     def _add_compound(self, first: str, second: str) -> None:
         """So that `time zone` finds timezone, and `logged in` finds login."""
@@ -57,5 +57,5 @@ class Query:
 
     def _add(self, form: str, typed: str, weight: float) -> None:
         term = stem(form)
-        if weight > self.weights.get(term, 0.0):
+        if weight > self.weights.get(term, 0.0) and len(self.weights) < MOST_TERMS:
             self.weights[term], self.typed[term] = weight, typed

@@ -20,9 +20,10 @@ __all__ = ["LIKELY", "MOST_HITS", "SURE", "WEAK", "Hit", "rank_prompt"]
 MOST_HITS = 10
 NEARBY_FACTOR = 1.25
 
-_CANDIDATES = 20
+# The work for one prompt, which its passages share. The rarest terms choose the candidates, and the
+# others are only looked up for those.
+_CANDIDATES, _FEWEST_CANDIDATES = 16, 5
 _ENTRIES_SCANNED = 12_000
-"""For one prompt. The rarest terms choose the candidates; the others are only looked up for those."""
 _FURTHER_PIECES = 0.4
 """What the terms of one word count after its best, since they are not separate evidence."""
 _OTHER_PASSAGES = 0.6
@@ -43,16 +44,17 @@ def rank_prompt(
     hits: list[Hit] = []
     for at, words in enumerate(typed + pasted):
         query = Query(words)
-        found = _best(db, query, factors, _ENTRIES_SCANNED // (len(typed) + len(pasted)))
+        found = _best(db, query, factors, len(typed) + len(pasted))
         judge(found, query.subjects, pasted=at >= len(typed))
         hits += found
     return _merged(hits)
 
 
-def _best(db: Connection, query: Query, factors: dict[int, float], entries: int) -> list[Hit]:
+def _best(db: Connection, query: Query, factors: dict[int, float], passages: int) -> list[Hit]:
     postings = read_postings(db, query.weights)
     subjects = sorted(filter(query.is_subject, postings), key=lambda term: -postings[term].rarity)
     scores: dict[int, float] = {}
+    entries = _ENTRIES_SCANNED // passages
     for term in subjects:
         entries -= len(postings[term].impacts)
         if scores and entries < 0:
@@ -60,7 +62,8 @@ def _best(db: Connection, query: Query, factors: dict[int, float], entries: int)
         postings[term].add_to(scores, query.weights[term])
     for number in factors.keys() & scores.keys():
         scores[number] *= factors[number]
-    candidates = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
+    candidates = sorted(scores, key=scores.__getitem__, reverse=True)
+    del candidates[max(_CANDIDATES // passages, _FEWEST_CANDIDATES) :]
     hits = [_hit(number, query, postings, factors.get(number, 1.0)) for number in candidates]
     return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
 

@@ -6,9 +6,24 @@ from pathrule.runtime.ranking.stems import stem
 from pathrule.runtime.ranking.vocabulary import FUNCTION_WORDS
 
 LONGEST_TERM = 64
-_BLANK_PUNCTUATION = bytes(
-    byte if byte > 127 or bytes([byte]).isalnum() or byte in b"_-" else 32 for byte in range(256)
+_UNSPACED = (
+    ("\u0e00", "\u0eff"),  # Thai, Lao
+    ("\u3005", "\u3007"),  # ideographic marks
+    ("\u3040", "\u30ff"),  # kana
+    ("\u3400", "\u9fff"),  # Han
+    ("\uac00", "\ud7af"),  # Hangul, whose particles are joined to the word
+    ("\uf900", "\ufaff"),
+    ("\U00020000", "\U0003ffff"),
 )
+_PLAIN_LETTERS = {
+    # Accents, Hebrew and Arabic vowel points, and variation selectors: all are optional in writing.
+    **dict.fromkeys(
+        [*range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660), *range(0xFE00, 0xFE10)]
+    ),
+    **str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe"}),
+}
+_PUNCTUATION = bytes(range(32)) + b"!\"#$%&'()*+,./:;<=>?@[\\]^`{|}~\x7f"
+_BLANK_PUNCTUATION = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 def split_words(text: str) -> list[str]:
@@ -16,9 +31,17 @@ def split_words(text: str) -> list[str]:
     text = text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION).decode()
     if text.isascii():
         return text.split()
-    from pathrule.runtime.ranking import scripts
+    import unicodedata
 
-    return scripts.split_words(text)
+    text = unicodedata.normalize("NFKC", text)
+    table = {}
+    for character in set(text):
+        if character not in "_-" and unicodedata.category(character)[0] not in "LNM":
+            table[ord(character)] = " "
+        elif is_unspaced(character):
+            table[ord(character)] = f"\0{character}\0"
+    # Each unspaced character now stands between two marks; where two marks meet, the run goes on.
+    return text.translate(table).replace("\0\0", "").replace("\0", " ").split()
 
 
 def terms_of(word: str) -> list[str]:
@@ -28,17 +51,24 @@ def terms_of(word: str) -> list[str]:
 
 def forms_of(word: str) -> list[str]:
     """What `terms_of` stems: lower case, without accents, and without words such as "the"."""
-    if word.isascii():
-        forms = [part.lower() for part in _parts(word)]
-    else:
-        from pathrule.runtime.ranking import scripts
-
-        if scripts.is_unspaced(word[0]):
-            return scripts.pairs(word)
-        forms = [scripts.fold(part) for part in _parts(word)]
+    if is_unspaced(word):
+        # Overlapping pairs of characters stand in for the words.
+        return [word[at : at + 2] for at in range(len(word) - 1)] or [word]
+    forms = [part.lower() if part.isascii() else _fold(part) for part in _parts(word)]
     if len(forms) > 1:
         forms.append("".join(forms))
     return [form[:LONGEST_TERM] for form in forms if len(form) > 1 and form not in FUNCTION_WORDS]
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether this is a run of a script that puts no spaces between its words."""
+    return word[0] >= _UNSPACED[0][0] and any(first <= word[0] <= last for first, last in _UNSPACED)
+
+
+def _fold(word: str) -> str:
+    from unicodedata import normalize
+
+    return normalize("NFC", normalize("NFKD", word.casefold()).translate(_PLAIN_LETTERS))
 
 
 def _parts(word: str) -> list[str]:

@@ -46,31 +46,47 @@ _EVERYDAY = _words("""
     understand undo unless up update use usual wait want way week welcome well went whatever whenever
     whole wonder work worries worry wow write wrong yay yeah year yep yes yesterday yup
 """)
-_EVERYDAY_ELSEWHERE = _words("""
-    adelante ahora algo aqui asi bien buenas bueno buenos claro como con continua cuando de del dias el en es esa ese
-    eso esta este esto favor funciona gracias hacer hay hola la las listo lo los mas muchas muy otra para pero perfecto
-    por puedes que se si sigue sin su todavia todo un una vale vez ya
-    accord alors au aussi avec beaucoup bon bonjour ca ce cette dans des du encore est et faire fait il je le
-    les maintenant mais marche merci ne non nous oui ou parfait pas peux plait plus pour qui salut sont sur
-    tout tres tu une vas vous
-    aber alles auch auf aus bei bitte danke dank das dem den der die doch ein eine einen einmal fur geht genau gut
-    hallo heute ich im ist ja jetzt kannst mach mal mit nein nicht noch oder passt schon sehr sie sieht sind und
-    versuchen vielen von war weiter wie wir zu
-    agora ao bem bom certo com continuar da dos ela em ficou isso mais muito na nao obrigada obrigado ola otimo pode
-    sim tudo um uma voce
-    anche avanti bene che ciao della di fatto gli grazie mille per perfetto procedi pure questo sono va vai
-    bedankt dat door een ga goed het maar niet van verder voor
-    bir bu cok devam ederim evet hayir icin iyi lutfen merhaba tamam tesekkur tesekkurler
-    czesc dalej dobrze dziala dzieki dziekuje jest nie prosze sie tak
-    бы был вот все вы да даваи дальше дела делаи для добре добрыи дякую если есть еще же за из или как когда мне
-    можно мы на надо не нет но ну нужно ок он от отлично очень по пожалуиста понятно попробуи привет продолжаи
-    работает раз сделаи спасибо так теперь то только ты уже хорошо что это
-    好 好的 是 是的 对 不 行 谢谢 謝謝 继续 繼續 请继 可以 以了 你好 您好 再试 试一 一次 一下 一个 我们 这个 那个 什么 怎么 如何
-    没有 没问 问题 帮我 需要 不是 不要 不错 很好 明白 知道 现在 开始 完成 辛苦
-    お願 願い 続け 了解 大丈 丈夫 下さ
-    네 아니 니요 계속 속해 해주 주세 세요 감사 사합 합니 니다 습니 입니 좋아 아요 안녕 녕하 하세 고마 마워 다시
-""")
-"""Spanish, French, German, Portuguese, Italian, Dutch, Turkish, Polish, Russian, Chinese, Japanese, Korean."""
+_EVERYDAY_ELSEWHERE = _words(
+    # Spanish
+    "adelante ahora algo aqui asi bien buenas bueno buenos claro como con continua cuando de del dias el "
+    "en es esa ese eso esta este esto favor funciona gracias hacer hay hola la las listo lo los mas "
+    "muchas muy otra para pero perfecto por puedes que se si sigue sin su todavia todo un una vale vez ya "
+    # French
+    "accord alors au aussi avec beaucoup bon bonjour ca ce cette dans des du encore est et faire fait il "
+    "je le les maintenant mais marche merci ne non nous oui ou parfait pas peux plait plus pour qui salut "
+    "sont sur tout tres tu une vas vous "
+    # German
+    "aber alles auch auf aus bei bitte danke dank das dem den der die doch ein eine einen einmal fur geht "
+    "genau gut hallo heute ich im ist ja jetzt kannst mach mal mit nein nicht noch oder passt schon sehr "
+    "sie sieht sind und versuchen vielen von war weiter wie wir zu "
+    # Portuguese
+    "agora ao bem bom certo com continuar da dos ela em ficou isso mais muito na nao obrigada obrigado "
+    "ola otimo pode sim tudo um uma voce "
+    # Italian
+    "anche avanti bene che ciao della di fatto gli grazie mille per perfetto procedi pure questo sono va "
+    "vai "
+    # Dutch
+    "bedankt dat door een ga goed het maar niet van verder voor "
+    # Turkish
+    "bir bu cok devam ederim evet hayir icin iyi lutfen merhaba tamam tesekkur tesekkurler "
+    # Polish
+    "czesc dalej dobrze dziala dzieki dziekuje jest nie prosze sie tak "
+    # Russian
+    "бы был вот все вы да даваи дальше дела делаи для добрыи если есть еще же за из или как когда мне "
+    "можно мы на надо не нет но ну нужно ок он от отлично очень по пожалуиста понятно попробуи привет "
+    "продолжаи работает раз сделаи спасибо так теперь то только ты уже хорошо что это "
+    # Ukrainian
+    "будь добре дякую ласка привіт продовжуи "
+    # Chinese
+    "好 好的 是 是的 对 不 行 谢谢 謝謝 继续 繼續 请继 可以 以了 你好 您好 再试 试一 一次 一下 一个 "
+    "我们 这个 那个 什么 怎么 如何 没有 没问 问题 帮我 需要 不是 不要 不错 很好 明白 知道 现在 开始 "
+    "完成 辛苦 "
+    # Japanese
+    "お願 願い 続け 了解 大丈 丈夫 下さ "
+    # Korean
+    "네 아니 니요 계속 속해 해주 주세 세요 감사 사합 합니 니다 습니 입니 좋아 아요 안녕 녕하 하세 고마 "
+    "마워 다시 "
+)
 
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 _NOT_INFLECTIONS = _words("setting settings news")
