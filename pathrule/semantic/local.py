@@ -20,8 +20,8 @@ class LocalModel:
         # Its official builds report to their maker unless this is set before they load.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
-            import onnxruntime
-            from tokenizers import Tokenizer, Truncation
+            import onnxruntime  # type: ignore[import-not-found, import-untyped, unused-ignore]
+            from tokenizers import Tokenizer, Truncation  # type: ignore[import-not-found, unused-ignore]
 
             folder = _folder_of(model)
             tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
@@ -60,20 +60,20 @@ def _folder_of(model: str) -> Path:
     """A relative name is never a folder, since that would let a repository supply the model."""
     if (folder := Path(model).expanduser()).is_absolute():
         return folder
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub  # type: ignore[import-not-found, unused-ignore]
 
     def cached(name: str) -> Path | None:
-        found = try_to_load_from_cache(model, name)
+        found = hub.try_to_load_from_cache(model, name)
         return Path(found) if isinstance(found, str) else None
 
     if cached(_WEIGHTS) and (tokenizer := cached(_TOKENIZER)):
         return tokenizer.parent
-    hf_hub_download(model, _WEIGHTS)
+    hub.hf_hub_download(model, _WEIGHTS)
     try:
-        hf_hub_download(model, _POOLING)
+        hub.hf_hub_download(model, _POOLING)
     except Exception:
         pass  # Many models have no such file, and most want the mean.
-    return Path(hf_hub_download(model, _TOKENIZER)).parent
+    return Path(hub.hf_hub_download(model, _TOKENIZER)).parent
 
 
 def _pools_first_token(file: Path) -> bool:

@@ -15,6 +15,8 @@ _NOTIFICATION = "<task-notification>"
 _SHORT_PROMPT = 300
 _MACHINE_BYTES = b"0123456789:;=/\\|<>[]{}()_@#$%&*+\t"
 _MACHINE_SHARE = 0.1
+_PLAIN_SHARE = 0.6
+_FEWEST_TYPED_WORDS = 3
 
 
 def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:
@@ -42,12 +44,36 @@ def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:
 def _sentences(text: str) -> list[str]:
     for stop in (". ", "? ", "! ", "。"):
         text = text.replace(stop, f"{stop}\n")
-    return text.splitlines()
+    sentences = text.strip().splitlines() or [""]
+    # People also type on the very line where their paste begins or ends.
+    if _reads_as_pasted(sentences[0]):
+        sentences.insert(0, " ".join(_plain_start(sentences[0].split())))
+    if _reads_as_pasted(sentences[-1]):
+        sentences.append(" ".join(_plain_start(sentences[-1].split()[::-1])[::-1]))
+    return sentences
 
 
 def _reads_as_pasted(sentence: str) -> bool:
+    """Rich in digits and symbols, and not merely a sentence that names a path or two."""
     data = sentence.encode("utf-8", "replace")
-    return len(data) - len(data.translate(None, _MACHINE_BYTES)) > _MACHINE_SHARE * len(data)
+    if len(data) - len(data.translate(None, _MACHINE_BYTES)) <= _MACHINE_SHARE * len(data):
+        return False
+    tokens = sentence.split()
+    opens_plainly = sentence.removeprefix("- ")[:1].isalpha()
+    return (
+        not opens_plainly
+        or sum(map(_is_plain, tokens)) < _PLAIN_SHARE * len(tokens)
+        or len(tokens) > PASSAGE_WORDS
+    )
+
+
+def _plain_start(tokens: list[str]) -> list[str]:
+    count = next((at for at, token in enumerate(tokens) if not _is_plain(token)), len(tokens))
+    return tokens[:count] if count >= _FEWEST_TYPED_WORDS else []
+
+
+def _is_plain(token: str) -> bool:
+    return token.strip('.,:?!`"').replace("'", "").isalpha()
 
 
 def _pieces(words: list[str]) -> list[list[str]]:

@@ -33,6 +33,7 @@ _DERIVATIONS = (
     ("isation", "iz", 3),
     ("ibility", "", 4),
     ("ability", "", 4),
+    ("uration", "", 4),
     ("ation", "", 5),
     ("ation", "at", 3),
     ("ator", "", 5),
@@ -84,6 +85,8 @@ def _english(word: str) -> str:
 
 
 def _uninflected(word: str) -> str:
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
     if word[-1] == "s" and word[-2] not in "sui" and word not in _ONLY_LOOK_INFLECTED:
         word = word[:-1]
     if word in _ONLY_LOOK_INFLECTED or word.endswith("eed"):
