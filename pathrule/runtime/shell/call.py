@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import unknown_text
+from pathrule.runtime.actions import READ, unknown_text
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.overlay import derived
 from pathrule.runtime.shell.program import Arguments, Program
@@ -156,7 +156,11 @@ class Call:
         return self.stdin() if word == "-" else open_to_read(self.shell, word, self.cwd).take()
 
     def search(self, word: str) -> Text:
-        return unknown_text if self.path(word) in self.shell.scan.swept else self.read(word)
+        if not (folder := self.shell.scan.swept.get(self.path(word) or "")):
+            return self.read(word)
+        if (self.plan.actions[-1].operation, self.plan.actions[-1].path) != (READ, folder):
+            self.plan.read(folder)
+        return unknown_text
 
     def write(self, word: str, text: Text = unknown_text, *, append: bool = False) -> None:
         if self.dry:

@@ -7,7 +7,11 @@ MAX_STEPS = 20_000
 
 # These end one expansion or walk, whose rest is then unknown. The scan goes on.
 MAX_ITEMS = 1_000
-MAX_ENTRIES = 20_000
+MAX_ENTRIES = 10_000
+MAX_QUESTIONS = 3
+"""How often git is asked which files a command means."""
+MAX_MATCHING = 100_000_000
+"""The worst-case work on patterns, in comparisons of one character."""
 
 
 class LimitPassed(Exception):

@@ -17,6 +17,7 @@ class Program:
     reads        Flags whose value is a file that is read.
     writes       Flags whose value is a file that is written.
     folder       Flags whose value is the folder that the program runs in.
+    final        Flags whose value ends the program's own flags: `python -m`.
     script       Flags whose value stands in for the first operand: `grep -e`.
     in_place     Flags that make it edit the operands that it would only read or mention.
     dry          Flags that make it change nothing.
@@ -43,6 +44,7 @@ class Program:
         reads: str = "",
         writes: str = "",
         folder: str = "",
+        final: str = "",
         script: str = "",
         in_place: str = "",
         dry: str = "",
@@ -60,6 +62,7 @@ class Program:
         self.reads = reads
         self.writes = writes
         self.folder = folder
+        self.final = final
         self.script = script
         self.in_place = in_place
         self.dry = dry
@@ -72,7 +75,7 @@ class Program:
         self.prints = prints
 
     def value_flags(self) -> list[str]:
-        return f"{self.values} {self.reads} {self.writes} {self.folder} {self.script}".split()
+        return f"{self.values} {self.reads} {self.writes} {self.folder} {self.final} {self.script}".split()
 
 
 class Arguments:
@@ -110,6 +113,8 @@ class Arguments:
             else:
                 self._add_cluster(word, rest, valued, program.attached.split())
             flag, given = self.options[-1]
+            if leading and flag in program.final.split():
+                return
             self.follows[len(self.operands)] = flag if given is None else ""
 
     def _add_cluster(self, word: str, rest: Iterator[str], valued: list[str], attached: list[str]) -> None:

@@ -8,7 +8,9 @@ from pathrule.runtime.actions import RUN, UNKNOWN, Action
 from pathrule.runtime.shell.limits import (
     MAX_CHARACTERS,
     MAX_ENTRIES,
+    MAX_MATCHING,
     MAX_NESTING,
+    MAX_QUESTIONS,
     MAX_STEPS,
     TOO_DEEP,
     LimitPassed,
@@ -41,17 +43,20 @@ class Scan:
 
     running    The RUN action of the command at work.
     doubt      A branch that may not run has changed files, so the plan's disk is no longer sure.
-    swept      Files that `find` listed without asking for a name. Searching them is searching their folder.
+    swept      Files that were listed without asking for a name, each with the folder that was asked for.
+               Searching them is searching that folder.
     pipes      The streams behind the paths that process substitution gives.
     """
 
     def __init__(self) -> None:
         self.running: Action | None = None
         self.doubt = False
-        self.swept: set[str] = set()
+        self.swept: dict[str, str] = {}
         self.pipes: dict[str, Stream] = {}
         self.lines_read = 0
         self.entries_left = MAX_ENTRIES
+        self.matching_left = MAX_MATCHING
+        self.questions_left = MAX_QUESTIONS
         self._steps = 0.0
         self._depth = 0
 

@@ -163,9 +163,9 @@ def rename(call: Call) -> None:
     """Perl's `rename s/a/b/ files`, or util-linux's `rename a b files`."""
     first, *words = call.args.operands or [""]
     if first.startswith("s") and first[1:2] in "/|#:,!@" and first[1:]:
-        from pathrule.runtime.shell.programs.sed_script import run_sed
+        from pathrule.runtime.shell.programs.sed_output import run_perl
 
-        names = [run_sed(first, word, perl=True) for word in words]
+        names = [run_perl(call.shell.scan, first, word) for word in words]
     else:
         second, *words = words or [""]
         names = [word.replace(first, second, 1) if UNKNOWN not in first else UNKNOWN for word in words]

@@ -21,7 +21,7 @@ def _tool(values: str = "", *, folder: str = "", style: str = Program.ANYWHERE) 
 
 ROWS = {
     # Interpreters
-    "python, pypy, py": Program(values="-c -m -W -X", style=LEADING, handler="interpreters.python"),
+    "python, pypy, py": Program(values="-W -X", final="-c -m", style=LEADING, handler="interpreters.python"),
     "node, nodejs, tsx, ts-node": Program(
         values="-e --eval -p --print -pe -r --require --import --input-type --loader",
         reads="--env-file",
@@ -29,9 +29,11 @@ ROWS = {
         handler="interpreters.node",
     ),
     "perl": Program(
-        values="-e -E -I", attached="-i -M -m -F -C -x", style=LEADING, handler="interpreters.perl"
+        values="-e -E -I", attached="-i -M -m -F -C -x", style=LEADING, handler="interpreters.perl_or_ruby"
     ),
-    "ruby": Program(values="-e -r -I", attached="-i -F -W", style=LEADING, handler="interpreters.ruby"),
+    "ruby": Program(
+        values="-e -r -I", attached="-i -F -W", style=LEADING, handler="interpreters.perl_or_ruby"
+    ),
     "php": Program(values="-r -d", style=LEADING, handler="interpreters.php"),
     # Package managers, and their ways to run a command
     "npm": _tool(_NPM_VALUES, folder="--prefix -C"),

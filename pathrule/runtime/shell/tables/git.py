@@ -53,7 +53,7 @@ ROWS = {
     "git checkout": Program(values="-b -B --orphan", opaque=True, handler="git.checkout"),
     "git restore": Program(values="-s --source", risky=_PATHS_FROM, handler="git.restore"),
     "git rm": Program(dry="-n --dry-run --cached", risky=_PATHS_FROM, handler="git.remove"),
-    "git mv": Program(dry="-n --dry-run", handler="git.move"),
+    "git mv": Program(dry="-n --dry-run", handler="copies.mv"),
     "git clean": Program(values="-e --exclude", dry="-n --dry-run", handler="git.clean"),
     "git apply": Program(values="-p -C --directory --include --exclude", handler="patching.git_apply"),
     "git am": Program(values="-p -C --directory", opaque=True, handler="patching.git_apply"),

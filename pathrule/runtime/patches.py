@@ -1,0 +1,208 @@
+"""Patches as actions: unified diffs, and the `*** Begin Patch` format of several clients."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.overlay import derived
+from pathrule.runtime.text import plain_newlines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.plan import Plan
+
+_MOST_COMPARISONS = 2_000_000
+
+
+class Hunk:
+    """`start` is the line where it is expected, and `anchors` are lines that come before it."""
+
+    def __init__(self, start: int | None = None) -> None:
+        self.start = start
+        self.anchors: list[str] = []
+        self.lines: list[str] = []
+        self.at_end = False
+
+    def side(self, sign: str) -> list[str]:
+        return [line[1:] for line in self.lines if line[0] in (" ", sign)]
+
+
+class FilePatch:
+    """`old` is empty for a new file, and `new` for a deleted one. `from_git` marks names from the root."""
+
+    def __init__(self, old: str = "", new: str = "", *, from_git: bool = False) -> None:
+        self.old = old
+        self.new = new
+        self.from_git = from_git
+        self.renames = False
+        self.copies = False
+        self.binary = False
+        self.hunks: list[Hunk] = []
+
+    def reverse(self) -> None:
+        self.old, self.new = self.new, self.old
+        for hunk in self.hunks:
+            hunk.lines = [{"+": "-", "-": "+"}.get(line[0], " ") + line[1:] for line in hunk.lines]
+
+
+def plan_file_patch(plan: Plan, patch: FilePatch, old: str, new: str) -> None:
+    """Add one file's change. `old` and `new` are its absolute paths, or empty as in the patch."""
+    before = plan.text(old) if old else str
+    text = derived(lambda: UNKNOWN if patch.binary else _apply(before(), patch.hunks))
+    if not new:
+        plan.delete(old)
+    elif patch.renames and old != new and plan.exists(old):
+        plan.move(old, new, text)
+    else:
+        plan.write(new, text)
+
+
+def _apply(text: str, hunks: list[Hunk]) -> str:
+    """If a hunk does not fit, all that is known of the result is what the patch adds."""
+    lines = text.removesuffix("\n").split("\n") if text else []
+    done: list[str] = []
+    at = 0
+    fits = len(lines) * len(hunks) <= _MOST_COMPARISONS
+    for hunk in hunks:
+        if not fits or (place := _place(lines, hunk, at)) is None:
+            added = (line[1:] + "\n" if line[0] == "+" else UNKNOWN for each in hunks for line in each.lines)
+            return UNKNOWN + "".join(added) + UNKNOWN
+        done += lines[at:place] + hunk.side("+")
+        at = place + len(hunk.side("-"))
+    return "".join(f"{line}\n" for line in done + lines[at:])
+
+
+def _place(lines: list[str], hunk: Hunk, earliest: int) -> int | None:
+    for anchor in hunk.anchors:
+        found = (at + 1 for at in range(earliest, len(lines)) if lines[at].strip() == anchor.strip())
+        earliest = next(found, earliest)
+    if not (old := hunk.side("-")):
+        return len(lines) if hunk.start is None else max(earliest, min(hunk.start, len(lines)))
+    expected = len(lines) if hunk.at_end else (hunk.start or 1) - 1
+    for tidy in (str, str.strip):
+        wanted, tidied = list(map(tidy, old)), list(map(tidy, lines))
+        starts = [at for at in range(earliest, len(lines)) if tidied[at] == wanted[0]]
+        starts.sort(key=lambda at: abs(at - expected))
+        for at in starts[: _MOST_COMPARISONS // len(old)]:
+            if tidied[at : at + len(old)] == wanted:
+                return at
+    return None
+
+
+def plan_apply_patch(plan: Plan, text: str, cwd: str) -> None:
+    """Add the changes of a `*** Begin Patch` text, whose paths are absolute or relative to `cwd`."""
+    for patch in _parse_envelope(text):
+        names = (patch.old, patch.new)
+        if any(names) and all(_is_path(name, cwd) for name in names if name):
+            old, new = (name and os.path.normpath(os.path.join(cwd, name)) for name in names)
+            plan_file_patch(plan, patch, old, new)
+
+
+def _is_path(name: str, cwd: str) -> bool:
+    return UNKNOWN not in name and "\0" not in name and bool(cwd or os.path.isabs(name))
+
+
+def _parse_envelope(text: str) -> list[FilePatch]:
+    patches = [FilePatch()]
+    for line in plain_newlines(text).removesuffix("\n").split("\n"):
+        patch = patches[-1]
+        is_header = line.startswith("*** ") or (not patch.hunks and line.lstrip().startswith("*** "))
+        header, _, name = (part.strip() for part in line.partition(":")) if is_header else ("", "", "")
+        if header in ("*** Add File", "*** Delete File", "*** Update File"):
+            patches.append(FilePatch("" if "Add" in header else name, "" if "Delete" in header else name))
+        elif header == "*** Move to":
+            patch.new, patch.renames = name, True
+        elif header == "*** End of File" and patch.hunks:
+            patch.hunks[-1].at_end = True
+        elif header:
+            patches.append(FilePatch())
+        elif patch.new:
+            _add_envelope_line(patch, line)
+    return patches
+
+
+def _add_envelope_line(patch: FilePatch, line: str) -> None:
+    if not patch.hunks or (line.startswith("@@") and patch.hunks[-1].lines):
+        patch.hunks.append(Hunk())
+    if line.startswith("@@"):
+        patch.hunks[-1].anchors += [line[2:]] if line[2:].strip() else []
+    elif line[:1] in (" +-" if patch.old else "+") and (line or patch.old):
+        patch.hunks[-1].lines.append(line or " ")
+
+
+def parse_diff(text: str) -> list[FilePatch]:
+    """The files of a unified diff. Their names keep any `a/` and `b/`."""
+    lines = plain_newlines(text).removesuffix("\n").split("\n")
+    patches: list[FilePatch] = []
+    awaits_names = False
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        if line.startswith("diff --git "):
+            patches.append(FilePatch(*_git_names(line.removeprefix("diff --git ")), from_git=True))
+            awaits_names = True
+        elif _starts_file(lines, at):
+            patches += [] if awaits_names else [FilePatch()]
+            patches[-1].old, patches[-1].new = _file_name(line[4:]), _file_name(lines[at + 1][4:])
+            awaits_names = False
+            at += 1
+        elif line.startswith("@@") and patches:
+            at = _read_hunk(lines, at, patches[-1])
+        elif awaits_names:
+            _read_git_header(line, patches[-1])
+        at += 1
+    return patches
+
+
+def _starts_file(lines: list[str], at: int) -> bool:
+    return lines[at].startswith("--- ") and "".join(lines[at + 1 : at + 2]).startswith("+++ ")
+
+
+def _git_names(names: str) -> tuple[str, str]:
+    """Two names of one length. Where they differ, later headers give them again."""
+    middle = len(names) // 2
+    return _file_name(names[:middle]), _file_name(names[middle + 1 :])
+
+
+def _file_name(written: str) -> str:
+    name = written.partition("\t")[0].strip()
+    if name.startswith('"'):
+        from pathrule.runtime.shell.escapes import unescape
+
+        raw = unescape(name[1:-1].encode("utf-8", "replace").decode("latin-1"))
+        return raw.encode("latin-1", "replace").decode("utf-8", "replace")
+    return "" if name == "/dev/null" else name
+
+
+def _read_git_header(line: str, patch: FilePatch) -> None:
+    kind, side, name = [*line.split(" ", 2), "", ""][:3]
+    if kind in ("rename", "copy") and side in ("from", "to"):
+        patch.renames, patch.copies = kind == "rename", kind == "copy"
+        if side == "from":
+            patch.old = "a/" + _file_name(name)
+        else:
+            patch.new = "b/" + _file_name(name)
+    elif (kind, side) == ("new", "file"):
+        patch.old = ""
+    elif (kind, side) == ("deleted", "file"):
+        patch.new = ""
+    elif (kind, side) == ("GIT", "binary"):
+        patch.binary = True
+
+
+def _read_hunk(lines: list[str], at: int, patch: FilePatch) -> int:
+    """Return the hunk's last line. Models often miscount, so the counts only settle doubtful lines."""
+    start, _, count = lines[at].removeprefix("@@ -").partition(" ")[0].partition(",")
+    hunk = Hunk(int(start[:9]) if start.isdecimal() else None)
+    patch.hunks.append(hunk)
+    old_left = int(count[:9]) if count.isdecimal() else 1
+    while at + 1 < len(lines):
+        line = lines[at + 1]
+        starts_file = _starts_file(lines, at + 1) and "".join(lines[at + 3 : at + 4]).startswith("@@")
+        if line[:1] not in " +-\\" or starts_file or (old_left <= 0 and line in ("", "-- ")):
+            break
+        hunk.lines += [] if line.startswith("\\") else [line or " "]
+        old_left -= line[:1] in " -"
+        at += 1
+    return at

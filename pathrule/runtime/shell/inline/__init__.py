@@ -1,0 +1,1 @@
+"""Code given on the command line, followed as far as it plainly names files and commands."""

@@ -1,0 +1,216 @@
+"""Inline Python, followed statement by statement without running it."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import warnings
+
+from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.shell.inline.python_library import Library, Name, Path, as_text
+from pathrule.runtime.shell.limits import MAX_ITEMS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.runtime.shell.call import Call
+
+_DEEPEST_CALL = 4
+
+
+def follow_python(call: Call, code: str, arguments: list[str]) -> None:
+    call.shell.scan.spend(0, len(code))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(code)
+    except (SyntaxError, ValueError, MemoryError):
+        return
+    _Python(call, arguments).block(module.body)
+
+
+class _Python:
+    def __init__(self, call: Call, arguments: list[str]) -> None:
+        self.scan = call.shell.scan
+        self.library = Library(call)
+        self.argv: list[object] = [UNKNOWN, *arguments]
+        self.variables: dict[str, object] = {"__name__": "__main__"}
+        self.depth = 0
+
+    def block(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            self.statement(statement)
+            if isinstance(statement, ast.Return | ast.Raise | ast.Continue | ast.Break):
+                break
+
+    def perhaps(self, statements: list[ast.stmt]) -> None:
+        """Follow statements that may run any number of times. What they set is unknown afterwards."""
+        before = dict(self.variables)
+        self.scan.spend(0, len(before))
+        self.block(statements)
+        for name, value in before.items():
+            if self.variables[name] is not value:
+                self.variables[name] = UNKNOWN
+
+    def statement(self, node: ast.stmt) -> None:
+        match node:
+            case ast.Import() | ast.ImportFrom():
+                self._import(node)
+            case ast.FunctionDef():
+                self.variables[node.name] = node
+            case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
+                self._assignment(node)
+            case ast.With():
+                for item in node.items:
+                    self.bind(item.optional_vars, self.value(item.context_expr))
+                self.block(node.body)
+            case ast.For():
+                self._for(node)
+            case ast.If() | ast.While():
+                self._branch(node)
+            case ast.Try():
+                self.block(node.body + node.orelse)
+                for handler in node.handlers:
+                    self.perhaps(handler.body)
+                self.block(node.finalbody)
+            case ast.Expr() | ast.Return() | ast.Assert():
+                self._parts(node)
+
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names:
+            self.variables[alias.asname or alias.name] = Name(prefix + alias.name)
+
+    def _assignment(self, node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> None:
+        value = self.value(node.value)
+        if isinstance(node, ast.AugAssign):
+            value = _combine(self.value(node.target), node.op, value)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            self.bind(target, value)
+
+    def _for(self, node: ast.For) -> None:
+        items = self.value(node.iter)
+        # With a test inside, some items may be passed over, so none is evidence.
+        selects = any(isinstance(inner, ast.Continue | ast.Break) for inner in ast.walk(node))
+        if isinstance(items, list) and len(items) <= MAX_ITEMS and not selects:
+            for item in items:
+                self.bind(node.target, item)
+                self.block(node.body)
+        else:
+            self.bind(node.target, UNKNOWN)
+            self.perhaps(node.body)
+
+    def _branch(self, node: ast.If | ast.While) -> None:
+        test = self.value(node.test)
+        if isinstance(test, int) and isinstance(node, ast.If):
+            self.block(node.body if test else node.orelse)
+        else:
+            self.perhaps(node.body)
+            self.perhaps(node.orelse)
+
+    def bind(self, target: ast.expr | None, value: object) -> None:
+        match target:
+            case ast.Name():
+                self.variables[target.id] = value
+            case ast.Tuple() | ast.List():
+                known = value if isinstance(value, list) and len(value) == len(target.elts) else []
+                for position, element in enumerate(target.elts):
+                    self.bind(element, known[position] if known else UNKNOWN)
+            case ast.Subscript():
+                self.bind(target.value, UNKNOWN)
+
+    def value(self, node: ast.expr | None) -> object:
+        result = self._evaluate(node)
+        self.scan.spend(0.1, len(result) // 20 if isinstance(result, str) else 0)
+        return result
+
+    def _evaluate(self, node: ast.expr | None) -> object:
+        match node:
+            case ast.Constant(value=constant):
+                return _constant(constant)
+            case ast.Name():
+                return self.variables.get(node.id, Name(node.id))
+            case ast.JoinedStr():
+                return as_text("".join(as_text(self.value(part)) for part in node.values))
+            case ast.FormattedValue(conversion=-1, format_spec=None):
+                return self.value(node.value)
+            case ast.List() | ast.Tuple():
+                return [self.value(element) for element in node.elts]
+            case ast.BinOp():
+                return _combine(self.value(node.left), node.op, self.value(node.right))
+            case ast.Compare(ops=[operator], comparators=[right]):
+                return _compare(self.value(node.left), operator, self.value(right))
+            case ast.Attribute():
+                return self._attribute(self.value(node.value), node.attr)
+            case ast.Subscript(slice=ast.Constant(value=int(index))):
+                items = self.value(node.value)
+                return items[index] if isinstance(items, list) and index < len(items) else UNKNOWN
+            case ast.Call():
+                return self._call(node)
+        return self._parts(node)
+
+    def _parts(self, node: ast.AST | None) -> str:
+        """Follow what is inside an expression whose own value is unknown."""
+        if node is None or isinstance(node, ast.Lambda):
+            return UNKNOWN
+        for generator in getattr(node, "generators", []):
+            self.value(generator.iter)
+            self.bind(generator.target, UNKNOWN)
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr):
+                self.value(child)
+        return UNKNOWN
+
+    def _attribute(self, owner: object, name: str) -> object:
+        if isinstance(owner, Name):
+            dotted = f"{owner.dotted}.{name}"
+            return self.argv if dotted == "sys.argv" else Name(dotted)
+        if isinstance(owner, Path) and name == "parent" and UNKNOWN not in owner.word:
+            return Path(posixpath.dirname(owner.word) or ".")
+        return UNKNOWN
+
+    def _call(self, node: ast.Call) -> object:
+        method = node.func if isinstance(node.func, ast.Attribute) else None
+        owner = self.value(method.value if method else node.func)
+        values = [self.value(argument) for argument in node.args]
+        named = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
+        if isinstance(owner, Name):
+            return self.library.function(owner.dotted + (f".{method.attr}" if method else ""), values, named)
+        if method:
+            if isinstance(owner, list):
+                self.bind(method.value, UNKNOWN)
+            return self.library.method(owner, method.attr, values, named)
+        if isinstance(owner, ast.FunctionDef) and self.depth < _DEEPEST_CALL:
+            outer, names = self.variables, [argument.arg for argument in owner.args.args]
+            self.variables = (
+                outer | dict.fromkeys(names, UNKNOWN) | dict(zip(names, values, strict=False)) | named
+            )
+            self.depth += 1
+            self.block(owner.body)
+            self.depth -= 1
+            self.variables = outer
+        return UNKNOWN
+
+
+def _constant(value: object) -> object:
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    return value if isinstance(value, str) or (isinstance(value, int) and value < 2**63) else UNKNOWN
+
+
+def _combine(left: object, operator: ast.operator, right: object) -> object:
+    if isinstance(operator, ast.Div) and (isinstance(left, Path) or isinstance(right, Path)):
+        return Path(left, right)
+    if isinstance(operator, ast.Add) and isinstance(left, str) and isinstance(right, str):
+        return as_text(left + right)
+    return UNKNOWN
+
+
+def _compare(left: object, operator: ast.cmpop, right: object) -> object:
+    if not (isinstance(left, str) and isinstance(right, str)) or UNKNOWN in left + right:
+        return UNKNOWN
+    answers = {
+        ast.Eq: left == right,
+        ast.NotEq: left != right,
+        ast.In: left in right,
+        ast.NotIn: left not in right,
+    }
+    return answers.get(type(operator), UNKNOWN)

@@ -1,0 +1,76 @@
+"""sed, and the editing in place that Perl and awk share with it."""
+
+from __future__ import annotations
+
+from pathrule.runtime.actions import UNKNOWN, unknown_text
+from pathrule.runtime.overlay import derived, joined
+from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step
+from pathrule.runtime.shell.syntax import ShellSyntaxError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pathrule.runtime.actions import Text
+    from pathrule.runtime.shell.call import Call
+
+_IN_PLACE = "-i -I --in-place"
+
+
+def sed(call: Call) -> None:
+    args, words = call.args, list(call.args.operands)
+    suffix = args.value(_IN_PLACE)
+    if args.has(_IN_PLACE) and not suffix and words[1:] and words[0] in ("", ".bak", ".orig"):
+        suffix = words.pop(0)  # BSD sed takes the suffix as a word of its own.
+    scripts = args.values("-e --expression") + [call.read(word)() for word in args.values("-f --file")]
+    steps = _steps(call, "\n".join(scripts) if scripts else words.pop(0) if words else "")
+
+    def change(text: str) -> str:
+        from pathrule.runtime.shell.programs.regex import BASIC, EXTENDED
+        from pathrule.runtime.shell.programs.sed_output import run_sed
+
+        if steps is None or args.has("-z --null-data -s"):
+            return UNKNOWN
+        dialect = EXTENDED if args.has("-E -r --regexp-extended") else BASIC
+        return run_sed(call.shell.scan, steps, text, dialect, quiet=args.has("-n --quiet --silent"))
+
+    filter_files(call, words, change, in_place=args.has(_IN_PLACE), suffix=suffix)
+
+
+def _steps(call: Call, script: str) -> list[Step] | None:
+    """Parse the script, and note the files and commands that it names."""
+    call.shell.scan.spend(0, len(script))
+    try:
+        steps = ScriptReader(script).steps()
+    except ShellSyntaxError:
+        call.lose_track()
+        return None
+    for step in steps:
+        if step.letter in "wW":
+            call.write(step.argument)
+        elif step.letter in "rR":
+            call.read(step.argument)
+        elif step.letter == "e" or "e" in step.flags:
+            call.lose_track()
+    return steps
+
+
+def filter_files(
+    call: Call, words: list[str], change: Callable[[str], str] | None, *, in_place: bool, suffix: str = ""
+) -> None:
+    """Pass files through a change, to the output or back into each. The suffix names a backup."""
+
+    def changed(text: Text) -> Text:
+        return derived(lambda: change(text())) if change else unknown_text
+
+    if not in_place:
+        call.print(changed(joined([call.read(word) for word in words or ["-"]])))
+        return
+    for word in words:
+        text, path = call.read(word), call.path(word)
+        if path and call.plan.is_folder(path):
+            continue
+        if path and suffix and call.plan.exists(path) and (backup := call.target(word + suffix)):
+            call.plan.copy(path, backup)
+        call.edit(word, changed(text))
+    call.print()
