@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.claude import Claude
 from tests.support.repo import Repo
 
 
@@ -25,3 +26,9 @@ def home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """An empty git repository."""
     return Repo.make(tmp_path.resolve() / "my répo")
+
+
+@pytest.fixture
+def claude(repo):
+    """A Claude Code session in that repository."""
+    return Claude(repo)

@@ -30,4 +30,4 @@ def _replaced(text: str, old: object, new: object, everywhere: bool) -> str:
         return text.replace(old, new, -1 if everywhere else 1)
     # Clients match loosely (quotes, indentation), so the edit may still land. Its new lines are certain.
     kept = set(old.splitlines())
-    return UNKNOWN.join([text, "\n".join(line for line in new.splitlines() if line not in kept), ""])
+    return "\n".join([text, UNKNOWN, *(line for line in new.splitlines() if line not in kept)])

@@ -128,19 +128,25 @@ class WorkTrees:
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
         if (path, follows) not in self._spots:
-            self._spots[path, follows] = self._locate(path, follows) if path and "\0" not in path else []
+            try:
+                places = _places(path, follows) if path else []
+            except ValueError:  # No file can have such a name.
+                places = []
+            self._spots[path, follows] = [Spot(self.at(root), relative) for root, relative in places]
         return self._spots[path, follows]
 
-    def _locate(self, path: str, follows: bool) -> list[Spot]:
-        given = os.path.normpath(path)
-        is_the_link = not follows and os.path.islink(given)
-        if is_the_link:
-            resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
-        else:
-            resolved = os.path.realpath(path)
-        places = {}
-        for form in dict.fromkeys((given, resolved)):
-            if root := find_root(os.path.dirname(form) if is_the_link else form):
-                relative = form[len(root) :].strip(os.sep).replace(os.sep, "/")
-                places[root if form == resolved else os.path.realpath(root), relative] = True
-        return [Spot(self.at(root), relative) for root, relative in places]
+
+def _places(path: str, follows: bool) -> list[tuple[str, str]]:
+    """Each form of the path, as a real root and the path from there."""
+    given = os.path.normpath(path)
+    is_the_link = not follows and os.path.islink(given)
+    if is_the_link:
+        resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+    else:
+        resolved = os.path.realpath(path)
+    places = {}
+    for form in dict.fromkeys((given, resolved)):
+        if root := find_root(os.path.dirname(form) if is_the_link else form):
+            relative = form[len(root) :].strip(os.sep).replace(os.sep, "/")
+            places[root if form == resolved else os.path.realpath(root), relative] = True
+    return list(places)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.commands import operands, program_name
 from pathrule.runtime.git import GitRefused, git_fields
 from pathrule.runtime.places import git_folder
 
@@ -86,11 +87,7 @@ def _all_git(snapshot: Snapshot) -> bool:
 
 
 def _git_verb(command: Command) -> str:
-    if os.path.basename(command[0]).removesuffix(".exe") != "git":
-        return ""
-    from pathrule.runtime.commands import operands
-
-    return "".join(operands(command)[:1])
+    return "".join(operands(command)[:1]) if program_name(command[0]) == "git" else ""
 
 
 def _entries(reflog: str, offset: int) -> list[tuple[str, str, str]]:

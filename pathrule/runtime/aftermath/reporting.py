@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from pathrule.runtime.aftermath.blame import possible_authors
 from pathrule.runtime.checks import self_protection
-from pathrule.runtime.checks.changes import Change
 from pathrule.runtime.checks.judge import Judge
 from pathrule.runtime.checks.reports import Report, fingerprint, read_report, write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command, Text
-    from pathrule.runtime.aftermath.differences import Difference
     from pathrule.runtime.aftermath.snapshot import Snapshot
+    from pathrule.runtime.checks.differences import Difference
     from pathrule.runtime.checks.findings import Finding, Verdict
 
 
@@ -42,29 +40,10 @@ def _new_findings(difference: Difference, snapshot: Snapshot, judge: Judge) -> l
     findings = [
         finding
         for commands in possible_authors(snapshot, spot.path)
-        for finding in judge.change(_change(difference, commands))
+        for finding in judge.change(difference.change(commands))
         if (finding.rule.id, finding.path) not in told
     ]
     if all(rule_id != self_protection.ID for rule_id, _ in told):
-        after = None if difference.after is None else _text(difference.after)
-        findings += self_protection.file_findings(
-            spot.tree.cache, spot.absolute, _text(difference.before), after
-        )
+        change = difference.change(None)
+        findings += self_protection.file_findings(spot.tree.cache, spot.absolute, change.before, change.after)
     return findings
-
-
-def _change(difference: Difference, commands: tuple[Command, ...]) -> Change:
-    origin = difference.renamed_from
-    return Change(
-        difference.spot,
-        difference.operation,
-        before=_text(difference.before),
-        after=None if difference.after is None else _text(difference.after),
-        committed=lambda: difference.committed,
-        commands=commands,
-        renamed_from=(origin.spot, _text(origin.before)) if origin else None,
-    )
-
-
-def _text(text: str | None) -> Text:
-    return lambda: text or ""

@@ -59,7 +59,7 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
         verdict.notices.append(
             f"a command changed over {MOST_FILES:,} files. Run `pathrule check` to check them all."
         )
-    from pathrule.runtime.aftermath.differences import own_differences
+    from pathrule.runtime.aftermath.attribution import own_differences
     from pathrule.runtime.aftermath.reporting import report
 
     report(own_differences(tree, state, now.head, suspects[:MOST_FILES], history), snapshot, verdict)

@@ -10,8 +10,8 @@ from pathrule.runtime.actions import RUN, WRITES
 from pathrule.runtime.aftermath.history import log_positions
 from pathrule.runtime.aftermath.pending import pending_file
 from pathrule.runtime.aftermath.status import Status
-from pathrule.runtime.blobs import MOST_BYTES
 from pathrule.runtime.checks.self_protection import concerns
+from pathrule.runtime.contents import UNREAD, read_file
 from pathrule.runtime.git import GitError
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, git_folder, state_folder
@@ -83,26 +83,9 @@ def is_guarded(spot: Spot) -> bool:
     return any(rule.guards_files for rule in spot.records) or concerns(spot.tree.cache, spot.absolute)
 
 
-def content_of(path: str) -> bytes | None:
-    """What git would store for the file. None if it is missing, special or too large to keep."""
-    try:
-        if os.path.islink(path):
-            return os.fsencode(os.readlink(path))
-        if not os.path.isfile(path) or os.path.getsize(path) > MOST_BYTES:
-            return None
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError:
-        return None
-
-
 def own_stamp(path: str) -> int:
     """The stamp of a link is its own, not its target's."""
     return stamp(path, follows=False)
-
-
-def kept_folder() -> str:
-    return os.path.join(state_folder(), "kept")
 
 
 def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeState:
@@ -129,13 +112,13 @@ def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeStat
 
 def _keep(path: str, was: int) -> str:
     """Copy a file with uncommitted content, once for each state that it is in."""
-    copy = os.path.join(kept_folder(), f"{digest(f'{path} {was}')}-{os.path.basename(path)[-50:]}")
+    copy = os.path.join(state_folder(), "kept", f"{digest(f'{path} {was}')}-{os.path.basename(path)[-50:]}")
     try:
         os.utime(copy)
         return copy
     except OSError:
-        content = content_of(path)
-    if content is None:
+        content = read_file(path)
+    if content is None or content == UNREAD:
         return ""
     try:
         with open(open_private(f"{copy}.{os.getpid()}", os.O_WRONLY | os.O_TRUNC), "wb") as file:

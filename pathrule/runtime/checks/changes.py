@@ -15,7 +15,8 @@ class Change:
 
     before, after  The text. `after` is None where there is none to judge.
     committed      Whether the file is in the commit that the change is measured from.
-    commands       Those that may have made the change, for `unless_command`.
+    commands       Those that may have made the change, for `unless_command`. None where
+                   nobody can tell, as in a diff, which spares every check that has one.
     renamed_from   Where the file was, with its text there. A match that it brings along is no gain.
     """
 
@@ -27,7 +28,7 @@ class Change:
         before: Text = str,
         after: Text | None = None,
         committed: Callable[[], bool] = bool,
-        commands: tuple[Command, ...] = (),
+        commands: tuple[Command, ...] | None = (),
         renamed_from: tuple[Spot, Text] | None = None,
     ) -> None:
         self.spot = spot

@@ -86,9 +86,9 @@ def _breaks_protection(check: CompiledCheck, change: Change) -> bool:
     )
 
 
-def _is_one_of(patterns: list[Words], commands: tuple[Command, ...]) -> bool:
+def _is_one_of(patterns: list[Words], commands: tuple[Command, ...] | None) -> bool:
     if not patterns or not commands:
-        return False
+        return bool(patterns) and commands is None
     from pathrule.runtime.commands import words_match
 
     return any(words_match(words, command) for words in patterns for command in commands)

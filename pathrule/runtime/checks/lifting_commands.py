@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.commands import operands
+from pathrule.runtime.commands import operands, program_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _WAIVER = "pathrule-waive"
 
 def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterator[str]:
     command = action.commands[0]
-    program = os.path.basename(command[0]).lower().removesuffix(".exe")
+    program = program_name(command[0])
     if program.startswith("python") and command[1:3] == ("-m", "pathrule"):
         program, command = "pathrule", command[2:]
     if program == "pathrule" and not _CHANGES_NOTHING & set(command):
@@ -31,9 +31,8 @@ def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterat
     elif program == "git":
         verb, *rest = operands(command) or [""]
         if verb in ("commit", "merge"):
-            messages = [
-                plan.text(os.path.join(folder.absolute, word))() for word in command[2:] if len(word) < 200
-            ]
+            files = [*_values("-F", command), *_values("--file", command)]
+            messages = [plan.text(os.path.join(folder.absolute, file))() for file in files]
             yield from _waivers("\n".join([*command, line, *messages]), folder)
         elif verb == "init":
             yield from _new_work_tree(os.path.join(folder.absolute, *rest[-1:]), folder)

@@ -67,9 +67,5 @@ def undoes_a_report(path: str, action: Action) -> bool:
     return report.earlier != NO_FILE and not (by_git and report.kept)
 
 
-def reports_folder() -> str:
-    return os.path.join(state_folder(), "reports")
-
-
 def _report_file(path: str) -> str:
-    return os.path.join(reports_folder(), digest(path))
+    return os.path.join(state_folder(), "reports", digest(path))

@@ -76,8 +76,8 @@ def concerns(cache: Cache, path: str) -> bool:
 
 
 def _may_lift_a_rule(action: Action, line: str) -> bool:
-    command = action.commands[0]
-    return "pathrule" in line.lower() or ("init" in command and "git" in command[0])
+    program, *words = action.commands[0]
+    return "pathrule" in line.lower() or ("git" in program and ("init" in words or "commit" in words))
 
 
 def _write_findings(action: Action, home: Spot | None, trees: WorkTrees) -> list[Finding]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.cache import storable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.trees import Spot, WorkTrees
@@ -44,7 +46,7 @@ def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spo
 
 
 def _ends(prompt: str) -> str:
-    return prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}"
+    return storable(prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}")
 
 
 def _spellings(name: str) -> list[str]:
