@@ -49,8 +49,8 @@ def update(db: Connection, added: Iterable[tuple[int, Record]], removed: Iterabl
 
 
 def records_with(db: Connection, facet: str, values: Sequence[str]) -> set[int]:
-    """The numbers of the records whose `type`, `status` or `tag` is one of the values."""
-    terms = [_facet_term(facet, value) for value in values]
+    """The numbers of the records whose `type`, `status`, `layer` or `tag` is one of the values."""
+    terms = {_facet_term(facet, value) for value in values}
     postings = [posting for stable in (True, False) for posting in read_postings(db, terms, stable).values()]
     return set().union(*(posting.numbers for posting in postings))
 
@@ -100,7 +100,8 @@ def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Ke
 
 
 def _facets(record: Record) -> list[str]:
-    facets = ("type", record.type), ("status", record.status), *(("tag", tag) for tag in record.tags)
+    facets = [("type", record.type), ("status", record.status), ("layer", record.layer)]
+    facets += [("tag", tag) for tag in record.tags]
     return [EVERY_RECORD, *(_facet_term(facet, value) for facet, value in facets)]
 
 

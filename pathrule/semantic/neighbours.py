@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pathrule.runtime.entry import Entry
@@ -24,13 +24,15 @@ EMBEDDED_CHARACTERS = 2000
 PATIENCE = 10.0
 """Seconds that one call spends on new records when nobody watches its progress. The next call goes on."""
 _BATCH = 32
+_SPARE_VECTORS = 1000
+"""Versions on other branches are worth keeping, up to a point."""
 
 
 @dataclass(frozen=True)
 class Neighbours:
-    similarities: dict[int, float] = field(default_factory=dict)
-    """By record number, the nearest first."""
-    unread: int = 0
+    numbers: list[int]
+    """The nearest first."""
+    unread: int
     """How many records there was no time to embed."""
 
 
@@ -38,21 +40,21 @@ def neighbours(
     settings: Settings,
     text: str,
     candidates: Sequence[Entry],
-    store: Collection[Entry],
     progress: Progress | None = None,
 ) -> Neighbours:
-    """The candidates nearest to the text. `store` is every record of theirs. Raises `Unavailable`."""
+    """The candidates nearest to the text. Raises `Unavailable`."""
     if not candidates:
-        return Neighbours()
-    source = _source(settings)
+        return Neighbours([], 0)
+    cache, source = candidates[0].cache, _source(settings)
     (query,) = _embed(source, [text])
-    name = f"{candidates[0].cache.workspace_key} {source.name} {len(query)}"
+    name = f"{cache.workspace_key} {source.name} {len(query)}"
     file = os.path.join(cache_folder(), f"{digest(name)}.vectors")
     try:
         with closing(Vectors(file)) as vectors:
             unread = _catch_up(source, vectors, candidates, len(query), progress)
             near = vectors.similarities(query, {entry.version for entry in candidates})
-            vectors.prune({entry.version for entry in store})
+            if len(vectors) > 2 * cache.record_count + _SPARE_VECTORS:
+                vectors.keep_only({entry.version for entry in cache.entries()})
     except sqlite3.OperationalError as error:
         raise Unavailable(f"{file}: {error}") from error
     except sqlite3.DatabaseError as error:
@@ -61,7 +63,7 @@ def neighbours(
         raise Unavailable("the saved vectors were damaged, and the next search makes them anew") from error
     close = [entry for entry in candidates if near.get(entry.version, -1.0) >= settings.min_similarity]
     close.sort(key=lambda entry: -near[entry.version])
-    return Neighbours({entry.number: near[entry.version] for entry in close[:MOST_NEIGHBOURS]}, unread)
+    return Neighbours([entry.number for entry in close[:MOST_NEIGHBOURS]], unread)
 
 
 @lru_cache(maxsize=1)

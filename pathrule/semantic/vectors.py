@@ -10,12 +10,10 @@ import heapq
 import math
 import sqlite3
 from array import array
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import mul
 
 _SHORTLIST = 150
-_SPARE_VECTORS = 1000
-"""Versions of other branches are worth keeping, up to a point."""
 
 
 class Vectors:
@@ -32,6 +30,9 @@ class Vectors:
     def close(self) -> None:
         self._db.close()
 
+    def __len__(self) -> int:
+        return len(self._signs)
+
     def __contains__(self, version: str) -> bool:
         return version in self._signs
 
@@ -42,12 +43,12 @@ class Vectors:
                 self._db.execute("REPLACE INTO signs VALUES (?, ?)", (version, self._signs[version]))
                 self._db.execute("REPLACE INTO vectors VALUES (?, ?)", (version, _unit(vector).tobytes()))
 
-    def prune(self, current: Collection[str]) -> None:
-        if len(self._signs) > 2 * len(current) + _SPARE_VECTORS:
-            unused = [(version,) for version in self._signs.keys() - current]
-            with self._db:
-                self._db.executemany("DELETE FROM signs WHERE version = ?", unused)
-                self._db.executemany("DELETE FROM vectors WHERE version = ?", unused)
+    def keep_only(self, versions: set[str]) -> None:
+        with self._db:
+            for version in self._signs.keys() - versions:
+                del self._signs[version]
+                self._db.execute("DELETE FROM signs WHERE version = ?", (version,))
+                self._db.execute("DELETE FROM vectors WHERE version = ?", (version,))
 
     def similarities(self, query: Sequence[float], versions: Iterable[str]) -> dict[str, float]:
         """The cosines of the versions nearest to the query."""

@@ -1,0 +1,72 @@
+"""Find records by what they say."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.errors import UserError
+from pathrule.index.refresh import fresh_cache
+from pathrule.operations import search
+from pathrule.runtime.places import find_root
+
+
+def command(
+    query: Annotated[list[str], typer.Argument(metavar="WORDS...", help="Plain words, in any order.")],
+    types: Annotated[
+        list[str] | None, typer.Option("--type", metavar="TYPE", help="memory, rule or skill. Repeatable.")
+    ] = None,
+    path: Annotated[
+        str | None, typer.Option("--path", metavar="PATH", help="Only what applies at or below this path.")
+    ] = None,
+    tags: Annotated[
+        list[str] | None, typer.Option("--tag", metavar="TAG", help="Repeat it to require several.")
+    ] = None,
+    statuses: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--status", metavar="STATUS", help="stable (default), draft, deprecated or all. Repeatable."
+        ),
+    ] = None,
+    limit: Annotated[int, typer.Option(metavar="N", help="Records a page.")] = search.DEFAULT_LIMIT,
+    offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
+    json: output.JsonFlag = False,
+) -> None:
+    root = find_root(os.getcwd())
+    if root is None:
+        raise UserError("this is not a repository; run `pathrule init` in one")
+    result = search.search(
+        fresh_cache(root),
+        " ".join(query),
+        search.Filters(types=types or (), tags=tags or (), statuses=statuses or (), path=path),
+        limit=limit,
+        offset=offset,
+        progress=_show_progress,
+    )
+    if json:
+        output.print_json(result)
+        return
+    for found in result.records:
+        _print(found)
+    if not result.records:
+        output.say("No more records match." if offset else "No record matches.")
+    if result.next_offset is not None:
+        output.say(f"There are more: add --offset {result.next_offset}")
+    for notice in result.notices:
+        output.warn(notice)
+
+
+def _print(found: search.Found) -> None:
+    facts = [found.type, ", ".join(found.paths) or "no path"]
+    facts += [fact for fact in (found.layer, found.status) if fact not in ("team", "stable")]
+    if found.superseded_by:
+        facts.append(f"superseded by {', '.join(found.superseded_by)}")
+    output.say(" ".join(f"{found.id}: {found.title} ({'; '.join(facts)})".split()))
+    output.say(f"    {found.snippet}\n" if found.snippet else "")
+
+
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        print(f"\rEmbedding records: {done} of {total}", end="\n" if done == total else "", file=sys.stderr)

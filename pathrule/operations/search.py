@@ -1,0 +1,152 @@
+"""Finds records by their words and, where the user has set that up, by meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from pydantic import BaseModel
+
+from pathrule.errors import UserError
+from pathrule.index.filters import Filters
+from pathrule.index.snippets import snippet
+from pathrule.records.model import Layer
+from pathrule.runtime.cache import Cache
+from pathrule.runtime.entry import Entry
+from pathrule.runtime.ranking.hits import Hit
+from pathrule.runtime.ranking.matches import MOST_QUERY_WORDS, rank_query
+from pathrule.runtime.ranking.passages import passages_of
+from pathrule.runtime.ranking.query import Query
+from pathrule.runtime.ranking.terms import split_words
+from pathrule.semantic.fusion import fuse, fuse_hits
+from pathrule.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
+from pathrule.semantic.settings import read_settings
+from pathrule.semantic.source import Unavailable
+
+__all__ = ["Filters", "Found", "SearchResult", "search", "with_meaning"]
+
+DEFAULT_LIMIT = 10
+MAX_LIMIT = 100
+MAX_QUERY_CHARACTERS = 100_000
+
+
+class Found(BaseModel):
+    id: str
+    type: str
+    title: str
+    status: str
+    layer: str
+    paths: list[str]
+    snippet: str
+    superseded_by: list[str]
+
+
+class SearchResult(BaseModel):
+    records: list[Found]
+    """Best first."""
+    next_offset: int | None
+    """Where the next page starts; None on the last."""
+    by_meaning: bool
+    notices: list[str]
+    """What the reader should know of this search, such as why it fell back to words."""
+
+
+def search(
+    cache: Cache,
+    query: str,
+    filters: Filters | None = None,
+    *,
+    limit: int = DEFAULT_LIMIT,
+    offset: int = 0,
+    progress: Progress | None = None,
+) -> SearchResult:
+    """One page of matches. The query is plain words: no character in it is an operator."""
+    _check(query, limit, offset)
+    filters = filters or Filters()
+    candidates = filters.candidates(cache)
+    matches = rank_query(cache.db, query)
+    ranked = sorted(sorted(candidates & matches.scores.keys()), key=matches.scores.__getitem__, reverse=True)
+    near, notice = _nearest(cache, query, filters, progress)
+    if near:
+        ranked = list(fuse(ranked, near))
+    named = [entry.number for entry in cache.by_id(query.strip()) if entry.number in candidates]
+    page = list(islice(filters.entries(cache, dict.fromkeys(named + ranked)), offset, offset + limit + 1))
+    notices = [notice]
+    if len(split_words(query)) > MOST_QUERY_WORDS:
+        notices.append(f"Only the first {MOST_QUERY_WORDS} words were looked for.")
+    if not page and not offset:
+        notices.append(_other_statuses(cache, matches.scores, filters))
+    return SearchResult(
+        records=[_found(entry, matches.terms, filters) for entry in page[:limit]],
+        next_offset=offset + limit if len(page) > limit else None,
+        by_meaning=near is not None,
+        notices=list(filter(None, notices)),
+    )
+
+
+def with_meaning(
+    cache: Cache, prompt: str, hits: Sequence[Hit], layers: Sequence[Layer] = ()
+) -> tuple[list[Hit], str]:
+    """A prompt's hits by words, fused with meaning if that is set up, and a notice that is usually empty."""
+    typed, _ = passages_of(prompt)
+    telling = [words for words in typed if Query(words).subjects]
+    if not telling:
+        return list(hits), ""
+    text = prompt if len(prompt) <= EMBEDDED_CHARACTERS else "\n".join(map(" ".join, telling))
+    near, notice = _nearest(cache, text, Filters(layers=layers), None)
+    return fuse_hits(hits, near) if near else list(hits), notice
+
+
+def _check(query: str, limit: int, offset: int) -> None:
+    if not query.strip():
+        raise UserError("the query is empty; give a few words to look for")
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise UserError(f"the query has over {MAX_QUERY_CHARACTERS:,} characters; give a few words of it")
+    if not 1 <= limit <= MAX_LIMIT:
+        raise UserError(f"the limit must be from 1 to {MAX_LIMIT}")
+    if not 0 <= offset < 2**31:
+        raise UserError("the offset must be 0, or the `next_offset` of an earlier page")
+
+
+def _nearest(
+    cache: Cache, text: str, filters: Filters, progress: Progress | None
+) -> tuple[list[int] | None, str]:
+    """The numbers of the records nearest in meaning (None if meaning was not used), and a notice."""
+    try:
+        if (settings := read_settings()) is None:
+            return None, ""
+        entries = list(filters.entries(cache, sorted(filters.candidates(cache))))
+        found = neighbours(settings, text, entries, progress)
+    except Unavailable as error:
+        return None, f"Matched by words only, since search by meaning failed: {error}."
+    waiting = (
+        f"{found.unread} records are not embedded yet, and matched by words only. The next search goes on."
+    )
+    return found.numbers, waiting if found.unread else ""
+
+
+def _other_statuses(cache: Cache, matching: Iterable[int], filters: Filters) -> str:
+    for status in ("draft", "deprecated"):
+        other = replace(filters, statuses=[status])
+        if any(other.entries(cache, other.candidates(cache).intersection(matching))):
+            return f"Records with the status {status} match; ask for that status to see them."
+    return ""
+
+
+def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
+    successors = [
+        other.id
+        for relation, other in entry.cache.linking_to(entry.id)
+        if relation == "supersedes" and (not filters.layers or other.layer in filters.layers)
+    ]
+    return Found(
+        id=entry.id,
+        type=entry.type,
+        title=entry.title,
+        status=entry.status,
+        layer=entry.layer,
+        paths=list(entry.paths),
+        snippet=snippet(f"{entry.description}\n{entry.body}", terms),
+        superseded_by=successors,
+    )

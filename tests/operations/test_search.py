@@ -1,0 +1,119 @@
+import pytest
+
+from pathrule.errors import UserError
+from pathrule.index.refresh import fresh_cache
+from pathrule.operations.search import MAX_QUERY_CHARACTERS, Filters, search
+
+
+@pytest.fixture
+def find(repo):
+    repo.record(
+        "rule", "backoff", "Retry with jitter.", title="Retry policy", paths=["src/api"], tags=["Net", "api"]
+    )
+    repo.record(
+        "memory", "queue", "Jobs get a retry.", paths=["src/jobs"], exclude=["src/jobs/old"], tags=["net"]
+    )
+    repo.record("memory", "views", "Show a retry button.", paths=["web/**/*.tsx"], supersedes=["forever"])
+    repo.record("memory", "lore", "We once had no retry.", paths=[])
+    repo.record("memory", "forever", "Retry for ever.", status="deprecated")
+    repo.record("memory", "idea", "Retry on a quorum?", status="draft")
+    repo.record("skill", "replay", "Steps.", description="Retry failed webhooks")
+    return lambda *arguments, **options: search(fresh_cache(str(repo.root)), *arguments, **options)
+
+
+def ids(result):
+    return [found.id for found in result.records]
+
+
+def test_the_best_match_comes_first_with_a_snippet(find):
+    result = find("retrying")
+    assert result.records[0].model_dump() == {
+        "id": "backoff",
+        "type": "rule",
+        "title": "Retry policy",
+        "status": "stable",
+        "layer": "team",
+        "paths": ["src/api"],
+        "snippet": "Retry with jitter.",
+        "superseded_by": [],
+    }
+    assert (result.next_offset, result.by_meaning, result.notices) == (None, False, [])
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        (Filters(), "backoff queue views lore replay"),
+        (Filters(types=["rule", "skill"]), "backoff replay"),
+        (Filters(tags=["NET"]), "backoff queue"),
+        (Filters(tags=["net", "api"]), "backoff"),
+        (Filters(statuses=["draft"]), "idea"),
+        (Filters(statuses=["all"], types=["memory"]), "queue views lore forever idea"),
+        (Filters(layers=["personal"]), ""),
+        (Filters(path="src"), "backoff queue replay"),
+        (Filters(path="src/api/v1/new.py"), "backoff replay"),
+        (Filters(path="src/apis"), "replay"),
+        (Filters(path="src/jobs/old/a.py"), "replay"),
+        (Filters(path="web/a/b.tsx"), "views replay"),
+        (Filters(path=""), "backoff queue views replay"),
+    ],
+)
+def test_filters(find, filters, expected):
+    assert sorted(ids(find("retry", filters))) == sorted(expected.split())
+
+
+def test_a_superseded_record_names_its_successor(find):
+    (found,) = find("retry", Filters(statuses=["deprecated"])).records
+    assert (found.id, found.superseded_by) == ("forever", ["views"])
+
+
+def test_an_empty_result_says_when_another_status_matches(find):
+    result = find("quorum")
+    assert not result.records
+    assert "draft" in result.notices[0]
+    assert not find("zebra").notices
+
+
+def test_an_id_finds_its_record_first(find):
+    assert ids(find("BACKOFF")) == ["backoff"]
+
+
+def test_pages_join_up(find):
+    pages = [find("retry", limit=2, offset=offset) for offset in (0, 2, 4)]
+    assert [page.next_offset for page in pages] == [2, 4, None]
+    assert [name for page in pages for name in ids(page)] == ids(find("retry"))
+    assert find("retry", limit=5).next_offset is None
+
+
+def test_an_edit_is_found_at_once(find, repo):
+    assert ids(find("jitter")) == ["backoff"]
+    repo.record("rule", "backoff", "Wait a fixed delay.")
+    assert (ids(find("jitter")), ids(find("delay"))) == ([], ["backoff"])
+
+
+@pytest.mark.parametrize(
+    "noise", ['"AND (', "NOT", "'; DROP TABLE postings; --", "* % _ \\", "\0\ud800", "title:", "字" * 5000]
+)
+def test_no_text_is_an_operator(find, noise):
+    assert ids(find(f"jitter {noise}")) == ["backoff"]
+
+
+def test_a_query_that_was_cut_short_says_so(find):
+    assert "first 64 words" in find("jitter " + "word " * 100).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("query", "options", "cause"),
+    [
+        (" ", {}, "empty"),
+        ("x" * (MAX_QUERY_CHARACTERS + 1), {}, "100,000 characters"),
+        ("retry", {"limit": 0}, "limit"),
+        ("retry", {"limit": 101}, "limit"),
+        ("retry", {"offset": -1}, "offset"),
+        ("retry", {"offset": 10**30}, "offset"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_is_refused(find, query, options, cause):
+    with pytest.raises(UserError, match=cause):
+        find(query, **options)
