@@ -35,9 +35,7 @@ def main(arguments: list[str]) -> None:
     """`arguments` are the client's name, then flags for its translator."""
     gc.disable()
     if not arguments or arguments[0].startswith("-") or sys.stdin.isatty():
-        print(
-            "Clients run this, as `pathrule hook CLIENT`, with an event on standard input."
-        )
+        print("Clients run this, as `pathrule hook CLIENT`, with an event on standard input.")
         return
     reply = reply_to(sys.stdin.buffer.read(MOST_INPUT_BYTES + 1), arguments[0], arguments[1:])
     try:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from pathrule.runtime.checkpoints import read_checkpoint
 from pathrule.runtime.delivery.slices import offers_at
 from pathrule.runtime.git import GitError, git_fields
@@ -27,6 +29,8 @@ _INTRODUCTION = (
 def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
     """Returns what the user should hear."""
     cache = home.tree.cache
+    if not cache.record_count and not os.path.isdir(os.path.join(cache.root, STORE)):
+        return []
     if piece.session.first_time("introduction"):
         piece.say(_INTRODUCTION)
         if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):

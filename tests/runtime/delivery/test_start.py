@@ -69,3 +69,7 @@ def test_a_checkpoint_opens_the_next_session_on_its_branch_only(repo, claude):
     assert "ZQDONE" not in claude.subagent().hook("SubagentStart").context
     repo.git("checkout", "-qb", "other")
     assert "ZQDONE" not in Claude(repo).start().context
+
+
+def test_a_repository_without_a_store_is_told_nothing(claude):
+    assert claude.start().context == ""
