@@ -100,7 +100,11 @@ def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Ke
 
 
 def _facets(record: Record) -> list[str]:
-    facets: list[tuple[str, str]] = [("type", record.type), ("status", record.status), ("layer", record.layer)]
+    facets: list[tuple[str, str]] = [
+        ("type", record.type),
+        ("status", record.status),
+        ("layer", record.layer),
+    ]
     facets += [("tag", tag) for tag in record.tags]
     return [EVERY_RECORD, *(_facet_term(facet, value) for facet, value in facets)]
 

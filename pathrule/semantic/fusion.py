@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pathrule.runtime.ranking.confidence import MOST_SHOWN
+from pathrule.runtime.ranking.confidence import MOST_SHOWN, OUTRANKED
 from pathrule.runtime.ranking.rank import LIKELY, MOST_HITS, SURE, WEAK, Hit
 
 _DAMPING = 3
@@ -37,5 +37,5 @@ def fuse_hits(by_words: Sequence[Hit], by_meaning: Sequence[int]) -> list[Hit]:
         hits.append(hit)
     hits.sort(key=lambda hit: -hit.confidence)
     for hit in hits[MOST_SHOWN:]:
-        hit.confidence, hit.doubt = WEAK, "others match better"
+        hit.confidence, hit.doubt = WEAK, OUTRANKED
     return hits[:MOST_HITS]

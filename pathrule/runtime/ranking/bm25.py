@@ -63,3 +63,9 @@ def read_postings(db: Connection, terms: Collection[str], stable: bool = True) -
 def terms_starting(db: Connection, beginning: str, most: int) -> list[str]:
     query = "SELECT DISTINCT term FROM postings WHERE term BETWEEN ? AND ? ORDER BY term LIMIT ?"
     return [term for (term,) in db.execute(query, (beginning, beginning + "\U0010ffff", most))]
+
+
+def terms_in(db: Connection, number: int) -> int:
+    """How many different terms a record has."""
+    (terms,) = db.execute("SELECT terms FROM record_terms WHERE number = ?", (number,)).fetchone()
+    return int(terms.count(" ")) + 1

@@ -11,49 +11,61 @@ from pathrule.runtime.ranking.hits import LIKELY, SURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from pathrule.runtime.ranking.hits import Hit
 
 MOST_SHOWN = 6
-MOST_IN_FULL = 3
+OUTRANKED = "others match better"
 
-TITLE_SCORE = 0.35
-TITLE_SHARE = 0.5
+_TITLE_SCORE = 0.35
+_TITLE_SHARE = 0.5
 """Of the best score."""
-BODY_SCORE = 0.55
-BODY_SHARE = 0.8
-STRONG_SCORE = 1.2
-"""Enough for a body however much else the prompt says."""
-BODY_COVERAGE = 0.6
+_BODY_SCORE = 0.6
+_BODY_SHARE = 0.8
+_BODY_COVERAGE = 0.6
+"""Of the prompt's subjects."""
+_STRONG_SCORE = 1.2
+"""Enough for a body without that coverage, and beside rivals."""
+_MOST_RIVALS = 3
+# The more words a record or a prompt has, the more they share by chance.
+_USUAL_RECORD_TERMS, _USUAL_SUBJECTS = 60, 10
+
+_FAINT = "only words that are common or mentioned in passing"
+_PASTED = "only in pasted text"
 
 
-def judge(hits: list[Hit], subjects: set[str], pasted: bool) -> None:
+def judge(hits: list[Hit], subjects: set[str], pasted: bool, terms_in: Callable[[int], int]) -> None:
     """Set the confidence of one passage's hits, which are in order, best first."""
     for place, hit in enumerate(hits):
         hit.doubt = _against_title(hit, place, hits[0], pasted)
         if not hit.doubt:
-            hit.doubt = "only in pasted text" if pasted else _against_body(hit, hits, subjects)
+            hit.doubt = _PASTED if pasted else _against_body(hit, hits, subjects, terms_in)
             hit.confidence = LIKELY if hit.doubt else SURE
 
 
 def _against_title(hit: Hit, place: int, best: Hit, pasted: bool) -> str:
-    if pasted and hit.score < STRONG_SCORE:
-        return "only in pasted text"
-    if hit.score < TITLE_SCORE:
-        return "no word that is rare in the records or in its title"
-    if place >= MOST_SHOWN or hit.score < TITLE_SHARE * best.score:
-        return "others match better"
+    if pasted and hit.score < _STRONG_SCORE:
+        return _PASTED
+    if hit.score < _TITLE_SCORE:
+        return _FAINT
+    if place >= MOST_SHOWN or hit.score < _TITLE_SHARE * best.score:
+        return OUTRANKED
     return ""
 
 
-def _against_body(hit: Hit, hits: list[Hit], subjects: set[str]) -> str:
-    contenders = [other for other in hits if other.score >= BODY_SHARE * hits[0].score]
-    if hit not in contenders:
-        return "another matches better"
+def _against_body(hit: Hit, hits: list[Hit], subjects: set[str], terms_in: Callable[[int], int]) -> str:
+    rivals = [other for other in hits if other.score >= _BODY_SHARE * hits[0].score]
+    if hit not in rivals:
+        return OUTRANKED
+    chance = max(terms_in(hit.number) / _USUAL_RECORD_TERMS, 1) ** 0.3
+    chance *= max(len(subjects) / _USUAL_SUBJECTS, 1) ** 0.5
+    is_strong = hit.score >= _STRONG_SCORE * chance
     missing = sorted(subjects.difference(hit.words), key=lambda word: (-len(word), word))
-    if hit.score < STRONG_SCORE and len(missing) > (1 - BODY_COVERAGE) * len(subjects):
+    if not is_strong and len(missing) > (1 - _BODY_COVERAGE) * len(subjects):
         return "not " + " or ".join(f'"{word[:40]}"' for word in missing[:2])
-    if hit.score < BODY_SCORE:
-        return "no word that is rare in the records or in its title"
-    if len(contenders) > (MOST_IN_FULL if hit.score >= STRONG_SCORE else 1):
+    if hit.score < _BODY_SCORE * chance:
+        return _FAINT
+    if len(rivals) > (_MOST_RIVALS if is_strong else 1):
         return "others match as well"
     return ""

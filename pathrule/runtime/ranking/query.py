@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.runtime.ranking.stems import stem
 from pathrule.runtime.ranking.terms import forms_of, is_unspaced
-from pathrule.runtime.ranking.vocabulary import COMPLIMENTS, PARTICLES, is_everyday
+from pathrule.runtime.ranking.vocabulary import COMPLIMENTED, COMPLIMENTS, PARTICLES, is_everyday
 
 MOST_TERMS = 400
 EVERYDAY_WEIGHT = 0.3
@@ -24,8 +24,8 @@ class Query:
         self.weights: dict[str, float] = {}
         self.typed: dict[str, str] = {}
         before = ""
-        for at, word in enumerate(words):
-            self._add_word(word, courtesy=before in COMPLIMENTS and at == len(words) - 1)
+        for word in words:
+            self._add_word(word, courtesy=before in COMPLIMENTS and word.lower() in COMPLIMENTED)
             before = word.lower()
         self.subjects = {self.typed[term] for term in self.weights if self.is_subject(term)}
         for at in range(1, len(words)):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.ranking.bm25 import read_postings
-from pathrule.runtime.ranking.confidence import MOST_SHOWN, judge
+from pathrule.runtime.ranking.bm25 import read_postings, terms_in
+from pathrule.runtime.ranking.confidence import MOST_SHOWN, OUTRANKED, judge
 from pathrule.runtime.ranking.hits import LIKELY, SURE, WEAK, Hit
 from pathrule.runtime.ranking.passages import passages_of
 from pathrule.runtime.ranking.query import Query
@@ -45,7 +45,7 @@ def rank_prompt(
     for at, words in enumerate(typed + pasted):
         query = Query(words)
         found = _best(db, query, factors, len(typed) + len(pasted))
-        judge(found, query.subjects, pasted=at >= len(typed))
+        judge(found, query.subjects, at >= len(typed), lambda number: terms_in(db, number))
         hits += found
     return _merged(hits)
 
@@ -86,7 +86,7 @@ def _merged(hits: list[Hit]) -> list[Hit]:
     merged = list(best.values())[:MOST_HITS]
     for place, hit in enumerate(merged):
         if hit.confidence != WEAK and place >= MOST_SHOWN:
-            hit.confidence, hit.doubt = WEAK, "others match better"
+            hit.confidence, hit.doubt = WEAK, OUTRANKED
         elif hit.confidence == SURE and hit.score < _OTHER_PASSAGES * merged[0].score:
-            hit.confidence, hit.doubt = LIKELY, "another matches better"
+            hit.confidence, hit.doubt = LIKELY, OUTRANKED
     return merged

@@ -19,8 +19,9 @@ FUNCTION_WORDS = _words("""
 """Never indexed."""
 
 PARTICLES = _words("back down in off on out over up")
-COMPLIMENTS = _words("excellent good great happy nice")
-"""One of these makes a last word a courtesy, as in "great job"."""
+COMPLIMENTS = _words("excellent fair good great happy nice")
+COMPLIMENTED = _words("catch friday holidays job monday point progress weekend")
+"""Everyday words only after a compliment, as in "great job"."""
 
 _EVERYDAY = _words("""
     able above accidentally actual add afternoon ago agree ahead allow almost alone along already
