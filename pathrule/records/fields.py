@@ -12,8 +12,6 @@ from pathrule.records.values import Fields, HeaderError, Items, Text, Value, tex
 
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-# Other formats' keys that resemble ours, and must not be taken for typos.
-_FOREIGN_KEYS = ("resource", "resources", "patch", "generator", "verifier", "subtitle")
 
 
 def is_blank(value: Value | None) -> bool:
@@ -86,19 +84,22 @@ def from_json(value: Value) -> Value:
     if not (isinstance(value, Text) and value.startswith(('["', "[{", '{"'))):
         return value
     try:
-        return _placed(json.loads(value), value.line)
+        return from_data(json.loads(value), value.line)
     except (ValueError, RecursionError):
         return value
 
 
-def _placed(data: object, line: int) -> Value:
+def from_data(data: object, line: int = 0) -> Value:
+    """Plain JSON values, as if they had been read from a header."""
     value: Value
     if isinstance(data, dict):
-        value = Fields({text_at(line, key): _placed(item, line) for key, item in data.items()})
+        value = Fields({text_at(line, key): from_data(item, line) for key, item in data.items()})
     elif isinstance(data, list):
-        value = Items(_placed(item, line) for item in data)
+        value = Items(from_data(item, line) for item in data)
     else:
-        value = text_at(line, str(data).encode("utf-8", "replace").decode(), quoted=True)
+        value = text_at(
+            line, "" if data is None else str(data).encode("utf-8", "replace").decode(), quoted=True
+        )
     value.line = line
     return value
 
@@ -120,7 +121,7 @@ class Faults:
         """The word that was typed or, with a note, the one that was meant."""
         if word := vocabulary.exact(typed):
             return word
-        if plain(typed) not in _FOREIGN_KEYS and (word := vocabulary.meant(typed)):
+        if word := vocabulary.meant(typed):
             self.note(typed.line, f"`{typed}` is read as `{word}`", f"Write `{word}`")
         return word
 

@@ -87,6 +87,19 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Bundle:
+    """A record that is not saved yet, with all that is saved along with it."""
+
+    record: Record
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """A skill's supporting files, by their path from its folder, with forward slashes."""
+    executable: frozenset[str] = frozenset()
+    """Those of `files` that are programs."""
+    extra: Mapping[str, object] = field(default_factory=dict)
+    """Header keys that are not ours, such as a skill's `allowed-tools`, as plain JSON values."""
+
+
+@dataclass(frozen=True)
 class Problem:
     """A fault in a file. `line` counts from 1; 0 means the file as a whole."""
 

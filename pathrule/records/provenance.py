@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from pathrule.records.fields import as_list, as_text, as_words
 from pathrule.records.model import Stamp
 from pathrule.records.values import Fields, HeaderError, Value
 
 DEFAULT_RELATION = "related"
-
-_CODE_OR_LINK = re.compile(r"(?ms)^ *```.*?(?:^ *```|\Z)|`[^`\n]*`|\[\[([^\s\[\]][^\[\]\n]{0,200})\]\]")
-
-
-def mentions(body: str) -> list[str]:
-    """The ids in a body's `[[id]]` and `[[id|label]]` links. Code holds none."""
-    targets = filter(None, _CODE_OR_LINK.findall(body)) if "[[" in body else ()
-    return list(dict.fromkeys(filter(None, (re.split("[|#]", target)[0].strip() for target in targets))))
 
 
 def read_ids(value: Value | None, name: str) -> tuple[str, ...]:

@@ -4,10 +4,20 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from pathrule.errors import UserError
 from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.runtime.globs import expand_braces, has_wildcard
+from pathrule.runtime.globs import (
+    ANY_DEPTH,
+    Pattern,
+    covers,
+    expand_braces,
+    has_wildcard,
+    literal_prefix,
+    reaches_below,
+    translate,
+)
 
 MAX_SCOPE_CHARACTERS = 4096
 
@@ -31,3 +41,34 @@ def normalise_scope(typed: str) -> str:
     anchored = "/" in text.rstrip("/")
     widened = any(has_wildcard(spelling) and "/" not in spelling for spelling in spellings)
     return f"./{scope}" if anchored and widened else scope
+
+
+def patterns_of(scopes: Iterable[str]) -> list[Pattern]:
+    return [pattern for scope in scopes for pattern in translate(scope)]
+
+
+def is_within(scope: str, others: Iterable[str]) -> bool:
+    """Whether the others surely hold every path of this scope."""
+    outers = patterns_of(others)
+    return all(any(_holds(outer, inner) for outer in outers) for inner in translate(scope))
+
+
+def _holds(outer: Pattern, inner: Pattern) -> bool:
+    if outer == inner[: len(outer)] or covers(outer, literal_prefix(inner)):
+        return True
+    # Matching one pattern as if it were a path is sound unless a narrow wildcard meets a wider one.
+    is_sound = "?" not in "".join(outer) and (ANY_DEPTH not in inner or outer[:-1] == (ANY_DEPTH,))
+    return is_sound and covers(outer, tuple(segment for segment in inner if segment != ANY_DEPTH))
+
+
+def overlap(first: Iterable[Pattern], second: Iterable[Pattern]) -> bool:
+    """Whether some path is likely to match one of each."""
+    return any(_meet(one, other) for one in first for other in second)
+
+
+def _meet(one: Pattern, other: Pattern) -> bool:
+    if not (reaches_below(one, literal_prefix(other)) and reaches_below(other, literal_prefix(one))):
+        return False
+    # `*.ts` and `*.py` could meet only in a folder that is named like a file.
+    endings = {posixpath.splitext(name)[1] for name in (*one[-1:], *other[-1:])}
+    return len({ending for ending in endings if ending and not has_wildcard(ending)}) < 2

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 
 _ALIKE = 0.8
 _LONGEST_WORD = 40
+# Other formats' keys, which resemble ours without being typos.
+_FOREIGN = ("resource", "resources", "patch", "generator", "verifier", "subtitle")
 
 
 def plain(word: str) -> str:
@@ -30,7 +32,7 @@ class Vocabulary:
     def meant(self, typed: str) -> str | None:
         """The word that this is, or is a synonym or likely typo of."""
         typed = plain(typed)
-        if typed in self._meant or len(typed) > _LONGEST_WORD:
+        if typed in self._meant or typed in _FOREIGN or len(typed) > _LONGEST_WORD:
             return self._meant.get(typed)
         from difflib import get_close_matches
 

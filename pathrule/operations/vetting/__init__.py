@@ -1,0 +1,1 @@
+"""What a write must pass before it is applied. `pathrule.operations.changes` calls each of these."""

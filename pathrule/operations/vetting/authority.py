@@ -1,0 +1,38 @@
+"""Who may lift a rule: never an agent, and never a personal record when the rule is the team's."""
+
+from __future__ import annotations
+
+from pathrule.errors import UserError
+from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Record
+from pathrule.records.names import id_key
+from pathrule.records.store import Write
+from pathrule.records.strength import weakens
+
+
+def require_authority(workspace: Workspace, write: Write) -> None:
+    if write.old and (reason := weakens(write.old, write.new)) and workspace.actor.is_agent:
+        raise _needs_a_person(write.old.id, reason)
+    if write.new and write.new.supersedes and write.action != "restored":
+        _vet_superseding(workspace, write.old, write.new)
+
+
+def _vet_superseding(workspace: Workspace, old: Record | None, new: Record) -> None:
+    earlier = set(map(id_key, old.supersedes)) if old else set()
+    targets = [target for target in new.supersedes if id_key(target) not in earlier]
+    cache = workspace.cache()
+    for entry in (entry for target in targets for entry in cache.by_id(target)):
+        if entry.layer == "team" != new.layer:
+            raise UserError(
+                f"a {new.layer} record cannot supersede {entry.id}, which is the team's; "
+                "make it a team record, or leave out `supersedes`"
+            )
+        if entry.binding and workspace.actor.is_agent:
+            raise _needs_a_person(entry.id, "supersedes the rule")
+
+
+def _needs_a_person(rule_id: str, reason: str) -> UserError:
+    return UserError(
+        f"only a person may weaken rule {rule_id}, and this change {reason}. "
+        "If the rule is wrong, tell the user why and leave the change to them"
+    )

@@ -1,0 +1,122 @@
+"""The repository that an operation works in, and who is acting there."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import get_args
+
+from pathrule.errors import UserError
+from pathrule.index.refresh import fresh_cache
+from pathrule.records.config import Config
+from pathrule.records.model import Layer, Stamp
+from pathrule.records.scopes import normalise_scope
+from pathrule.records.store import Store
+from pathrule.runtime.cache import Cache
+from pathrule.runtime.git import GitError, git
+from pathrule.runtime.globs import has_wildcard
+from pathrule.runtime.places import STORE, find_root
+
+ALL_LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+_AGENT_SHELLS = {"CLAUDECODE": "claude-code", "GEMINI_CLI": "gemini-cli"}
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    """As in Open Knowledge Format: `human:NAME` for a person, else a program such as `claude-code/2.1`."""
+    is_agent: bool = False
+    """An agent may not weaken a rule that stops calls."""
+
+
+class Workspace:
+    """Cheap to make. A process that lives on makes one for each request, and so sees a changed config."""
+
+    def __init__(self, root: str, cwd: str, actor: Actor | None, layers: tuple[Layer, ...]) -> None:
+        self.root = root
+        self.cwd = cwd
+        self.layers = layers
+        self.store = Store(root)
+        self._actor = actor
+
+    @classmethod
+    def find(
+        cls,
+        start: str | os.PathLike[str] = ".",
+        *,
+        actor: Actor | None = None,
+        layers: tuple[Layer, ...] = ALL_LAYERS,
+    ) -> Workspace:
+        """The one that holds `start`, where typed paths then begin. Only `layers` can be seen or written.
+
+        Without an `actor`, it is whoever runs the command.
+        """
+        cwd = os.path.realpath(start)
+        root = find_root(cwd)
+        if root is None or not os.path.isdir(os.path.join(root, STORE)):
+            raise UserError(f"pathrule is not set up in {root or cwd}; run `pathrule init` there")
+        return cls(root, cwd, actor, layers)
+
+    @property
+    def config(self) -> Config:
+        return self.store.config
+
+    def cache(self, *, thorough: bool = False) -> Cache:
+        """Up to date with the files at this moment, so keep it for one operation only."""
+        return fresh_cache(self.root, thorough=thorough)
+
+    @cached_property
+    def actor(self) -> Actor:
+        return self._actor or Actor(_command_runner(self.root))
+
+    def stamp(self) -> Stamp:
+        """The actor, and now."""
+        return Stamp(self.actor.name, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
+
+    def scope(self, typed: str) -> str:
+        """A path or pattern, typed in `cwd` or absolute, as a scope from the root.
+
+        A leading slash means the root, unless the path lies in a folder that only the machine has.
+        """
+        text = typed.strip()
+        if os.path.isabs(text) and (inside := self._from_root(text)) is not None:
+            return normalise_scope(f"./{inside}")
+        if text.startswith("/"):
+            top = text.split("/")[1]
+            if top and os.path.isdir(f"/{top}") and not os.path.lexists(os.path.join(self.root, top)):
+                raise UserError(f"the path '{typed}' is outside the repository {self.root}")
+            return normalise_scope(text)
+        if self.cwd == self.root or os.path.isabs(text) or text[:1] in ("", "~"):
+            return normalise_scope(text)
+        is_bare_pattern = has_wildcard(text) and "/" not in text.replace("\\", "/").rstrip("/")
+        return normalise_scope(f"{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")
+
+    def shown(self, path: str) -> str:
+        """A file's path from the root, or in full where it lies elsewhere."""
+        prefix = os.path.join(self.root, "")
+        return path[len(prefix) :].replace(os.sep, "/") if path.startswith(prefix) else path
+
+    def _from_root(self, path: str) -> str | None:
+        """The root may be reached through a link, but links within it stay as typed."""
+        folder, names = os.path.normpath(path), list[str]()
+        while os.path.normcase(os.path.realpath(folder)) != os.path.normcase(self.root):
+            folder, name = os.path.split(folder)
+            if not name:
+                return None
+            names.insert(0, name)
+        return "/".join(names)
+
+
+def _command_runner(root: str) -> str:
+    """An agent's command is named as the agent's. The hook has vetted it, so it has a person's rights."""
+    for variable, agent in _AGENT_SHELLS.items():
+        if os.environ.get(variable):
+            return agent
+    try:
+        name = " ".join(git(root, "config", "user.name").decode("utf-8", "replace").split())
+    except GitError:
+        name = ""
+    return f"human:{name or 'unknown'}"

@@ -1,0 +1,66 @@
+"""Writes header values as YAML that looks typed by hand, and that any YAML reader reads as we do.
+
+PyYAML's own emitter cannot write one entry in a given style, and takes ten times as long.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+_PLAIN = re.compile(r"(?:[^\W\d]|\.[a-z/])[\w./@+()*|=' -]*(?<! )")
+_KEYWORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null", ".inf", ".nan")
+_INLINE_WIDTH = 90
+
+
+def entry(key: str, value: object) -> list[str]:
+    """The lines of `key: value`."""
+    text = inline(value)
+    is_long = len(text) > _INLINE_WIDTH
+    if isinstance(value, Mapping) and value and (is_long or "by" not in value):
+        return [f"{scalar(key)}:", *indented(entries(value), "  ")]
+    if isinstance(value, list) and (is_long or any(isinstance(each, Mapping) for each in value)):
+        return [f"{scalar(key)}:", *indented([line for each in value for line in item(each)], "  ")]
+    return [f"{scalar(key)}: {text}"]
+
+
+def entries(values: Mapping[str, object]) -> list[str]:
+    return [line for key, value in values.items() for line in entry(key, value)]
+
+
+def item(value: object) -> list[str]:
+    """The lines of `- value`."""
+    first, *rest = entries(value) if isinstance(value, Mapping) and value else [inline(value)]
+    return [f"- {first}", *indented(rest, "  ")]
+
+
+def indented(lines: list[str], indent: str) -> list[str]:
+    return [indent + line for line in lines]
+
+
+def inline(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{scalar(key)}: {inline(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, str):
+        return scalar(value)
+    return "null" if value is None else str(value).lower()
+
+
+def scalar(text: str) -> str:
+    if text == "." or (_PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS):
+        return str(text)
+    if all(map(_is_literal, text)):
+        return "'" + text.replace("'", "''") + "'"
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def _is_literal(character: str) -> bool:
+    return character.isprintable() or character in "\t\xa0\u200c\u200d\u3000"
+
+
+def _escaped(character: str) -> str:
+    if character in '"\\':
+        return "\\" + character
+    return character if character.isprintable() else ascii(character)[1:-1]

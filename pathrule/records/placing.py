@@ -1,0 +1,72 @@
+"""Puts a whole record on disk, or takes it off. A skill's folder appears and goes in one step."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+
+from pathrule.errors import UserError
+from pathrule.records.files import sync_folder, temporary_name, write_atomically
+from pathrule.records.model import Record
+
+
+def place_of(record: Record) -> str:
+    """Its file or, for a skill, its folder."""
+    return os.path.dirname(record.file) if record.type == "skill" else record.file
+
+
+def require_vacant(record: Record) -> None:
+    if os.path.lexists(place := place_of(record)):
+        raise UserError(f"{place} exists already, and is never overwritten; move it, or choose another id")
+
+
+@contextlib.contextmanager
+def placed(record: Record, data: bytes, origin: Record | None = None) -> Iterator[str]:
+    """Save a record where there is none, with the supporting files of `origin`.
+
+    The block gets the path that a skill's main file has until it ends, to add more files beside it.
+    """
+    require_vacant(record)
+    if record.type != "skill":
+        write_atomically(record.file, data)
+        yield record.file
+        return
+    folder, name = os.path.split(record.file)
+    draft = temporary_name(os.path.dirname(folder))
+    try:
+        if origin:
+            shutil.copytree(place_of(origin), draft, symlinks=True, copy_function=_copy)
+            os.unlink(os.path.join(draft, os.path.basename(origin.file)))
+        write_atomically(os.path.join(draft, name), data)
+        yield os.path.join(draft, name)
+        os.rename(draft, folder)
+        sync_folder(os.path.dirname(folder))
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def copy_record(origin: Record, copy: Record, data: bytes) -> None:
+    with placed(copy, data, origin):
+        pass
+
+
+def delete_record(record: Record) -> None:
+    """Of a link, only the link goes."""
+    place = place_of(record)
+    if record.type != "skill" or os.path.islink(place):
+        os.unlink(place)
+    else:
+        doomed = temporary_name(os.path.dirname(place))
+        os.rename(place, doomed)
+        shutil.rmtree(doomed, ignore_errors=True)
+    sync_folder(os.path.dirname(place))
+
+
+def _copy(source: str, target: str) -> None:
+    status = os.stat(source)
+    if stat.S_ISREG(status.st_mode):
+        with open(source, "rb") as file:
+            write_atomically(target, file.read(), mode=stat.S_IMODE(status.st_mode))

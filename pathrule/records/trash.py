@@ -1,0 +1,53 @@
+"""Keeps removed records in the user's data folder, so that a removal can be undone."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import cast
+
+from pathrule.records.layout import RecordFile, Shelf, data_folder, scan
+from pathrule.records.model import Layer, Record
+from pathrule.records.placing import copy_record
+
+_BIN = re.compile(r"([0-9]+)-(team|personal|global)")
+
+
+@dataclass(frozen=True)
+class Removed:
+    """One removal. Its `bin` is laid out like the shelf that the record came from."""
+
+    file: RecordFile
+    bin: str
+    at_ns: int
+
+    def forget(self) -> None:
+        shutil.rmtree(self.bin, ignore_errors=True)
+
+
+class Trash:
+    def __init__(self, workspace_key: str) -> None:
+        folder = os.path.join(data_folder(), "trash")
+        self._own = os.path.join(folder, f"workspace-{workspace_key}")
+        self._global = os.path.join(folder, "global")
+
+    def keep(self, record: Record, data: bytes, shelf: Shelf) -> None:
+        folder = self._global if record.layer == "global" else self._own
+        os.makedirs(folder, 0o700, exist_ok=True)
+        name = os.path.join(f"{time.time_ns()}-{record.layer}", os.path.relpath(record.file, shelf.folder))
+        copy_record(record, replace(record, file=os.path.join(folder, name)), data)
+
+    def contents(self) -> list[Removed]:
+        """The latest removal first."""
+        return sorted([*_contents(self._own), *_contents(self._global)], key=lambda each: -each.at_ns)
+
+
+def _contents(folder: str) -> Iterator[Removed]:
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if found := _BIN.fullmatch(name):
+            shelf = Shelf(cast("Layer", found[2]), os.path.join(folder, name))
+            yield from (Removed(file, shelf.folder, int(found[1])) for file in scan(shelf).files)
