@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 MISSING, FILE, FOLDER, LINK = "missing", "file", "folder", "link"
 _MAX_LINK_HOPS = 40
+_PART_COST = 500
+"""Each part counts as this many characters, so that even empty ones are limited."""
 
 
 def derived(work: Text) -> Text:
@@ -31,12 +33,26 @@ def derived(work: Text) -> Text:
     return text
 
 
-def joined(texts: list[Text]) -> Text:
-    def join() -> str:
-        parts = [text() for text in texts]
-        return "".join(parts) if sum(map(len, parts)) <= MAX_TEXT_BYTES else UNKNOWN
+class Joined:
+    """Texts one after another. A file appended to a thousand times keeps no thousand copies of itself."""
 
-    return derived(join)
+    def __init__(self, parts: list[Text]) -> None:
+        self._parts = parts
+
+    def __call__(self) -> str:
+        pieces, size = [], 0
+        waiting = self._parts[::-1]
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, Joined):
+                waiting += reversed(part._parts)
+            else:
+                pieces.append(part())
+                size += len(pieces[-1])
+            size += _PART_COST
+            if size > MAX_TEXT_BYTES:
+                return UNKNOWN
+        return "".join(pieces)
 
 
 class Entry:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.actions import CREATE, DELETE, LOOK, MODIFY, READ, RUN, WRITES, Action, unknown_text
-from pathrule.runtime.overlay import FILE, FOLDER, LINK, MISSING, Entry, Overlay, joined
+from pathrule.runtime.overlay import FILE, FOLDER, LINK, MISSING, Entry, Joined, Overlay
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Plan:
         self.notices: list[str] = []
         self.commands: tuple[Command, ...] = ()
         self._disk = Overlay()
+        self._has_copies = False
 
     @property
     def read_only(self) -> bool:
@@ -43,6 +44,10 @@ class Plan:
     def is_link(self, path: str) -> bool:
         entry = self._entry(path)
         return entry.kind == LINK or os.path.islink(entry.source)
+
+    def is_tree(self, path: str) -> bool:
+        """Whether it is a folder itself, and not a link to one."""
+        return self.is_folder(path) and not self.is_link(path)
 
     def is_written(self, path: str) -> bool:
         """Whether the file's text comes from this call."""
@@ -67,7 +72,11 @@ class Plan:
         self._add(Action(LOOK, self._disk.resolve(path)))
 
     def read(self, path: str) -> None:
-        self._add(Action(READ, self._disk.resolve(path)))
+        """Reading a file that the call has moved or copied reads its origin too."""
+        path = self._disk.resolve(path)
+        self._add(Action(READ, path))
+        if self._has_copies and (origin := self._disk.get(path).source) not in ("", path):
+            self._add(Action(READ, origin))
 
     def write(self, path: str, text: Text = unknown_text) -> Action:
         path = self._disk.resolve(path)
@@ -76,11 +85,11 @@ class Plan:
         return action
 
     def append(self, path: str, text: Text) -> Action:
-        return self.write(path, joined([self.text(path), text]))
+        return self.write(path, Joined([self.text(path), text]))
 
     def extend(self, write: Action, text: Text) -> None:
         """Add to a file that an earlier write still has open."""
-        write.text = joined([self.text(write.path), text])
+        write.text = Joined([self.text(write.path), text])
         self._disk.put(write.path, Entry(FILE, text=write.text))
 
     def change_within(self, folder: str) -> None:
@@ -90,7 +99,7 @@ class Plan:
     def delete(self, path: str) -> None:
         path = self._disk.resolve(path, last=False)
         if self.exists(path):
-            self._add(Action(DELETE, path, tree=self._is_tree(path), follows=False))
+            self._add(Action(DELETE, path, tree=self.is_tree(path), follows=False))
             self._disk.put(path, Entry(MISSING))
 
     def mkdir(self, path: str) -> None:
@@ -126,6 +135,7 @@ class Plan:
         return action
 
     def _place(self, entry: Entry, path: str, *, moved: bool) -> None:
+        self._has_copies = True
         if entry.kind == LINK:
             self.link(path, entry.source)
             return
@@ -144,9 +154,6 @@ class Plan:
         if not action.tree:
             action.text = self._disk.text(path)
         self._add(action)
-
-    def _is_tree(self, path: str) -> bool:
-        return self.is_folder(path) and not self.is_link(path)
 
     def _write_operation(self, path: str) -> str:
         return MODIFY if self._disk.get(path).kind in (FILE, LINK) else CREATE

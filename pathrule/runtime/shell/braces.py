@@ -23,6 +23,8 @@ def expand_braces(word: Word) -> list[Word]:
     for _ in range(2 * MAX_ITEMS):
         if not waiting:
             return done
+        if len(waiting) > 2 * MAX_ITEMS:
+            break
         atoms = waiting.pop()
         if spellings := _expand_first(atoms):
             waiting += reversed(spellings)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _FUNCTION = Program(style=Program.RAW, handler="builtins.function")
 _HELP = Program()
-_PROGRAM_FOLDERS = ("bin", "sbin", ".bin", "Scripts")
+_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/", "/opt/homebrew/", "/opt/local/", "/nix/")
 
 
 class Call:
@@ -50,9 +50,15 @@ class Call:
 
     def _row(self) -> Program:
         folder, slash, _ = self.words[0].rpartition("/")
-        if slash and os.path.basename(folder) not in _PROGRAM_FOLDERS:
-            return UNLISTED
-        return find_program(self.name) or UNLISTED
+        return (find_program(self.name) if not slash or self._holds_programs(folder) else None) or UNLISTED
+
+    def _holds_programs(self, folder: str) -> bool:
+        """Whether installed programs live there. A project's own `bin/test` is no `test`."""
+        if folder.endswith("node_modules/.bin") or (
+            folder.startswith(_SYSTEM_FOLDERS) and folder.endswith("bin")
+        ):
+            return True
+        return os.path.isfile(os.path.join(self.cwd, os.path.dirname(folder), "pyvenv.cfg"))
 
     def _arguments(self, words: Sequence[str]) -> Arguments:
         """Read the arguments, going down through subcommands to the row that applies."""
@@ -69,7 +75,11 @@ class Call:
         if inner:
             self.name, self.program = f"{self.name} {args.operands[0]}", inner
             return self._arguments(args.operands[1:])
-        if program is not UNLISTED and args.options and args.only("--help --version"):
+        if (
+            program is not UNLISTED
+            and args.options
+            and args.only("--help" if args.operands else "--help --version")
+        ):
             self.program = _HELP
         return args
 
@@ -78,12 +88,13 @@ class Call:
         outer = plan.commands, shell.scan.running
         plan.commands = (self.words, *plan.commands)
         shell.scan.running = plan.run(self.cwd, opaque=False)
-        shell.scan.spend(len(self.words) / 10)
+        first_action = len(plan.actions)
         replaced = {}
         try:
             replaced = redirect_streams(shell, redirects)
             with shell.scan:
                 self._apply_row()
+            shell.scan.spend((len(self.words) + len(plan.actions) - first_action) / 10)
             if not self._printed:
                 shell.stream(1).write(unknown_text)
                 shell.stream(2).write(unknown_text)
@@ -212,7 +223,6 @@ class Call:
         """A shell for the programs that this one starts."""
         child = self.shell.fork()
         child.cwd = self.cwd
-        child.functions = {}
         return child
 
     def run(self, words: Sequence[str], child: Shell | None = None) -> None:
@@ -224,7 +234,7 @@ class Call:
             child.assign(name, value)
             child.exported.add(name)
         if words and words[0] not in ("exit", "return", "break", "continue", "exec"):
-            self.delegate(Call(child, words).perform([]))
+            self.delegate(Call(child, words, functions=False).perform([]))
 
 
 def _load(name: str) -> Any:

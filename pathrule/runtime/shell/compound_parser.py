@@ -110,14 +110,15 @@ def _function(parser: Parser) -> Node:
 
 def _conditional(parser: Parser) -> Node:
     words: list[Word] = []
+    parser.skip_lines()
     while not parser.take_keyword("]]"):
-        parser.skip_lines()
         if word := parser.word():
             words.append(word)
         elif operator := parser.take("&&", "||", "(", ")", "<", ">", "|"):
             words.append([Literal(operator, False)])
         else:
             raise ShellSyntaxError("expected ]]")
+        parser.skip_lines()
     return Conditional(words)
 
 

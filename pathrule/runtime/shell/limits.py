@@ -4,6 +4,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_WORDS = 50_000
 MAX_NESTING = 32
 MAX_STEPS = 20_000
+MAX_SECONDS = 2
 
 # These end one expansion or walk, whose rest is then unknown. The scan goes on.
 MAX_ITEMS = 1_000

@@ -225,10 +225,12 @@ class Parser(WordReader):
 
     def _heredoc_body(self, delimiter: str, indent: str) -> str:
         lines = []
+        # Where its own line never comes, bash lets `EOF)` end a heredoc and its substitution.
+        is_unclosed = self.depth and self.text.find(f"\n{delimiter}\n", self.at - 1) < 0
         while self.at < len(self.text):
             end = self._line_end()
             line = self.text[self.at : end].lstrip(indent)
-            if self.depth and line.startswith(delimiter + ")") and f"\n{delimiter}\n" not in self.text[end:]:
+            if is_unclosed and line.startswith(delimiter + ")"):
                 self.at = end - len(line) + len(delimiter)
                 break
             self.at = min(end + 1, len(self.text))

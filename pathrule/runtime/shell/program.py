@@ -120,11 +120,13 @@ class Arguments:
     def _add_cluster(self, word: str, rest: Iterator[str], valued: list[str], attached: list[str]) -> None:
         for position, letter in enumerate(word[1:], 2):
             flag = "-" + letter
-            if flag in attached or word.startswith("=", position):
-                self.options.append((flag, word[position:].removeprefix("=")))
-                return
+            joined = word[position:]
+            value = joined[1:] if joined[1:] and joined[0] == "=" else joined
             if flag in valued:
-                self.options.append((flag, word[position:] or next(rest, "")))
+                self.options.append((flag, value or next(rest, "")))
+                return
+            if flag in attached or joined.startswith("="):
+                self.options.append((flag, value))
                 return
             self.options.append((flag, None))
 

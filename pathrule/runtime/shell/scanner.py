@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def scan(plan: Plan, command: str, cwd: str) -> None:
     """Add what the command line would do to the plan. What was found before a limit or a fault stays."""
-    shell = Shell(plan, cwd, Scan())
+    shell = Shell(plan, cwd, Scan(command))
     try:
         if len(command) > MAX_CHARACTERS:
             raise LimitPassed(f"is over {MAX_CHARACTERS:,} characters long")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from pathrule.runtime.actions import RUN, UNKNOWN, Action
 from pathrule.runtime.shell.limits import (
@@ -11,6 +12,7 @@ from pathrule.runtime.shell.limits import (
     MAX_MATCHING,
     MAX_NESTING,
     MAX_QUESTIONS,
+    MAX_SECONDS,
     MAX_STEPS,
     TOO_DEEP,
     LimitPassed,
@@ -48,7 +50,8 @@ class Scan:
     pipes      The streams behind the paths that process substitution gives.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, line: str) -> None:
+        self.line = line
         self.running: Action | None = None
         self.doubt = False
         self.swept: dict[str, str] = {}
@@ -59,11 +62,14 @@ class Scan:
         self.questions_left = MAX_QUESTIONS
         self._steps = 0.0
         self._depth = 0
+        self._deadline = time.process_time() + MAX_SECONDS
 
     def spend(self, steps: float = 1, characters: int = 0) -> None:
         self._steps += steps + characters / _CHARACTERS_PER_STEP
         if self._steps > MAX_STEPS:
             raise LimitPassed(f"takes over {MAX_STEPS:,} steps to follow")
+        if time.process_time() > self._deadline:
+            raise LimitPassed(f"takes over {MAX_SECONDS} s to follow")
 
     def __enter__(self) -> None:
         self._depth += 1
@@ -145,13 +151,12 @@ class Shell:
             word = f"{word[1:2]}:/{word[3:]}"  # Git Bash spells C:/x as /c/x.
         if not (cwd or os.path.isabs(word)):
             return None
-        path = os.path.join(cwd, word)
-        before, dots, after = (path + "/").rpartition("/../")
-        if dots:
+        path, *after_dots = (os.path.join(cwd, word) + "/").split("/..")
+        for rest in after_dots:
             # The parent of a link to a folder is the parent of its target.
-            physical = os.path.join(self.plan.real_path(before + "/.."), after.lstrip("/"))
-            if self.plan.real_path(os.path.normpath(path)) != self.plan.real_path(physical):
-                path = physical
+            if rest[:1] in "/" and self.plan.is_link(os.path.normpath(path)):
+                path = self.plan.real_path(path)
+            path += "/.." + rest
         return os.path.normpath(path)
 
     def listing(self, folder: str) -> dict[str, str] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN, unknown_text
-from pathrule.runtime.overlay import joined
+from pathrule.runtime.overlay import Joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Pipe(Stream):
     def take(self) -> Text:
         rest, waiting = self._text[self._at :], self._waiting
         self._text, self._at, self._waiting = "", 0, []
-        return waiting[0] if len(waiting) == 1 and not rest else joined([lambda: rest, *waiting])
+        return waiting[0] if len(waiting) == 1 and not rest else Joined([lambda: rest, *waiting])
 
     def line(self, end: str) -> str | None:
         if self._waiting:

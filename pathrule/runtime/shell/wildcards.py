@@ -125,6 +125,7 @@ class _Search:
             self.incomplete = True
             return []
         names = self._names(start, hidden=segment.startswith("."))
+        self.shell.scan.spend(0, sum(map(len, names)) * len(segment) // 10)
         return [start + name + end for name in names if wildcard.matches(name)]
 
     def _names(self, start: str, *, hidden: bool) -> dict[str, str]:

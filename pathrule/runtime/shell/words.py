@@ -29,7 +29,7 @@ class WordReader:
         self.text = text
         self.at = 0
         self.depth = 0
-        self.parts_read = 0
+        self._parts = iter(range(MAX_WORDS))
 
     def enclosed_commands(self) -> Node:
         """Read commands up to and including a closing parenthesis."""
@@ -64,8 +64,7 @@ class WordReader:
             raise LimitPassed(TOO_DEEP)
 
     def count_part(self) -> None:
-        self.parts_read += 1
-        if self.parts_read > MAX_WORDS:
+        if next(self._parts, None) is None:
             raise LimitPassed(f"has over {MAX_WORDS:,} words")
 
     def word(self, ends: str = WORD_ENDS) -> Word:
@@ -103,7 +102,7 @@ class WordReader:
     def within(self, text: str) -> WordReader:
         """A reader for text that was cut out of this one."""
         reader = type(self)(text)
-        reader.depth, reader.parts_read = self.depth, self.parts_read
+        reader.depth, reader._parts = self.depth, self._parts
         reader.descend()
         return reader
 

@@ -81,8 +81,10 @@ class Library:
         return self._value(name, values, first)
 
     def _value(self, name: str, values: list[object], first: str) -> object:
-        if name in ("pathlib.Path", "pathlib.PurePath"):
+        if name in ("pathlib.Path", "pathlib.PurePath", "Path"):
             return Path(*values)
+        if name == "__import__":
+            return Name(first)
         if name == "os.path.join":
             return Path(*values).word
         if name in ("pathlib.Path.cwd", "os.getcwd"):

@@ -83,7 +83,7 @@ class _Script:
 
     def follow(self) -> None:
         effects = by_name(_FUNCTIONS[self.language])
-        for at, (token, following) in enumerate(zip(self.tokens, [*self.tokens[1:], ""], strict=True)):
+        for at, (token, following) in enumerate(zip(self.tokens, [*self.tokens[1:], ""], strict=False)):
             if following in ("=", "+=", ".="):
                 values = self._arguments(at + 2) if following == "=" else []
                 self.variables[token] = values[0] if values else UNKNOWN

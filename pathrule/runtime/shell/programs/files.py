@@ -10,9 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.shell.call import Call
 
-_PERMISSIONS = {"r": 0o444, "w": 0o222, "x": 0o111}
-_OWNERS = {"u": 0o700, "g": 0o070, "o": 0o007, "a": 0o777}
-
 
 def tee(call: Call) -> None:
     text = call.stdin()
@@ -72,13 +69,20 @@ def remove(call: Call) -> None:
         if path and call.plan.is_link(path) and word.endswith("/") and recursive:
             for name in call.plan.listing(path):
                 call.delete(word + name)
-        elif path and os.path.basename(word.rstrip("/")) in (".", ".."):
+        elif path and (
+            os.path.basename(word.rstrip("/")) in (".", "..") or (call.plan.is_tree(path) and not recursive)
+        ):
             call.plan.look(path)  # rm refuses these.
-        elif path and call.plan.is_folder(path) and not call.plan.is_link(path) and not recursive:
-            call.plan.look(path)
         else:
             call.delete(word)
     call.print()
+
+
+def rmdir(call: Call) -> None:
+    for path in filter(None, map(call.path, call.args.operands)):
+        call.plan.look(path)
+        if call.plan.is_tree(path) and not call.plan.listing(path):
+            call.plan.delete(path)
 
 
 def shred(call: Call) -> None:
@@ -95,28 +99,24 @@ def dd(call: Call) -> None:
 
 
 def chmod(call: Call) -> None:
-    """A file whose mode really changes is modified, and keeps its text."""
+    """git keeps one thing of a mode: whether the owner may run the file. Changing that modifies it."""
     flags = ("-R", "--recursive", "-v", "-f", "-c", "--")
     mode, *words = [word for word in call.args.operands if word not in flags] or [""]
-    for word in words:
-        if not (path := call.target(word)):
-            continue
-        if call.plan.is_folder(path) or not os.path.exists(path):
-            call.plan.look(path)
-            if call.plan.is_folder(path) and {"-R", "--recursive"} & set(call.args.operands):
-                call.lose_track()
-        elif (before := os.stat(path).st_mode & 0o777) != _new_mode(before, mode):
+    for path in filter(None, map(call.target, words)):
+        call.plan.look(path)
+        if os.path.isfile(path) and _makes_runnable(mode) not in (None, bool(os.stat(path).st_mode & 0o100)):
             call.plan.write(path, call.plan.text(path))
+    if {"-R", "--recursive"} & set(call.args.operands):
+        call.lose_track()
 
 
-def _new_mode(mode: int, change: str) -> int:
-    if change and not change.strip("01234567"):
-        return int(change, 8) & 0o777
-    for clause in change.split(","):
-        rest = clause.lstrip("ugoa")
-        named = clause[: len(clause) - len(rest)]
-        owners = sum(_OWNERS[letter] for letter in set(named)) if named and "a" not in named else 0o777
-        bits = sum(_PERMISSIONS.get(letter, 0) for letter in set(rest[1:])) & owners
-        bits &= 0o777 if named else 0o755
-        mode = {"+": mode | bits, "-": mode & ~bits, "=": mode & ~owners | bits}.get(rest[:1], mode)
-    return mode
+def _makes_runnable(mode: str) -> bool | None:
+    if mode and not mode.strip("01234567"):
+        return bool(int(mode, 8) & 0o100)
+    runnable = None
+    for clause in mode.split(","):
+        change = clause.lstrip("ugoa")
+        owners = clause.removesuffix(change) or "a"
+        if ("u" in owners or "a" in owners) and ("x" in change or change.startswith("=")):
+            runnable = "x" in change and not change.startswith("-")
+    return runnable

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import joined
+from pathrule.runtime.overlay import Joined
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.parameters import whole_number
 from pathrule.runtime.shell.wildcards import spell_out_classes
@@ -30,7 +30,7 @@ def sole_input(call: Call, inputs: list[Text], flags: str) -> str | None:
 
 
 def cat(call: Call, inputs: list[Text]) -> str:
-    return joined(inputs)() if call.args.only("-u") else UNKNOWN
+    return Joined(inputs)() if call.args.only("-u") else UNKNOWN
 
 
 def head_or_tail(call: Call, inputs: list[Text]) -> str:

@@ -7,6 +7,7 @@ import os
 from pathrule.runtime.actions import RUN, UNKNOWN
 from pathrule.runtime.overlay import derived
 from pathrule.runtime.places import find_root
+from pathrule.runtime.shell.limits import MAX_ENTRIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def ls_files(call: Call) -> None:
         return
 
     def output() -> str:
-        if (names := _tracked(call, call.args.operands)) is None:
+        if (names := _listed(call, [], call.args.operands)) is None:
             return UNKNOWN
         if not call.args.operands:
             call.shell.scan.swept.update(dict.fromkeys(filter(None, map(call.path, names)), call.cwd))
@@ -102,26 +103,26 @@ def _is_pattern(call: Call, word: str) -> bool:
 def remove(call: Call) -> None:
     words = call.args.operands
     if not call.dry and any(_is_pattern(call, word) for word in words):
-        words = _tracked(call, words) or [UNKNOWN]
+        words = _listed(call, [], words) or [UNKNOWN]
     for word in words:
         path = call.path(word)
-        if path and call.plan.is_folder(path) and not call.plan.is_link(path) and not call.args.has("-r"):
+        if path and call.plan.is_tree(path) and not call.args.has("-r"):
             call.look(word)
         else:
             call.delete(word)
 
 
 def clean(call: Call) -> None:
-    """git itself says what would go, unless this command line has changed its mind by then."""
+    """git itself lists the untracked files, unless this command line has changed which those are."""
     args = call.args
-    if call.dry:
-        return
-    if args.has("-f --force") and not args.has("-i --interactive") and not _index_changed(call):
-        flags = [flag for flag in ("-d", "-x", "-X") if args.has(flag)]
-        flags += [f"--exclude={pattern}" for pattern in args.values("-e --exclude")]
-        for line in (_ask(call, "clean", "--dry-run", *flags, "--", *args.operands) or "").splitlines():
-            if line.startswith("Would remove "):
-                call.delete(line.removeprefix("Would remove "))
+    if args.has("-f --force") and not (call.dry or args.has("-i --interactive") or _index_changed(call)):
+        flags = [f"--exclude={pattern}" for pattern in args.values("-e --exclude")]
+        flags += ["--ignored"] * args.has("-X") + ["--exclude-standard"] * (not args.has("-x"))
+        # With --directory an untracked folder comes as `name/`, as a nested repository always does.
+        flags += ["--directory"] * (not args.has("-d") and not args.operands)
+        for name in _listed(call, ["--others", *flags], args.operands) or []:
+            if not name.endswith("/"):
+                call.delete(name)
     call.lose_track()
 
 
@@ -130,30 +131,18 @@ def _index_changed(call: Call) -> bool:
     return any(command[0] == "git" and _INDEX_CHANGERS.intersection(command) for command in commands)
 
 
-def _tracked(call: Call, patterns: list[str]) -> list[str] | None:
-    listed = _ask(call, "ls-files", "-z", "--", *patterns)
-    return None if listed is None else listed.split("\0")[:-1]
+def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | None:
+    """What `git ls-files` answers, or None."""
+    from pathrule.runtime.git import GitError, git_fields
 
-
-def _ask(call: Call, *words: str) -> str | None:
-    """The output of a git command that changes nothing, or None."""
-    import subprocess
-
-    scan = call.shell.scan
-    if not call.cwd or UNKNOWN in "".join(words) or scan.questions_left <= 0:
+    scan, words = call.shell.scan, [*flags, "--", *patterns]
+    if not call.cwd or not all(call.shell.path(word) for word in words) or scan.questions_left <= 0:
         return None
     scan.questions_left -= 1
     # No setting of the repository may start a program.
-    settings = ("core.fsmonitor=false", "safe.bareRepository=explicit", "core.quotePath=false")
+    settings = ("-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit")
     try:
-        done = subprocess.run(
-            ["git", "-C", call.cwd, *(word for setting in settings for word in ("-c", setting)), *words],
-            env={**os.environ, "LC_ALL": "C"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_SECONDS_TO_ASK,
-            check=True,
-        )
-    except (OSError, ValueError, subprocess.SubprocessError):
+        names = git_fields(call.cwd, *settings, "ls-files", "-z", *words, patience=_SECONDS_TO_ASK)
+    except GitError:
         return None
-    return os.fsdecode(done.stdout)
+    return names[:MAX_ENTRIES] + [UNKNOWN] * (len(names) > MAX_ENTRIES)

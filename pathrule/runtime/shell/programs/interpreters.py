@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.actions import UNKNOWN, unknown_text
 from pathrule.runtime.shell.programs.shells import script_text
 
 TYPE_CHECKING = False
@@ -68,4 +68,5 @@ def _follow(call: Call, language: str, code: str) -> None:
 
 def _finish(call: Call) -> None:
     call.lose_track()
+    call.print(unknown_text)
     call.status = None

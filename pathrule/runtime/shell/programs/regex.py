@@ -39,8 +39,11 @@ class Regex:
         self._needle = "" if "i" in flags else _needle(tokens)
         self._loops, self._choices = _backtracking(tokens)
 
+    def may_match(self, text: str) -> bool:
+        return self._needle in text
+
     def finds(self, text: str) -> list[re.Match[str]]:
-        if self._needle not in text:
+        if not self.may_match(text):
             return []
         self._scan.matching_left -= math.comb(len(text) + self._loops, self._loops) * self._choices
         if self._scan.matching_left < 0:
@@ -62,6 +65,8 @@ def _translate(pattern: str, dialect: str) -> list[str]:
             if re.search(r"\[[:.=]|&&|\|\||--|~~", members):
                 raise Unsure
             token = "[" + re.sub(r"(?<!\\)\[", r"\\[", members)
+        elif token == "[":
+            raise Unsure
         elif dialect != PERL and token in _WORD_EDGES:
             token = _WORD_EDGES[token]
         elif token[1:].isalnum() and token[1] not in "sSwWbBnt" + "dDAr" * (dialect == PERL):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN, unknown_text
-from pathrule.runtime.overlay import derived, joined
+from pathrule.runtime.overlay import Joined, derived
 from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step
 from pathrule.runtime.shell.syntax import ShellSyntaxError
 
@@ -64,13 +64,21 @@ def filter_files(
         return derived(lambda: change(text())) if change else unknown_text
 
     if not in_place:
-        call.print(changed(joined([call.read(word) for word in words or ["-"]])))
+        call.print(changed(Joined([call.read(word) for word in words or ["-"]])))
         return
     for word in words:
-        text, path = call.read(word), call.path(word)
+        call.search(word)
+        path = call.path(word)
         if path and call.plan.is_folder(path):
             continue
         if path and suffix and call.plan.exists(path) and (backup := call.target(word + suffix)):
             call.plan.copy(path, backup)
-        call.edit(word, changed(text))
+        before = call.plan.text(path) if path else unknown_text
+        after = changed(before)
+        call.shell.scan.spend(0.1)
+        # A file that was only swept up by a wildcard or a search is no target unless it changes.
+        if word not in call.shell.scan.line and after() == before():
+            call.lose_track()
+        else:
+            call.edit(word, after)
     call.print()

@@ -23,11 +23,14 @@ _STEP_COST = 50
 
 def run_sed(scan: Scan, steps: list[Step], text: str, dialect: str, *, quiet: bool) -> str:
     lines = lines_of(text)
-    scan.matching_left -= len(lines) * len(steps) * _STEP_COST
-    if UNKNOWN in text or scan.matching_left < 0:
-        return UNKNOWN
     try:
-        output = _Editor(scan, steps, dialect, len(lines)).run(lines, quiet)
+        editor = _Editor(scan, steps, dialect, len(lines))
+        if not quiet and UNKNOWN not in text and editor.spares(text):
+            return text
+        scan.matching_left -= len(lines) * len(steps) * _STEP_COST
+        if UNKNOWN in text or scan.matching_left < 0:
+            return UNKNOWN
+        output = editor.run(lines, quiet)
     except (Unsure, ValueError):
         return UNKNOWN
     return output if text.endswith("\n") else output.removesuffix("\n")
@@ -57,7 +60,7 @@ class _Substitution:
         if "e" in step.flags or len(step.flags) > 9:
             raise Unsure
         self._scan = scan
-        self._regex = Regex(scan, pattern, dialect, "".join(set(step.flags.lower()) & set("ims")))
+        self.regex = Regex(scan, pattern, dialect, "".join(set(step.flags.lower()) & set("ims")))
         first = int(re.sub(r"\D", "", step.flags) or 1) - 1
         self._wanted = slice(first, None if "g" in step.flags else first + 1)
         tokens = (_PERL_REPLACEMENT if dialect == PERL else _REPLACEMENT).findall(step.argument)
@@ -78,7 +81,7 @@ class _Substitution:
         return _unescape(token)
 
     def apply(self, line: str) -> str:
-        matches = self._regex.finds(line)
+        matches = self.regex.finds(line)
         if self._skips_empty:
             ends = {match.end() for match in matches if match[0]}
             matches = [match for match in matches if match[0] or match.start() not in ends]
@@ -116,6 +119,13 @@ class _Editor:
                 self._substitutions[step] = _Substitution(scan, step, step.pattern or pattern, dialect)
         self._output: list[str] = []
         self._quits = False
+
+    def spares(self, text: str) -> bool:
+        """A quick answer for the many files of a project-wide replacement that hold no match."""
+        substitutions = self._substitutions.values()
+        return len(substitutions) == len(self._steps) and not any(
+            s.regex.may_match(text) for s in substitutions
+        )
 
     def run(self, lines: list[str], quiet: bool) -> str:
         size = 0

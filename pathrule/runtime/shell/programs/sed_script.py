@@ -31,14 +31,14 @@ class ScriptReader:
     def steps(self) -> list[Step]:
         """The commands in order. The `w` flag of an `s` comes as a command of its own."""
         steps = []
-        while self._run(" \t\n;") or self.at < len(self.script):
-            if self.at == len(self.script):
-                break
+        self._run(" \t\n;")
+        while self.at < len(self.script):
             addresses = self._addresses()
             negated = "!" in self._run(" \t!")
             step = Step(addresses, negated, self._next())
             self._read_arguments(step)
             steps.append(step)
+            self._run(" \t\n;")
         return steps
 
     def _next(self) -> str:
@@ -61,7 +61,12 @@ class ScriptReader:
         return self.script[start : self.at]
 
     def _delimited(self, delimiter: str) -> str:
-        text = self._rest(delimiter)
+        """A pattern. Its delimiter is plain text inside brackets."""
+        start = self.at
+        while self._rest(delimiter + "[") or self.script.startswith("[", self.at):
+            if self.script.startswith("[", self.at):
+                self.at = self.script.find("]", self.at + 2) + 1 or len(self.script)
+        text = self.script[start : self.at]
         self._next()
         return text.replace("\\|", "[|]") if delimiter == "|" else text
 

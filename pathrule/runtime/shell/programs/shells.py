@@ -13,7 +13,6 @@ def run_text(call: Call, text: str, arguments: list[str] | None = None) -> None:
     """Follow text in a new shell, which sees only the exported variables."""
     child = call.child()
     child.variables = {name: values for name, values in child.variables.items() if name in child.exported}
-    child.functions = dict(call.shell.functions)
     child.arguments = arguments or [UNKNOWN]
     child.options = set(call.args.values("-o -O"))
     if UNKNOWN in text:

@@ -35,6 +35,7 @@ ROWS = {
         values="-e -r -I", attached="-i -F -W", style=LEADING, handler="interpreters.perl_or_ruby"
     ),
     "php": Program(values="-r -d", style=LEADING, handler="interpreters.php"),
+    "json.tool": Program("read write", "--indent"),
     # Package managers, and their ways to run a command
     "npm": _tool(_NPM_VALUES, folder="--prefix -C"),
     "pnpm": _tool("--filter -F --loglevel --reporter --registry", folder="-C --dir --prefix"),
@@ -71,7 +72,7 @@ ROWS = {
     "go": _tool("-o -run -tags -ldflags -count -timeout", folder="-C", style=WHOLE),
     "terraform, tofu": _tool("-var -var-file -target -out -state", folder="-chdir", style=WHOLE),
     "java, javac, gcc, g++, clang, clang++, cc, xcodebuild, ffmpeg, openssl, sqlite3": Program(
-        "mention", writes="-o -out", style=WHOLE, opaque=True
+        "mention", reads="-in", writes="-o -out", style=WHOLE, opaque=True
     ),
     "docker, podman": _tool("-H --host -c --context --config -l --log-level"),
     "docker *, podman *": Program("mention", opaque=True),

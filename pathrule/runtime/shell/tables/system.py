@@ -69,7 +69,7 @@ ROWS = {
     "sleep, wait, date, cal, uname, hostname, whoami, id, groups, nproc, uptime, free, ps, pgrep, kill, "
     "pkill, killall, jobs, disown, top, lsof, netstat, ss, ping, dig, nslookup, host, which, whereis, type, "
     "hash, alias, unalias, printenv, locale, tty, tput, clear, man, help, history, dirs, umask, ulimit, "
-    "expr, bc, yes, getconf, who, w, arch, uuidgen, sync, pbcopy, pbpaste": Program(),
+    "expr, bc, yes, getconf, who, w, arch, uuidgen, sync, envsubst": Program(),
     "seq": Program(values="-s -f", handler="names.seq"),
     "tr": Program(prints="filters.tr"),
     # Programs that look at paths
@@ -102,7 +102,6 @@ ROWS = {
     "uniq": Program("read write", "-f -s -w", prints="filters.uniq"),
     "xxd": Program("read write", "-l -s -c -g -o", style=WHOLE),
     "iconv": Program("read", "-f --from-code -t --to-code", writes="-o --output"),
-    "envsubst": Program(),
     "grep, egrep, fgrep, zgrep, ggrep": Program(
         "data search",
         "-A -B -C -m -d -D --max-count --context --after-context --before-context --include --exclude "
@@ -123,14 +122,13 @@ ROWS = {
     "jq, gojq": Program(style=RAW, handler="structured.jq"),
     "yq": Program(values="-o -p -I --indent --output-format --input-format", handler="structured.yq"),
     # Programs that write
-    "tee": Program(handler="files.tee"),
-    "sponge": Program(handler="files.tee"),
+    "tee, sponge": Program(handler="files.tee"),
     "touch": Program(values="-d --date -t -r --reference", handler="files.touch"),
     "truncate": Program(values="-s --size -r --reference", handler="files.truncate"),
     "fallocate": Program("write", "-l --length -o --offset"),
     "mkdir": Program(values="-m --mode", handler="files.mkdir"),
     "mktemp": Program(values="-p --suffix", handler="files.mktemp"),
-    "rmdir": Program("look"),
+    "rmdir": Program(handler="files.rmdir"),
     "rm, unlink": Program(handler="files.remove"),
     "trash, trash-put, rimraf, del-cli": Program("delete"),
     "shred": Program(values="-n -s", handler="files.shred"),

@@ -1,0 +1,64 @@
+"""How much of a list of real commands the scanner understands. They are parsed, and never run.
+
+Usage: python tests/benchmarks/nl2bash.py COMMANDS.txt
+"""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from pathrule.runtime.plan import Plan
+from pathrule.runtime.shell.parser import Parser
+from pathrule.runtime.shell.scanner import scan
+from pathrule.runtime.shell.state import Shell
+from pathrule.runtime.shell.syntax import ShellSyntaxError
+
+
+def outcome(command, folder):
+    plan = Plan()
+    scan(plan, command, folder)
+    for action in plan.actions:
+        action.text()
+    if plan.notices:
+        print(f"{plan.notices[0]}\n    {command}")
+        return "fault" if "fault" in plan.notices[0] else "past a limit"
+    try:
+        Parser(command).all_commands()
+    except ShellSyntaxError:
+        return "not parsed"
+    return "parsed, some effect unknown" if plan.opaque else "parsed, every effect known"
+
+
+def confine(folder):
+    """Map every path into the empty folder, so that `find /` does not measure this machine's disk."""
+    real = Shell.path
+
+    def path(*arguments):
+        found = real(*arguments)
+        return found if found is None or found.startswith(folder) else folder + found.rstrip("/")
+
+    Shell.path = path
+
+
+def main(source):
+    commands = Path(source).read_text("utf-8").rstrip("\n").split("\n")
+    outcomes, seconds = Counter(), []
+    with tempfile.TemporaryDirectory() as folder:
+        confine(folder)
+        for command in commands:
+            start = time.process_time()
+            outcomes[outcome(command, folder)] += 1
+            seconds.append(time.process_time() - start)
+    for name, count in outcomes.most_common():
+        print(f"{name}: {count:,} of {len(commands):,} ({count / len(commands):.1%})")
+    seconds.sort()
+    print(
+        f"CPU time a command: median {seconds[len(seconds) // 2] * 1e3:.2f} ms, most {seconds[-1] * 1e3:.0f} ms"
+    )
+    return int(outcomes["fault"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]) if len(sys.argv) == 2 else __doc__)
