@@ -11,9 +11,11 @@ from pydantic import BaseModel
 from pathrule.errors import UserError
 from pathrule.index.filters import Filters
 from pathrule.index.snippets import snippet
+from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.records.model import Layer
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry
+from pathrule.runtime.globs import literal_prefix, translate
 from pathrule.runtime.ranking.hits import Hit
 from pathrule.runtime.ranking.matches import MOST_QUERY_WORDS, rank_query
 from pathrule.runtime.ranking.passages import passages_of
@@ -23,8 +25,6 @@ from pathrule.semantic.fusion import fuse, fuse_hits
 from pathrule.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
 from pathrule.semantic.settings import read_settings
 from pathrule.semantic.source import Unavailable
-
-__all__ = ["Filters", "Found", "SearchResult", "search", "with_meaning"]
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 100
@@ -53,17 +53,24 @@ class SearchResult(BaseModel):
 
 
 def search(
-    cache: Cache,
+    workspace: Workspace,
     query: str,
-    filters: Filters | None = None,
     *,
+    types: Sequence[str] = (),
+    path: str | None = None,
+    tags: Sequence[str] = (),
+    statuses: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
     offset: int = 0,
     progress: Progress | None = None,
 ) -> SearchResult:
-    """One page of matches. The query is plain words: no character in it is an operator."""
+    """One page of matches. The query is plain words: no character in it is an operator.
+
+    `Filters` describes the filters. With `progress`, every new record is embedded, however long it takes.
+    """
     _check(query, limit, offset)
-    filters = filters or Filters()
+    filters = Filters(types, tags, statuses, workspace.layers, _place(workspace, path) if path else None)
+    cache = workspace.cache()
     candidates = filters.candidates(cache)
     matches = rank_query(cache.db, query)
     ranked = sorted(sorted(candidates & matches.scores.keys()), key=matches.scores.__getitem__, reverse=True)
@@ -86,7 +93,7 @@ def search(
 
 
 def with_meaning(
-    cache: Cache, prompt: str, hits: Sequence[Hit], layers: Sequence[Layer] = ()
+    cache: Cache, prompt: str, hits: Sequence[Hit], layers: Sequence[Layer] = ALL_LAYERS
 ) -> tuple[list[Hit], str]:
     """A prompt's hits by words, fused with meaning if that is set up, and a notice that is usually empty."""
     typed, _ = passages_of(prompt)
@@ -107,6 +114,14 @@ def _check(query: str, limit: int, offset: int) -> None:
         raise UserError(f"the limit must be from 1 to {MAX_LIMIT}")
     if not 0 <= offset < 2**31:
         raise UserError("the offset must be 0, or the `next_offset` of an earlier page")
+
+
+def _place(workspace: Workspace, path: str) -> str:
+    """A typed path, from the root. `src/**` is `src`; other patterns name no one place."""
+    first, *others = translate(workspace.scope(path))
+    if others or first != literal_prefix(first):
+        raise UserError(f"'{path[:80]}' is a pattern; filter by one file or folder")
+    return "/".join(first)
 
 
 def _nearest(
@@ -138,7 +153,7 @@ def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
     successors = [
         other.id
         for relation, other in entry.cache.linking_to(entry.id)
-        if relation == "supersedes" and (not filters.layers or other.layer in filters.layers)
+        if relation == "supersedes" and other.layer in filters.layers
     ]
     return Found(
         id=entry.id,

@@ -1,8 +1,8 @@
 import pytest
 
 from pathrule.errors import UserError
-from pathrule.index.refresh import fresh_cache
-from pathrule.operations.search import MAX_QUERY_CHARACTERS, Filters, search
+from pathrule.operations.search import MAX_QUERY_CHARACTERS, search
+from pathrule.operations.workspace import Workspace
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def find(repo):
     repo.record("memory", "forever", "Retry for ever.", status="deprecated")
     repo.record("memory", "idea", "Retry on a quorum?", status="draft")
     repo.record("skill", "replay", "Steps.", description="Retry failed webhooks")
-    return lambda *arguments, **options: search(fresh_cache(str(repo.root)), *arguments, **options)
+    return lambda *arguments, **options: search(Workspace.find(repo.root), *arguments, **options)
 
 
 def ids(result):
@@ -43,27 +43,27 @@ def test_the_best_match_comes_first_with_a_snippet(find):
 @pytest.mark.parametrize(
     ("filters", "expected"),
     [
-        (Filters(), "backoff queue views lore replay"),
-        (Filters(types=["rule", "skill"]), "backoff replay"),
-        (Filters(tags=["NET"]), "backoff queue"),
-        (Filters(tags=["net", "api"]), "backoff"),
-        (Filters(statuses=["draft"]), "idea"),
-        (Filters(statuses=["all"], types=["memory"]), "queue views lore forever idea"),
-        (Filters(layers=["personal"]), ""),
-        (Filters(path="src"), "backoff queue replay"),
-        (Filters(path="src/api/v1/new.py"), "backoff replay"),
-        (Filters(path="src/apis"), "replay"),
-        (Filters(path="src/jobs/old/a.py"), "replay"),
-        (Filters(path="web/a/b.tsx"), "views replay"),
-        (Filters(path=""), "backoff queue views replay"),
+        ({}, "backoff queue views lore replay"),
+        ({"types": ["rule", "skill"]}, "backoff replay"),
+        ({"tags": ["NET"]}, "backoff queue"),
+        ({"tags": ["net", "api"]}, "backoff"),
+        ({"statuses": ["draft"]}, "idea"),
+        ({"statuses": ["all"], "types": ["memory"]}, "queue views lore forever idea"),
+        ({"path": "src"}, "backoff queue replay"),
+        ({"path": "src/**"}, "backoff queue replay"),
+        ({"path": "src/api/v1/new.py"}, "backoff replay"),
+        ({"path": "src/apis"}, "replay"),
+        ({"path": "src/jobs/old/a.py"}, "replay"),
+        ({"path": "web/a/b.tsx"}, "views replay"),
+        ({"path": "."}, "backoff queue views replay"),
     ],
 )
 def test_filters(find, filters, expected):
-    assert sorted(ids(find("retry", filters))) == sorted(expected.split())
+    assert sorted(ids(find("retry", **filters))) == sorted(expected.split())
 
 
 def test_a_superseded_record_names_its_successor(find):
-    (found,) = find("retry", Filters(statuses=["deprecated"])).records
+    (found,) = find("retry", statuses=["deprecated"]).records
     assert (found.id, found.superseded_by) == ("forever", ["views"])
 
 
@@ -76,6 +76,10 @@ def test_an_empty_result_says_when_another_status_matches(find):
 
 def test_an_id_finds_its_record_first(find):
     assert ids(find("BACKOFF")) == ["backoff"]
+
+
+def test_only_the_workspaces_layers_are_seen(find, repo):
+    assert not search(Workspace.find(repo.root, layers=("personal",)), "retry").records
 
 
 def test_pages_join_up(find):
@@ -107,6 +111,10 @@ def test_a_query_that_was_cut_short_says_so(find):
     [
         (" ", {}, "empty"),
         ("x" * (MAX_QUERY_CHARACTERS + 1), {}, "100,000 characters"),
+        ("retry", {"types": ["rules"]}, "'rules' is not a type; use memory, rule or skill"),
+        ("retry", {"statuses": ["old"]}, "not a status"),
+        ("retry", {"path": "../other"}, "outside"),
+        ("retry", {"path": "*.py"}, "one file or folder"),
         ("retry", {"limit": 0}, "limit"),
         ("retry", {"limit": 101}, "limit"),
         ("retry", {"offset": -1}, "offset"),

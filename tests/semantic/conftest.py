@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pathrule.index.refresh import fresh_cache
+from pathrule.operations.workspace import Workspace
 from pathrule.semantic.settings import config_file
 
 MODELS = os.environ.get("HF_HUB_CACHE") or os.path.join(
@@ -23,9 +23,8 @@ def configure(monkeypatch):
 
 
 @pytest.fixture
-def cache(repo):
-    """Returns the current cache of a small store."""
+def workspace(repo):
     repo.record("memory", "money", "Amounts are stored as integer cents, never as floats.")
     repo.record("memory", "a11y", "Icon buttons need an accessible name for screen readers.")
     repo.record("rule", "backoff", "Retry failed webhooks with exponential backoff.", paths=["src"])
-    return lambda: fresh_cache(str(repo.root))
+    return Workspace.find(repo.root)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pathrule.operations.search import Filters, search, with_meaning
+from pathrule.operations.search import search, with_meaning
 from pathrule.runtime.places import cache_folder
 from pathrule.runtime.ranking.rank import LIKELY, SURE, rank_prompt
 from pathrule.semantic import neighbours
@@ -55,8 +55,8 @@ def texts_sent(server):
     return sum(len(request["input"]) for request in requests)
 
 
-def fallback_notice(cache):
-    result = search(cache(), "integer dollars")
+def fallback_notice(workspace):
+    result = search(workspace, "integer dollars")
     assert (ids(result), result.by_meaning) == (["money"], False)
     (notice,) = result.notices
     assert "words only" in notice
@@ -64,34 +64,34 @@ def fallback_notice(cache):
     return notice
 
 
-def test_words_and_meaning_are_fused_and_filtered(cache, server):
-    result = search(cache(), "blind callback backoff")
+def test_words_and_meaning_are_fused_and_filtered(workspace, server):
+    result = search(workspace, "blind callback backoff")
     assert (ids(result), result.by_meaning, result.notices) == (["backoff", "a11y"], True, [])
-    assert ids(search(cache(), "blind callback", Filters(types=["memory"]))) == ["a11y"]
+    assert ids(search(workspace, "blind callback", types=["memory"])) == ["a11y"]
     assert {(r["path"], r["model"], r["key"]) for r in server.requests} == {
         ("/v1/embeddings", "small", f"Bearer {KEY}")
     }
 
 
-def test_a_version_is_embedded_once_for_each_model(cache, server, repo, configure):
+def test_a_version_is_embedded_once_for_each_model(workspace, server, repo, configure):
     def embedded():
-        assert search(cache(), "dollars").by_meaning
+        assert search(workspace, "dollars").by_meaning
         return texts_sent(server) - 1
 
     assert (embedded(), embedded()) == (3, 0)
     repo.record("memory", "money", "We take only barter.")
-    assert (embedded(), ids(search(cache(), "dollars")), texts_sent(server)) == (1, [], 1)
+    assert (embedded(), ids(search(workspace, "dollars")), texts_sent(server)) == (1, [], 1)
     configure(server.config + 'model = "large"')
     assert embedded() == 3
 
 
-def test_a_large_store_is_embedded_over_several_calls(cache, server, repo, monkeypatch):
+def test_a_large_store_is_embedded_over_several_calls(workspace, server, repo, monkeypatch):
     for n in range(200):
         repo.record("memory", f"note-{n}", "About screen sizes.")
     monkeypatch.setattr(neighbours, "PATIENCE", -1)
-    assert "171 records are not embedded yet" in search(cache(), "dollars").notices[0]
+    assert "171 records are not embedded yet" in search(workspace, "dollars").notices[0]
     steps = []
-    result = search(cache(), "dollars", progress=lambda *step: steps.append(step))
+    result = search(workspace, "dollars", progress=lambda *step: steps.append(step))
     assert (ids(result), result.notices, steps[-1]) == (["money"], [], (171, 171))
 
 
@@ -107,22 +107,22 @@ def test_a_large_store_is_embedded_over_several_calls(cache, server, repo, monke
         ((200, '{"data": [{"embedding": []}]}'), "empty vector"),
     ],
 )
-def test_a_bad_answer_falls_back_to_words_until_it_is_mended(cache, server, answer, cause):
+def test_a_bad_answer_falls_back_to_words_until_it_is_mended(workspace, server, answer, cause):
     server.answer = answer
-    assert cause in fallback_notice(cache)
+    assert cause in fallback_notice(workspace)
     server.answer = None
-    assert ids(search(cache(), "dollars")) == ["money"]
+    assert ids(search(workspace, "dollars")) == ["money"]
 
 
-def test_a_server_that_has_stopped_falls_back(cache, server):
+def test_a_server_that_has_stopped_falls_back(workspace, server):
     server.shutdown()
     server.server_close()
-    assert "gave no answer" in fallback_notice(cache)
+    assert "gave no answer" in fallback_notice(workspace)
 
 
-def test_without_its_key_nothing_is_sent(cache, server, monkeypatch):
+def test_without_its_key_nothing_is_sent(workspace, server, monkeypatch):
     monkeypatch.delenv("MY_KEY")
-    assert "MY_KEY" in fallback_notice(cache)
+    assert "MY_KEY" in fallback_notice(workspace)
     assert not server.requests
 
 
@@ -136,29 +136,29 @@ def test_without_its_key_nothing_is_sent(cache, server, monkeypatch):
         (f"model = 'x'\napi_key = '{KEY}'", "semantic.api_key"),
     ],
 )
-def test_a_bad_config_is_named(cache, configure, text, cause):
+def test_a_bad_config_is_named(workspace, configure, text, cause):
     configure(text)
-    notice = fallback_notice(cache)
+    notice = fallback_notice(workspace)
     assert cause in notice
     assert "config.toml" in notice
 
 
-def test_damaged_vectors_are_made_anew(cache, server):
-    search(cache(), "dollars")
+def test_damaged_vectors_are_made_anew(workspace, server):
+    search(workspace, "dollars")
     (file,) = Path(cache_folder()).glob("*.vectors")
     file.write_bytes(b"rubbish" * 1000)
-    assert "damaged" in fallback_notice(cache)
-    assert ids(search(cache(), "dollars")) == ["money"]
+    assert "damaged" in fallback_notice(workspace)
+    assert ids(search(workspace, "dollars")) == ["money"]
 
 
-def test_a_repository_cannot_turn_it_on(cache, server, repo, home, monkeypatch):
+def test_a_repository_cannot_turn_it_on(workspace, server, repo, home, monkeypatch):
     for file in home.rglob("config.toml"):
         text = file.read_text("utf-8")
         file.unlink()
     repo.write({".pathrule/config.toml": f"format = 1\n{text}", "here/pathrule/config.toml": text})
     monkeypatch.chdir(repo.root)
     monkeypatch.setenv("XDG_CONFIG_HOME", "here")
-    assert not search(cache(), "dollars").by_meaning
+    assert not search(workspace, "dollars").by_meaning
     assert not server.requests
 
 
@@ -170,13 +170,13 @@ def test_a_repository_cannot_turn_it_on(cache, server, repo, home, monkeypatch):
         ("retry with exponential backoff, for blind people", {"backoff": SURE, "a11y": LIKELY}),
     ],
 )
-def test_a_prompts_hits_gain_from_meaning(cache, server, prompt, expected):
-    current = cache()
+def test_a_prompts_hits_gain_from_meaning(workspace, server, prompt, expected):
+    current = workspace.cache()
     hits, notice = with_meaning(current, prompt, rank_prompt(current.db, prompt))
     assert ({current.by_number([hit.number])[0].id: hit.confidence for hit in hits}, notice) == (expected, "")
 
 
 @pytest.mark.parametrize("prompt", ["ok go ahead", "<task-notification>blind dollars"])
-def test_small_talk_is_not_sent(cache, server, prompt):
-    assert with_meaning(cache(), prompt, []) == ([], "")
+def test_small_talk_is_not_sent(workspace, server, prompt):
+    assert with_meaning(workspace.cache(), prompt, []) == ([], "")
     assert not server.requests

@@ -1,16 +1,13 @@
 """Find records by what they say."""
 
-import os
 import sys
 from typing import Annotated
 
 import typer
 
 from pathrule.cli import output
-from pathrule.errors import UserError
-from pathrule.index.refresh import fresh_cache
 from pathrule.operations import search
-from pathrule.runtime.places import find_root
+from pathrule.operations.workspace import Workspace
 
 
 def command(
@@ -34,13 +31,13 @@ def command(
     offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
     json: output.JsonFlag = False,
 ) -> None:
-    root = find_root(os.getcwd())
-    if root is None:
-        raise UserError("this is not a repository; run `pathrule init` in one")
     result = search.search(
-        fresh_cache(root),
+        Workspace.find(),
         " ".join(query),
-        search.Filters(types=types or (), tags=tags or (), statuses=statuses or (), path=path),
+        types=types or (),
+        path=path,
+        tags=tags or (),
+        statuses=statuses or (),
         limit=limit,
         offset=offset,
         progress=_show_progress,
