@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -12,6 +13,7 @@ from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
 from pathrule.records.model import Layer, Stamp
+from pathrule.records.repair import split_outside_brackets
 from pathrule.records.scopes import normalise_scope
 from pathrule.records.store import Store
 from pathrule.runtime.cache import Cache
@@ -93,6 +95,14 @@ class Workspace:
             return normalise_scope(text)
         is_bare_pattern = has_wildcard(text) and "/" not in text.replace("\\", "/").rstrip("/")
         return normalise_scope(f"{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")
+
+    def scopes(self, typed: Iterable[str]) -> tuple[str, ...]:
+        """Each text may list several, with commas, unless a file has that very name."""
+        paths = []
+        for text in typed:
+            is_one = "," not in text or os.path.lexists(os.path.join(self.cwd, text))
+            paths += [text] if is_one else split_outside_brackets(text) or [""]
+        return tuple(map(self.scope, paths))
 
     def shown(self, path: str) -> str:
         """A file's path from the root, or in full where it lies elsewhere."""

@@ -43,15 +43,20 @@ def encoded(text: str, like: Decoded = _NEW_FILE) -> bytes:
         raise UserError("the text is not valid Unicode; pass it as UTF-8") from None
 
 
+def new_faults(problems: Sequence[Problem], earlier: Sequence[Problem]) -> list[Problem]:
+    known = {problem.message for problem in earlier}
+    return [problem for problem in problems if problem.message not in known]
+
+
+def refusal(problem: Problem) -> UserError:
+    return UserError(f"nothing was saved, to avoid this: {problem.message}. {problem.remedy}.")
+
+
 def read_back(data: bytes, meant: Record, earlier: Sequence[Problem] = ()) -> Record:
     """The record that these bytes hold. It must be the one meant, with no fault but the `earlier` ones."""
     record, problems = parse_record(data, file_of(meant))
-    known = {problem.message for problem in earlier}
-    for problem in problems:
-        if problem.message not in known:
-            raise UserError(
-                f"nothing was saved, for this would be the result: {problem.message}. {problem.remedy}."
-            )
+    if faults := new_faults(problems, earlier):
+        raise refusal(faults[0])
     assert record
     expected = vars(replace(meant, version=record.version))
     if different := [name for name, value in vars(record).items() if value != expected[name]]:

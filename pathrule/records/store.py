@@ -23,8 +23,8 @@ from pathrule.records.layout import RecordFile, Shelf, scan, shelves
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import Ids
 from pathrule.records.placing import copy_record, delete_record, placed, require_vacant
-from pathrule.records.proof import encoded, file_of, read_back, readable, record_in
-from pathrule.records.reader import MAX_RECORD_BYTES, version_of
+from pathrule.records.proof import encoded, file_of, new_faults, read_back, readable, record_in
+from pathrule.records.reader import MAX_RECORD_BYTES, parse_record, version_of
 from pathrule.records.render import render, tidy
 from pathrule.records.supporting import check_files, write_files
 from pathrule.records.trash import Removed, Trash
@@ -65,6 +65,15 @@ class Write:
         record = self.new or self.old
         assert record
         return record
+
+    @property
+    def newly_superseded(self) -> list[str]:
+        """The ids that the record claims to replace from now on. A draft's claims count anew on approval."""
+        if self.new is None or self.action == "restored":
+            return []
+        is_approval = self.old and (self.old.status, self.new.status) == ("draft", "stable")
+        earlier = self.old.supersedes if self.old and not is_approval else ()
+        return [target for target in self.new.supersedes if target not in earlier]
 
 
 class Store:
@@ -148,10 +157,10 @@ class Store:
         return Write(action, old, read_back(data, new, faults), apply, files)
 
     def rewrite(self, old: Record, data: bytes) -> Write:
-        """Replace the file's bytes, as an editor does. They must be free of faults."""
-        current_bytes(old)
-        new, faults = readable(data, file_of(old))
-        if faults:
+        """Replace the file's bytes, as an editor does. They must bring no new fault."""
+        _, earlier = parse_record(current_bytes(old), file_of(old))
+        new, problems = readable(data, file_of(old))
+        if faults := new_faults(problems, earlier):
             raise UserError("\n".join(map(str, faults)))
         return Write("updated", old, new, partial(_overwrite, old, data))
 

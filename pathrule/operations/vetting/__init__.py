@@ -1,1 +1,1 @@
-"""What a write must pass before it is applied. `pathrule.operations.changes` calls each of these."""
+"""What a write must pass before it is applied. `pathrule.operations.committing` calls each of these."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathrule.errors import UserError
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
-from pathrule.records.names import id_key
 from pathrule.records.store import Write
 from pathrule.records.strength import weakens
 
@@ -13,14 +12,12 @@ from pathrule.records.strength import weakens
 def require_authority(workspace: Workspace, write: Write) -> None:
     if write.old and (reason := weakens(write.old, write.new)) and workspace.actor.is_agent:
         raise _needs_a_person(write.old.id, reason)
-    if write.new and write.new.supersedes and write.action != "restored":
-        _vet_superseding(workspace, write.old, write.new)
+    if write.newly_superseded:
+        _vet_superseding(workspace, write.record, write.newly_superseded)
 
 
-def _vet_superseding(workspace: Workspace, old: Record | None, new: Record) -> None:
-    earlier = set(map(id_key, old.supersedes)) if old else set()
-    targets = [target for target in new.supersedes if id_key(target) not in earlier]
-    cache = workspace.cache()
+def _vet_superseding(workspace: Workspace, new: Record, targets: list[str]) -> None:
+    cache = workspace.cache(thorough=True)
     for entry in (entry for target in targets for entry in cache.by_id(target)):
         if entry.layer == "team" != new.layer:
             raise UserError(

@@ -1,0 +1,32 @@
+"""Attach a record to other paths, or move it to another layer."""
+
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.cli import record_options as options
+from pathrule.cli.record_output import report_write
+from pathrule.errors import UserError
+from pathrule.operations.record_inputs import RecordUpdate
+from pathrule.operations.workspace import Workspace
+from pathrule.operations.writing import update_record
+from pathrule.records.model import Layer
+
+
+def command(
+    record_id: options.Id,
+    paths: Annotated[options.Texts, typer.Argument(metavar="[PATH]...", help="Its new paths.")] = None,
+    no_path: options.NoPath = False,
+    to: Annotated[Layer | None, options.option("--to", None, "Who has it from now on.")] = None,
+    layer: options.InLayer = None,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Attach a record to other paths, or move it to another layer.
+
+    Team records are in git. Personal ones are yours in this repository, and global ones yours in all.
+    """
+    if not (paths or no_path or to):
+        raise UserError("give the new paths, --no-path, or --to team|personal|global")
+    update = RecordUpdate.of(paths=options.scope(paths, no_path), layer=to)
+    report_write(update_record(Workspace.find(), record_id, update, layer), as_json)

@@ -1,0 +1,11 @@
+"""Remove a record. `restore` brings it back."""
+
+from pathrule.cli import output
+from pathrule.cli import record_options as options
+from pathrule.cli.record_output import report_write
+from pathrule.operations.workspace import Workspace
+from pathrule.operations.writing import remove_record
+
+
+def command(record_id: options.Id, layer: options.InLayer = None, as_json: output.JsonFlag = False) -> None:
+    report_write(remove_record(Workspace.find(), record_id, layer), as_json)

@@ -1,0 +1,46 @@
+"""Show a record, with its links."""
+
+from collections.abc import Iterator
+
+from pathrule.cli import output
+from pathrule.cli import record_options as options
+from pathrule.cli.record_output import kind_of, scope_of, warn_of
+from pathrule.operations.reading import show_record
+from pathrule.operations.record_views import RecordDetail
+from pathrule.operations.workspace import Workspace
+from pathrule.records.emitter import inline
+
+_LABEL_WIDTH = 13
+
+
+def command(record_id: options.Id, layer: options.InLayer = None, as_json: output.JsonFlag = False) -> None:
+    record = show_record(Workspace.find(), record_id, layer)
+    if as_json:
+        output.print_json(record)
+        return
+    output.say(f"{record.title}\n")
+    for label, text in _facts(record):
+        if text:
+            output.say(f"{label:{_LABEL_WIDTH}}{' '.join(text.splitlines())}")
+    if record.body:
+        output.say(f"\n{record.body}")
+    warn_of(record.problems)
+
+
+def _facts(record: RecordDetail) -> Iterator[tuple[str, str | None]]:
+    yield "id", record.id
+    yield "type", f"{kind_of(record)}, {record.layer}, {record.status}, {record.priority} priority"
+    yield "applies to", scope_of(record)
+    yield "description", record.description
+    yield from (("check", inline(check)[1:-1]) for check in record.checks)
+    for outcome, examples in record.examples.items():
+        yield from ((outcome, inline(example)[1:-1]) for example in examples)
+    yield "tags", ", ".join(record.tags)
+    yield from (("link", f"{link.relation} {link.id}: {link.title or 'missing'}") for link in record.links)
+    yield from (("linked from", f"{link.id} ({link.relation}): {link.title}") for link in record.linked_from)
+    yield "stale after", record.stale_after
+    yield "written by", ", ".join((record.generated or {}).values())
+    yield from (("verified by", ", ".join(stamp.values())) for stamp in record.verified)
+    yield from (("source", source["resource"]) for source in record.sources)
+    yield "file", f"{record.file} (version {record.version})"
+    yield from (("comes with", f"{file.path} ({file.size:,} bytes)") for file in record.files)

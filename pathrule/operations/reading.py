@@ -1,0 +1,143 @@
+"""Lists and shows records."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+
+from pathrule.index.compile import links
+from pathrule.index.refresh import problems_in
+from pathrule.operations.lookup import find_record
+from pathrule.operations.record_views import (
+    Link,
+    RecordDetail,
+    RecordList,
+    RecordSummary,
+    RemovedList,
+    RemovedRecord,
+    SupportingFile,
+)
+from pathrule.operations.workspace import Workspace
+from pathrule.records.layout import RecordFile
+from pathrule.records.model import Layer, Problem, Record, RecordType, Status
+from pathrule.records.proof import file_of, readable, record_in
+from pathrule.records.reader import load_record
+from pathrule.records.render import header_values
+from pathrule.records.store import current_bytes
+from pathrule.records.supporting import read_supporting_file, supporting_files
+from pathrule.runtime.cache import Cache
+from pathrule.runtime.entry import Entry
+from pathrule.runtime.globs import literal_prefix, translate
+
+CURRENT: tuple[Status, ...] = ("stable", "draft")
+_DETAILS = ("checks", "examples", "stale_after", "generated", "verified", "sources", "supersedes")
+
+
+def list_records(
+    workspace: Workspace,
+    *,
+    type: RecordType | None = None,
+    path: str | None = None,
+    tag: str | None = None,
+    layer: Layer | None = None,
+    statuses: Sequence[Status] = CURRENT,
+    offset: int = 0,
+    limit: int | None = None,
+) -> RecordList:
+    """By id. With `path`, those that apply there or, for a folder, to something in it."""
+    cache = workspace.cache()
+    applies = None if path is None else path_filter(workspace, cache, path)
+    found = [
+        entry
+        for entry in visible(workspace, cache.entries())
+        if entry.status in statuses
+        and type in (None, entry.type)
+        and layer in (None, entry.layer)
+        and (tag is None or tag.casefold() in map(str.casefold, entry.tags))
+        and (applies is None or applies(entry))
+    ]
+    records = [RecordSummary.of(workspace, entry) for entry in found[offset:][:limit]]
+    return RecordList(records=records, total=len(found), problems=worded(workspace, problems_in(cache)))
+
+
+def path_filter(workspace: Workspace, cache: Cache, typed: str) -> Callable[[Entry], bool]:
+    """A path that is not there yet counts as a file if it has an extension."""
+    path = "/".join(literal_prefix(translate(workspace.scope(typed))[0]))
+    place, parts = os.path.join(workspace.root, path), cache.parts(path)
+    is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
+    return lambda entry: entry.reaches_below(parts) if is_folder else entry.covers(parts)
+
+
+def visible(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.layer in workspace.layers]
+
+
+def worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
+    """Without those that name a file of a layer which cannot be seen from here."""
+    hidden = [shelf.folder for shelf in workspace.store.shelves if shelf.layer not in workspace.layers]
+    texts = (str(problem).replace(os.path.join(workspace.root, ""), "") for problem in problems)
+    return [text for text in texts if not any(folder in text for folder in hidden)]
+
+
+def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> RecordDetail:
+    cache = workspace.cache()
+    record, problems = _read(workspace, cache, record_id, layer)
+    values = header_values(record)
+    return RecordDetail.of(
+        workspace,
+        record,
+        body=record.body,
+        **{key: values[key] for key in _DETAILS if key in values},
+        links=[_link(workspace, cache, *link) for link in dict.fromkeys(links(record))],
+        linked_from=[
+            Link(relation=relation, id=entry.id, title=entry.title)
+            for relation, entry in cache.linking_to(record.id)
+            if entry.layer in workspace.layers
+        ],
+        files=[
+            SupportingFile(path=name, size=os.path.getsize(path))
+            for name, path in supporting_files(record).items()
+        ],
+        problems=worded(workspace, problems),
+    )
+
+
+def read_skill_file(workspace: Workspace, record_id: str, name: str, layer: Layer | None = None) -> bytes:
+    """One of the `files` that `show_record` lists."""
+    return read_supporting_file(_read(workspace, workspace.cache(), record_id, layer)[0], name)
+
+
+def list_removed(workspace: Workspace) -> RemovedList:
+    """What can be restored, the latest removal first."""
+    records = [
+        RemovedRecord(
+            id=removed.file.id,
+            type=removed.file.type,
+            title=record_in(removed.file).title,
+            layer=removed.file.layer,
+            removed_at=datetime.fromtimestamp(removed.at_ns / 1e9, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        )
+        for removed in workspace.store.trash.contents()
+        if removed.file.layer in workspace.layers
+    ]
+    return RemovedList(records=records)
+
+
+def _read(
+    workspace: Workspace, cache: Cache, record_id: str, layer: Layer | None
+) -> tuple[Record, list[Problem]]:
+    """The cache knows the file. Only to say what is wrong are the folders searched."""
+    entries = [entry for entry in visible(workspace, cache.by_id(record_id)) if layer in (None, entry.layer)]
+    if len(entries) == 1:
+        known = RecordSummary.of(workspace, entries[0])
+        record, problems = load_record(RecordFile(entries[0].file, known.id, known.type, known.layer))
+        if record:
+            return record, problems
+    found = find_record(workspace, record_id, layer)
+    return readable(current_bytes(found), file_of(found))
+
+
+def _link(workspace: Workspace, cache: Cache, relation: str, target: str) -> Link:
+    titles = (entry.title for entry in visible(workspace, cache.by_id(target)))
+    return Link(relation=relation, id=target, title=next(titles, None))

@@ -1,0 +1,94 @@
+"""Works out the record that an input asks for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from pathrule.errors import UserError
+from pathrule.operations.record_inputs import Passage, RecordFields, RecordLists, RecordUpdate
+from pathrule.operations.workspace import Workspace
+from pathrule.records.checks import read_checks, read_examples
+from pathrule.records.fields import Faults, from_data
+from pathrule.records.model import Record
+from pathrule.records.proof import refusal
+from pathrule.records.provenance import read_sources
+from pathrule.records.values import HeaderError
+
+MAX_DESCRIPTION_CHARACTERS = 1024
+"""The limit of an Agent Skill."""
+MAX_TITLE_CHARACTERS = 300
+
+_SINGLE_VALUES = {
+    "type",
+    "title",
+    "body",
+    "description",
+    "priority",
+    "enforcement",
+    "status",
+    "stale_after",
+    "layer",
+}
+
+
+def with_fields(workspace: Workspace, record: Record, fields: RecordFields) -> Record:
+    if fields.title is not None and not 0 < len(fields.title.strip()) <= MAX_TITLE_CHARACTERS:
+        raise UserError(f"a title has 1 to {MAX_TITLE_CHARACTERS} characters; put the rest in the body")
+    if len(fields.description or "") > MAX_DESCRIPTION_CHARACTERS:
+        raise UserError(f"a description has at most {MAX_DESCRIPTION_CHARACTERS:,} characters; shorten it")
+    single = fields.model_dump(include=_SINGLE_VALUES, exclude_none=True)
+    return replace(record, **single, **_lists(workspace, record, fields))
+
+
+def updated(workspace: Workspace, record: Record, update: RecordUpdate) -> Record:
+    record = with_fields(workspace, record, update)
+    for name, items in _lists(workspace, record, update.add).items():
+        record = replace(record, **{name: _extended(getattr(record, name), items)})
+    if update.passage:
+        record = replace(record, body=_with_passage(record, update.passage))
+    if update.append:
+        record = replace(record, body=f"{record.body.rstrip()}\n\n{update.append}")
+    if update.verify:
+        stamp = workspace.stamp()
+        record = replace(record, verified=(*(each for each in record.verified if each.by != stamp.by), stamp))
+    return record
+
+
+def _extended(present: Any, more: Any) -> Any:
+    if isinstance(more, dict):
+        return {**present, **{key: _extended(present.get(key, ()), items) for key, items in more.items()}}
+    return (*present, *(item for item in more if item not in present))
+
+
+def _with_passage(record: Record, passage: Passage) -> str:
+    old = passage.old.replace("\r\n", "\n")
+    count = record.body.count(old) if old else 0
+    if count != 1:
+        remedy = "give more of the text around it" if count else "copy it exactly from the current version"
+        raise UserError(f"the passage occurs {count} times in the body of {record.id}; {remedy}")
+    return record.body.replace(old, passage.new)
+
+
+def _lists(workspace: Workspace, record: Record, given: RecordLists) -> dict[str, Any]:
+    """Checks and examples are read as a header's would be, except that no slip is forgiven."""
+    faults = Faults("")
+    readers: dict[str, Any] = {
+        "paths": workspace.scopes,
+        "exclude": workspace.scopes,
+        "checks": lambda value: read_checks(from_data(value), record.id or f"'{record.title}'", faults),
+        "examples": lambda value: read_examples(from_data(value), faults),
+        "tags": tuple,
+        "links": lambda value: {relation: tuple(ids) for relation, ids in value.items()},
+        "sources": lambda value: read_sources(from_data(value)),
+        "supersedes": tuple,
+    }
+    try:
+        lists = {
+            name: read(value) for name, read in readers.items() if (value := getattr(given, name)) is not None
+        }
+    except HeaderError as error:
+        raise UserError(f"{error.message}. {error.remedy}.") from None
+    if faults.problems:
+        raise refusal(faults.problems[0])
+    return lists
