@@ -85,9 +85,12 @@ class Cache:
 
     def covering(self, parts: Parts) -> list[Entry]:
         """The records, of any status, whose scope holds this path."""
+        return [entry for entry in self.near(parts) if entry.covers(parts)]
+
+    def near(self, parts: Parts) -> list[Entry]:
+        """The records with a scope that starts at this path or above it."""
         prefixes = _prefixes(parts)
-        found = self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
-        return [entry for entry in found if entry.covers(parts)]
+        return self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
 
     def checking_below(self, parts: Parts) -> list[Entry]:
         """The rules with checks whose scope could hold this folder or something inside it."""

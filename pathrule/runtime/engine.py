@@ -96,7 +96,8 @@ class _Turn:
             session.forget()
         if event.kind in (START, PROMPT, BATCH_END):
             session.unread.clear()
-        piece = Slice(session, read_later=event.kind in (BEFORE, AFTER) or not event.takes_context)
+        read_later = event.kind in (BEFORE, AFTER) or not event.takes_context
+        piece = Slice(session, read_later=read_later, hidden=event.preloaded)
         answer = self._stated(piece)
         if event.kind in (START, PROMPT, BEFORE):
             self._deliver(piece, answer, can_hold)
@@ -128,9 +129,9 @@ class _Turn:
 
             self.held = deliver_touches(event, self.plan, self.trees, piece, answer, can_hold)
         elif home and event.kind == PROMPT:
-            from pathrule.runtime.delivery.prompt import deliver_prompt
+            from pathrule.runtime.delivery.prompt import answer_prompt
 
-            deliver_prompt(event, home, self.trees, piece)
+            answer_prompt(event.prompt, home, self.trees, piece)
         elif home:
             from pathrule.runtime.delivery.start import deliver_start
 

@@ -24,6 +24,8 @@ class WorkTree:
         """A `cache` that is given is used as it is, whatever the records say now."""
         self.root = root
         self._refresh = refresh
+        self.assume_committed = False
+        """Count every file as committed, for a scratch folder that has no history."""
         self._settled = cache is not None
         self._covering: dict[Parts, list[Entry]] = {}
         self._committed: dict[str, set[str] | None] = {}
@@ -51,6 +53,8 @@ class WorkTree:
 
     def committed_in(self, folder: str) -> set[str] | None:
         """The paths directly inside a folder that HEAD has; None if git cannot be asked."""
+        if self.assume_committed:
+            return None
         if folder not in self._committed:
             from pathrule.runtime.git import GitError, GitRefused, git_fields
 
@@ -105,7 +109,16 @@ class WorkTrees:
     def __init__(self, refresh: Refresh) -> None:
         self._refresh = refresh
         self.opened: dict[str, WorkTree] = {}
+        self._only = ""
         self._spots: dict[tuple[str, bool], list[Spot]] = {}
+
+    @classmethod
+    def of(cls, cache: Cache) -> WorkTrees:
+        """Only this cache's work tree, as the cache has it. No path outside it is governed."""
+        trees = cls(lambda root: cache)
+        trees.pin(cache)
+        trees._only = cache.root
+        return trees
 
     def at(self, root: str) -> WorkTree:
         if root not in self.opened:
@@ -132,7 +145,9 @@ class WorkTrees:
                 places = _places(path, follows) if path else []
             except ValueError:  # No file can have such a name.
                 places = []
-            self._spots[path, follows] = [Spot(self.at(root), relative) for root, relative in places]
+            self._spots[path, follows] = [
+                Spot(self.at(root), relative) for root, relative in places if self._only in ("", root)
+            ]
         return self._spots[path, follows]
 
 

@@ -31,6 +31,7 @@ class SelfProtection(Entry):
         title = "Only a person lifts an enforced rule"
         fields = {
             "id": ID,
+            "layer": "team",
             "version": "",
             "title": title,
             "status": "stable",

@@ -12,25 +12,35 @@ from pathrule.runtime.wording import CLIENT_CAP, MARK, joined, one_line, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.runtime.cache import Cache
     from pathrule.runtime.delivery.slices import Slice
-    from pathrule.runtime.events import Event
+    from pathrule.runtime.entry import Entry
     from pathrule.runtime.ranking.rank import Hit
     from pathrule.runtime.session import Session
     from pathrule.runtime.trees import WorkTrees
 
 _NEARER_THAN_ANY_PATH = 1000
+_ROOM_BESIDE_SKILLS = 1200
 
 
-def deliver_prompt(event: Event, home: Spot, trees: WorkTrees, piece: Slice) -> None:
+def answer_prompt(prompt: str, home: Spot, trees: WorkTrees, piece: Slice) -> None:
+    """The client sends a finished background task as a prompt too, but those are not the user's words."""
+    if home.tree.cache.record_count and not prompt.lstrip().startswith("<task-notification>"):
+        deliver_prompt(prompt, hits(prompt, home, piece.session), home, trees, piece)
+
+
+def deliver_prompt(prompt: str, found: list[Hit], home: Spot, trees: WorkTrees, piece: Slice) -> None:
     cache = home.tree.cache
-    if not cache.record_count or event.prompt.lstrip().startswith("<task-notification>"):
-        return
-    by_path = mention_offers(event.prompt, home, trees, piece.session)
-    sure, likely = word_offers(hits(event.prompt, home, piece.session), home)
-    skills = _skill_bodies(event.prompt, home, piece)
-    budget = min(cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
-    piece.add([offer for offer in by_path + sure if not event.preloaded(offer.entry)], budget)
-    piece.add_titles([offer for offer in likely if not event.preloaded(offer.entry)], budget)
+    by_words = [
+        (hit.confidence, Offer(entry, "words", _NEARER_THAN_ANY_PATH - place))
+        for place, hit in enumerate(found)
+        for entry in cache.by_number([hit.number])
+    ]
+    offers = mention_offers(prompt, home, trees, piece.session)
+    skills = _skill_bodies(skills_named(prompt, cache), piece)
+    budget = min(size(piece.text) + cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
+    piece.add(offers + [offer for level, offer in by_words if level == SURE], budget)
+    piece.add_titles([offer for level, offer in by_words if level == LIKELY], budget)
     piece.text = joined(piece.text, skills)
 
 
@@ -50,28 +60,18 @@ def hits(prompt: str, home: Spot, session: Session) -> list[Hit]:
     return rank_prompt(home.tree.cache.db, prompt, nearby)
 
 
-def word_offers(found: list[Hit], home: Spot) -> tuple[list[Offer], list[Offer]]:
-    """The hits to give in full, and those to give by title."""
-    offers = [
-        (hit.confidence, Offer(entry, "words", _NEARER_THAN_ANY_PATH - place))
-        for place, hit in enumerate(found)
-        for entry in home.tree.cache.by_number([hit.number])
-    ]
-    return [offer for level, offer in offers if level == SURE], [
-        offer for level, offer in offers if level == LIKELY
-    ]
+def skills_named(prompt: str, cache: Cache) -> list[Entry]:
+    found = (entry for name in named_skills(prompt) for entry in cache.by_id(name))
+    return [entry for entry in found if entry.type == "skill" and entry.in_force]
 
 
-def _skill_bodies(prompt: str, home: Spot, piece: Slice) -> str:
+def _skill_bodies(skills: list[Entry], piece: Slice) -> str:
     text = ""
-    for name in named_skills(prompt):
-        for skill in home.tree.cache.by_id(name):
-            room = CLIENT_CAP - size(piece.text) - size(text) - 1200
-            if skill.type != "skill" or not skill.in_force or room <= 0:
-                continue
-            if piece.session.first_time(f"skill {skill.id} {skill.version}"):
-                body, form = with_body(skill, room, room)
-                folder = one_line(os.path.dirname(skill.file), 400)
-                text = joined(text, body, f"{MARK} Its supporting files, if any, are in {folder}")
-                piece.mark(Offer(skill, "named"), form, size(body))
+    for skill in skills:
+        room = CLIENT_CAP - size(piece.text) - size(text) - _ROOM_BESIDE_SKILLS
+        if room > 0 and not piece.hidden(skill) and piece.session.first_time(f"skill {skill.key}"):
+            body, form = with_body(skill, room, room)
+            folder = one_line(os.path.dirname(skill.file), 400)
+            text = joined(text, body, f"{MARK} Its supporting files, if any, are in {folder}")
+            piece.mark(Offer(skill, "named"), form, size(body))
     return text

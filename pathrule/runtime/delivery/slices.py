@@ -8,7 +8,7 @@ from pathrule.runtime.wording import MARK, joined, one_line, quoted, shortened, 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from pathrule.runtime.entry import Entry
     from pathrule.runtime.session import Session
@@ -50,8 +50,18 @@ def in_order(offers: Iterable[Offer]) -> list[Offer]:
 class Slice:
     """The context of one answer. What goes into it is marked in the session, so that it arrives once."""
 
-    def __init__(self, session: Session, *, read_later: bool = False) -> None:
-        """With `read_later`, the model sees the slice only after the tool that it comes with has run."""
+    def __init__(
+        self,
+        session: Session,
+        *,
+        read_later: bool = False,
+        hidden: Callable[[Entry], bool] = lambda entry: False,
+    ) -> None:
+        """With `read_later`, the model sees the slice only after the tool that it comes with has run.
+
+        `hidden` records are left out: the client has them already, or may not see them.
+        """
+        self.hidden = hidden
         self.session = session
         self.read_later = read_later
         self.text = ""
@@ -63,9 +73,7 @@ class Slice:
 
     def add(self, offers: Iterable[Offer], budget: int, *, again: bool = False) -> None:
         """Add the records that are new to this context (all, if `again`), up to a total of `budget`."""
-        fresh = [
-            offer for offer in in_order(offers) if again or offer.entry.key not in self.session.delivered
-        ]
+        fresh = [offer for offer in in_order(offers) if again or self._is_new(offer.entry)]
         names = sum(size(offer.entry.id) + 2 for offer in fresh)
         for position, offer in enumerate(fresh):
             names -= size(offer.entry.id) + 2
@@ -80,8 +88,8 @@ class Slice:
             self.mark(offer, form, size(text))
 
     def add_titles(self, offers: list[Offer], budget: int) -> None:
-        known = (self.session.delivered, self.session.named)
-        fresh = [offer for offer in offers if all(offer.entry.key not in keys for keys in known)]
+        named = self.session.named
+        fresh = [offer for offer in offers if self._is_new(offer.entry) and offer.entry.key not in named]
         room = budget - size(self.text) - 1
         while fresh and len(_RELATED) + sum(size(_titled(offer.entry)) + 2 for offer in fresh) + 20 > room:
             fresh.pop()
@@ -97,6 +105,9 @@ class Slice:
             session.delivered[entry.key] = entry.cache.root
             if self.read_later:
                 session.unread[entry.key] = time.time()
+
+    def _is_new(self, entry: Entry) -> bool:
+        return entry.key not in self.session.delivered and not self.hidden(entry)
 
     def _name(self, lead: str, offers: list[Offer], room: int) -> None:
         room -= len(lead) + 20

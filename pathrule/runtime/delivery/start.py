@@ -13,6 +13,7 @@ from pathrule.runtime.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.runtime.cache import Cache
     from pathrule.runtime.delivery.slices import Slice
     from pathrule.runtime.events import Event
     from pathrule.runtime.trees import Spot
@@ -33,12 +34,10 @@ def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
         return []
     if piece.session.first_time("introduction"):
         piece.say(_INTRODUCTION)
-        if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
-            piece.say(f"Records by path: {places}")
+        say_map(cache, piece)
         if not event.agent and (checkpoint := read_checkpoint(cache)):
             piece.say(checkpoint)
-    offers = [offer for offer in offers_at([home], "start") if not event.preloaded(offer.entry)]
-    piece.add(offers, cache.budgets["session"])
+    piece.add(offers_at([home], "start"), cache.budgets["session"])
     if event.agent:
         return []
     tidy()
@@ -46,6 +45,11 @@ def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
         f"{folder}/{STORE} is ignored: a repository has one store, at its root. Move its records there."
         for folder in nested_stores(cache.root)
     ]
+
+
+def say_map(cache: Cache, piece: Slice) -> None:
+    if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
+        piece.say(f"Records by path: {places}")
 
 
 def nested_stores(root: str) -> list[str]:

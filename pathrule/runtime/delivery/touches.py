@@ -31,13 +31,13 @@ def deliver_touches(
     if written and can_hold and answer.decision != DENY:
         from pathrule.runtime.delivery.hold import INVITATION, rules_to_hold_for
 
-        offers = [offer for offer in offers_at(written, "hold") if not event.preloaded(offer.entry)]
+        offers = [offer for offer in offers_at(written, "hold") if not piece.hidden(offer.entry)]
         if rules := rules_to_hold_for(offers, event, piece.session):
             held, earlier, piece.text = True, piece.text, f"{MARK} {INVITATION}"
             piece.add(rules, budget - size(earlier), again=True)
             answer.decision, answer.reason, answer.context = DENY, piece.text, ""
             budget, piece.text = budget - size(piece.text), earlier
-    piece.add([offer for offer in offers_at(touched, "path") if not event.preloaded(offer.entry)], budget)
+    piece.add(offers_at(touched, "path"), budget)
     return held
 
 

@@ -46,7 +46,7 @@ def test_faults_in_records_are_announced_once(repo, claude):
 
 
 def test_a_nested_store_is_ignored_and_reported(repo, claude):
-    repo.write({"pkg/.pathrule/memories/a.md": "ZQNESTED\n"})
+    repo.write({".pathrule/config.toml": "", "pkg/.pathrule/memories/a.md": "ZQNESTED\n"})
     assert "pkg/.pathrule is ignored" in claude.start().notice
     assert claude.read("pkg/a.py").text == ""
 

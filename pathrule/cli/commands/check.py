@@ -1,0 +1,62 @@
+"""Check a diff, or one command, against the rules."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import findings, output
+from pathrule.errors import UserError
+from pathrule.operations.checking.action import check_action
+from pathrule.operations.checking.diff import check_diff, with_waivers
+from pathrule.operations.workspace import Workspace
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    sarif = "sarif"
+    github = "github"
+
+
+def command(
+    staged: Annotated[
+        bool, typer.Option("--staged", help="Check what is staged, not the working tree.")
+    ] = False,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Check all since the merge base with REF, not since HEAD."),
+    ] = None,
+    shell_command: Annotated[
+        str | None, typer.Option("--command", metavar="TEXT", help="Check this command, without running it.")
+    ] = None,
+    waive: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Let this rule be broken. Repeatable.")
+    ] = None,
+    message_file: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read Pathrule-Waive trailers from this commit message."),
+    ] = None,
+    style: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
+    json: output.JsonFlag = False,
+) -> None:
+    """Check a diff, or one command, against the rules. Exits 1 if a strict or ask rule is broken."""
+    workspace = Workspace.find()
+    if shell_command is None:
+        message = message_file.read_text("utf-8", "replace") if message_file else ""
+        result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)
+    elif staged or base or message_file:
+        raise UserError("--command checks one command and no diff, so leave out the options for a diff")
+    else:
+        result = with_waivers(check_action(workspace, command=shell_command), workspace.cache(), waive or ())
+    if json or style is Format.json:
+        output.print_json(result)
+    elif style is Format.text:
+        for notice in result.notices:
+            output.warn(notice)
+        output.say(findings.as_text(result))
+    else:
+        output.say(findings.as_sarif(result) if style is Format.sarif else findings.as_github(result))
+    if not result.passed:
+        raise typer.Exit(output.FINDINGS)

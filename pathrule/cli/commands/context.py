@@ -1,0 +1,48 @@
+"""Show what applies at a path or to a prompt, and why."""
+
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.operations.context import Applying, explain_context
+from pathrule.operations.workspace import Workspace
+
+
+def command(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. They need not exist.")
+    ] = None,
+    prompt: Annotated[str, typer.Option(metavar="TEXT", help="Also show what this prompt would bring.")] = "",
+    full: Annotated[bool, typer.Option("--full", help="Print each record's body too.")] = False,
+    json: output.JsonFlag = False,
+) -> None:
+    context = explain_context(Workspace.find(), paths or [], prompt)
+    if json:
+        output.print_json(context)
+        return
+    if not context.records:
+        output.say("No record applies.")
+    elif full:
+        for record in context.records:
+            output.say(f"{record.id}: {record.title} ({_kind(record)}; {record.why})\n{record.body}\n")
+    else:
+        rows = [(each.id, _kind(each), each.title, _why(each)) for each in context.records]
+        output.print_table(("ID", "TYPE", "TITLE", "WHY"), rows)
+    if context.records:
+        output.say(f"\nA hook's first answer would hold {context.characters:,} characters.")
+    if context.near_misses:
+        output.say("\nLeft out:")
+        output.print_table(
+            ("ID", "TITLE", "WHY"), [(each.id, each.title, each.why) for each in context.near_misses]
+        )
+    for notice in context.notices:
+        output.warn(notice)
+
+
+def _kind(record: Applying) -> str:
+    return f"{record.enforcement} rule" if record.enforcement else record.type
+
+
+def _why(record: Applying) -> str:
+    return record.why if record.form == "full" else f"title only: {record.why}"

@@ -1,0 +1,53 @@
+"""The verdict that the hook would give on one call, without making the call."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.errors import UserError
+from pathrule.operations.checking.results import Breach, CheckResult
+from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Operation
+from pathrule.runtime.checks.before import check_call, plan_call
+from pathrule.runtime.edits import plan_write
+from pathrule.runtime.events import Call
+from pathrule.runtime.plan import Plan
+from pathrule.runtime.trees import WorkTrees
+
+_NOT_ALL_KNOWN = "Not all that this command writes can be told in advance; the hook checks that after it ran."
+
+
+def check_action(
+    workspace: Workspace,
+    *,
+    command: str = "",
+    path: str = "",
+    operation: Operation | None = None,
+    text: str | None = None,
+    tool: str = "",
+) -> CheckResult:
+    """Judge a shell command, a tool's name, or an operation on a path (without one: writing `text`)."""
+    if [bool(command), bool(path), bool(tool)].count(True) != 1:
+        raise UserError("give exactly one of a command, a path and a tool to check")
+    call = planned_call(workspace.cwd, command=command, path=path, operation=operation, text=text, tool=tool)
+    plan = plan_call(call, workspace.cwd)
+    verdict = check_call(call, plan, workspace.cwd, WorkTrees.of(workspace.cache()))
+    seen = [each for each in verdict.findings if each.rule.layer in workspace.layers]
+    breaches = {(breach.rule, breach.message): breach for breach in map(Breach.of, seen)}
+    notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
+    return CheckResult(findings=list(breaches.values()), notices=notices)
+
+
+def planned_call(
+    cwd: str, *, command: str, path: str, operation: Operation | None, text: str | None, tool: str
+) -> Call:
+    def add_file(plan: Plan) -> None:
+        file = os.path.join(cwd, path)
+        if operation == "read":
+            plan.read(file)
+        elif operation == "delete":
+            plan.delete(file)
+        else:
+            plan_write(plan, file, text)
+
+    return Call(tool, "", command=command, add_files=add_file if path else None)

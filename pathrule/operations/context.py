@@ -1,0 +1,173 @@
+"""What applies at a path or to a prompt: in full and explained, or as the slice that a hook would push."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pathrule.errors import UserError
+from pathrule.operations.search import with_meaning
+from pathrule.operations.workspace import ALL_LAYERS, Workspace
+from pathrule.runtime.cache import fold
+from pathrule.runtime.delivery import prompt as prompts
+from pathrule.runtime.delivery.slices import Offer, Slice, in_order, offers_at
+from pathrule.runtime.delivery.start import say_map
+from pathrule.runtime.entry import Entry
+from pathrule.runtime.globs import Parts, covers, translate
+from pathrule.runtime.ranking.rank import LIKELY, SURE
+from pathrule.runtime.session import Session
+from pathrule.runtime.trees import Spot, WorkTrees
+
+MOST_PATHS = 1000
+
+
+class Applying(BaseModel):
+    id: str
+    type: str
+    title: str
+    description: str
+    layer: str
+    priority: str
+    enforcement: str | None
+    """Of a rule."""
+    paths: list[str]
+    version: str
+    form: Literal["full", "title"]
+    """How a hook gives it, budget allowing. A skill's description stands for its body."""
+    why: str
+    body: str
+
+
+class NearMiss(BaseModel):
+    id: str
+    title: str
+    why: str
+
+
+class Context(BaseModel):
+    paths: list[str]
+    records: list[Applying]
+    """In the order of delivery."""
+    near_misses: list[NearMiss]
+    characters: int
+    """What a hook's first answer holds of them, within its budget."""
+    notices: list[str]
+
+
+class Pushed(BaseModel):
+    text: str
+    notices: list[str]
+
+
+def explain_context(workspace: Workspace, paths: Sequence[str], prompt: str = "") -> Context:
+    """Every record that applies, without a budget. With neither paths nor a prompt, in the current folder."""
+    view = _View(workspace, paths or ([] if prompt else ["."]))
+    records: dict[tuple[str, str], Applying] = {}
+    misses = [miss for spot in view.spots for miss in _kept_away(spot) if view.shows(miss[0])]
+    mentioned = prompts.mention_offers(prompt, view.home, view.trees, Session()) if prompt else []
+    for offer in in_order(view.visible(offers_at(view.spots, "path") + mentioned)):
+        spots = [spot for spot in view.spots if offer.entry.covers(spot.parts)]
+        why = _scope_reason(offer.entry, spots[0]) if spots else "the prompt names a path in its scope"
+        records[offer.entry.key] = _applying(offer.entry, "full", why)
+    for hit in prompts.hits(prompt, view.home, Session()) if prompt else []:
+        for entry in filter(view.shows, view.cache.by_number([hit.number])):
+            if hit.confidence in (SURE, LIKELY):
+                records.setdefault(
+                    entry.key, _applying(entry, "full" if hit.confidence == SURE else "title", hit.why())
+                )
+            else:
+                misses.append((entry, hit.why()))
+    for skill in filter(view.shows, prompts.skills_named(prompt, view.cache)):
+        records[skill.key] = _applying(skill, "full", "the prompt names it")
+    near = {entry.key: NearMiss(id=entry.id, title=entry.title, why=why) for entry, why in misses}
+    return Context(
+        paths=[spot.path or "." for spot in view.spots],
+        records=list(records.values()),
+        near_misses=[miss for key, miss in near.items() if key not in records],
+        characters=len(_pushed(view, prompt, by_meaning=False).text),
+        notices=view.cache.problems,
+    )
+
+
+def pushed_context(workspace: Workspace, paths: Sequence[str], prompt: str = "") -> Pushed:
+    """What hooks would push to a new context, for a client without them. With no arguments: at its start."""
+    return _pushed(_View(workspace, paths), prompt, by_meaning=True)
+
+
+class _View:
+    """The paths asked about, and the records that this workspace may show."""
+
+    def __init__(self, workspace: Workspace, paths: Sequence[str]) -> None:
+        if len(paths) > MOST_PATHS:
+            raise UserError(f"give at most {MOST_PATHS:,} paths at a time")
+        self.layers = workspace.layers
+        self.cache = workspace.cache()
+        self.trees = WorkTrees.of(self.cache)
+        self.home = self.trees.home(workspace.cwd) or Spot(self.trees.at(workspace.root), "")
+        self.spots = [spot for path in paths for spot in self._located(workspace, path)]
+
+    def shows(self, entry: Entry) -> bool:
+        return entry.layer in self.layers
+
+    def visible(self, offers: list[Offer]) -> list[Offer]:
+        return [offer for offer in offers if self.shows(offer.entry)]
+
+    def _located(self, workspace: Workspace, path: str) -> list[Spot]:
+        typed = path.replace("\\", "/")
+        spots = self.trees.locate(os.path.join(workspace.cwd, typed))
+        spots = spots or self.trees.locate(os.path.join(workspace.root, workspace.scope(path)))
+        if not spots:
+            raise UserError(f"'{path}' is in another work tree than {workspace.root}; ask there")
+        return spots
+
+
+def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
+    piece, budgets, notice = (
+        Slice(Session(), hidden=lambda entry: not view.shows(entry)),
+        view.cache.budgets,
+        "",
+    )
+    if view.spots:
+        piece.add(offers_at(view.spots, "path"), budgets["tool"])
+    elif not prompt:
+        if view.layers == ALL_LAYERS:  # The map counts personal records too.
+            say_map(view.cache, piece)
+        piece.add(offers_at([view.home], "start"), budgets["session"])
+    if prompt:
+        piece.session.touch(view.spots)
+        found = prompts.hits(prompt, view.home, piece.session)
+        if by_meaning:
+            found, notice = with_meaning(view.cache, prompt, found, view.layers)
+        prompts.deliver_prompt(prompt, found, view.home, view.trees, piece)
+    return Pushed(text=piece.text, notices=[notice] if notice else [])
+
+
+def _applying(entry: Entry, form: Literal["full", "title"], why: str) -> Applying:
+    names = ("id", "type", "title", "description", "layer", "priority", "paths", "version", "body")
+    enforcement = entry.enforcement if entry.type == "rule" else None
+    return Applying(
+        **{name: getattr(entry, name) for name in names}, enforcement=enforcement, form=form, why=why
+    )
+
+
+def _scope_reason(entry: Entry, spot: Spot) -> str:
+    scope = _first_covering(entry.paths, spot.parts, entry.cache.ignores_case)
+    return "applies to the whole repository" if scope == "." else f"{spot.path} is in {scope}"
+
+
+def _kept_away(spot: Spot) -> Iterator[tuple[Entry, str]]:
+    """The records whose paths hold this one, and that still do not apply."""
+    for entry in spot.tree.cache.near(spot.parts):
+        if _first_covering(entry.paths, spot.parts, entry.cache.ignores_case):
+            if excluded := _first_covering(entry.exclude, spot.parts, entry.cache.ignores_case):
+                yield entry, f"{spot.path} is excluded by {excluded}"
+            elif not entry.in_force:
+                yield entry, f"its status is {entry.status}"
+
+
+def _first_covering(scopes: Sequence[str], parts: Parts, ignores_case: bool) -> str:
+    patterns = ((scope, pattern) for scope in scopes for pattern in translate(fold(scope, ignores_case)))
+    return next((scope for scope, pattern in patterns if covers(pattern, parts)), "")

@@ -1,0 +1,169 @@
+import json
+
+import pytest
+
+from tests.support.cli import pathrule
+from tests.support.repo import PROTECT
+
+API = "gen/api.ts"
+
+
+@pytest.fixture(autouse=True)
+def topic(repo):
+    repo.write({API: "one\n", "web/old.ts": "let a\ndebugger\nlet b\n"})
+    repo.record("rule", "gen", "Run the generator.", title="Generated", paths=["gen"], **PROTECT)
+    repo.record("rule", "web", paths=["web"], enforcement="ask", checks=[{"forbid_text": r"debug+er"}])
+    repo.commit()
+    repo.git("checkout", "-qb", "topic")
+
+
+def found(repo, *options):
+    outcome = pathrule(repo.root, "check", "--json", *options, code=None)
+    assert outcome.code == (0 if outcome.json["passed"] else 1)
+    return [(each["rule"], each["path"], each["line"]) for each in outcome.json["findings"]]
+
+
+def test_each_mode_judges_its_own_diff(repo):
+    broken = [("gen", API, None)]
+    modes = ([], ["--staged"], ["--base", "main"])
+    assert [found(repo, *mode) for mode in modes] == [[], [], []]
+    repo.write({API: "two\n"})
+    assert [found(repo, *mode) for mode in modes] == [broken, [], broken]
+    repo.git("add", "-A")
+    repo.write({API: "one\n"})
+    assert [found(repo, *mode) for mode in modes] == [[], broken, []]
+    repo.write({API: "two\n"})
+    repo.commit()
+    assert [found(repo, *mode) for mode in modes] == [[], [], broken]
+
+
+def test_only_new_matches_count_with_their_lines_also_through_a_rename(repo):
+    (repo.root / "web/old.ts").unlink()
+    repo.write({"web/moved.ts": "let a\ndebugger\nlet b\n  debugger\n", "web/né w.ts": "\n\ndebugger\n"})
+    assert found(repo) == [("web", "web/moved.ts", 4), ("web", "web/né w.ts", 3)]
+
+
+def test_what_the_base_did_since_is_not_the_branchs_doing_even_in_a_merge(repo):
+    repo.commit("own")
+    repo.git("checkout", "-q", "main")
+    repo.write({API: "two\n"})
+    repo.commit()
+    repo.git("checkout", "-q", "topic")
+    assert found(repo, "--base", "main") == []
+    repo.git("merge", "--no-commit", "main")
+    assert found(repo, "--staged") == []
+
+
+def test_committed_only_looks_at_the_merge_base_and_unless_command_is_skipped(repo):
+    repo.record(
+        "rule",
+        "gen",
+        paths=["gen"],
+        enforcement="strict",
+        checks=[{"protect": "modify", "unless_command": "make"}],
+    )
+    repo.record(
+        "rule",
+        "db",
+        paths=["db"],
+        enforcement="strict",
+        checks=[{"protect": "modify", "committed_only": True}],
+    )
+    repo.commit()
+    repo.git("branch", "base")
+    repo.write({"db/1.sql": "a\n"})
+    repo.commit()
+    repo.write({"db/1.sql": "b\n", API: "two\n"})
+    assert (found(repo), found(repo, "--base", "base")) == ([("db", "db/1.sql", None)], [])
+
+
+def test_an_advisory_rule_warns_and_passes(repo):
+    repo.record("rule", "soft", checks=[{"forbid_text": "TODO"}])
+    repo.write({"a.py": "# TODO\n"})
+    assert "a.py:1: warning:" in pathrule(repo.root, "check").out
+
+
+def test_waivers_are_applied_and_listed(repo):
+    repo.write({API: "two\n", "web/new.ts": "debugger\n"})
+    repo.commit("Hot fix\n\nPathrule-Waive: gen the generator is down")
+    text = pathrule(repo.root, "check", "--base", "main", code=1).out
+    assert f"({API}): the generator is down" in text and "breaks rule gen" not in text
+    assert "Waived web by --waive" in pathrule(repo.root, "check", "--base", "main", "--waive", "web").out
+    assert "no rule 'wbe'" in pathrule(repo.root, "check", "--waive", "wbe", code=2).err
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        None,
+        {"checks": PROTECT["checks"]},
+        {**PROTECT, "status": "deprecated"},
+        {**PROTECT, "exclude": ["*.ts"]},
+    ],
+)
+def test_a_rule_that_the_diff_weakens_is_reported_and_still_applied(repo, fields):
+    repo.write({API: "two\n"})
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    if fields:
+        repo.record("rule", "gen", paths=["gen"], **fields)
+    repo.commit()
+    findings = pathrule(repo.root, "check", "--base", "main", "--json", code=1).json["findings"]
+    assert {each["path"] for each in findings if each["enforcement"] == "strict"} == {
+        ".pathrule/rules/gen.md",
+        API,
+    }
+
+
+def test_renaming_or_strengthening_a_rule_is_fine(repo):
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    repo.record("rule", "generated", paths=["gen", "more"], **PROTECT)
+    assert found(repo, "--base", "main") == []
+
+
+def test_a_linked_rule_cannot_be_weakened_through_its_target(repo):
+    link = repo.root / ".pathrule/rules/gen.md"
+    link.rename(repo.root / "policy.md")
+    link.symlink_to("../../policy.md")
+    base = repo.commit()
+    repo.write({"policy.md": repo.read("policy.md").replace("strict", "advisory")})
+    assert found(repo, "--base", base) == [("gen", ".pathrule/rules/gen.md", None)]
+
+
+def test_formats(repo):
+    repo.write({"gen/a, b.ts": "", "web/new.ts": "\ndebugger\n"})
+    text = pathrule(repo.root, "check", code=1).out
+    assert (
+        "gen/a, b.ts:1: error: creating gen/a, b.ts breaks rule gen\n    Generated\n    Run the generator."
+        in text
+    )
+    github = pathrule(repo.root, "check", "--format", "github", code=1).out.splitlines()
+    assert github[0].startswith("::error file=gen/a%2C b.ts,line=1,title=pathrule%3A Generated::creating")
+    assert github[0].endswith("Generated%0ARun the generator.")
+    (run,) = json.loads(pathrule(repo.root, "check", "--format", "sarif", "--waive", "gen", code=1).out)[
+        "runs"
+    ]
+    places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
+    assert [(each["artifactLocation"]["uri"], each["region"]["startLine"]) for each in places] == [
+        ("web/new.ts", 2),
+        ("gen/a%2C%20b.ts", 1),
+    ]
+    assert [len(result["suppressions"]) for result in run["results"]] == [0, 1]
+
+
+def test_a_command_is_judged_and_not_run(repo):
+    assert found(repo, "--command", f"rm {API}") == [("gen", API, None)]
+    assert found(repo, "--command", f"cat {API}") == []
+    assert "can be told in advance" in pathrule(repo.root, "check", "--command", "make").err
+    assert repo.read(API) == "one\n"
+
+
+def test_the_first_commit_is_checked(repo):
+    repo.git("checkout", "-q", "--orphan", "fresh")
+    assert ("gen", API, None) in found(repo, "--staged")
+
+
+def test_an_unknown_base_and_a_shallow_clone_say_what_to_do(repo):
+    assert "knows no commit '--output=x'" in pathrule(repo.root, "check", "--base=--output=x", code=2).err
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), "../shallow")
+    assert "fetch-depth" in pathrule(repo.root / "../shallow", "check", "--base", "origin/main", code=2).err
