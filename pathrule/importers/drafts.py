@@ -2,30 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pathrule.records.model import Record
+from pathrule.records.model import Bundle
 
 NoteKind = Literal["skipped", "guessed"]
+Draft = Bundle
+"""A draft from another store is saved as it is, under its own id and layer.
 
-
-@dataclass(frozen=True)
-class Draft:
-    """A record that is not saved yet.
-
-    A draft from another store is saved as it is, under its own id and layer. If one of its `sources` has
-    the `digest` of its body (`records.imported.text_digest`), a later import can update the record.
-    """
-
-    record: Record
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    """A skill's supporting files, by their path from its folder, with forward slashes."""
-    executable: frozenset[str] = frozenset()
-    """Those of `files` that are programs."""
-    extra: Mapping[str, object] = field(default_factory=dict)
-    """Header keys that are not ours, such as a skill's `allowed-tools`, as plain JSON values."""
+If one of its `sources` has the `digest` of its body (`records.imported.text_digest`), a later import can
+update the record.
+"""
 
 
 @dataclass(frozen=True)

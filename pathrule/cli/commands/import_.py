@@ -1,0 +1,93 @@
+"""Import CLAUDE.md, other tools' rules and skills, or another memory store."""
+
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.operations.importing.report import ImportReport
+from pathrule.operations.importing.run import import_records
+from pathrule.operations.workspace import Workspace
+
+_MOST_PATHS = 2
+
+
+def command(
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="A memory store, an export, or instruction files.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")
+    ] = False,
+    move: Annotated[
+        bool, typer.Option("--move", help="Remove the imported files that git can bring back.")
+    ] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Import instruction files or another memory store as records.
+
+    Without PATH, it finds CLAUDE.md, AGENTS.md and GEMINI.md, and the rules and skills of Claude Code,
+    Cursor, Windsurf, Devin, Copilot, Cline and Kiro. Each keeps the scope that its own tool gave it.
+    Run it again when they change: records follow their source, unless they were edited too.
+    """
+    report = import_records(Workspace.find(), path, dry_run=dry_run, move=move)
+    if as_json:
+        output.print_json(report)
+        return
+    _print_records(report)
+    _print_list(
+        "Skipped, or read by a guess:",
+        [
+            f"{each.kind} {each.file}{f':{each.line}' if each.line else ''}: {each.reason}"
+            for each in report.notes
+        ],
+    )
+    _print_list(
+        "Suggested, as drafts that do nothing until `pathrule edit ID --status stable`:",
+        [f"{each.id}: {each.reason}" for each in report.suggestions],
+    )
+    _print_list("Would remove:" if dry_run else "Removed; git can bring them back:", report.removed_files)
+    _print_list("Not removed:", [f"{each.file}: {each.reason}" for each in report.kept_files])
+    output.say(_summary(report))
+
+
+def _print_records(report: ImportReport) -> None:
+    created = [record for record in report.records if record.outcome == "created"]
+    if created:
+        rows = [
+            (
+                record.id,
+                record.type if record.layer == "team" else f"{record.layer} {record.type}",
+                _some(record.paths) or "(no path)",
+                _some(record.sources),
+            )
+            for record in created
+        ]
+        output.print_table(("NEW RECORD", "TYPE", "PATHS", "FROM"), rows)
+        output.say()
+    others = [record for record in report.records if record.outcome not in ("created", "unchanged")]
+    _print_list(
+        "Imported earlier:",
+        [f"{each.outcome} {each.id} ({_some(each.sources) or each.layer}): {each.reason}" for each in others],
+    )
+
+
+def _some(paths: list[str]) -> str:
+    more = f" and {len(paths) - _MOST_PATHS} more" if len(paths) > _MOST_PATHS else ""
+    return ", ".join(paths[:_MOST_PATHS]) + more
+
+
+def _print_list(heading: str, lines: list[str]) -> None:
+    if lines:
+        output.say("\n  ".join([heading, *(" ".join(line.split()) for line in lines)]) + "\n")
+
+
+def _summary(report: ImportReport) -> str:
+    if not report.records:
+        return "Found nothing to import."
+    counts = Counter(record.outcome for record in report.records)
+    parts = (f"{n} {'in conflict' if outcome == 'conflict' else outcome}" for outcome, n in counts.items())
+    return (
+        f"Records: {', '.join(parts)}.{' This was a dry run: nothing was written.' if report.dry_run else ''}"
+    )

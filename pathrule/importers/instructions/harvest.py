@@ -1,0 +1,44 @@
+"""Reads all the instruction files of a work tree."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from pathrule.importers.drafts import Draft, Harvest
+from pathrule.importers.instructions.discovery import discover
+from pathrule.importers.instructions.merging import drafts_of, merged
+from pathrule.importers.instructions.reading import Passage, Reader, Source
+from pathrule.importers.instructions.skills import read_skill
+from pathrule.importers.instructions.tree import Tree, Unreadable
+
+
+@dataclass
+class Instructions(Harvest):
+    """A draft's id is only the name that it would like: the writer makes a free id of it."""
+
+    sources: dict[str, Source] = field(default_factory=dict)
+
+
+def read_instructions(tree: Tree, named: Collection[str] = ()) -> Instructions:
+    """`named` files are read wherever they are."""
+    result = Instructions()
+    passages: list[Passage] = []
+    skills: list[Draft] = []
+    # A file comes before the links to it, so that it is the one that a record is named after.
+    for found in sorted(
+        discover(tree, named, result), key=lambda found: (len(found.route.links), found.path)
+    ):
+        reader = Reader(found, tree, result)
+        result.sources[found.path] = reader.source
+        try:
+            if found.location.format == "skill":
+                skills.append(read_skill(reader))
+            else:
+                passages += reader.passages()
+        except Unreadable as reason:
+            reader.source.unread.add(found.path)
+            result.skip(found.path, str(reason))
+    result.drafts = merged([*drafts_of(passages, tree), *skills])
+    result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
+    return result

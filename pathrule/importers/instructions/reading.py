@@ -1,0 +1,226 @@
+"""Reads one instruction file, with all that it imports, as passages that know their scope."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from dataclasses import dataclass, field
+from functools import partial
+
+from pathrule.importers.drafts import Harvest
+from pathrule.importers.instructions import locations
+from pathrule.importers.instructions.activation import scope_of
+from pathrule.importers.instructions.discovery import Found
+from pathrule.importers.instructions.headers import KEYS, Page, read_page
+from pathrule.importers.instructions.markdown import fenced, prose, without_block_comments
+from pathrule.importers.instructions.patterns import Scope
+from pathrule.importers.instructions.tree import Route, Tree, Unreadable
+from pathrule.records.decoding import NotText, decode
+from pathrule.records.header import MERGE_MARKER
+from pathrule.records.model import Layer
+from pathrule.records.reader import MAX_RECORD_BYTES, tidy_body
+from pathrule.records.spelling import plain
+from pathrule.records.values import Fields
+from pathrule.runtime.generated import is_ours, without_our_block
+from pathrule.runtime.instruction_files import MAX_HOPS, import_targets
+
+_PROSE_ENDINGS = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
+_MEMORY_STUB = re.compile(r"^<claude-mem-context>.*?(?:</claude-mem-context>|\Z)", re.DOTALL | re.MULTILINE)
+_SECOND_HEADER = re.compile(r"\s*---[ \t]*\n[\w-]+:")
+_ELSEWHERE = re.compile(r"~/|/\w.*/|[A-Za-z]:[/\\]")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One file's text, as reached from the file that a tool loads."""
+
+    found: Found
+    origin: str
+    """The file that holds the text."""
+    text: str
+    scope: Scope
+    layer: Layer
+    title: str = ""
+    description: str = ""
+
+
+@dataclass
+class Source:
+    """A file that a tool loads, and how its import went."""
+
+    found: Found
+    needs: set[str] = field(default_factory=set)
+    """Every file and link that it was read through."""
+    has_text: bool = False
+    unread: set[str] = field(default_factory=set)
+    """The file itself, or parts of it, that had to be left out."""
+    why_it_stays: str = ""
+    """A reason not to remove it, although it is imported."""
+
+
+class Reader:
+    def __init__(self, found: Found, tree: Tree, report: Harvest) -> None:
+        self.found = found
+        self.tree = tree
+        self.report = report
+        self.guess = partial(report.guess, found.path)
+        self.source = Source(found, set(found.route.paths))
+
+    def passages(self) -> list[Passage]:
+        """Raises Unreadable."""
+        page, scope = self.page()
+        if dropped := [key for key in page.fields if plain(key) not in KEYS]:
+            self.guess(f"these keys have no effect on its scope, and are not kept: {', '.join(dropped)}")
+        description = page.text("description")
+        title = page.text("title") or page.text("name")
+        text, route = self._tidied(page.body) or description, self.found.route
+        first = Passage(self.found, route.real, text, scope, self.layer(), title, description)
+        reached = self._with_imports(first) if self._is_claude_style() else [first]
+        passages = [passage for passage in reached if passage.text]
+        self.source.has_text = bool(passages)
+        if not passages:
+            self.report.skip(self.found.path, "it has no text of its own")
+        return passages
+
+    def page(self) -> tuple[Page, Scope]:
+        """Raises Unreadable."""
+        location = self.found.location
+        text = self._text(self.found.route)
+        page = Page(Fields(), text, has_header=False)
+        if location.format not in ("agents", "plain"):
+            page = read_page(text, self.guess)
+        if page.has_header and _SECOND_HEADER.match(page.body):
+            self.guess("it has a second header, which is kept as text; the first decides")
+        self._note_the_place()
+        return page, scope_of(page, location, self.tree, self.guess)
+
+    def layer(self) -> Layer:
+        if self.is_shared(self.found.route) and not locations.is_personal(self.found.path):
+            return "team"
+        self.source.why_it_stays = "it is personal"
+        return "personal"
+
+    def is_shared(self, route: Route) -> bool:
+        return self.tree.shared.issuperset(route.paths) and not locations.is_personal(route.real)
+
+    def leave_out(self, part: str, reason: object) -> None:
+        self.source.unread.add(part)
+        self.report.skip(self.found.path, f"{part} is left out: {reason}")
+
+    def _is_claude_style(self) -> bool:
+        return self.found.location.format in ("agents", "claude")
+
+    def _note_the_place(self) -> None:
+        found = self.found
+        if folder := found.location.sample_folder:
+            self.guess(
+                f"it lies under {folder}/ and may be a sample; it applies to {found.location.base} only"
+            )
+            self.source.why_it_stays = "it may be a sample"
+        elif found.location.base and found.location.format not in ("agents", "skill"):
+            self.guess(f"it is not at the root, so it is confined to {found.location.base}")
+        if found.location.format == "agents" and locations.has_odd_case(found.path):
+            self.guess("with this letter case, a client loads it only on macOS and Windows")
+            self.source.why_it_stays = "with this letter case it may be an ordinary page"
+        for link in found.route.links:
+            if not os.path.islink(self.tree.root / link):
+                self.report.guess(link, "it holds only a path, and is read as a link to it")
+
+    def _text(self, route: Route) -> str:
+        try:
+            decoded = decode(self.tree.read(route.real, MAX_RECORD_BYTES))
+        except NotText as error:
+            raise Unreadable(str(error)) from None
+        if decoded.doubtful:
+            self.report.guess(
+                route.real, "it is not UTF-8, and may be misread as Windows-1252; save it as UTF-8"
+            )
+            self.source.why_it_stays = "its encoding is a guess"
+        if MERGE_MARKER.search(decoded.text) and MERGE_MARKER.search(prose(decoded.text)):
+            raise Unreadable("it has a merge conflict")
+        text = decoded.text
+        for path in route.paths:
+            text = without_our_block(tuple(path.split("/")), text)
+        if text != decoded.text:
+            self.source.why_it_stays = "pathrule keeps a block of its own in it"
+        return text
+
+    def _tidied(self, text: str) -> str:
+        places = (self.found.location, locations.locate(self.found.route.real))
+        if not any(place and place.format == "agents" for place in places):
+            return tidy_body(text)
+        text, stubs = _MEMORY_STUB.subn("", text)
+        if stubs:
+            self.report.skip(self.found.path, "its <claude-mem-context> block is generated, and is left out")
+        if (bare := without_block_comments(text)) != text:
+            self.report.skip(
+                self.found.path, "its HTML comments are left out, as Claude Code leaves them out"
+            )
+        return tidy_body(bare)
+
+    def _with_imports(self, first: Passage) -> list[Passage]:
+        """Breadth first, so that a file counts at its fewest hops."""
+        seen, waiting, passages = {first.origin}, [(first, 0)], []
+        for passage, hops in waiting:
+            imported = self._imports(passage)
+            for route in imported:
+                if route.real in seen:
+                    continue
+                seen.add(route.real)
+                try:
+                    if hops == MAX_HOPS:
+                        raise Unreadable(f"it is more than {MAX_HOPS} imports away")
+                    waiting.append((self._imported(route, passage), hops + 1))
+                except Unreadable as reason:
+                    self.leave_out(route.real, reason)
+            if not imported or any(word[0] != "@" for word in _words_of_its_own(passage.text)):
+                passages.append(passage)
+        return passages
+
+    def _imports(self, passage: Passage) -> list[Route]:
+        """What names no file, such as @scope/package or @handle, is only text."""
+        routes = []
+        folders = [posixpath.dirname(passage.origin)]
+        if passage.origin == self.found.route.real:
+            folders.append(posixpath.dirname(self.found.path))
+        for spellings in import_targets(prose(passage.text)) if "@" in passage.text else ():
+            try:
+                routes += self._first_file(folders, spellings)
+            except Unreadable as reason:
+                self.leave_out(spellings[-1], reason)
+        return routes
+
+    def _first_file(self, folders: list[str], spellings: list[str]) -> list[Route]:
+        for spelling in spellings:
+            if _ELSEWHERE.match(spelling):
+                inside = spelling.replace("\\", "/").removeprefix(f"{self.tree.root.as_posix()}/")
+                if _ELSEWHERE.match(inside):
+                    raise Unreadable("it leads out of the repository")
+                folders, spelling = [""], inside
+            for folder in folders:
+                route = self.tree.follow(posixpath.join(folder, spelling.replace("\\", "/")))
+                if os.path.isfile(self.tree.root / route.real):
+                    return [] if is_ours(tuple(route.real.split("/"))) else [route]
+        if spellings and spellings[-1].lower().endswith(".md"):
+            self.guess(f"@{spellings[-1]} names no file, and stays as text")
+        return []
+
+    def _imported(self, route: Route, importer: Passage) -> Passage:
+        self.source.needs.update(route.paths)
+        text, ending = self._text(route), posixpath.splitext(route.real)[1].lower()
+        if ending in _PROSE_ENDINGS:
+            text = self._tidied(text)
+        elif text := tidy_body(text):
+            text = fenced(text, ending[1:])
+        layer = importer.layer if self.is_shared(route) else "personal"
+        if layer == "personal":
+            self.source.why_it_stays = (
+                self.source.why_it_stays or f"it imports {route.real}, which is personal"
+            )
+        return Passage(self.found, route.real, text, importer.scope, layer)
+
+
+def _words_of_its_own(text: str) -> list[str]:
+    """Less bullets, and a heading that only repeats the file's name."""
+    return [word for word in re.sub(r"\A#+ *\w+\.md\n", "", text).split() if word not in ("-", "*")]

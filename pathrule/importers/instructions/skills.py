@@ -1,0 +1,86 @@
+"""Reads a skill's folder as one draft."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+
+from pathrule.importers.drafts import Draft
+from pathrule.importers.instructions.headers import Page, as_json
+from pathrule.importers.instructions.markdown import prose
+from pathrule.importers.instructions.merging import source_entry
+from pathrule.importers.instructions.reading import Reader
+from pathrule.importers.instructions.tree import Unreadable
+from pathrule.records.model import Record
+from pathrule.records.reader import tidy_body
+from pathrule.records.spelling import plain
+from pathrule.records.supporting import MAX_FILE_BYTES
+from pathrule.runtime.wording import shortened
+
+MAX_SKILL_BYTES = 64 * 2**20
+_LONGEST_DESCRIPTION = 300
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
+
+
+def read_skill(reader: Reader) -> Draft:
+    """Raises Unreadable."""
+    found = reader.found
+    page, scope = reader.page()
+    folder = posixpath.basename(posixpath.dirname(found.path))
+    name, description, body = page.text("name"), page.text("description"), tidy_body(page.body)
+    if _PLACEHOLDER.search(name + folder) or _PLACEHOLDER.fullmatch(description):
+        raise Unreadable("it is a template, with a {{placeholder}} for its name or description")
+    if not body and not description:
+        raise Unreadable("it has no text of its own")
+    if not name:
+        reader.guess("it has no `name`, so it is named after its folder")
+    if not description:
+        reader.guess("it has no `description`, so its opening serves as one")
+    name = name or folder
+    record = Record(
+        id=name,
+        type="skill",
+        title=name,
+        body=body,
+        layer=reader.layer(),
+        paths=scope.paths,
+        exclude=scope.exclude,
+        description=description or _opening(body) or name,
+        sources=(source_entry(found, found.route.real),),
+    )
+    files = _supporting_files(reader, shared=record.layer == "team")
+    programs = (
+        name for name in files if os.stat(reader.tree.root / found.supporting[name].real).st_mode & 0o100
+    )
+    reader.source.has_text = True
+    if any(f"{posixpath.dirname(found.path)}/{name}" in body for name in files):
+        reader.source.why_it_stays = "its text names its files by their present place"
+    return Draft(record, files, frozenset(programs), _other_keys(page))
+
+
+def _opening(body: str) -> str:
+    lines = (line for line in prose(body).split("\n") if not line.startswith(("#", "---")))
+    return shortened(" ".join("\n".join(lines).strip().partition("\n\n")[0].split()), _LONGEST_DESCRIPTION)
+
+
+def _supporting_files(reader: Reader, shared: bool) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    total = 0
+    for name, route in reader.found.supporting.items():
+        reader.source.needs.update(route.paths)
+        try:
+            if shared and not reader.is_shared(route):
+                raise Unreadable("it is personal, and the skill is the team's")
+            files[name] = reader.tree.read(route.real, MAX_FILE_BYTES)
+        except Unreadable as reason:
+            reader.leave_out(name, reason)
+        total += len(files.get(name, b""))
+        if total > MAX_SKILL_BYTES:
+            raise Unreadable(f"its files are larger than the limit of {MAX_SKILL_BYTES:,} bytes")
+    return files
+
+
+def _other_keys(page: Page) -> dict[str, object]:
+    carried = ("name", "description", "paths")
+    return {str(key): as_json(value) for key, value in page.fields.items() if plain(key) not in carried}

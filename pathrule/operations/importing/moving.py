@@ -1,0 +1,86 @@
+"""`--move`: which sources may go once their text is saved, and taking them away."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pathrule.importers.instructions.reading import Source
+from pathrule.importers.instructions.tree import GIT_PATIENCE
+from pathrule.runtime.git import GitError, git_fields
+
+
+@dataclass
+class Move:
+    sources: set[str] = field(default_factory=set)
+    """Those that go, as their tools name them."""
+    files: list[str] = field(default_factory=list)
+    kept: dict[str, str] = field(default_factory=dict)
+    """Why each of the others stays."""
+
+
+def plan_move(
+    root: Path, sources: Mapping[str, Source], unsaved: Collection[str], is_chosen: Callable[[str], bool]
+) -> Move:
+    """Files that are only imported or linked to, such as a README, are not sources, and always stay."""
+    restorable = _restorable(root)
+    move = Move()
+    for path, source in sources.items():
+        if not is_chosen(path):
+            continue
+        if reason := _why_it_stays(source, path in unsaved, restorable):
+            move.kept[path] = reason
+        else:
+            move.sources.add(path)
+    while needed := _still_needed(sources, move.sources):
+        move.sources -= needed.keys()
+        move.kept |= {path: f"{user} stays, and needs it" for path, user in needed.items()}
+    move.files = sorted({file for path in move.sources for file in _own_files(sources[path])})
+    return move
+
+
+def remove_files(root: Path, files: list[str]) -> None:
+    """Folders that this empties go too, as they would with git."""
+    for file in files:
+        (root / file).unlink()
+        for folder in Path(file).parents[:-1]:
+            with contextlib.suppress(OSError):
+                os.rmdir(root / folder)
+
+
+def _why_it_stays(source: Source, is_unsaved: bool, restorable: set[str]) -> str:
+    if source.unread or is_unsaved:
+        return "not all of it is in the records"
+    if source.why_it_stays:
+        return source.why_it_stays
+    if not restorable.issuperset(_own_files(source)):
+        return "git could not bring it back as it is; commit it first"
+    return ""
+
+
+def _own_files(source: Source) -> set[str]:
+    """Of a file that is reached through a link, only the first link is the source's own."""
+    return {route.paths[0] for route in (source.found.route, *source.found.supporting.values())}
+
+
+def _still_needed(sources: Mapping[str, Source], going: set[str]) -> dict[str, str]:
+    users = {file: path for path, source in sources.items() if path not in going for file in source.needs}
+    return {
+        path: users[file] for path in going for file in sorted(_own_files(sources[path])) if file in users
+    }
+
+
+def _restorable(root: Path) -> set[str]:
+    """What HEAD has just as it is on disk. A file that git was told not to watch may differ unseen."""
+
+    def ask(*arguments: str) -> list[str]:
+        return git_fields(str(root), *arguments, "-z", patience=GIT_PATIENCE)
+
+    try:
+        watched = {entry[2:] for entry in ask("ls-files", "-v") if entry.startswith("H ")}
+        return watched - set(ask("diff", "--name-only", "--no-renames", "--ignore-submodules", "HEAD"))
+    except GitError:
+        return set()
