@@ -111,7 +111,7 @@ def _parse_envelope(text: str) -> list[FilePatch]:
         header, _, name = (part.strip() for part in line.partition(":")) if is_header else ("", "", "")
         if header in ("*** Add File", "*** Delete File", "*** Update File"):
             patches.append(FilePatch("" if "Add" in header else name, "" if "Delete" in header else name))
-        elif header == "*** Move to":
+        elif header == "*** Move to" and patch.old:
             patch.new, patch.renames = name, True
         elif header == "*** End of File" and patch.hunks:
             patch.hunks[-1].at_end = True

@@ -54,32 +54,29 @@ class Call:
 
     def _holds_programs(self, folder: str) -> bool:
         """Whether installed programs live there. A project's own `bin/test` is no `test`."""
-        if folder.endswith("node_modules/.bin") or (
-            folder.startswith(_SYSTEM_FOLDERS) and folder.endswith("bin")
-        ):
-            return True
-        return os.path.isfile(os.path.join(self.cwd, os.path.dirname(folder), "pyvenv.cfg"))
+        return (
+            folder.endswith("node_modules/.bin")
+            or (folder.startswith(_SYSTEM_FOLDERS) and folder.endswith("bin"))
+            or os.path.isfile(os.path.join(self.cwd, os.path.dirname(folder), "pyvenv.cfg"))
+        )
 
     def _arguments(self, words: Sequence[str]) -> Arguments:
         """Read the arguments, going down through subcommands to the row that applies."""
         program = self.program
-        inner = None
-        leading = program.style == Program.LEADING or program.wraps is not None
-        args = Arguments(program, words, leading=leading or program.subcommands)
-        if program.subcommands and not (
-            args.operands and (inner := find_subcommand(self.name, args.operands[0]))
-        ):
+        leading = program.style == Program.LEADING or program.wraps is not None or program.subcommands
+        args = Arguments(program, words, leading=leading)
+        inner = (
+            find_subcommand(self.name, args.operands[0]) if program.subcommands and args.operands else None
+        )
+        if program.subcommands and not inner:
             args = Arguments(program, words)
         for folder in args.values(program.folder):
             self.cwd = self.path(folder) or ""
         if inner:
             self.name, self.program = f"{self.name} {args.operands[0]}", inner
             return self._arguments(args.operands[1:])
-        if (
-            program is not UNLISTED
-            and args.options
-            and args.only("--help" if args.operands else "--help --version")
-        ):
+        only_asks = args.options and args.only("--help" if args.operands else "--help --version")
+        if only_asks and program is not UNLISTED:
             self.program = _HELP
         return args
 
@@ -133,6 +130,9 @@ class Call:
             role = first[position] if position < len(first) else last
             if role != "data" and (text := getattr(self, "edit" if edits else role)(word)):
                 inputs.append(text)
+        for flag, value in self.args.options if last == "mention" else []:
+            if value and flag not in self.program.value_flags():
+                self.mention(value)
         if prints := self.program.prints:
             inputs = inputs or [self.stdin()]
             self.print(derived(lambda: _load(prints)(self, inputs)))

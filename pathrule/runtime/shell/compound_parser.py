@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from pathrule.runtime.shell.compound_syntax import Case, Conditional, For, If, While
 from pathrule.runtime.shell.syntax import (
-    Case,
     Chain,
-    Conditional,
-    For,
     Function,
-    If,
     Literal,
     Node,
     Parameter,
     Pipeline,
     ShellSyntaxError,
     Subshell,
-    While,
     Word,
     plain_text,
 )

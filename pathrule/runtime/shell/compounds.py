@@ -3,46 +3,47 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.shell import syntax
+from pathrule.runtime.shell.compound_syntax import Case, Conditional, For, If, While
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text, expand_words
 from pathrule.runtime.shell.interpreter import execute, forget_differences, in_subshell, perhaps
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.redirects import expand_targets, redirect_streams
 from pathrule.runtime.shell.state import Leave, Shell, Status
+from pathrule.runtime.shell.syntax import Arithmetic, Chain, Function, Node, Redirected, Subshell
 
 
-def execute_compound(shell: Shell, node: syntax.Node) -> Status:
+def execute_compound(shell: Shell, node: Node) -> Status:
     match node:
-        case syntax.Subshell():
+        case Subshell():
             status = in_subshell(shell.fork(), node.body)
             return node.background or status
-        case syntax.Redirected():
+        case Redirected():
             replaced = redirect_streams(shell, expand_targets(shell, node.redirects))
             try:
                 return execute(shell, node.body)
             finally:
                 shell.streams.update(replaced)
-        case syntax.If():
+        case If():
             return _if(shell, node)
-        case syntax.For():
+        case For():
             _for(shell, node)
-        case syntax.While():
+        case While():
             _while(shell, node)
-        case syntax.Case():
+        case Case():
             _case(shell, node)
-        case syntax.Function():
+        case Function():
             shell.functions[node.name] = node.body
             return True
-        case syntax.Conditional():
+        case Conditional():
             from pathrule.runtime.shell.programs.conditions import double_brackets
 
             return double_brackets(shell, node.words)
-        case syntax.Arithmetic():
+        case Arithmetic():
             expand_text(shell, [node])
     return None
 
 
-def _if(shell: Shell, node: syntax.If) -> Status:
+def _if(shell: Shell, node: If) -> Status:
     possible = []
     last = node.otherwise
     for condition, body in node.branches:
@@ -55,7 +56,7 @@ def _if(shell: Shell, node: syntax.If) -> Status:
     return _one_of(shell, [*possible, last])
 
 
-def _one_of(shell: Shell, bodies: list[syntax.Node]) -> Status:
+def _one_of(shell: Shell, bodies: list[Node]) -> Status:
     """Follow each from the same state. Only what they agree on is known afterwards."""
     *others, last = bodies
     if not others:
@@ -70,7 +71,7 @@ def _one_of(shell: Shell, bodies: list[syntax.Node]) -> Status:
     return None
 
 
-def _round(shell: Shell, body: syntax.Node) -> bool:
+def _round(shell: Shell, body: Node) -> bool:
     """Follow a loop's body once, and say whether the loop goes on."""
     try:
         execute(shell, body)
@@ -82,7 +83,7 @@ def _round(shell: Shell, body: syntax.Node) -> bool:
     return True
 
 
-def _for(shell: Shell, node: syntax.For) -> None:
+def _for(shell: Shell, node: For) -> None:
     items = expand_words(shell, node.words)
     for item in items[:MAX_ITEMS] + [UNKNOWN] * (len(items) > MAX_ITEMS):
         shell.assign(node.name, item)
@@ -92,7 +93,7 @@ def _for(shell: Shell, node: syntax.For) -> None:
             break
 
 
-def _while(shell: Shell, node: syntax.While) -> None:
+def _while(shell: Shell, node: While) -> None:
     """Go round while that leads somewhere new."""
     for _ in range(MAX_ITEMS):
         lines_read, state = shell.scan.lines_read, (dict(shell.variables), shell.arguments)
@@ -109,11 +110,11 @@ def _while(shell: Shell, node: syntax.While) -> None:
     shell.lose_track()
 
 
-def _case(shell: Shell, node: syntax.Case) -> None:
+def _case(shell: Shell, node: Case) -> None:
     from pathrule.runtime.shell.programs.conditions import any_holds, matches
 
     subject = expand_text(shell, node.subject)
-    possible: list[syntax.Node] = []
+    possible: list[Node] = []
     falls_through = False
     for patterns, body, end in node.arms:
         status = any_holds([matches(subject, expand_pattern(shell, pattern)) for pattern in patterns])
@@ -123,5 +124,5 @@ def _case(shell: Shell, node: syntax.Case) -> None:
         if status and end == ";;":
             break
     else:
-        possible.append(syntax.Chain([]))
+        possible.append(Chain([]))
     _one_of(shell, possible)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.actions import UNKNOWN, unknown_text
 from pathrule.runtime.shell.expansion import expand_text, expand_word
 from pathrule.runtime.shell.streams import OpenFile, Pipe, Stream
 
@@ -45,7 +45,7 @@ def open_to_write(shell: Shell, word: str, cwd: str | None = None, *, append: bo
         return Stream()
     if shell.plan.is_folder(path):
         return Stream()
-    return OpenFile(shell.plan, shell.plan.write(path, shell.plan.text(path) if append else str))
+    return OpenFile(shell.plan, (shell.plan.append if append else shell.plan.write)(path, str))
 
 
 def expand_targets(shell: Shell, redirects: list[Redirect]) -> list[tuple[Redirect, str]]:
@@ -71,7 +71,10 @@ def redirect_streams(shell: Shell, targets: list[tuple[Redirect, str]]) -> dict[
             descriptors = [int(redirect.descriptor)]
         elif operator[0] == "&" or (operator == ">&" and not _is_descriptor(target) and target != "-"):
             descriptors = [1, 2]
-        stream = _open(shell, operator, target)
+        overwrites = operator == "<>" and descriptors == [1]
+        stream = _open(shell, ">" if overwrites else operator, target)
+        if overwrites:
+            stream.write(unknown_text)
         for descriptor in descriptors:
             replaced.setdefault(descriptor, shell.stream(descriptor))
             shell.streams[descriptor] = stream

@@ -44,7 +44,7 @@ class Scan:
     """What all the shells of one command line share. Entering it counts one level of nesting.
 
     running    The RUN action of the command at work.
-    doubt      A branch that may not run has changed files, so the plan's disk is no longer sure.
+    doubt      An opaque command, or a branch that may not run, has changed files.
     swept      Files that were listed without asking for a name, each with the folder that was asked for.
                Searching them is searching that folder.
     pipes      The streams behind the paths that process substitution gives.
@@ -117,7 +117,7 @@ class Shell:
     @property
     def sure(self) -> bool:
         """Whether the plan's disk is all that there can be at this point."""
-        return not (self.plan.opaque or self.scan.doubt)
+        return not self.scan.doubt
 
     def stream(self, descriptor: int) -> Stream:
         return self.streams.get(descriptor) or Stream()
@@ -147,7 +147,7 @@ class Shell:
         cwd = self.cwd if cwd is None else cwd
         if not word or len(word) > _LONGEST_PATH or not _is_file_name(word):
             return None
-        if os.name == "nt" and word[0] == "/" and word[2:3] in ("/", ""):
+        if os.name == "nt" and word[0] == "/" and word[1:2].isalpha() and word[2:3] in ("/", ""):
             word = f"{word[1:2]}:/{word[3:]}"  # Git Bash spells C:/x as /c/x.
         if not (cwd or os.path.isabs(word)):
             return None
@@ -169,6 +169,10 @@ class Shell:
 
     def lose_track(self) -> None:
         """The command at work may change files in ways that the scanner cannot work out."""
+        self.scan.doubt = True
+        self.check_afterwards()
+
+    def check_afterwards(self) -> None:
         action = self.scan.running or Action(RUN, self.cwd, commands=((UNKNOWN,),))
         if not self.plan.opaque or self.plan.opaque[-1] is not action:
             self.plan.opaque.append(action)

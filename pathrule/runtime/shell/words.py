@@ -129,9 +129,13 @@ class WordReader:
         return text[start:end]
 
     def _pattern_group(self) -> str:
-        group = self._plain(")\n")
-        self.require(")")
-        return group + ")"
+        start, depth = self.at, 0
+        while self.at == start or depth:
+            self._plain("()\n")
+            if not (sign := self.take("(", ")")):
+                raise ShellSyntaxError("expected )")
+            depth += 1 if sign == "(" else -1
+        return self.text[start : self.at]
 
     def _quotation(self) -> Word:
         if self.take("\\\n"):

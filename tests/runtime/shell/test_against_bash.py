@@ -1,5 +1,8 @@
 """Each line runs in real bash, which must leave exactly the files that the scanner foresaw."""
 
+# The tables hold one command a line.
+# ruff: noqa: E501
+
 import shutil
 
 import pytest

@@ -1,9 +1,11 @@
 """Generated commands, seeded so that a failure repeats."""
 
 import random
+import subprocess
 
 import pytest
 
+from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.tables import development, git, system
 from tests.support.scans import assert_agrees_with_bash, furnish, needs_gnu_bash, planned
 
@@ -54,11 +56,11 @@ GRAMMAR = {
 }
 
 
-def generate(chance, text="<line>", depth=0):
-    for name, choices in GRAMMAR.items():
+def generate(chance, text="<line>", grammar=GRAMMAR, depth=0):
+    for name, choices in grammar.items():
         while f"<{name}>" in text:
             choice = choices[0] if depth > 6 and name in ("list", "command") else chance.choice(choices)
-            text = text.replace(f"<{name}>", generate(chance, choice, depth + 1), 1)
+            text = text.replace(f"<{name}>", generate(chance, choice, grammar, depth + 1), 1)
     return text
 
 
@@ -70,14 +72,10 @@ def test_generated_commands_change_what_the_scanner_says(tmp_path, seed):
         assert_agrees_with_bash(furnish(tmp_path.resolve() / str(number)), generate(chance))
 
 
-PIECES = [
-    *" \t\n;&|<>(){}[]$`'\"\\*?!#~=-/,.:%@+\0\udc80\uffffé²",
-    *"$( ${ $(( )) <<E \nE\n <<< 2>&1 && || ;; [[ ]] if then fi for in do done while case esac f()".split(
-        " "
-    ),
-    *"a.txt src src/gen *.txt x=1 $x $@ -i -e -c -f -r -n -p -o -d -I -x -- - 0 1 {} s/a/b/ -exec -name".split(),
-    *('\'open("a","w")\'', "--- a\n+++ b\n@@ -1 +1 @@\n", "''"),
-]
+SYNTAX = "$( ${ $(( )) <<E \nE\n <<< 2>&1 && || ;; [[ ]] if then fi for in do done while case esac f() $x $@"
+WORDS = "a.txt src src/gen *.txt x=1 -i -e -c -f -r -n -p -o -d -I -x -- - 0 1 {} s/a/b/ -exec -name ²"
+ARGUMENTS = [*WORDS.split(), 'open("a","w")', "--- a\n+++ b\n@@ -1 +1 @@\n", "", "\uffff"]
+PIECES = [*" \t\n;&|<>(){}[]$`'\"\\*?!#~=-/,.:%@+\0\udc80é", *SYNTAX.split(" "), *ARGUMENTS]
 PROGRAMS = [
     name for table in (system, development, git) for names in table.ROWS for name in names.split(", ")
 ]
@@ -102,5 +100,29 @@ def test_every_program_takes_arbitrary_arguments(root):
     chance = random.Random(0)
     for name in PROGRAMS:
         for count in [0, *range(1, 6), *range(1, 6)]:
-            words = ("'" + word.replace("'", "") + "'" for word in chance.choices(PIECES[-25:], k=count))
+            words = (f"'{word}'" for word in chance.choices(ARGUMENTS, k=count))
             scan_with_texts(root, f"cat a.txt | {name} {' '.join(words)} > out")
+
+
+SED_GRAMMAR = {
+    "script": ["<step>", "<step>;<step>", "<address>{<step>;}", "<address>a new", "<step>;<address>c new"],
+    "step": ["<address>d", "<address>p", *["<address>s/<pattern>/<new>/<flag>"] * 4],
+    "address": ["", "", "2", "$", "/<pattern>/", "1,/<pattern>/", "/<pattern>/,$", "/o/,+1", "2!"],
+    "pattern": ["<atom>", "<atom><atom>", "^<atom>", "<atom>$", "<atom><repeat><atom>", "e<repeat>"],
+    "atom": ["o", "e", "t", ".", "[a-h]", "[^e]", r"\w", r"\(e\)", r"\(o\|w\)", "+", r"\.", "[[:alpha:]]"],
+    "repeat": ["*", r"\+", r"\?", r"\{2\}"],
+    "new": ["", "X", "[&]", r"\&", r"a\nb"],
+    "flag": ["", "g", "2", "I", "gp"],
+}
+
+
+@needs_gnu_bash
+def test_generated_sed_scripts_give_the_text_that_sed_gives(root):
+    chance, known = random.Random(0), 0
+    for _ in range(300):
+        script = generate(chance, "<script>", SED_GRAMMAR)
+        text = planned(root, f"sed '{script}' a.txt > o").text(str(root / "o"))()
+        if UNKNOWN not in text:
+            known += 1
+            assert text == subprocess.check_output(["sed", script, root / "a.txt"], text=True), script
+    assert known > 250

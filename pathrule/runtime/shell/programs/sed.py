@@ -78,7 +78,7 @@ def filter_files(
         call.shell.scan.spend(0.1)
         # A file that was only swept up by a wildcard or a search is no target unless it changes.
         if word not in call.shell.scan.line and after() == before():
-            call.lose_track()
+            call.shell.check_afterwards()  # The texts would not show a change of line endings.
         else:
             call.edit(word, after)
     call.print()

@@ -108,6 +108,7 @@ class _Editor:
         self._regexes: dict[str, Regex] = {}
         self._substitutions: dict[Step, _Substitution] = {}
         self._range_starts = {step: 0 for step in steps if step.addresses[:1] == ["0"]}
+        self._begun = set(self._range_starts)
         pattern = ""
         for step in steps:
             for address in step.addresses:
@@ -122,10 +123,12 @@ class _Editor:
 
     def spares(self, text: str) -> bool:
         """A quick answer for the many files of a project-wide replacement that hold no match."""
-        substitutions = self._substitutions.values()
-        return len(substitutions) == len(self._steps) and not any(
-            s.regex.may_match(text) for s in substitutions
-        )
+        for step in self._steps:
+            first = "".join(step.addresses[:1])
+            regex = self._substitutions[step].regex if step.letter == "s" else self._regexes.get(first)
+            if not regex or step.negated or regex.may_match(text):
+                return False
+        return True
 
     def run(self, lines: list[str], quiet: bool) -> str:
         size = 0
@@ -170,9 +173,12 @@ class _Editor:
             return all(self._is_at(address, number, line) for address in step.addresses)
         first, last = step.addresses
         if step not in self._range_starts:
+            if first.isdecimal() and number > int(first) and step not in self._begun:
+                raise Unsure  # The range's first line never reached this step, and seds differ then.
             if not self._is_at(first, number, line):
                 return False
             self._range_starts[step] = number
+            self._begun.add(step)
         start = self._range_starts[step]
         if last in self._regexes:
             ends = number > start and self._is_at(last, number, line)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.interpreter import in_subshell, run_script
+from pathrule.runtime.shell.program import Arguments
 from pathrule.runtime.shell.redirects import device
 from pathrule.runtime.shell.state import Leave
 
@@ -35,6 +36,9 @@ def run_unseen(call: Call, words: list[str]) -> None:
 
 def shell(call: Call) -> None:
     words = call.args.operands
+    while words and words[0].startswith("+"):
+        call.args = Arguments(call.program, words[2 if words[0] == "+o" else 1 :], leading=True)
+        words = call.args.operands
     if call.dry:
         call.apply_roles("mention")
     elif call.args.has("-c"):
