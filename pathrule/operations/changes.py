@@ -48,7 +48,7 @@ class Changes:
         """The file's text with the changes so far."""
         return self._draft(name).new
 
-    def put(self, name: str, text: str) -> None:
+    def put(self, name: str, text: str | None) -> None:
         self._draft(name).new = text
 
     def install(self, file: ClientFile) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pathrule.errors import UserError
+from pathrule.operations import companions
 from pathrule.operations.vetting.authority import require_authority
 from pathrule.operations.vetting.credentials import refuse_credentials
 from pathrule.operations.vetting.duplicates import compare_with_others
@@ -40,7 +41,8 @@ def before_write(workspace: Workspace, write: Write, *, compare: bool = True) ->
 
 def after_writes(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
     """The writes are on disk, so a failure here is only a hint."""
-    if writes:
-        # Rebuilding now spares the next hook call the wait.
-        workspace.cache()
-    return []
+    if not writes:
+        return []
+    # Rebuilding now spares the next hook call the wait.
+    workspace.cache()
+    return companions.refresh(workspace.root)

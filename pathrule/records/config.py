@@ -20,7 +20,7 @@ MAX_CONFIG_BYTES = 64 * 1024
 BUDGETS = range(500, 10_001)
 """Clients cut an answer at 10,000 characters."""
 
-_KEYS = Vocabulary(("format", "workspace_id", "hold", "clients", "budgets"))
+_KEYS = Vocabulary(("format", "workspace_id", "hold", "clients", "companions", "budgets"))
 _BUDGET_KEYS = Vocabulary(("session", "prompt", "tool"))
 _HOLDS = Vocabulary(("high", "all", "off"))
 
@@ -32,6 +32,8 @@ class Config:
     """Empty when there is none. Otherwise safe as a folder's name."""
     hold: str = "high"
     clients: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
+    """Those that were asked for. A client can bring its own besides."""
     session_budget: int = 6000
     prompt_budget: int = 3000
     tool_budget: int = 6000
@@ -77,7 +79,7 @@ def _hold(value: object) -> str | None:
     return "off" if value is False else _HOLDS.exact(str(value))
 
 
-def _clients(value: object) -> tuple[str, ...] | None:
+def _names(value: object) -> tuple[str, ...] | None:
     names = value.replace(",", " ").split() if isinstance(value, str) else value
     if isinstance(names, list) and all(isinstance(name, str) for name in names):
         return tuple(dict.fromkeys(name.strip().lower() for name in names))
@@ -93,7 +95,8 @@ _SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "format": (_format, f"Write format = {FORMAT}"),
     "workspace_id": (_workspace_id, "Use up to 64 letters, digits and hyphens, in quotes"),
     "hold": (_hold, f"Use {_HOLDS}, in quotes"),
-    "clients": (_clients, 'Write a list of names, such as ["claude"]'),
+    "clients": (_names, 'Write a list of names, such as ["claude"]'),
+    "companions": (_names, 'Write a list of names, such as ["cursor"]'),
     "budgets": (_budget, f"Use a number of characters from {BUDGETS[0]} to {BUDGETS[-1]}"),
 }
 

@@ -50,7 +50,9 @@ class RuleFolder:
         return next(existing, self.places[-1])
 
     def is_our_name(self, name: str) -> bool:
-        return name.startswith(_STEMS) and name.endswith(self.suffix)
+        """Links can make one folder two clients', and Copilot's suffix ends as Windsurf's does."""
+        stem = name.removesuffix(self.suffix)
+        return name.startswith(_STEMS) and stem != name and not stem.endswith(".instructions")
 
 
 RULE_FOLDERS = {

@@ -1,0 +1,60 @@
+"""Write the records into clients' own rule files."""
+
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.errors import UserError
+from pathrule.operations import companions
+from pathrule.operations.workspace import Workspace
+from pathrule.runtime.generated import COMPANIONS
+
+_FILES_LISTED = 40
+
+
+def command(
+    add: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"Switch a companion on; repeatable: {', '.join(COMPANIONS)}."),
+    ] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Switch a companion off, and remove its files.")
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing, and exit 1 if a file is out of date.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Write the team's stable records into clients' own rule files, which need no hook.
+
+    Windsurf's are on when that client is set up. The choice of others is kept in .pathrule/config.toml.
+    """
+    if check and (add or remove):
+        raise UserError("--check goes by the config; to preview --add or --remove, use --dry-run")
+    report = companions.sync(Workspace.find(), add or (), remove or (), dry_run=check or dry_run)
+    if as_json:
+        output.print_json(report)
+    else:
+        _print(report, as_diff=dry_run)
+    if check and report.changes:
+        raise typer.Exit(output.FINDINGS)
+
+
+def _print(report: companions.SyncReport, *, as_diff: bool) -> None:
+    names = ", ".join(report.companions)
+    if not report.changes:
+        output.say(f"Up to date: {names}." if names else "No companion is on; see `pathrule sync --help`.")
+    elif as_diff:
+        output.say("".join(change.diff for change in report.changes).removesuffix("\n"))
+    else:
+        output.say(
+            "Out of date; run `pathrule sync`:" if report.dry_run else f"Companions on: {names or 'none'}."
+        )
+        for change in report.changes[:_FILES_LISTED]:
+            output.say(f"  {f'to {change.action}' if report.dry_run else f'{change.action}d'} {change.path}")
+        if len(report.changes) > _FILES_LISTED:
+            output.say(f"  and {len(report.changes) - _FILES_LISTED:,} more")
+    for warning in report.warnings:
+        output.warn(f"warning: {warning}")

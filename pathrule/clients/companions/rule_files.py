@@ -1,0 +1,116 @@
+"""One file a record, for the clients that read a folder of rules."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from pathrule.clients.companions.globs import client_globs
+from pathrule.runtime.entry import Entry
+from pathrule.runtime.generated import GUIDE, RULE_FOLDERS, inert, lead, place_of, rule_file, section, stem_of
+from pathrule.runtime.wording import one_line, shortened
+
+MAX_FILE_SIZE = 12_000
+"""Windsurf's limit, in characters. It is kept here in bytes of a CRLF checkout, which is never less."""
+
+_GUIDE = """\
+## Pathrule
+
+This repository keeps memories (what is true), rules (what must not happen) and skills (how a job is
+done) in `.pathrule/`, each attached to paths.
+
+- Before you read or change files, call `get_context` on the MCP server `pathrule`, with their `paths`
+  and the user's `prompt`. Call it again when the work moves to other paths.
+- `search_records` and `read_records` fetch more. Read a skill before you follow it.
+- Save a lasting lesson with `write_memory`.
+- Without that server, run `pathrule context PATH`, or read the files in `.pathrule/`.
+
+The `pathrule-*` files in this folder are generated from those records. Change the record, not the file.
+"""
+_LEAD_REPEATED = 500
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    """How a client's header says when a file applies."""
+
+    reserved: str
+    scoped: Callable[[list[str]], str]
+    on_demand: Callable[[Entry], str]
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _description(entry: Entry) -> str:
+    """Some clients end a header at any `---`."""
+    text = "".join(filter(str.isprintable, one_line(entry.description or entry.title, 300)))
+    return f"description: {_string(inert(re.sub('---+', '-', text)))}"
+
+
+def _copilot_scope(globs: list[str]) -> str:
+    return f"applyTo: {_string(','.join(globs) or '**')}"
+
+
+_DIALECTS = {
+    "windsurf": _Dialect(
+        "",
+        lambda globs: "trigger: glob\nglobs:" + "".join(f"\n  - {_string(glob)}" for glob in globs),
+        lambda entry: f"trigger: model_decision\n{_description(entry)}",
+    ),
+    # Cursor takes quotes for part of a glob.
+    "cursor": _Dialect(
+        ",:#'",
+        lambda globs: f"globs: {','.join(globs)}\nalwaysApply: false",
+        lambda entry: f"{_description(entry)}\nalwaysApply: false",
+    ),
+    # Copilot CLI always loads a file without `applyTo`. With one, it lists the description.
+    "copilot": _Dialect(
+        ",",
+        _copilot_scope,
+        lambda entry: f"{_description(entry)}\n{_copilot_scope(client_globs([place_of(entry)], ','))}",
+    ),
+}
+
+
+def guide_file(companion: str) -> dict[str, str]:
+    """The fixed file on how to reach the records, by its stem."""
+    return {GUIDE: rule_file(RULE_FOLDERS[companion].always_on, _GUIDE)}
+
+
+def record_files(companion: str, entry: Entry) -> dict[str, str]:
+    """A record's file by its stem, or several if it is too long for one."""
+    header, text, stem = _header(companion, entry), section(entry), stem_of(entry)
+    if _size(whole := rule_file(header, text)) <= MAX_FILE_SIZE:
+        return {stem: whole}
+    opening = f"{shortened(lead(entry), _LEAD_REPEATED)}\n\n(Continued.)\n\n"
+    first, *rest = _pieces(text, MAX_FILE_SIZE - _size(rule_file(header, f"{opening}\n")))
+    parts = {f"{stem}.part{number}": opening + piece for number, piece in enumerate(rest, 2)}
+    return {name: rule_file(header, part) for name, part in {stem: first, **parts}.items()}
+
+
+def _header(companion: str, entry: Entry) -> str:
+    dialect = _DIALECTS[companion]
+    if not entry.paths:
+        return dialect.on_demand(entry)
+    globs = client_globs(entry.paths, dialect.reserved)
+    return dialect.scoped(globs) if globs else RULE_FOLDERS[companion].always_on
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    """All of the text, parted after a paragraph, a line or a word where one ends near enough."""
+    at = 0
+    while at < len(text):
+        piece = text[at : at + room]
+        while (excess := _size(piece) - room) > 0:
+            piece = piece[: -max(excess // 4, 1)]
+        if at + len(piece) < len(text):
+            ends = (piece.rfind(gap) + len(gap) for gap in ("\n\n", "\n", " "))
+            piece = piece[: next((end for end in ends if end > len(piece) // 2), len(piece))]
+        at += len(piece)
+        yield piece.rstrip() + "\n"
+
+
+def _size(text: str) -> int:
+    return len(text.encode()) + text.count("\n")
