@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
@@ -33,7 +32,6 @@ MOST_INPUT_BYTES = 64 * 2**20
 
 def main(arguments: list[str]) -> None:
     """`arguments` are the client's name, then flags for its translator."""
-    gc.disable()
     if not arguments or arguments[0].startswith("-") or sys.stdin.isatty():
         print("Clients run this, as `pathrule hook CLIENT`, with an event on standard input.")
         return

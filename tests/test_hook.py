@@ -12,12 +12,7 @@ from pathrule.runtime.activity import append, log_files
 from pathrule.runtime.faults import fault_files
 from tests.support.repo import PROTECT
 
-CHEAP = {
-    *("__future__", "_json", "_sqlite3", "fcntl", "gc", "select", "math", "unicodedata", "bisect", "_bisect"),
-    # What _sqlite3 itself imports.
-    *("functools", "_functools", "collections", "_collections", "itertools", "keyword"),
-    *("operator", "_operator", "reprlib", "types"),
-}
+CHEAP = {"__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "math", "select"}
 LIST_IMPORTS = """
 import os, sys
 before = set(sys.modules)

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathrule.index import tables
 from pathrule.index.summary import Known
 from pathrule.index.survey import Seen, Survey
-from pathrule.index.update import Progress, outdated, update
+from pathrule.index.update import outdated, update
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.locks import Locked
@@ -31,7 +31,7 @@ _DAMAGE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError,
 _last_sweep: dict[str, float] = {}
 
 
-def fresh_cache(root: str, progress: Progress | None = None, *, thorough: bool = False) -> Cache:
+def fresh_cache(root: str, *, thorough: bool = False) -> Cache:
     """The cache of a work tree, up to date with its files.
 
     Finding an edit in place takes a stat of every file. Unless it is `thorough`, a process that lives on
@@ -46,7 +46,7 @@ def fresh_cache(root: str, progress: Progress | None = None, *, thorough: bool =
         elif cache.is_current("rules", "others"):
             _last_sweep[root] = time.monotonic()
             return cache
-    return rebuild(root, progress=progress)
+    return rebuild(root)
 
 
 def problems_in(cache: Cache) -> list[Problem]:
@@ -54,9 +54,7 @@ def problems_in(cache: Cache) -> list[Problem]:
     return [Problem(*fields) for fields in cache.part("problems")]
 
 
-def rebuild(
-    root: str, *, patience: float = PATIENCE, progress: Progress | None = None, choose: Chooser = list
-) -> Cache:
+def rebuild(root: str, *, patience: float = PATIENCE, choose: Chooser = list) -> Cache:
     """Raises TimeoutError if another build outlasts `patience`. Without a disk it builds in memory."""
     file = cache_file(root)
     seen = stamp(file)
@@ -66,9 +64,9 @@ def rebuild(
                 if stamp(file) != seen and (cache := Cache.open(root)).is_current("rules", "others"):
                     return cache
             try:
-                _publish(root, file, Cache.open(root), progress, choose)
+                _publish(root, file, Cache.open(root), choose)
             except _DAMAGE:
-                _publish(root, file, None, progress, choose)
+                _publish(root, file, None, choose)
             return Cache.open(root)
     except TimeoutError:
         raise
@@ -85,11 +83,11 @@ def build_in_memory(root: str, choose: Chooser = list) -> Cache:
     db = sqlite3.connect(":memory:", check_same_thread=False)
     tables.create(db)
     survey = Survey(root)
-    update(db, survey, {}, choose(outdated(survey, {})), None)
+    update(db, survey, {}, choose(outdated(survey, {})))
     return Cache(db)
 
 
-def _publish(root: str, file: str, current: Cache | None, progress: Progress | None, choose: Chooser) -> None:
+def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> None:
     survey = _survey_when_git_is_done(root)
     if current and current.ignores_case != survey.ignores_case:
         current = None
@@ -99,7 +97,7 @@ def _publish(root: str, file: str, current: Cache | None, progress: Progress | N
     try:
         with closing(_open_draft(draft, current)) as db:
             for _ in range(_PASSES):
-                update(db, survey, known, to_read, progress)
+                update(db, survey, known, to_read)
                 if not _git_is_busy(root) and survey.rules_stood_still():
                     break
                 # A checkout deletes a file and writes it anew. A cache must not show that moment.

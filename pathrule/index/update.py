@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -15,8 +15,7 @@ from pathrule.runtime.stamps import UNSETTLED
 if TYPE_CHECKING:
     from pathrule.records.model import Record
 
-Progress = Callable[[int, int], None]
-"""Told how many of how many files have been read."""
+_LONG_BUILD = 5000
 
 
 def outdated(survey: Survey, known: Known) -> list[Seen]:
@@ -28,9 +27,7 @@ def outdated(survey: Survey, known: Known) -> list[Seen]:
     ]
 
 
-def update(
-    db: Connection, survey: Survey, known: Known, to_read: list[Seen], progress: Progress | None
-) -> None:
+def update(db: Connection, survey: Survey, known: Known, to_read: list[Seen]) -> None:
     """`known` is what the tables hold, and is changed with them."""
     first_number = last_number = tables.get_part(db, "last number", 0)
     removed = [known.pop(path)[2] for path in known.keys() - survey.files.keys()]
@@ -38,8 +35,7 @@ def update(
     def changed() -> Iterator[tuple[int, int, Record]]:
         nonlocal last_number
         for done, (file, stamp) in enumerate(to_read):
-            if progress:
-                progress(done, len(to_read))
+            _show_progress(done, len(to_read))
             _, version, number, _ = known.get(file.path, (0, "", 0, ()))
             record, problems = _load(Seen(file, stamp))
             if record and record.version == version:
@@ -68,3 +64,10 @@ def _load(seen: Seen) -> tuple[Record | None, list[Problem]]:
     except Exception as error:
         message = f"{seen.file.type} {seen.file.id} is not loaded: reading it failed with {error!r:.200}"
         return None, [Problem(seen.file.path, 0, message, "Simplify its header")]
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total >= _LONG_BUILD and done % (total // 10 + 1) == 0:
+        import logging
+
+        logging.getLogger("pathrule.progress").info("Indexing records: %d of %d", done, total)

@@ -6,6 +6,25 @@ private modules, so they all live here, and each falls back to the public one.
 
 from __future__ import annotations
 
+import sys
+
+
+def _load_sqlite_alone() -> None:
+    """`_sqlite3` imports functools, and with it collections, only to get `lru_cache`. Lend it the C one."""
+    if "functools" in sys.modules:
+        return
+    from _functools import _lru_cache_wrapper  # type: ignore[import-not-found]
+
+    stand_in = sys.modules["functools"] = type(sys)("functools")
+    vars(stand_in)["lru_cache"] = lambda size: (
+        lambda function: _lru_cache_wrapper(function, size, False, tuple)
+    )
+    try:
+        __import__("_sqlite3")
+    finally:
+        del sys.modules["functools"]
+
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from json.encoder import encode_basestring_ascii
@@ -14,10 +33,11 @@ if TYPE_CHECKING:
     from typing import Any
 else:
     try:
+        _load_sqlite_alone()
         from _json import encode_basestring_ascii
         from _sqlite3 import Error as DatabaseError
         from _sqlite3 import connect
-    except ImportError:
+    except (ImportError, AttributeError):
         from json.encoder import encode_basestring_ascii
         from sqlite3 import Error as DatabaseError
         from sqlite3 import connect

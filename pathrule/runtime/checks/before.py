@@ -44,7 +44,7 @@ def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
                     findings += judge.change(read)
         if writes := [action for action in plan.actions if action.operation in WRITES]:
             findings += _write_findings(writes, plan, home, trees, judge)
-    if call.command or writes:
+    if writes or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
         from pathrule.runtime.checks.self_protection import call_findings
 
         findings += call_findings(call, plan, home, trees)
