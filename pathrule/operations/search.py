@@ -83,6 +83,8 @@ def search(
     if len(split_words(query)) > MOST_QUERY_WORDS:
         notices.append(f"Only the first {MOST_QUERY_WORDS} words were looked for.")
     if not page and not offset:
+        if not matches.terms:
+            notices.append('Punctuation, single letters and words such as "the" are not looked for.')
         notices.append(_other_statuses(cache, matches.scores, filters))
     return SearchResult(
         records=[_found(entry, matches.terms, filters) for entry in page[:limit]],

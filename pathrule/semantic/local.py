@@ -44,7 +44,7 @@ class LocalModel:
             raise Unavailable(f"the model failed: {_first_line(error)}") from error
 
     def _embed(self, text: str) -> list[float]:
-        """One text at a time: on a processor, padding a batch costs more than batching saves."""
+        """One text at a time, so that nothing is padded and every token counts."""
         tokens = self._tokenizer.encode(text)
         known = {
             "input_ids": tokens.ids,

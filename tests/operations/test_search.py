@@ -74,6 +74,10 @@ def test_an_empty_result_says_when_another_status_matches(find):
     assert not find("zebra").notices
 
 
+def test_a_query_with_nothing_to_look_for_says_so(find):
+    assert "not looked for" in find("the ?").notices[0]
+
+
 def test_an_id_finds_its_record_first(find):
     assert ids(find("BACKOFF")) == ["backoff"]
 

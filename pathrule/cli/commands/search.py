@@ -11,7 +11,7 @@ from pathrule.operations.workspace import Workspace
 
 
 def command(
-    query: Annotated[list[str], typer.Argument(metavar="WORDS...", help="Plain words, in any order.")],
+    query: Annotated[list[str], typer.Argument(metavar="WORDS", help="Plain words, in any order.")],
     types: Annotated[
         list[str] | None, typer.Option("--type", metavar="TYPE", help="memory, rule or skill. Repeatable.")
     ] = None,

@@ -1,8 +1,8 @@
 """Reads the postings that `pathrule.index.postings` writes, and scores records by BM25.
 
 A term has a row for its stable records and one for the others, which prompts never read. A row holds
-two parallel arrays: the numbers of its records in rising order, and one byte of
-impact for each, which is BM25's saturated and length-normalised term frequency.
+two parallel arrays: the numbers of its records in rising order, and one byte of impact for each, which
+is BM25's saturated and length-normalised term frequency.
 """
 
 from __future__ import annotations

@@ -9,6 +9,7 @@ from pathrule.runtime.ranking.terms import split_words
 
 READ_AT_EACH_END = 3000
 """Characters. People type before or after what they paste."""
+PASSAGES_AT_EACH_END = 12
 PASSAGE_WORDS = 40
 
 _NOTIFICATION = "<task-notification>"
@@ -38,7 +39,9 @@ def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:
             pasted += words
         else:
             typed[-1] += words
-    return [piece for words in typed for piece in _pieces(words)], _ends(pasted)
+    pieces = [piece for words in typed for piece in _pieces(words)]
+    del pieces[PASSAGES_AT_EACH_END:-PASSAGES_AT_EACH_END]
+    return pieces, _ends(pasted)
 
 
 def _sentences(text: str) -> list[str]:

@@ -99,12 +99,7 @@ def _uninflected(word: str) -> str:
 
 def _is_short(base: str) -> bool:
     """Whether a final e makes this another word, as with plan and plane."""
-    return (
-        len(base) <= 4
-        and base[-1] not in "aeiouywx"
-        and base[-2] in _VOWELS
-        and _VOWELS.isdisjoint(base[:-2])
-    )
+    return base[-1] not in "aeiouywx" and base[-2] in _VOWELS and _VOWELS.isdisjoint(base[:-2])
 
 
 def _underived(word: str) -> str:

@@ -22,12 +22,16 @@ _PLAIN_LETTERS = {
     ),
     **str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe"}),
 }
+_LANGUAGES = (("C++", "Cpp"), ("c++", "cpp"), ("C#", "Csharp"), ("c#", "csharp"))
 _PUNCTUATION = bytes(range(32)) + b"!\"#$%&'()*+,./:;<=>?@[\\]^`{|}~\x7f"
 _BLANK_PUNCTUATION = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 def split_words(text: str) -> list[str]:
     """The words as they were typed. An identifier such as `max_retries` or `pre-commit` is one word."""
+    if "#" in text or "++" in text:
+        for name, spelled in _LANGUAGES:
+            text = text.replace(name, spelled)
     text = text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION).decode()
     if text.isascii():
         return text.split()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pathrule.records.model import Record
 from pathrule.runtime.ranking.confidence import MOST_SHOWN
 from pathrule.runtime.ranking.matches import rank_query
+from pathrule.runtime.ranking.passages import PASSAGES_AT_EACH_END, passages_of
 from pathrule.runtime.ranking.rank import LIKELY, MOST_HITS, SURE, WEAK, rank_prompt
 from tests.support.ranking import index_of
 
@@ -133,6 +134,11 @@ def test_words_far_apart_in_a_long_prompt_bring_no_body(db):
 def test_each_topic_of_a_long_prompt_is_served(db):
     prompt = f"Give the webhook retries a backoff.\n\n{CHATTER}\n\nAlso store money as integer cents."
     assert shown(db, prompt) == {RETRY: SURE, CENTS: SURE}
+
+
+def test_a_prompt_of_many_paragraphs_is_bounded_and_keeps_its_ends():
+    typed, _ = passages_of("first\n\n" + "shop\n\n" * 900 + "last")
+    assert (len(typed), typed[0], typed[-1]) == (2 * PASSAGES_AT_EACH_END, ["first"], ["last"])
 
 
 def test_a_crowd_of_equal_matches_gets_a_few_titles():

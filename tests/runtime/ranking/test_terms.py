@@ -38,6 +38,7 @@ def terms(text):
         "throw throws thrown",
         "URL URLs url",
         "API APIs",
+        "C++ c++ cpp",
         "café CAFE cafe\u0301 ｃａｆｅ",
         "Straße STRASSE",
         "İstanbul istanbul",
@@ -56,6 +57,8 @@ def test_forms_of_one_word_meet(family):
     "pair",
     [
         "plan plane",
+        "strip stripe",
+        "C++ C#",
         "state status",
         "set settings",
         "new news",
