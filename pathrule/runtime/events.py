@@ -27,6 +27,7 @@ class Call:
     """One tool call.
 
     tool       The name that `forbid_tool` is matched against.
+    aliases    Its other names, which are matched too: Claude Code's, so that one rule serves all clients.
     identity   Equal for two calls that do the same.
     id         The same before and after the call; `identity` where the client gives none.
     command    The command line, if the tool is a shell.
@@ -38,11 +39,13 @@ class Call:
         tool: str,
         identity: str,
         *,
+        aliases: tuple[str, ...] = (),
         id: str = "",
         command: str = "",
         add_files: Callable[[Plan], None] | None = None,
     ) -> None:
         self.tool = tool
+        self.aliases = aliases
         self.identity = identity
         self.id = id or identity
         self.command = command

@@ -34,7 +34,7 @@ def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
     home = trees.home(cwd)
     verdict = Verdict()
     with Judge() as judge:
-        findings = judge.tool(home, call.tool) if home else []
+        findings = judge.tool(home, call.tool, call.aliases) if home else []
         for action in plan.actions:
             if action.operation == RUN:
                 findings += _command_findings(action, home, trees, judge)

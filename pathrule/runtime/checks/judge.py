@@ -51,12 +51,13 @@ class Judge:
             if check["kind"] == "forbid_command" and _is_one_of([check["words"]], (command,))
         ]
 
-    def tool(self, folder: Spot, name: str) -> list[Finding]:
+    def tool(self, folder: Spot, name: str, aliases: tuple[str, ...] = ()) -> list[Finding]:
         return [
             Finding(rule, "forbid_tool", f"calling {name}", folder.path)
             for rule in folder.records
             for check in rule.checks
-            if check["kind"] == "forbid_tool" and any(name_matches(glob, name) for glob in check["globs"])
+            if check["kind"] == "forbid_tool"
+            and any(name_matches(glob, each) for glob in check["globs"] for each in (name, *aliases))
         ]
 
     def _text(self, rule: Entry, check: CompiledCheck, change: Change) -> list[Finding]:
