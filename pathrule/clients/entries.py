@@ -6,8 +6,11 @@ from typing import Any
 
 from pathrule.clients.documents.document import Document, KeyPath
 from pathrule.clients.hook_command import is_our_handler, runs_pathrule
+from pathrule.errors import UserError
 
 Json = dict[str, Any]
+ENV_REFERENCE = "${env:%s}"
+"""How VS Code, and the editors that began as it, refer to an environment variable."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,17 @@ class Hooks:
 
     def _check_shape(self, document: Document, event: str) -> None:
         for index in range(len(document.container((*self.under, event), list))):
-            group = (*self.under, event, index, "hooks")
-            for position in range(len(document.container(group, list))):
-                document.container((*group, position), dict)
+            handlers = (*self.under, event, index, "hooks")
+            for position in range(len(document.container(handlers, list))):
+                document.container((*handlers, position), dict)
 
     def _ours(self, document: Document, event: str) -> list[KeyPath]:
         return list(_our_items(document.find((*self.under, event)), (*self.under, event)))
+
+
+def group(matcher: str | None, **handler: Any) -> Json:
+    """One command handler in a group of its own. Without a matcher it runs for every call of its event."""
+    return {**({"matcher": matcher} if matcher else {}), "hooks": [{"type": "command", **handler}]}
 
 
 def _our_items(items: Any, path: KeyPath) -> Iterator[KeyPath]:
@@ -79,11 +87,25 @@ class Server:
     """The environment variable that holds the URL's bearer token."""
 
 
-def usual_entry(server: Server, reference: str = "${%s}") -> Json:
-    """A server as most clients write it. `reference` is how this one refers to an environment variable."""
+def usual_entry(
+    server: Server,
+    reference: str = "${%s}",
+    *,
+    url_key: str = "url",
+    transport: tuple[str, str] | None = ("type", "http"),
+) -> Json:
+    """A server as most clients write it.
+
+    `reference` is how this one refers to an environment variable, or empty if it cannot.
+    `transport` is the key and value that mark a URL's entry.
+    """
+    if not reference and (server.variables or server.token_variable):
+        raise UserError("this client cannot read a secret from an environment variable")
     if server.url:
-        token = {"headers": {"Authorization": f"Bearer {reference % server.token_variable}"}}
-        return {"type": "http", "url": server.url, **(token if server.token_variable else {})}
+        entry: Json = {**dict([transport] if transport else []), url_key: server.url}
+        if server.token_variable:
+            entry["headers"] = {"Authorization": f"Bearer {reference % server.token_variable}"}
+        return entry
     variables = {"env": {name: reference % name for name in server.variables}}
     return {
         "command": server.command[0],

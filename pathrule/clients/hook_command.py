@@ -9,8 +9,10 @@ from typing import Any
 
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = "pathrule is not on PATH, so its rules are off."
-SAY_NOT_ON_PATH = f"echo {shlex.quote(json.dumps({'systemMessage': NOT_ON_PATH}))}"
 
+_SAY_NOT_ON_PATH = f"echo {shlex.quote(json.dumps({'systemMessage': NOT_ON_PATH}))}"
+_POSIX_ONLY = "echo `# <#` >/dev/null; "
+_POWERSHELL_ONLY = "; exit #> >$null; "
 _COMMAND_KEYS = ("command", "bash", "powershell")
 _SEPARATORS = "();&|\n"
 _REDIRECTION = re.compile(r"\d*>&?[ \t]*[^\s;&|)]+")
@@ -25,6 +27,33 @@ def shell_command(client: str, *options: str, otherwise: str = "true") -> str:
     """
     arguments = shlex.join([client, *options])
     return f"pathrule-hook {arguments} 2>/dev/null || pathrule hook {arguments} 2>/dev/null || {otherwise}"
+
+
+def powershell_command(client: str) -> str:
+    """The same for PowerShell, from version 5.1."""
+    return f"try {{ pathrule hook {client} }} catch {{}}; exit 0"
+
+
+def two_shell_command(client: str, *, otherwise: str = "true") -> str:
+    """Both of the above in one line, for a client that has one command for all systems and must see no error.
+
+    The first part is a comment to PowerShell, and the second to a POSIX shell.
+    """
+    posix = shell_command(client, otherwise=otherwise)
+    return f"{_POSIX_ONLY}{posix}{_POWERSHELL_ONLY}{powershell_command(client)}"
+
+
+def plain_command(client: str) -> str:
+    """A line for any shell, that passes the hook's exit code on. It fails where pathrule is missing.
+
+    Only PowerShell needs the second half. A POSIX shell reads a bare `exit`, and cmd.exe more arguments.
+    """
+    return f"pathrule hook {client} ; exit $LASTEXITCODE"
+
+
+def on_missing(event: str) -> str:
+    """What a handler does where pathrule is missing: the session's first says so."""
+    return _SAY_NOT_ON_PATH if event == "SessionStart" else "true"
 
 
 def is_our_handler(handler: Mapping[str, Any]) -> bool:
@@ -42,6 +71,7 @@ def runs_pathrule(words: list[Any], subcommand: str) -> bool:
 
 
 def _only_runs_hook(line: str) -> bool:
+    line = line.removeprefix(_POSIX_ONLY)
     try:
         commands = [words for words in _commands(line) if words and words[0] not in _GLUE]
     except ValueError:

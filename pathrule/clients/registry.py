@@ -10,6 +10,13 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 _FOLDER = os.path.dirname(__file__)
+_OTHER_NAMES = {"devin": "windsurf", "vscode": "copilot"}
+
+
+def own_name(name: str) -> str:
+    """The name that the config and the log have for a client, from any that people use."""
+    name = name.lower().replace("_", "-")
+    return _OTHER_NAMES.get(name, name)
 
 
 def client_names(part: str = "installer") -> list[str]:
@@ -19,7 +26,7 @@ def client_names(part: str = "installer") -> list[str]:
 
 def client_module(name: str, part: str) -> ModuleType:
     """Import one part of one client, and no other client. Raises LookupError if there is none."""
-    folder = name.replace("-", "_")
+    folder = own_name(name).replace("-", "_")
     if not folder.isidentifier() or not _has(folder, part):
         raise LookupError(f"no client is called '{name}'; choose from {', '.join(client_names(part))}")
     module = f"{__package__}.{folder}.{part}"

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from pathrule.clients.declaration import ConfigFile, Installer, installer_of
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.gitignore import IgnoreRule
-from pathrule.clients.registry import client_names
+from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.records.config import FORMAT, Config, newer_format, read_config
@@ -118,7 +118,7 @@ def _root_of(folder: Path, *, user: bool) -> Path:
 
 
 def _installers(names: Iterable[str]) -> dict[str, Installer]:
-    return {name: installer_of(name) for name in map(str.lower, names)}
+    return {name: installer_of(name) for name in map(own_name, names)}
 
 
 def _in_use(root: Path, configured: Sequence[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """Claude Code: hooks in its settings, and the MCP server in .mcp.json."""
 
-import os
 from pathlib import Path
 
+from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, user_settings
 from pathrule.clients.declaration import ConfigFile, Installer
-from pathrule.clients.entries import Hooks, Json, Servers
-from pathrule.clients.hook_command import SAY_NOT_ON_PATH, TIMEOUT_SECONDS, shell_command
+from pathrule.clients.entries import Hooks, Json, Servers, group
+from pathrule.clients.homes import home_folder
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, shell_command
 
 _SHELL_TOOLS = "Bash|Monitor"
 _MATCHERS = {
@@ -17,7 +18,6 @@ _MATCHERS = {
     "PostToolUseFailure": _SHELL_TOOLS,
     "PostToolBatch": None,
 }
-_LOCAL_SETTINGS = ".claude/settings.local.json"
 
 
 def hooks(*options: str) -> Hooks:
@@ -26,25 +26,21 @@ def hooks(*options: str) -> Hooks:
 
 
 def _group(event: str, options: tuple[str, ...]) -> Json:
-    otherwise = SAY_NOT_ON_PATH if event == "SessionStart" else "true"
-    command = shell_command("claude", *options, otherwise=otherwise)
-    group = {"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]}
-    return {"matcher": matcher, **group} if (matcher := _MATCHERS[event]) else group
+    command = shell_command("claude", *options, otherwise=on_missing(event))
+    return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)
 
 
-SETTINGS = ConfigFile(".claude/settings.json", hooks=hooks())
+SETTINGS = ConfigFile(SHARED_SETTINGS, hooks=hooks())
 
 
 def _project_files(root: Path) -> list[ConfigFile]:
     # Started in a subfolder, the client loads only the local settings. It runs identical handlers once.
-    return [SETTINGS, ConfigFile(_LOCAL_SETTINGS, hooks=hooks()), ConfigFile(".mcp.json", servers=Servers())]
+    return [SETTINGS, ConfigFile(LOCAL_SETTINGS, hooks=hooks()), ConfigFile(".mcp.json", servers=Servers())]
 
 
 def _user_files(root: Path) -> list[ConfigFile]:
-    chosen = os.environ.get("CLAUDE_CONFIG_DIR")
-    settings = Path(chosen or Path.home() / ".claude") / "settings.json"
-    state = Path(chosen or Path.home()) / ".claude.json"
-    return [ConfigFile(str(settings), hooks=hooks()), ConfigFile(str(state), servers=Servers())]
+    state = Path(home_folder("", "CLAUDE_CONFIG_DIR"), ".claude.json")
+    return [ConfigFile(user_settings(), hooks=hooks()), ConfigFile(str(state), servers=Servers())]
 
 
 INSTALLER = Installer(
@@ -52,7 +48,7 @@ INSTALLER = Installer(
     trust="Start `claude`, trust this folder, and say yes if it asks about the MCP server `pathrule`.",
     project_files=_project_files,
     user_files=_user_files,
-    git_ignored=(_LOCAL_SETTINGS,),
+    git_ignored=(LOCAL_SETTINGS,),
     signs=(".claude", "CLAUDE.md", "~/.claude"),
     programs=("claude",),
 )

@@ -11,15 +11,46 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-REGISTRATIONS = (".claude/settings.json", ".claude/settings.local.json")
-"""The files that register hooks, from the root of a repository or from the user's home."""
+REGISTRATIONS = (
+    *(".claude/settings.json", ".claude/settings.local.json"),
+    *(".codex/hooks.json", ".codex/config.toml"),
+    ".gemini/settings.json",
+    *(".github/hooks/pathrule.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+    *(".copilot/hooks/pathrule.json", ".copilot/settings.json", ".copilot/config.json"),
+    *(".vscode/settings.json", "code/user/settings.json"),
+    *(".opencode/plugins/pathrule.js", "opencode/plugins/pathrule.js"),
+    ".cursor/hooks.json",
+    *(".devin/hooks.v1.json", "devin/config.json", ".windsurf/hooks.json", ".codeium/windsurf/hooks.json"),
+)
+"""The files that register hooks or can turn them off: from a repository's root, or from a user's folder."""
 
-_OFF_SWITCHES = ('"disableallhooks":true',)
 _ENDINGS = tuple(f"/{name}" for name in REGISTRATIONS)
+_MOVED_BY = {"CLAUDE_CONFIG_DIR": ".claude", "CODEX_HOME": ".codex", "COPILOT_HOME": ".copilot"}
+# In lower case and without spaces, so that they are found in JSON, JSON with comments and TOML alike.
+_OFF_SWITCHES = (
+    '"disableallhooks":true',
+    '"chat.usehooks":false',
+    '".github/hooks":false',
+    "features.hooks=false",
+)
+_OFF_SWITCHES_IN_SECTIONS = (
+    ('"hooksconfig":{', "}", '"enabled":false'),
+    ('"hooksconfig":{', "}", '"pathrule"'),
+    ("[features]", "[", "hooks=false"),
+    ("[hooks.state.", "[", "enabled=false"),
+)
+"""How the section opens, what ends it, and the switch."""
 
 
 def is_registration(path: str) -> bool:
+    for variable, usual in _MOVED_BY.items():
+        if (folder := os.environ.get(variable)) and path.startswith(os.path.join(folder, "")):
+            path = os.path.join(os.sep, usual, os.path.relpath(path, folder))
     return path.replace(os.sep, "/").lower().endswith(_ENDINGS)
+
+
+def is_our_plugin(text: str) -> bool:
+    return text.removeprefix("\ufeff").startswith("// Written by pathrule init")
 
 
 def registrations_below(root: str) -> list[str]:
@@ -29,11 +60,11 @@ def registrations_below(root: str) -> list[str]:
 def unregisters(before: str, after: str) -> bool:
     """Whether the new text drops or alters one of our entries, or turns all hooks off."""
     old, new = ("".join(text.lower().split()) for text in (before, after))
-    if any(switch in new and switch not in old for switch in _OFF_SWITCHES):
+    if _count_off_switches(new) > _count_off_switches(old):
         return True
-    if "pathrule" not in old:
+    if not _runs_us(before) and "pathrule@" not in old:
         return False
-    if UNKNOWN in after:
+    if UNKNOWN in after or is_our_plugin(before):
         return True
     try:
         entries = set(_our_entries(from_json(before), ()))
@@ -43,6 +74,14 @@ def unregisters(before: str, after: str) -> bool:
         return not entries <= set(_our_entries(from_json(after), ()))
     except (ValueError, RecursionError):
         return bool(entries)
+
+
+def _count_off_switches(text: str) -> int:
+    return sum(map(text.count, _OFF_SWITCHES)) + sum(
+        switch in section.partition(end)[0]
+        for opening, end, switch in _OFF_SWITCHES_IN_SECTIONS
+        for section in text.split(opening)[1:]
+    )
 
 
 def _our_entries(value: object, route: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -64,4 +103,4 @@ def _runs_us(text: str) -> bool:
 
 
 def _our_lines(text: str) -> set[str]:
-    return {line.strip().rstrip(",") for line in text.splitlines() if "pathrule" in line}
+    return {line.strip().rstrip(",") for line in text.splitlines() if _runs_us(line)}

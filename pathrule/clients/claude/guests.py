@@ -1,0 +1,59 @@
+"""Answers the clients that run Claude Code's hooks beside their own: once, and in their own dialect."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.clients.registry import client_module
+from pathrule.runtime.aftermath.pending import pending_folder
+from pathrule.runtime.events import Reply
+from pathrule.runtime.locks import open_private
+from pathrule.runtime.places import digest
+from pathrule.runtime.stdlib import from_json
+from pathrule.runtime.text import text_on_disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from pathrule.clients.translation import Fields
+    from pathrule.hook import Translator
+    from pathrule.runtime.events import Answer, Event
+
+    class Guest(Translator, Protocol):
+        def hook_files(self, payload: Fields) -> list[str]:
+            """Where the client has loaded hooks of its own from."""
+
+
+def read_event(client: str, payload: Fields) -> Event | None:
+    guest: Guest = client_module(client, "translator")
+    if any(_runs_us(file, client) for file in guest.hook_files(payload)):
+        return None
+    return guest.read_event(payload, [])
+
+
+def write_reply(client: str, payload: Fields, answer: Answer) -> Reply:
+    if answer.context and not answer.decision and _was_said(f"{payload} {answer.context}"):
+        answer.context = ""
+    guest: Guest = client_module(client, "translator")
+    # To Claude Code's command line, any exit code but 0 means that the launcher did not start.
+    return Reply(guest.write_reply(payload, answer).stdout)
+
+
+def _runs_us(file: str, client: str) -> bool:
+    text = text_on_disk(file)
+    if f"pathrule hook {client}" not in text:
+        return False
+    try:
+        return not from_json(text).get("disableAllHooks")
+    except (ValueError, AttributeError):
+        return False
+
+
+def _was_said(words: str) -> bool:
+    """A guest runs the shared and the local settings' handler both, and a warning would come from each."""
+    try:
+        os.close(open_private(os.path.join(pending_folder(), digest(words)), os.O_WRONLY | os.O_EXCL))
+    except OSError as error:
+        return isinstance(error, FileExistsError)
+    return False

@@ -1,0 +1,37 @@
+"""Claude Desktop: the MCP server, in its one user-level file."""
+
+import os
+import shutil
+from pathlib import Path
+
+from pathrule.clients.declaration import ConfigFile, Installer
+from pathrule.clients.entries import Json, Server, Servers, usual_entry
+from pathrule.clients.homes import application_folder
+from pathrule.errors import UserError
+
+
+def _folder() -> Path:
+    """The Microsoft Store's build keeps its settings inside its package."""
+    local = os.environ.get("LOCALAPPDATA")
+    packaged = Path(local).glob("Packages/Claude_*/LocalCache/Roaming/Claude") if local else ()
+    return min(packaged, default=Path(application_folder("Claude")))
+
+
+def _entry(server: Server) -> Json:
+    if server.url:
+        raise UserError("Claude Desktop takes a server's URL only in its own settings, under Connectors")
+    return usual_entry(server, reference="")
+
+
+def _user_files(root: Path) -> list[ConfigFile]:
+    # The application has neither a shell's PATH nor a project folder.
+    own = Server(command=(shutil.which("pathrule") or "pathrule", "mcp", "--root", str(root)))
+    return [ConfigFile(str(_folder() / "claude_desktop_config.json"), servers=Servers(shape=_entry, own=own))]
+
+
+INSTALLER = Installer(
+    title="Claude Desktop",
+    trust="Quit and restart it. It gets the records of the repository where you last ran this.",
+    user_files=_user_files,
+    signs=("~/Library/Application Support/Claude", "~/AppData/Roaming/Claude", "~/.config/Claude"),
+)

@@ -1,0 +1,107 @@
+"""The hook payloads and answers of Copilot CLI and of VS Code, which read the same hook file."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.clients.homes import home_folder
+from pathrule.clients.translation import (
+    COMPACTION,
+    Dialect,
+    StartFiles,
+    mapping,
+    mcp_name,
+    nested,
+    permission,
+    reply,
+    text,
+)
+from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
+from pathrule.runtime.places import find_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.clients.translation import Fields
+    from pathrule.runtime.events import Answer, Event, Reply
+
+PROJECT_HOOKS = ".github/hooks/pathrule.json"
+EVENTS = {
+    "SessionStart": START,
+    "SubagentStart": START,
+    "UserPromptSubmit": PROMPT,
+    "PreToolUse": BEFORE,
+    "PostToolUse": AFTER,
+    "PreCompact": COMPACTION,
+}
+_TOOLS = {
+    # The CLI
+    **{name: name for name in ("Bash", "Read", "Grep", "Glob", "Write", "Edit")},
+    # VS Code
+    "run_in_terminal": "Bash",
+    "read_file": "Read",
+    "list_dir": "Glob",
+    "create_file": "Write",
+    "replace_string_in_file": "Edit",
+    "multi_replace_string_in_file": "Edit",
+    "insert_edit_into_file": "Edit",
+    "edit_notebook_file": "Edit",
+    "apply_patch": "Patch",
+    "fetch_webpage": "WebFetch",
+}
+_INSTRUCTIONS = (("AGENTS.md",), (".github/copilot-instructions.md",))
+_CLI = Dialect(
+    "copilot",
+    EVENTS,
+    _TOOLS,
+    StartFiles(*_INSTRUCTIONS, ("CLAUDE.md",), companions=("copilot",)),
+    can_ask=True,
+)
+_VS_CODE = Dialect(
+    "copilot",
+    EVENTS,
+    _TOOLS,
+    StartFiles(*_INSTRUCTIONS, companions=("copilot",)),
+    without_context=("UserPromptSubmit",),
+    can_ask=True,
+)
+
+
+def read_event(payload: Fields, flags: list[str]) -> Event | None:
+    dialect = _CLI if "COPILOT_CLI" in os.environ else _VS_CODE
+    usual = {**payload, **_edit_call(payload), "session_id": text(payload, "session_id", "sessionId")}
+    return dialect.read(usual, aliases=_mcp_names(text(payload, "tool_name")))
+
+
+def write_reply(payload: Fields, answer: Answer) -> Reply:
+    """The CLI reads the flat fields, and VS Code the nested ones."""
+    fields = permission(answer)
+    return reply(**fields, **nested(payload, **fields), systemMessage=answer.notice)
+
+
+def hook_files(payload: Fields) -> list[str]:
+    cwd = os.path.abspath(text(payload, "cwd"))
+    return [os.path.join(find_root(cwd) or cwd, PROJECT_HOOKS), user_hooks()]
+
+
+def user_folder() -> str:
+    return home_folder(".copilot", "COPILOT_HOME")
+
+
+def user_hooks() -> str:
+    return os.path.join(user_folder(), "hooks", "pathrule.json")
+
+
+def _edit_call(payload: Fields) -> Fields:
+    """The CLI also reports a patch as `Edit`, and so the editor tool that can view a file."""
+    if payload.get("tool_name") != "Edit":
+        return {}
+    arguments = mapping(payload, "tool_input")
+    if patch := text(payload, "tool_input") or text(arguments, "input", "patch"):
+        return {"tool_name": "apply_patch", "tool_input": {"input": patch}}
+    return {"tool_name": "Read"} if arguments.get("command") == "view" else {}
+
+
+def _mcp_names(tool: str) -> tuple[str, ...]:
+    """The CLI joins a server's name to its tool's with a hyphen, and VS Code with an underscore."""
+    name, joint = (tool[len("mcp_") :], "_") if tool.startswith("mcp_") else (tool, "-")
+    return tuple(mcp_name(name[:at], name[at + 1 :]) for at, sign in enumerate(name[:200]) if sign == joint)

@@ -1,0 +1,71 @@
+"""Cursor's hook payloads and answers. Known from its docs alone."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.clients.homes import home_folder
+from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, native_path, reply, text
+from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.clients.translation import Fields
+    from pathrule.runtime.events import Answer, Event
+
+HOOKS = ".cursor/hooks.json"
+DIALECT = Dialect(
+    "cursor",
+    events={
+        "sessionStart": START,
+        "beforeSubmitPrompt": PROMPT,
+        "preToolUse": BEFORE,
+        "postToolUse": AFTER,
+        "postToolUseFailure": AFTER,
+        "preCompact": COMPACTION,
+    },
+    tools={
+        **{name: name for name in ("Read", "Grep", "Glob", "Write", "Edit", "Delete")},
+        "Shell": "Bash",
+        "StrReplace": "Edit",
+    },
+    start_files=StartFiles(
+        ("AGENTS.md",),
+        rules={".cursor/rules": lambda header: "alwaysapply:true" in header},
+        companions=("cursor",),
+    ),
+    without_context=("beforeSubmitPrompt", "preToolUse", "postToolUseFailure"),
+)
+
+
+def read_event(payload: Fields, flags: list[str]) -> Event | None:
+    workspace = _workspace(payload)
+    usual = {
+        **payload,
+        "session_id": text(payload, "conversation_id", "session_id"),
+        "cwd": native_path(text(payload, "cwd")) or workspace,
+    }
+    return DIALECT.read(usual, launched=workspace)
+
+
+def write_reply(payload: Fields, answer: Answer) -> Reply:
+    if not answer.decision:
+        # Cursor counts silence as a failure of the hook.
+        return Reply(reply(additional_context=answer.context).stdout or "{}")
+    # Versions differ in which message reaches the model. The exit code blocks even if the output is lost.
+    denial = reply(permission=answer.decision, user_message=answer.reason, agent_message=answer.reason)
+    return Reply(denial.stdout, answer.reason, exit_code=2)
+
+
+def hook_files(payload: Fields) -> list[str]:
+    return [os.path.join(_workspace(payload), HOOKS), home_folder(HOOKS)]
+
+
+def _workspace(payload: Fields) -> str:
+    """The project's folder. A window can hold several, or none."""
+    roots = payload.get("workspace_roots")
+    folders = (
+        [native_path(root) for root in roots if isinstance(root, str)] if isinstance(roots, list) else []
+    )
+    project = native_path(os.environ.get("CURSOR_PROJECT_DIR", ""))
+    return folders[0] if folders and project not in folders else project

@@ -1,0 +1,77 @@
+"""Gemini CLI's hook payloads and answers."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.clients.translation import (
+    COMPACTION,
+    Dialect,
+    StartFiles,
+    folder_of,
+    mapping,
+    mcp_name,
+    nested,
+    reply,
+    text,
+)
+from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.clients.translation import Fields
+    from pathrule.runtime.events import Answer, Event, Reply
+    from pathrule.runtime.plan import Plan
+
+DIALECT = Dialect(
+    "gemini",
+    events={
+        "SessionStart": START,
+        "BeforeAgent": PROMPT,
+        "BeforeTool": BEFORE,
+        "AfterTool": AFTER,
+        "PreCompress": COMPACTION,
+    },
+    tools={
+        "run_shell_command": "Bash",
+        "read_file": "Read",
+        "read_many_files": "Read",
+        "grep_search": "Grep",
+        "glob": "Glob",
+        "list_directory": "Glob",
+        "write_file": "Write",
+        "replace": "Edit",
+        "web_fetch": "WebFetch",
+        "google_web_search": "WebSearch",
+    },
+    start_files=StartFiles(("GEMINI.md",)),
+    without_context=("BeforeTool",),
+)
+
+
+def read_event(payload: Fields, flags: list[str]) -> Event | None:
+    if payload.get("trigger") == "auto":
+        return None  # This comes before every model request, whether or not anything is then compressed.
+    mcp = mapping(payload, "mcp_context")
+    aliases = (mcp_name(text(mcp, "server_name"), text(mcp, "tool_name")),) if mcp else ()
+    event = DIALECT.read({**payload, "prompt": _typed(text(payload, "prompt"))}, aliases=aliases)
+    if event and event.call.tool == "read_many_files":
+        patterns = mapping(payload, "tool_input").get("include")
+        event.call.add_files = lambda plan: _read_many(plan, patterns, event.cwd)
+    return event
+
+
+def write_reply(payload: Fields, answer: Answer) -> Reply:
+    context = nested(payload, additionalContext=answer.context)
+    return reply(decision=answer.decision, reason=answer.reason, **context, systemMessage=answer.notice)
+
+
+def _typed(prompt: str) -> str:
+    """Run headless, the client puts what the session's hooks said before the user's words."""
+    return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
+
+
+def _read_many(plan: Plan, patterns: object, cwd: str) -> None:
+    for pattern in patterns if isinstance(patterns, list) else ():
+        if isinstance(pattern, str):
+            plan.read(os.path.join(cwd, folder_of(pattern)))

@@ -1,0 +1,89 @@
+// Written by pathrule init, which replaces any change. It hands OpenCode's events to `pathrule hook opencode`.
+import { spawn } from "node:child_process";
+import { homedir } from "node:os";
+
+// The first starts faster, but it cannot run on Windows, or if installed in a path with a space.
+const LAUNCHERS = [
+  ["pathrule-hook", "opencode"],
+  ["pathrule", "hook", "opencode"],
+];
+const TIMEOUT_MS = 30_000;
+const NOT_ON_PATH = "pathrule is not on PATH, so its rules are off.";
+
+// Resolves to what the program printed, or to undefined if it could not run.
+function run([program, ...args], input) {
+  return new Promise((resolve) => {
+    // Not in the project, where Windows would look for the program first.
+    const options = { cwd: homedir(), stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true };
+    const child = spawn(program, args, options);
+    let output = "";
+    child.on("error", () => resolve(undefined));
+    child.on("close", (code) => resolve(code ? undefined : output));
+    child.stdout.on("data", (chunk) => (output += chunk));
+    child.stdin.on("error", () => {});
+    child.stdin.end(input);
+  });
+}
+
+// Never throws: to OpenCode, an error before a tool is a denial.
+async function ask(payload) {
+  for (const launcher of LAUNCHERS) {
+    try {
+      const output = await run(launcher, JSON.stringify(payload));
+      if (output !== undefined) return JSON.parse(output || "{}");
+    } catch {}
+  }
+  return payload.hook_event_name === "session.start" ? { notice: NOT_ON_PATH } : {};
+}
+
+export const Pathrule = async ({ client, directory }) => {
+  const started = new Set();
+  const subagents = new Set();
+  let servers = [];
+
+  async function hook(event, session, fields) {
+    const agent = subagents.has(session) ? session : "";
+    const answer = await ask({ hook_event_name: event, session_id: session, agent_id: agent, cwd: directory, ...fields });
+    if (answer.notice) client.tui.showToast({ body: { message: answer.notice, variant: "warning" } }).catch(() => {});
+    return answer;
+  }
+
+  function toolHook(event, { tool, sessionID, callID }, args) {
+    return hook(event, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID, servers });
+  }
+
+  return {
+    config: async (config) => {
+      servers = Object.keys(config.mcp ?? {});
+    },
+
+    event: async ({ event: { type, properties } }) => {
+      if (type === "session.created" && properties.info.parentID) subagents.add(properties.info.id);
+      if (type === "session.compacted") await hook(type, properties.sessionID);
+    },
+
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      if (!parts.length) return;
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      const answers = started.has(sessionID) ? [] : [await hook("session.start", sessionID)];
+      started.add(sessionID);
+      answers.push(await hook("chat.message", sessionID, { prompt: typed.map((part) => part.text).join("\n") }));
+      const text = answers.flatMap((answer) => answer.context ?? []).join("\n");
+      // A part without an id ends the run. This one sorts after the user's.
+      const id = `${parts.at(-1).id}p`;
+      if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text });
+    },
+
+    "tool.execute.before": async (call, { args }) => {
+      const { denial } = await toolHook("tool.execute.before", call, args);
+      if (denial) throw new Error(denial);
+    },
+
+    "tool.execute.after": async (call, result) => {
+      if (!result) return;
+      const { context } = await toolHook("tool.execute.after", call, call.args);
+      if (context && Array.isArray(result.content)) result.content.push({ type: "text", text: context });
+      else if (context) result.output = `${result.output ?? ""}\n\n${context}`;
+    },
+  };
+};

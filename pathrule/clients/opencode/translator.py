@@ -1,0 +1,49 @@
+"""What our plugin sends from OpenCode, which has no command hooks, and what it expects back."""
+
+from __future__ import annotations
+
+from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mcp_name, reply, text
+from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.clients.translation import Fields
+    from pathrule.runtime.events import Answer, Event, Reply
+
+_DIALECT = Dialect(
+    "opencode",
+    events={
+        "session.start": START,
+        "chat.message": PROMPT,
+        "tool.execute.before": BEFORE,
+        "tool.execute.after": AFTER,
+        "session.compacted": COMPACTION,
+    },
+    tools={
+        "bash": "Bash",
+        "read": "Read",
+        "grep": "Grep",
+        "glob": "Glob",
+        "write": "Write",
+        "edit": "Edit",
+        "apply_patch": "Patch",
+        "webfetch": "WebFetch",
+        "websearch": "WebSearch",
+    },
+    start_files=StartFiles(("AGENTS.md",), fallback="CLAUDE.md"),
+    without_context=("tool.execute.before",),
+)
+
+
+def read_event(payload: Fields, flags: list[str]) -> Event | None:
+    tool, servers = text(payload, "tool_name"), payload.get("servers")
+    aliases = tuple(
+        mcp_name(server, tool.removeprefix(f"{server}_"))
+        for server in (servers if isinstance(servers, list) else ())
+        if tool.startswith(f"{server}_")
+    )
+    return _DIALECT.read(payload, aliases=aliases)
+
+
+def write_reply(payload: Fields, answer: Answer) -> Reply:
+    return reply(denial=answer.reason, context=answer.context, notice=answer.notice)

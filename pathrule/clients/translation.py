@@ -1,0 +1,241 @@
+"""What translators share. Most clients follow Claude Code's payloads, under names of their own.
+
+A translator declares a `Dialect`, brings its payload to that usual shape, and has the dialect read it.
+"""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.runtime.events import BATCH_END, START, Call, Event, Reply
+from pathrule.runtime.stdlib import to_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from pathrule.runtime.entry import Entry
+    from pathrule.runtime.events import Answer
+    from pathrule.runtime.plan import Plan
+
+    Fields = dict[str, Any]
+
+COMPACTION = "compaction"
+"""A kind of event: the context is being replaced by a summary, and the answer cannot add to it."""
+
+# What clients call their tools' arguments. Only a tool that a dialect lists has any of them read.
+_COMMAND = ("command", "command_line")
+_FOLDER = ("workdir", "dir_path", "working_directory", "cwd")
+_PATH = ("file_path", "filePath", "notebook_path", "path", "dir_path", "dirPath", "target_directory")
+_PATTERN = ("pattern", "glob_pattern")
+_CONTENT = ("content", "contents", "file_text")
+_EDITS = ("edits", "replacements")
+_OLD = ("old_string", "oldString", "old_str")
+_NEW = ("new_string", "newString", "new_str", "newCode")
+_EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple")
+_PATCH = ("command", "patchText", "patch", "input")
+
+
+class StartFiles:
+    """The instruction files that a client loads by itself when a session starts.
+
+    choices     Looked for in each folder from the root to where it starts: of each, the first that exists.
+    fallback    Looked for in the same folders, if none of them has any of those.
+    rules       Folders of rule files, where it starts. Each has a test of a header, in lower case and
+                without spaces, for a file that is always loaded.
+    companions  Which of our generated files it reads, apart from the block in AGENTS.md.
+    most_bytes  Where it cuts the `choices` off, taken together.
+    """
+
+    def __init__(
+        self,
+        *choices: tuple[str, ...],
+        fallback: str = "",
+        rules: dict[str, Callable[[str], bool]] | None = None,
+        companions: tuple[str, ...] = (),
+        most_bytes: int = 2**20,
+    ) -> None:
+        self.choices = choices
+        self.fallback = fallback
+        self.rules = rules or {}
+        self.companions = companions
+        self.most_bytes = most_bytes
+
+    def test(self, launched: str) -> Callable[[Entry], bool]:
+        """`Event.preloaded`, for a client that started in this folder. Many calls never ask."""
+        loaded = None
+
+        def holds(entry: Entry) -> bool:
+            nonlocal loaded
+            if loaded is None:
+                from pathrule.clients.preloaded import Loaded
+
+                loaded = Loaded(self, launched)
+            return loaded.holds(entry)
+
+        return holds
+
+
+class Dialect:
+    """One client's names and abilities.
+
+    events           Each event's kind.
+    tools            For each tool, Claude Code's of the same use, or `Patch` or `Delete`.
+    without_context  The events whose answer cannot carry context.
+    """
+
+    def __init__(
+        self,
+        client: str,
+        events: dict[str, str],
+        tools: dict[str, str],
+        start_files: StartFiles,
+        *,
+        without_context: tuple[str, ...] = (),
+        can_ask: bool = False,
+    ) -> None:
+        self.client = client
+        self.events = events
+        self.tools = tools
+        self.start_files = start_files
+        self.without_context = without_context
+        self.can_ask = can_ask
+
+    def read(self, payload: Fields, *, launched: str = "", aliases: tuple[str, ...] = ()) -> Event | None:
+        """`launched` is where the client started, if not in `cwd`. `aliases` are more names of the tool."""
+        name = text(payload, "hook_event_name")
+        kind = self.events.get(name)
+        if kind is None:
+            return None
+        cwd = os.path.abspath(text(payload, "cwd"))
+        call, folder = self._call(payload, cwd, aliases)
+        event = Event(
+            START if kind == COMPACTION else kind,
+            client=self.client,
+            session=text(payload, "session_id"),
+            agent=text(payload, "agent_id"),
+            cwd=folder,
+            # A new session has nothing to forget. If it did, a second registration would push it all again.
+            forgets=kind == COMPACTION or (kind == START and payload.get("source") in ("clear", "compact")),
+            prompt=text(payload, "prompt"),
+            call=call,
+            takes_context=kind != COMPACTION and name not in self.without_context,
+            can_ask=self.can_ask,
+            ends_batches=BATCH_END in self.events.values(),
+        )
+        if not event.agent:
+            event.preloaded = self.start_files.test(launched or cwd)
+        return event
+
+    def _call(self, payload: Fields, cwd: str, aliases: tuple[str, ...]) -> tuple[Call, str]:
+        """The call, and the folder that it runs in."""
+        tool, arguments = text(payload, "tool_name"), mapping(payload, "tool_input")
+        use = self.tools.get(tool, "")
+        command = text(arguments, *_COMMAND) if use == "Bash" else ""
+        if command and (folder := text(arguments, *_FOLDER)):
+            cwd = os.path.normpath(os.path.join(cwd, native_path(folder)))
+        call = Call(
+            tool,
+            f"{tool} {cwd} {command or arguments}",
+            aliases=(use,) if use else aliases,
+            id=text(payload, "tool_use_id"),
+            command=command,
+            add_files=lambda plan: _add_files(plan, use, arguments, cwd),
+        )
+        return call, cwd
+
+
+def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
+    named = text(arguments, *_PATH)
+    path = _located(named, cwd)
+    if use == "Glob":
+        plan.look(os.path.join(path, folder_of(text(arguments, *_PATTERN))))
+    elif use == "Grep" or (use == "Read" and named):
+        plan.read(path)
+    elif use == "Delete" and named:
+        plan.delete(path)
+    elif use == "Patch":
+        from pathrule.runtime.patches import plan_apply_patch
+
+        plan_apply_patch(plan, text(arguments, *_PATCH), cwd)
+    elif use == "NotebookEdit" and named:
+        from pathrule.runtime.notebooks import edited
+
+        before = plan.text(path)
+        cell = [text(arguments, key) for key in ("cell_id", "edit_mode", "new_source")]
+        plan.write(path, lambda: edited(before(), *cell))
+    elif use in ("Write", "Edit"):
+        edits = _first(arguments, _EDITS)
+        for change in edits if isinstance(edits, list) and edits else [arguments]:
+            if isinstance(change, dict) and (file := text(change, *_PATH) or named):
+                _add_change(plan, _located(file, cwd), change)
+
+
+def _add_change(plan: Plan, path: str, change: Fields) -> None:
+    """Some clients have one tool for writing and editing, so the arguments decide."""
+    from pathrule.runtime.edits import plan_edit, plan_write
+
+    if (new := _first(change, _NEW)) is None:
+        plan_write(plan, path, _first(change, _CONTENT))
+    else:
+        plan_edit(plan, path, _first(change, _OLD) or "", new, bool(_first(change, _EVERYWHERE)))
+
+
+def _located(path: str, cwd: str) -> str:
+    return os.path.join(cwd, os.path.expanduser(native_path(path)))
+
+
+def native_path(path: str, windows: bool = os.name == "nt") -> str:
+    """Editors name `C:/repo` as a URI does: `/C:/repo`."""
+    return path[1:] if windows and path[:1] == "/" and path[2:3] == ":" else path
+
+
+def folder_of(pattern: str) -> str:
+    """The part of a glob before its first wildcard."""
+    first = min((at for sign in "*?{" if (at := pattern.find(sign)) >= 0), default=len(pattern))
+    return pattern if first == len(pattern) else pattern[:first].rpartition("/")[0]
+
+
+def text(fields: Fields, *keys: str) -> str:
+    """The first of these fields that holds text, whatever else the client sent."""
+    return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
+
+
+def mapping(fields: Fields, key: str) -> Fields:
+    value = fields.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _first(fields: Fields, keys: tuple[str, ...]) -> object:
+    return next((value for key in keys if (value := fields.get(key)) is not None), None)
+
+
+def mcp_name(server: str, tool: str) -> str:
+    """An MCP tool's name in Claude Code."""
+    return f"mcp__{server}__{tool}"
+
+
+def permission(answer: Answer) -> Fields:
+    """An answer in Claude Code's words."""
+    return {
+        "permissionDecision": answer.decision,
+        "permissionDecisionReason": answer.reason,
+        "additionalContext": answer.context,
+    }
+
+
+def nested(payload: Fields, **fields: str) -> Fields:
+    """Fields where Claude Code has them: under the event's name."""
+    given = _filled(fields)
+    return {"hookSpecificOutput": given and {"hookEventName": payload["hook_event_name"], **given}}
+
+
+def reply(**fields: object) -> Reply:
+    """A null field can void the whole answer, so what is empty is left out."""
+    given = _filled(fields)
+    return Reply(to_json(given) if given else "")
+
+
+def _filled(fields: Fields) -> Fields:
+    return {name: value for name, value in fields.items() if value}
