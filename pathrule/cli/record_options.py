@@ -80,10 +80,10 @@ def lists(flags: Flags) -> dict[str, object]:
     values = {
         "checks": _checks(flags),
         "examples": {outcome: flags[outcome] for outcome in ("breaks", "keeps") if flags[outcome]},
-        "tags": [tag for text in flags["tag"] or () for tag in text.split(",")],
+        "tags": _items(flags["tag"]),
         "links": links,
         "sources": flags["source"],
-        "supersedes": flags["supersedes"],
+        "supersedes": _items(flags["supersedes"]),
     }
     return {name: value for name, value in values.items() if value}
 
@@ -113,6 +113,10 @@ def _body(body: str | None, file: str | None) -> str | None:
             f"{'stdin' if file == '-' else file} cannot be read: {error}; save it as UTF-8"
         ) from None
     return decoded.text
+
+
+def _items(texts: Texts) -> list[str]:
+    return [item for text in texts or () for item in text.split(",")]
 
 
 def _enforcement(flags: Flags) -> str | None:

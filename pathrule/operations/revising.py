@@ -38,7 +38,10 @@ def with_fields(workspace: Workspace, record: Record, fields: RecordFields) -> R
     if len(fields.description or "") > MAX_DESCRIPTION_CHARACTERS:
         raise UserError(f"a description has at most {MAX_DESCRIPTION_CHARACTERS:,} characters; shorten it")
     single = fields.model_dump(include=_SINGLE_VALUES, exclude_none=True)
-    return replace(record, **single, **_lists(workspace, record, fields))
+    record = replace(record, **single, **_lists(workspace, record, fields))
+    if record.type != "rule" and (record.checks or record.enforcement != "advisory"):
+        raise UserError(f"a {record.type} is never enforced; make it a rule, or advisory and without checks")
+    return record
 
 
 def updated(workspace: Workspace, record: Record, update: RecordUpdate) -> Record:

@@ -14,7 +14,7 @@ from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
 from pathrule.records.model import Layer, Stamp
 from pathrule.records.repair import split_outside_brackets
-from pathrule.records.scopes import normalise_scope
+from pathrule.records.scopes import is_elsewhere, normalise_scope
 from pathrule.records.store import Store
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.git import GitError, git
@@ -91,7 +91,7 @@ class Workspace:
             if top and os.path.isdir(f"/{top}") and not os.path.lexists(os.path.join(self.root, top)):
                 raise UserError(f"the path '{typed}' is outside the repository {self.root}")
             return normalise_scope(text)
-        if self.cwd == self.root or os.path.isabs(text) or text[:1] in ("", "~"):
+        if self.cwd == self.root or not text or is_elsewhere(text):
             return normalise_scope(text)
         is_bare_pattern = has_wildcard(text) and "/" not in text.replace("\\", "/").rstrip("/")
         return normalise_scope(f"{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")

@@ -160,11 +160,11 @@ class _Walk:
             return []
 
     def _may_follow(self, link: str) -> bool:
-        """Each target is entered once, which ends loops."""
+        """Each target is entered once, and none that the link itself lies in, which ends loops."""
         target = os.path.realpath(link)
         is_new = target not in self.followed
         self.followed.add(target)
-        return is_new and self._stays_inside(link)
+        return self._stays_inside(link) and is_new and not is_inside(os.path.dirname(link), target)
 
     def _stays_inside(self, link: str) -> bool:
         if inside := self.shelf.may_reach(link):

@@ -10,7 +10,7 @@ DEFAULT_RELATION = "related"
 
 
 def read_ids(value: Value | None, name: str) -> tuple[str, ...]:
-    ids = (word[2:-2] if word.startswith("[[") else word for word in as_words(value, name))
+    ids = (word.strip("[]") if word[0] + word[-1] == "[]" else word for word in as_words(value, name))
     return tuple(dict.fromkeys(map(str, ids)))
 
 

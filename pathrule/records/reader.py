@@ -29,12 +29,14 @@ from pathrule.records.model import (
     Status,
 )
 from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
-from pathrule.records.scopes import normalise_scope
+from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
 from pathrule.records.spelling import Vocabulary, plain
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
+from pathrule.runtime.globs import MAX_ALTERNATIVES, expand_braces
 from pathrule.runtime.places import STORE
 
 MAX_RECORD_BYTES = 2**20
+MAX_PATTERNS = 5000
 KEYS = Vocabulary(
     (
         *("type", "title", "name", "description", "paths", "exclude", "priority", "enforcement", "checks"),
@@ -114,6 +116,14 @@ def _unreadable(file: RecordFile, cause: str | None) -> Problem:
     return Problem(file.path, 0, message, "Save it as a readable UTF-8 file of at most 1 MiB")
 
 
+def _cost(scope: str) -> int:
+    """How many patterns it stands for."""
+    try:
+        return len(expand_braces(scope[:MAX_SCOPE_CHARACTERS])) if "{" in scope else 1
+    except UserError:
+        return MAX_ALTERNATIVES
+
+
 class _Reading:
     def __init__(self, document: Document, file: RecordFile, faults: Faults) -> None:
         self.document = document
@@ -143,6 +153,11 @@ class _Reading:
                 if KEYS.exact(name) not in ("type", "name", "description", "metadata"):
                     header.add(name, value if KEYS.exact(name) == "title" else from_json(value))
         fields, others = self.faults.known(header, KEYS)
+        for key in (key for value in header.values() if isinstance(value, Fields) for key in value):
+            if self._is_missed(plain(key), fields):
+                raise HeaderError(
+                    key.line, f"`{key}` is indented under another key", "Start the line with it"
+                )
         if stray := Fields({key: header[key] for key in others if CHECK_KEYS.exact(key)}):
             first = next(iter(stray))
             if "checks" in fields:
@@ -169,9 +184,14 @@ class _Reading:
             if text.startswith("```") and (self.document.opening or number > first_line):
                 break
             key = found[1].lower() if (found := _STRAY_KEY.match(text)) else ""
-            if key and key not in self.fields and (key == "paths" or self.file.type == "rule"):
+            if self._is_missed(key, self.fields):
                 remedy = "Put it between two lines of --- at the very top of the file"
                 raise HeaderError(number, f"`{key}` stands outside the header", remedy)
+
+    def _is_missed(self, key: str, fields: dict[str, Value]) -> bool:
+        """Whether overlooking a misplaced key would widen the scope or turn a rule off."""
+        vital = ("paths", "enforcement", "checks") if self.file.type == "rule" else ("paths",)
+        return key in vital and key not in fields
 
     def _type(self) -> RecordType:
         """What is a rule by its folder or by its header is a rule, so that no check is lost."""
@@ -227,6 +247,7 @@ class _Reading:
     def _scopes(self, words: list[Text], required: bool) -> tuple[str, ...]:
         """Leaving out one of the `required` would widen the scope."""
         scopes = []
+        patterns = 0
         root = self.file.path.rpartition(f"{os.sep}{STORE}{os.sep}")[0]
         for word in words:
             try:
@@ -238,6 +259,10 @@ class _Reading:
                 if required or len(words) == 1:
                     raise fault from None
                 self.faults.caught(fault, "it is left out")
+            if (patterns := patterns + _cost(word)) > MAX_PATTERNS:
+                raise HeaderError(
+                    word.line, f"the scope has over {MAX_PATTERNS:,} patterns", "Use `*` or a folder"
+                )
         return tuple(dict.fromkeys(scopes))
 
     def _enforcement(self, kind: RecordType) -> dict[str, Any]:

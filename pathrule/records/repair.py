@@ -16,6 +16,7 @@ QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 
 _LINE = re.compile(rf"(?P<lead> *(?:- +)*)(?:(?P<key>{KEY}):(?:\s+|$))?(?P<value>.*)")
 _NO_SPACE_AFTER_KEY = re.compile(r"^([\w-]+):(?=\S)")
+_NO_VALUE = re.compile(r"#|-?$")
 _BLOCK_SCALAR = re.compile(r"[|>][+\d-]{0,2}(\s+#.*)?")
 _PAIR = re.compile(rf"({KEY}):\s+(.*)")
 _PIECE = re.compile(rf"(?:(?<=[\s,\[{{])|^){QUOTED}|\s#(?:\s.*|$)|\\.|.")
@@ -28,10 +29,11 @@ def repair(lines: list[str], keys: Container[str]) -> list[str]:
     while len(repaired) < len(lines):
         at = len(repaired)
         parts = _LINE.fullmatch(lines[at])
-        if not parts or not (parts["key"] or parts["lead"].strip()) or parts["value"][:1] in ("", "#"):
+        if not parts or not (parts["key"] or parts["lead"]) or _NO_VALUE.match(parts["value"]):
             repaired.append(lines[at])
             continue
-        indent = len(parts["lead"]) if parts["key"] else parts["lead"].rindex("-")
+        # A value goes on while lines are indented past its key or its dash, or as far as its own line.
+        indent = len(parts["lead"]) if parts["key"] else len(parts["lead"].rstrip() or parts["lead"]) - 1
         end = _end_of_value(lines, at, indent)
         repaired += _mended(lines[at:end], parts.start("value"), keys)
     return repaired

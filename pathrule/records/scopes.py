@@ -35,12 +35,17 @@ def normalise_scope(typed: str) -> str:
     text = text.replace("\\", "/")
     scope = posixpath.normpath(text.lstrip("/") or WHOLE_REPOSITORY)
     spellings = expand_braces(scope)
-    if _ELSEWHERE.match(text) or any(".." in spelling.split("/") for spelling in spellings):
+    if is_elsewhere(text) or any(".." in spelling.split("/") for spelling in spellings):
         raise UserError(f"the path '{typed}' is outside the repository")
     # `/*.ts` is the root's files alone, where `*.ts` would match at any depth.
     anchored = "/" in text.rstrip("/")
     widened = any(has_wildcard(spelling) and "/" not in spelling for spelling in spellings)
     return f"./{scope}" if anchored and widened else scope
+
+
+def is_elsewhere(typed: str) -> bool:
+    """Whether it starts from a drive, a home folder or a host."""
+    return bool(_ELSEWHERE.match(typed.replace("\\", "/")))
 
 
 def patterns_of(scopes: Iterable[str]) -> list[Pattern]:

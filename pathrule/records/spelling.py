@@ -21,6 +21,7 @@ class Vocabulary:
     def __init__(self, words: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
         self.words = tuple(words)
         self._exact = {plain(word): word for word in self.words}
+        self._guesses: dict[str, str | None] = {}
         self._meant = self._exact | {
             plain(other): word for word, others in (synonyms or {}).items() for other in others.split()
         }
@@ -34,6 +35,11 @@ class Vocabulary:
         typed = plain(typed)
         if typed in self._meant or typed in _FOREIGN or len(typed) > _LONGEST_WORD:
             return self._meant.get(typed)
+        if typed not in self._guesses:
+            self._guesses[typed] = self._guess(typed)
+        return self._guesses[typed]
+
+    def _guess(self, typed: str) -> str | None:
         from difflib import get_close_matches
 
         swapped = [word for word in self._meant if sorted(word) == sorted(typed)]

@@ -13,12 +13,13 @@ import yaml
 from pathrule.records.spelling import plain
 
 MAX_DEPTH = 20
+MAX_KEYS = 1000
 MAX_VALUES = 50_000
 """In one header, counting what each alias stands for."""
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPED = re.compile("[\x00-\x1f\x85\xa0\u2028\u2029]")
-_HASH_IN_TEXT = re.compile(r"(?:\s+#[^\s#](?:(?!\s+#\s).)*)?")
+_HASH_IN_TEXT = re.compile(r"(?:\s+#[^\s#](?:(?!\s#\s).)*)?")
 
 
 class HeaderError(Exception):
@@ -163,6 +164,8 @@ class _Builder:
 
 
 def _paired(children: Items) -> Fields:
+    if len(children) > 2 * MAX_KEYS:
+        raise HeaderError(children[0].line, f"a mapping has over {MAX_KEYS:,} keys", "Use fewer")
     fields = Fields()
     merged: list[Value] = []
     for key, value in zip(children[::2], children[1::2], strict=True):

@@ -1,0 +1,146 @@
+import os
+
+import pytest
+
+from pathrule.errors import UserError
+from pathrule.operations.reading import list_records, list_removed, read_skill_file, show_record
+from pathrule.operations.workspace import Workspace
+from pathrule.operations.writing import remove_record, restore_record
+from pathrule.records.store import StaleVersion
+from tests.support.records import AGENT, add, change, workspace_of
+from tests.support.repo import PROTECT, Repo
+
+
+@pytest.fixture
+def workspace(repo):
+    return workspace_of(repo)
+
+
+def test_the_body_can_be_replaced_extended_or_changed_in_one_place(repo, workspace):
+    add(workspace, "Note", body="one two two")
+    assert show_record(workspace, "note").generated["by"] == "human:ada"
+    change(workspace_of(repo, AGENT), "NOTE", passage={"old": "one", "new": "1"}, append="three")
+    shown = show_record(workspace, "note")
+    assert (shown.body, shown.generated["by"]) == ("1 two two\n\nthree", "agent/1")
+    for passage in ("two", "four", ""):
+        with pytest.raises(UserError, match="occurs"):
+            change(workspace, "note", passage={"old": passage, "new": ""})
+    assert not change(workspace, "note", body=shown.body + "\r\n").changed
+
+
+def test_a_stale_version_gets_the_current_record_back(workspace):
+    first = add(workspace, "Note", body="one")
+    second = change(workspace, "note", body="two", expected_version=first.version)
+    with pytest.raises(StaleVersion, match=second.version) as caught:
+        change(workspace, "note", body="lost", expected_version=first.version)
+    assert caught.value.current.body == "two"
+    with pytest.raises(StaleVersion):
+        remove_record(workspace, "note", expected_version=first.version)
+
+
+def test_superseding_deprecates_and_keeps_the_old_record(workspace):
+    add(workspace, "Retries", body="Three.")
+    assert add(workspace, "Retries", body="Five.", supersedes=["retries"]).superseded == ["retries"]
+    old = show_record(workspace, "retries")
+    assert (old.status, old.body, old.linked_from[0].id) == ("deprecated", "Three.", "retries-2")
+
+
+def test_a_draft_supersedes_only_once_it_is_approved(workspace):
+    add(workspace, "Old")
+    assert add(workspace, "New", status="draft", supersedes=["old"]).superseded == []
+    assert change(workspace, "new", status="stable").superseded == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"paths": ["../out"]}, "outside"),
+        ({"supersedes": ["nothing"]}, "no record"),
+        ({"supersedes": ["r"]}, "itself"),
+        ({"enforcement": "strict"}, "no checks"),
+        ({"checks": [{"forbid_text": "("}]}, "regular expression"),
+        ({"checks": [{"forbid_txt": "a"}]}, "forbid_text"),
+        ({"type": "memory", **PROTECT}, "never enforced"),
+        ({"stale_after": "soon"}, "date"),
+        ({"files": {"a": "b"}}, "only skills"),
+        ({"title": " "}, "title"),
+        ({"pathes": ["a"]}, "pathes"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_nothing(workspace, fields, cause):
+    with pytest.raises(UserError, match=cause):
+        add(workspace, **{"title": "R", "type": "rule", **fields})
+    assert not workspace.store.files()
+
+
+def test_a_memory_can_become_a_rule(repo, workspace):
+    add(workspace, "Frozen")
+    assert change(workspace, "frozen", type="rule", **PROTECT).file == ".pathrule/rules/frozen.md"
+    assert not os.listdir(repo.root / ".pathrule/memories")
+
+
+def test_a_skill_keeps_its_files_through_sharing_removal_and_restoring(workspace):
+    add(workspace, "Job", "skill", layer="personal", files={"bin/run": "echo"}, executable=["bin/run"])
+    change(workspace, "job", layer="team")
+    remove_record(workspace, "job")
+    assert not workspace.store.files() and list_removed(workspace).records[0].title == "Job"
+    assert restore_record(workspace, "job").file == ".pathrule/skills/job/SKILL.md"
+    assert read_skill_file(workspace, "job", "bin/run") == b"echo"
+    assert os.access(f"{workspace.root}/.pathrule/skills/job/bin/run", os.X_OK)
+    assert not list_removed(workspace).records
+    change(workspace, "job", files={"bin/run": None})
+    assert not show_record(workspace, "job").files
+
+
+def test_restoring_brings_back_the_very_bytes_and_overwrites_nothing(repo, workspace):
+    torn = "---\r\nnever closed"
+    repo.write({".pathrule/rules/sub/a.md": torn})
+    remove_record(workspace, "a")
+    repo.record("memory", "a")
+    with pytest.raises(UserError, match="exists"):
+        restore_record(workspace, "a")
+    os.unlink(repo.root / ".pathrule/memories/a.md")
+    restore_record(workspace, "a")
+    assert repo.read(".pathrule/rules/sub/a.md") == torn
+
+
+def test_each_layer_reaches_whom_it_should(repo, workspace, tmp_path):
+    for layer in ("team", "personal", "global"):
+        add(workspace, layer, layer=layer)
+    other = Repo.make(tmp_path / "other")
+    other.write({".pathrule/config.toml": 'workspace_id = "w2"'})
+    assert [each.id for each in list_records(workspace_of(other)).records] == ["global"]
+    remote = workspace_of(repo, layers=("team",))
+    assert [each.id for each in list_records(remote).records] == ["team"]
+    for attempt in (lambda: show_record(remote, "personal"), lambda: add(remote, "Mine", layer="global")):
+        with pytest.raises(UserError):
+            attempt()
+
+
+def test_an_id_in_two_layers_needs_the_layer(repo, workspace):
+    add(workspace, "a", layer="personal")
+    repo.record("memory", "a")
+    with pytest.raises(UserError, match="which layer"):
+        remove_record(workspace, "a")
+    assert remove_record(workspace, "a", "personal").layer == "personal"
+
+
+def test_paths_are_taken_from_where_they_are_typed(repo, workspace, tmp_path):
+    (repo.root / "web").mkdir()
+    (tmp_path / "alias").symlink_to(repo.root)
+    within = Workspace.find(repo.root / "web")
+    typed = [".", "a,b", "../api", "*.ts", "./*.js", "/docs", f"{repo.root}/c", f"{tmp_path}/alias/d"]
+    assert within.scopes(typed) == (
+        "web",
+        "web/a",
+        "web/b",
+        "api",
+        "web/**/*.ts",
+        "web/*.js",
+        "docs",
+        "c",
+        "d",
+    )
+    for outside in ("../..", str(tmp_path), "~/a", "C:\\code", ""):
+        with pytest.raises(UserError):
+            within.scope(outside)
