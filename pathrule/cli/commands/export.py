@@ -1,0 +1,42 @@
+"""Write out every record, for a backup or another tool."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.operations import export
+from pathrule.operations.workspace import Workspace
+
+
+def command(
+    form: Annotated[
+        export.Format,
+        typer.Option(
+            "--format",
+            help="JSON Lines, an Open Knowledge Format bundle, or the reference MCP memory server's file.",
+        ),
+    ] = "jsonl",
+    target: Annotated[
+        str, typer.Option("--output", "-o", metavar="PATH", help="A file, or for okf a folder. - prints.")
+    ] = "-",
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Add your personal and global records.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite an existing output.")] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Write out every record with its body and supporting files. `pathrule import PATH` reads them back."""
+    workspace = Workspace.find()
+    gathered = export.gather(workspace, personal=personal)
+    if target == "-":
+        sys.stdout.write(gathered.text(form))
+    else:
+        report = export.save(workspace, gathered, form, target, force=force)
+        if as_json:
+            output.print_json(report)
+            return
+        output.say(f"Exported {report.records} record{'s' * (report.records != 1)} to {report.output}.")
+    for problem in gathered.problems:
+        output.warn(problem)
