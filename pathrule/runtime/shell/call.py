@@ -190,7 +190,7 @@ class Call:
             self.lose_track()
         elif self.plan.exists(path):
             self.plan.write(path, text)
-        elif not self.shell.sure or "*" in word:
+        elif not self.shell.sure:
             self.lose_track()
 
     def delete(self, word: str) -> None:

@@ -129,7 +129,7 @@ find src -type d -name deep -exec rm -r {} +
 find src -name '*.ts' -exec sh -c 'echo x >> "$0"' {} \;
 find . -name '*.md' -print0 | while IFS= read -r -d '' f; do rm "$f"; done
 ls *.txt | xargs -I{} cp {} {}.bak; echo a.txt b.txt | xargs -n1 rm; find . -name no | xargs -r rm .env
-ls src/gen | xargs touch
+ls src/gen | xargs touch; xargs -a <(echo a.txt) rm; echo s/e/E/ | sed -i -f - b.txt
 grep -rl 'const v' . | xargs sed -i s/1/2/; grep -rl const --exclude-dir=gen src | xargs rm
 """
 EDITS = r"""
@@ -150,6 +150,7 @@ python - <<'E'⏎p = 'a.txt'⏎s = open(p).read()⏎s = s.replace('two', '2') + 
 python - <<'E'⏎from pathlib import Path as P⏎def edit(name, old, new):⏎    p = P('src') / name⏎    p.write_text(p.read_text().replace(old, new))⏎def unused():⏎    P('a.txt').unlink()⏎if __name__ == '__main__':⏎    for n in ['app.ts', 'gen/api.ts']:⏎        edit(n, '1', '2')⏎if False:⏎    unused()⏎E
 python -c "import os, sys, shutil as s; os.chdir('src'); os.remove(sys.argv[1]); s.move('gen', '../g'); s.copy('../a.txt', '.')" app.ts
 python -c "import os, subprocess; os.system('rm a.txt'); subprocess.run(['rm', 'app.ts'], cwd='src')"
+python - <<'E'⏎import sys⏎def main(name='%s.txt' % 'a'):⏎    for p, t in {name: 'x', '{}/n'.format('src'): 'y'}.items(): open(p, 'w').write(t)⏎sys.exit(main())⏎open('b.txt', 'w')⏎E
 perl -e 'my $f = "a.txt"; unlink $f, "b.txt"; rename(".env", "e"); print "unlink src/app.ts"'
 """
 NAMES_ONLY = r"""
@@ -158,6 +159,7 @@ awk '$1 > "o" { print $1 > "o"; printf("%s", $1) >> "b.txt" } END { system("rm .
 awk -v out=o '{ print ($1 > 2) > out } /a|b/ || NR > 1 { n++ }' a.txt
 sed -n -e 'w o' -e 's/one/1/w p' a.txt
 sed -i 'N;s/\n/ /' a.txt
+diff a.txt b.txt | patch a.txt
 gzip a.txt; gzip -k b.txt; gzip -c .env > /dev/null
 tar czf o.tgz src; tar -C src -cf p.tar gen --remove-files; tar tf o.tgz
 perl -e 'open(my $h, ">>", "a.txt") or die; print $h "x"; open F, ">o"; open(G, "b.txt")'

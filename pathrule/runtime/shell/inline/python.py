@@ -7,7 +7,7 @@ import posixpath
 import warnings
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.shell.inline.python_library import Library, Name, Path, as_text
+from pathrule.runtime.shell.inline.python_library import Library, Name, Path, as_text, fill
 from pathrule.runtime.shell.limits import MAX_ITEMS
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ class _Python:
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             self.statement(statement)
-            if isinstance(statement, ast.Return | ast.Raise | ast.Continue | ast.Break):
+            if _leaves(statement):
                 break
 
     def perhaps(self, statements: list[ast.stmt]) -> None:
@@ -132,8 +132,8 @@ class _Python:
                 return as_text("".join(as_text(self.value(part)) for part in node.values))
             case ast.FormattedValue(conversion=-1, format_spec=None):
                 return self.value(node.value)
-            case ast.List() | ast.Tuple():
-                return [self.value(element) for element in node.elts]
+            case ast.List() | ast.Tuple() | ast.Dict():
+                return self._collection(node)
             case ast.BinOp():
                 return _combine(self.value(node.left), node.op, self.value(node.right))
             case ast.Compare(ops=[operator], comparators=[right]):
@@ -146,6 +146,12 @@ class _Python:
             case ast.Call():
                 return self._call(node)
         return self._parts(node)
+
+    def _collection(self, node: ast.List | ast.Tuple | ast.Dict) -> object:
+        if isinstance(node, ast.Dict):
+            pairs = zip(node.keys, node.values, strict=True)
+            return {as_text(self.value(key)): self.value(value) for key, value in pairs}
+        return [self.value(element) for element in node.elts]
 
     def _parts(self, node: ast.AST | None) -> str:
         """Follow what is inside an expression whose own value is unknown."""
@@ -175,19 +181,32 @@ class _Python:
         if isinstance(owner, Name):
             return self.library.function(owner.dotted + (f".{method.attr}" if method else ""), values, named)
         if method:
-            if isinstance(owner, list):
+            if isinstance(owner, dict) and method.attr == "items":
+                return [list(pair) for pair in owner.items()]
+            if isinstance(owner, list | dict):
                 self.bind(method.value, UNKNOWN)
             return self.library.method(owner, method.attr, values, named)
         if isinstance(owner, ast.FunctionDef) and self.depth < _DEEPEST_CALL:
-            outer, names = self.variables, [argument.arg for argument in owner.args.args]
-            self.variables = (
-                outer | dict.fromkeys(names, UNKNOWN) | dict(zip(names, values, strict=False)) | named
-            )
-            self.depth += 1
-            self.block(owner.body)
-            self.depth -= 1
-            self.variables = outer
+            self._enter(owner, values, named)
         return UNKNOWN
+
+    def _enter(self, function: ast.FunctionDef, values: list[object], named: dict[str, object]) -> None:
+        names = [argument.arg for argument in function.args.args]
+        local: dict[str, object] = dict.fromkeys(names, UNKNOWN)
+        local.update(zip(names[::-1], map(self.value, function.args.defaults[::-1]), strict=False))
+        local.update(zip(names, values, strict=False))
+        outer, self.variables = self.variables, self.variables | local | named
+        self.depth += 1
+        self.block(function.body)
+        self.depth -= 1
+        self.variables = outer
+
+
+def _leaves(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="exit") | ast.Name(id="exit" | "quit"))):
+            return True
+    return isinstance(node, ast.Return | ast.Raise | ast.Continue | ast.Break)
 
 
 def _constant(value: object) -> object:
@@ -201,6 +220,8 @@ def _combine(left: object, operator: ast.operator, right: object) -> object:
         return Path(left, right)
     if isinstance(operator, ast.Add) and isinstance(left, str) and isinstance(right, str):
         return as_text(left + right)
+    if isinstance(operator, ast.Mod) and isinstance(left, str):
+        return fill(left, "%s", right if isinstance(right, list) else [right])
     return UNKNOWN
 
 

@@ -57,8 +57,18 @@ def as_text(value: object) -> str:
     return str(value) if isinstance(value, str | int) and len(str(value)) <= MAX_CHARACTERS else UNKNOWN
 
 
+def fill(template: str, mark: str, values: list[object]) -> str:
+    """Format a text whose placeholders are all this plain mark."""
+    first, *pieces = template.split(mark)
+    if len(pieces) != len(values) or mark[0] in first + "".join(pieces):
+        return UNKNOWN
+    return as_text(
+        first + "".join(as_text(value) + piece for value, piece in zip(values, pieces, strict=True))
+    )
+
+
 class Library:
-    """Values are texts, whole numbers, lists, or the classes above. Any other is UNKNOWN."""
+    """Values are texts, whole numbers, lists, dicts, or the classes above. Any other is UNKNOWN."""
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -138,6 +148,8 @@ class Library:
 def _text_method(text: str, name: str, values: list[object]) -> object:
     if name in ("encode", "decode"):
         return text
+    if name == "format":
+        return fill(text, "{}", values)
     if name == "join" and values and isinstance(values[0], list) and len(text) < 100:
         return as_text(text.join(map(as_text, values[0])))
     if UNKNOWN in text or UNKNOWN in values[:1] or name not in (*_TEXT_METHODS, "split"):

@@ -21,7 +21,10 @@ def patch(call: Call) -> None:
     args = call.args
     file, source = [*args.operands, "", ""][:2]
     depth = whole_number(args.value("-p --strip"))
-    for each in _patches(call, args.value("-i --input", source or "-")):
+    patches = _patches(call, args.value("-i --input", source or "-"))
+    if file and not patches and not args.has("-o --output"):
+        call.edit(file)
+    for each in patches:
         old, new = (name and (file or _strip(name, depth)) for name in (each.old, each.new))
         if old and new and not (each.renames or each.copies):
             # Without git's headers both names mean one file: `app.c.orig` and `app.c`.

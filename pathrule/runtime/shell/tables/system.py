@@ -54,9 +54,8 @@ ROWS = {
     "timeout, gtimeout": Program(values="-s --signal -k --kill-after", wraps=1),
     "taskset, chrt": Program(wraps=1),
     "xargs": Program(
-        values="-I -J -n --max-args -L -P --max-procs -s -d --delimiter -E",
+        values="-I -J -n --max-args -L -P --max-procs -s -d --delimiter -E -a --arg-file",
         attached="-i -l -e",
-        reads="-a --arg-file",
         style=LEADING,
         handler="xargs.xargs",
     ),
@@ -148,7 +147,7 @@ ROWS = {
     "dos2unix, unix2dos": Program("edit", dry="-i --info", risky="-n"),
     # Editors
     "sed, gsed": Program(
-        values="-l --line-length -e --expression", attached="-i -I", reads="-f --file", handler="sed.sed"
+        values="-l --line-length -e --expression -f --file", attached="-i -I", handler="sed.sed"
     ),
     "awk, gawk, mawk, nawk": Program(
         values="-F -v -i --include -e --source", reads="-f --file", style=LEADING, handler="awk.awk"
