@@ -138,7 +138,7 @@ sed -i.bak -e '1i top' -e '$a\' -e 'end' -e '/two/c 2' a.txt
 sed -n '2,$p' a.txt > o; sed -n '/one/,/two/{s/./X/2;p}' a.txt > p; sed 2q a.txt > q; sed '1!d' a.txt > r
 sed -E -i 's/(t)(w|h)/\2\1&\&/; s|e+$|/|' a.txt
 sed -i 's/log(\(.*\))/say(\1)\n/; s/^[[:alpha:]]\+ /let /' src/app.ts
-sed -i '0,/t/s//T/; s/x*/-/g' a.txt
+sed -i 's/$/\n/; s/e$/E/; s/./<&>/g' b.txt; sed -i '0,/t/s//T/; s/x*/-/g' a.txt
 sed -i '/one/a\⏎  first\⏎second' a.txt; sed -i '1,+1c new' src/app.ts
 sed -i "s/[^/]*/word/" b.txt; sed -i s/a/b/ missing; sed s/one/1/ a.txt
 perl -pi -e 's/(t)w/${1}W/; s/E$/\$/gi' a.txt; perl -0777 -i -pe 's/1\nlog/2;/' src/app.ts

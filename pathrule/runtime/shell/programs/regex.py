@@ -32,6 +32,10 @@ class Regex:
         tokens = _translate(pattern, dialect)
         if dialect != PERL and _prefers_longer_choice(tokens):
             raise Unsure
+        if dialect != PERL and "m" not in flags:
+            # An earlier step of a sed script may have put a newline into the line.
+            flags += "s"
+            tokens = [r"\Z" if token == "$" else token for token in tokens]
         try:
             self._compiled = re.compile(f"(?{flags}:{''.join(tokens)})")
         except (re.error, OverflowError):
