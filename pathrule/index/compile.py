@@ -14,10 +14,11 @@ from pathrule.runtime.cache import fold
 from pathrule.runtime.commands import compile_words
 from pathrule.runtime.globs import Pattern, expand_braces, translate
 
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|[^\[\]\n]*)?\]\]")
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|\s][^\[\]|\n]{0,200})(?<! )(?:\|[^\[\]\n]*)?\]\]")
+_CODE = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1|`[^`\n]*`", re.MULTILINE | re.DOTALL)
 _AS_THEY_ARE = (
     *("id", "type", "title", "description", "layer", "file", "version"),
-    *("status", "priority", "enforcement", "tags", "paths", "exclude"),
+    *("status", "priority", "enforcement", "tags", "paths", "exclude", "supersedes"),
 )
 
 
@@ -38,7 +39,8 @@ def links(record: Record) -> Iterator[tuple[str, str]]:
     """Each relation and the id that it points to."""
     for relation, targets in (*record.links.items(), ("supersedes", record.supersedes)):
         yield from ((relation, target) for target in targets)
-    yield from (("mentions", target.strip()) for target in _WIKI_LINK.findall(record.body))
+    if "[[" in record.body:
+        yield from (("mentions", target) for target in _WIKI_LINK.findall(_CODE.sub("", record.body)))
 
 
 def _patterns(scopes: tuple[str, ...], ignores_case: bool) -> tuple[Pattern, ...]:

@@ -9,6 +9,7 @@ from pathrule.operations import companions
 from pathrule.operations.vetting.authority import require_authority
 from pathrule.operations.vetting.credentials import refuse_credentials
 from pathrule.operations.vetting.duplicates import compare_with_others
+from pathrule.operations.vetting.examples import refuse_failing_examples
 from pathrule.operations.vetting.scope_hints import scope_hints
 from pathrule.operations.workspace import Workspace
 from pathrule.records.store import Write
@@ -35,6 +36,7 @@ def before_write(workspace: Workspace, write: Write, *, compare: bool = True) ->
     if write.new is None or write.action == "restored":
         return []
     refuse_credentials(write)
+    refuse_failing_examples(write.new)
     similar = compare_with_others(workspace, write.old, write.new) if compare else []
     return similar + scope_hints(workspace, write.old, write.new)
 

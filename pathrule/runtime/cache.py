@@ -146,8 +146,10 @@ def cache_file(root: str) -> str:
 
 
 def signature(root: str) -> tuple[object, ...]:
-    """All that a cache depends on besides the records. This file's stamp changes with every upgrade."""
-    return root, stamp(__file__), sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
+    """All that a cache depends on besides the records. The stamps change with every upgrade of pathrule."""
+    runtime = os.path.dirname(__file__)
+    code = [stamp(path) for path in (__file__, f"{runtime}/ranking", f"{os.path.dirname(runtime)}/index")]
+    return root, code, sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
 
 
 def fold(text: str, ignores_case: bool) -> str:

@@ -32,6 +32,7 @@ class Entry:
     tags: tuple[str, ...]
     paths: tuple[str, ...]
     exclude: tuple[str, ...]
+    supersedes: tuple[str, ...]
     patterns: tuple[Pattern, ...]
     exclusions: tuple[Pattern, ...]
     checks: tuple[CompiledCheck, ...]

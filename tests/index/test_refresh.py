@@ -139,3 +139,10 @@ def test_a_large_first_build_runs_apart_and_imports_nothing_from_the_repository(
     repo.write({"pathrule/__init__.py": "open('ran', 'w')"})
     assert "ZQ7Q" in Claude(repo, processes=True).read("pkg/7/a").context
     assert not (repo.root / "ran").exists()
+
+
+def test_links_in_a_body_are_found_outside_code(repo):
+    body = "See [[one]] and [[two|the second]], not [[ -f x ]] or `[[three]]`.\n```\n[[four]]\n```\n"
+    repo.record("memory", "a", body)
+    targets = fresh_cache(str(repo.root)).rows("SELECT target FROM links ORDER BY target")
+    assert targets == [("one",), ("two",)]

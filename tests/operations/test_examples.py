@@ -75,3 +75,12 @@ def test_an_example_makes_no_file_outside_its_scratch_folder(repo, tmp_path):
     repo.record("rule", "r", checks=[{"protect": WRITES}], examples={"keeps": examples})
     pathrule(repo.root, "test", code=None)
     assert {path.name for path in tmp_path.iterdir()} == {"b", repo.root.name}
+
+
+def test_a_rule_whose_examples_fail_is_refused(repo):
+    repo.write({".pathrule/config.toml": "format = 1\n"})
+    add = ("add", "rule", "Use pnpm", "--strict", "--forbid-command", "npm install", "--body", "Use pnpm.")
+    assert "`npm ci` is listed under `breaks`" in pathrule(repo.root, *add, "--breaks", "npm ci", code=2).err
+    assert not (repo.root / ".pathrule/rules/use-pnpm.md").exists()
+    pathrule(repo.root, *add, "--breaks", "npm install x", "--keeps", "pnpm install")
+    assert "fail" in pathrule(repo.root, "edit", "use-pnpm", "--forbid-command", "pnpm", code=2).err

@@ -47,6 +47,11 @@ def _own_command(command: Command, folder: Spot) -> Iterator[str]:
             yield f"running `pathrule {words[0]}` on a record that could be an enforced rule"
         for record_id in _binding(list(words[1:]), folder):
             yield f"{_ALTERS_A_RECORD[words[0]]} the enforced rule {record_id}"
+    if words[:1] == ("edit",):
+        # A draft supersedes nothing until it is approved.
+        named = [entry for word in words[1:] for entry in folder.tree.cache.by_id(word) if not entry.in_force]
+        for record_id in _binding([target for entry in named for target in entry.supersedes], folder):
+            yield f"superseding the enforced rule {record_id}"
     if words[:1] in (("add",), ("edit",)):
         for flag, verb in (("--supersedes", "superseding"), ("--id", "shadowing")):
             for record_id in _binding(_values(flag, words), folder):

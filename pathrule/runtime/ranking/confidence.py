@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from pathrule.runtime.ranking.hits import Hit
 
-MOST_SHOWN = 6
+MOST_SHOWN = 8
 OUTRANKED = "others match better"
 
 _TITLE_SCORE = 0.35

@@ -15,6 +15,7 @@ def guarded(repo):
     repo.record("rule", "gen", paths=["gen"], **PROTECT)
     repo.record("rule", "soft")
     repo.record("memory", "note")
+    repo.record("rule", "proposal", status="draft", supersedes=["gen"])
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,7 @@ def guarded(repo):
         "pathrule add rule Newer --supersedes=gen",
         "pathrule remove $(some-program)",
         "pathrule uninstall",
+        "pathrule edit proposal --status stable",
         "git commit -m Fix -m 'Pathrule-Waive: gen urgent'",
         "git commit --trailer pathrule-waive=gen",
         "git commit -F - <<'EOF'\nFix\n\nPathrule-Waive: gen urgent\nEOF",

@@ -1,0 +1,17 @@
+"""Refuses a rule that does not do what its own examples say."""
+
+from __future__ import annotations
+
+from pathrule.errors import UserError
+from pathrule.records.model import Record
+
+
+def refuse_failing_examples(rule: Record) -> None:
+    """A rule can always be deprecated, even one whose examples have stopped holding."""
+    if not rule.examples or rule.status == "deprecated":
+        return
+    from pathrule.operations.examples import failing_examples  # It loads the whole shell scanner.
+
+    if failures := failing_examples(rule):
+        causes = "; ".join(failure.message for failure in failures)
+        raise UserError(f"the examples of rule {rule.id} fail: {causes}. Correct the checks or the examples")
