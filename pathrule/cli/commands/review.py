@@ -1,0 +1,69 @@
+"""Find records that have gone stale, and settle each finding."""
+
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.errors import UserError
+from pathrule.operations.review import Action, Review, at_a_shell, review, settle
+from pathrule.operations.workspace import Workspace
+
+_SHOWN = 50
+
+
+def command(
+    kind: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only findings of this kind.")
+    ] = None,
+    dismissed: Annotated[bool, typer.Option("--dismissed", help="List the dismissed findings.")] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help=f"List at most N. Default: {_SHOWN}; in JSON, all.")
+    ] = None,
+    apply: Annotated[str | None, typer.Option(metavar="FINDING", help="Make the fix.")] = None,
+    keep: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --apply: which of two records stays.")
+    ] = None,
+    verify: Annotated[
+        str | None, typer.Option(metavar="FINDING", help="Confirm that the record is right as it is.")
+    ] = None,
+    dismiss: Annotated[
+        str | None, typer.Option(metavar="FINDING", help="Hide it until its evidence changes.")
+    ] = None,
+    reopen: Annotated[str | None, typer.Option(metavar="FINDING", help="Undo a dismissal.")] = None,
+    as_json: output.JsonFlag = False,
+) -> None:
+    given: dict[Action, str | None] = {"apply": apply, "verify": verify, "dismiss": dismiss, "reopen": reopen}
+    asked = [(finding, action) for action, finding in given.items() if finding is not None]
+    if len(asked) > 1:
+        raise UserError("give only one of --apply, --verify, --dismiss and --reopen")
+    if keep is not None and apply is None:
+        raise UserError("--keep goes with --apply")
+    if asked:
+        settled = settle(at_a_shell(Workspace.find()), *asked[0], keep=keep)
+        output.print_json(settled) if as_json else output.say(settled.message)
+        return
+    limit = _SHOWN if limit is None and not as_json else limit
+    result = review(Workspace.find(), kinds=kind or (), dismissed=dismissed, limit=limit)
+    output.print_json(result) if as_json else _print(result, dismissed)
+    if result.failing:
+        raise typer.Exit(output.FINDINGS)
+
+
+def _print(result: Review, dismissed: bool) -> None:
+    for finding in result.findings:
+        output.say(finding.id)
+        for record in finding.records:
+            output.say(f"  {record.type} {record.id}: {record.title}")
+        output.say(f"  {finding.evidence}")
+        output.say(f"  {'--apply' if 'apply' in finding.actions else 'By hand'}: {finding.fix}\n")
+    for notice in result.notices:
+        output.warn(f"note: {notice}")
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in result.counts.items())
+    aside = f" {result.dismissed:,} dismissed; see --dismissed." if result.dismissed and not dismissed else ""
+    output.say(f"{'Dismissed' if dismissed else 'Findings'}: {counts or 'none'}.{aside}")
+    if result.total > len(result.findings):
+        output.say(f"The first {len(result.findings)} are shown; use --kind or --limit for the rest.")
+    if result.findings:
+        how = "--reopen" if dismissed else "--apply, --verify or --dismiss"
+        output.say(f"Give {how} the id of a finding, such as {result.findings[0].id}.")

@@ -1,0 +1,60 @@
+"""A link to an id that no record has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from pathrule.operations.lookup import find_record
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.review.concern import Concern, change, layer_of
+from pathrule.operations.review.inspection import Inspection
+from pathrule.operations.workspace import Workspace
+from pathrule.records.names import id_key
+from pathrule.runtime.entry import Entry
+
+# A record that was superseded may be removed later, and one that was contradicted is well rid of.
+_LINKS = (
+    "SELECT DISTINCT number, target, relation FROM links WHERE relation NOT IN ('supersedes', 'contradicts')"
+)
+_CODE_OR_LINK = re.compile(
+    r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`"
+    r"|(?<![\w\]=])\[\[(?P<target>\w[\w. -]{0,199})(?:\|(?P<label>[^\[\]\n]*))?\]\](?!\()"
+)
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    by_number = {entry.number: entry for entry in inspection.in_force}
+    everyone = {id_key(entry.id) for entry in inspection.entries}
+    team = {id_key(entry.id) for entry in inspection.entries if entry.layer == "team"}
+    broken = {
+        (number, id_key(target)): entry
+        for number, target, relation in inspection.cache.rows(_LINKS)
+        if (entry := by_number.get(number))
+        and id_key(target) not in (team if entry.layer == "team" else everyone)
+        and (relation != "mentions" or _unlinked(entry.body, id_key(target)) != entry.body)
+    }
+    for (_, target), entry in broken.items():
+        cause = "teammates do not have" if target in everyone else "does not exist"
+        evidence = f"It links to {target}, which {cause}."
+        yield Concern(
+            "broken-link", (entry,), (target,), evidence, "Remove the link.", partial(_unlink, target)
+        )
+
+
+def _unlinked(body: str, target: str) -> str:
+    """With the link as plain words. In code, `[[x]]` is a shell test or a TOML table, and no link."""
+
+    def plain(found: re.Match[str]) -> str:
+        is_it = found["target"] and id_key(found["target"].strip()) == target
+        return found["label"] or found["target"] if is_it else found[0]
+
+    return _CODE_OR_LINK.sub(plain, body)
+
+
+def _unlink(target: str, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+    (entry,) = entries
+    record = find_record(workspace, entry.id, layer_of(entry))
+    links = {name: [each for each in ids if id_key(each) != target] for name, ids in record.links.items()}
+    return [change(workspace, entry, links=links, body=_unlinked(record.body, target))]

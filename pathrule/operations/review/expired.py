@@ -1,0 +1,49 @@
+"""A record whose `stale_after` has passed. Age without that date is no finding."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+
+from pathrule.operations.lookup import find_record
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.review.concern import Concern, change, changing, layer_of
+from pathrule.operations.review.inspection import Inspection
+from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Record
+from pathrule.runtime.entry import Entry
+
+_USUAL_TERM = timedelta(days=90)
+_LONGEST_TERM = timedelta(days=3650)
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    for entry in inspection.in_force:
+        if 0 < entry.stale_at < time.time():
+            day = datetime.fromtimestamp(entry.stale_at, UTC).date().isoformat()
+            yield Concern(
+                "expired",
+                (entry,),
+                (day,),
+                evidence=f"It was to be checked by {day}.",
+                fix="Deprecate the record. If it still holds, verify it instead, which sets a new date.",
+                apply=changing(status="deprecated"),
+                verify=_renew,
+            )
+
+
+def _renew(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+    (entry,) = entries
+    term = _last_term(find_record(workspace, entry.id, layer_of(entry)))
+    return [change(workspace, entry, verify=True, stale_after=str(datetime.now(UTC).date() + term))]
+
+
+def _last_term(record: Record) -> timedelta:
+    """How long it was trusted for, from when it was last written or verified."""
+    end, terms = date.fromisoformat(record.stale_after[:10]), []
+    for stamp in filter(None, (record.generated, *record.verified)):
+        with suppress(ValueError):
+            terms.append(end - date.fromisoformat(stamp.at[:10]))
+    return min((term for term in terms if timedelta(0) < term <= _LONGEST_TERM), default=_USUAL_TERM)

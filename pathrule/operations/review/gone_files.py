@@ -1,0 +1,80 @@
+"""A file or folder that a body names, that git once had, and that is gone."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.review.departures import Departure
+from pathrule.operations.review.inspection import Inspection
+from pathrule.runtime.cache import fold
+from pathrule.runtime.entry import Entry
+from pathrule.runtime.globs import literal_prefix
+
+_WORD = re.compile(r"[\w@.~$*{}<>:\\/-]+")
+_PATH = re.compile(r"(?:\./|/|@)?((?:[\w@.-]+/)*[\w.-]*\w)(/?)(?::\d+(?:[:-]\d+)?)?[.:]*")
+_FILE_NAME = re.compile(r"[\w.-]*\.[A-Za-z]\w{0,9}")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+\.))")
+_KNOWS_IT_IS_GONE = re.compile(
+    r"(?i)\b(?:removed|deleted|renamed|moved|replaced|gone|no longer|former(?:ly)?|previously|used to"
+    r"|(?:not|n't|never) (?:re-?)?(?:create|add|introduce|exist|bring back))\b"
+)
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    found = [
+        (entry, name, path)
+        for entry in inspection.about_this_repository
+        for name in _names_in(entry.body)
+        if (path := _gone_path(inspection, entry, name))
+    ]
+    departures = inspection.departures
+    fates = departures.explain([(path, departures.gone.at(path)) for _, _, path in found])
+    for (entry, name, path), departure in zip(found, fates, strict=True):
+        if departure:
+            yield _concern(entry, name, path, departure)
+
+
+def _names_in(body: str) -> list[str]:
+    names = (
+        name
+        for sentence in _SENTENCE_END.split(body)
+        for word in _WORD.findall(sentence)
+        if (name := _name(word)) and not _KNOWS_IT_IS_GONE.search(sentence)
+    )
+    return list(dict.fromkeys(names))
+
+
+def _name(word: str) -> str:
+    """The path in a word, if it has a slash or an extension."""
+    found = ("." in word or "/" in word) and len(word) < 500 and _PATH.fullmatch(word.strip("*<>"))
+    return found[1] if found and ("/" in found[1] or found[2] or _FILE_NAME.fullmatch(found[1])) else ""
+
+
+def _gone_path(inspection: Inspection, entry: Entry, name: str) -> str:
+    """A name is read from the record's own folders or the root. Any namesake that is left may be meant."""
+    departures, path = inspection.departures, fold(name, inspection.cache.ignores_case)
+    if any(departures.present.ending_in(path)):
+        return ""
+    once = set(departures.gone.ending_in(path))
+    starts = ["/".join(literal_prefix(pattern)) for pattern in entry.patterns]
+    folders = [*starts, *map(posixpath.dirname, starts), ""]
+    readings = [each for folder in folders if (each := posixpath.join(folder, path)) in once]
+    in_scope = [each for each in once if any(start and each.startswith(f"{start}/") for start in starts)]
+    return next(iter(readings or (in_scope if len(in_scope) == 1 else [])), "")
+
+
+def _concern(entry: Entry, name: str, path: str, departure: Departure) -> Concern:
+    fix, apply = f"Correct the text: `pathrule edit {entry.id}`.", None
+    if departure.moved_to:
+        new = departure.moved_to.removeprefix(path[: -len(name)])
+        body = _WORD.sub(lambda word: _respelled(word[0], name, new), entry.body)
+        fix, apply = f"Write {new} instead.", changing(body=body)
+    evidence = f"Its text names {name}, which is gone: {departure}."
+    return Concern("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
+
+
+def _respelled(word: str, old: str, new: str) -> str:
+    return word.replace(old, new, 1) if _name(word) == old else word
