@@ -15,6 +15,7 @@ from pathrule.clients.gitignore import IgnoreRule
 from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
 from pathrule.operations.changes import Changes, FileChange
+from pathrule.operations.importing.offer import anything_to_import
 from pathrule.records.config import FORMAT, Config, newer_format, read_config
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.places import STORE, find_root
@@ -60,6 +61,8 @@ def init(
     made = changes.finish(dry_run=dry_run)
     if not (user or config.workspace_id):
         steps.append("Write a first memory or rule: see `pathrule add --help`.")
+    if not user and anything_to_import(root):
+        steps.append("Bring in the instruction files that you have: `pathrule import --dry-run` shows how.")
     local = _local_files(root, installers.values())
     if not user and any(change.path not in local for change in made):
         steps.append("Commit the changes. Everyone else then runs `pathrule init` once in their clone.")

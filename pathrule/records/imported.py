@@ -12,6 +12,12 @@ def text_digest(text: str) -> str:
 
 
 def unedited_sources(record: Record) -> tuple[str, ...]:
-    """The sources whose `digest` shows that the record's body is still as it was imported."""
+    """The sources whose `digest` shows that the record's body is still as it was imported.
+
+    Where a source only imports or links to the text, the file that holds it (`origin`) is listed too.
+    """
     digest = text_digest(record.body) if record.sources else ""
-    return tuple(source["resource"] for source in record.sources if source.get("digest") == digest)
+    unedited = (source for source in record.sources if source.get("digest") == digest)
+    return tuple(
+        dict.fromkeys(each[key] for each in unedited for key in ("resource", "origin") if key in each)
+    )

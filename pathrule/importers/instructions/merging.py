@@ -18,6 +18,8 @@ from pathrule.importers.suggestions.folders import folder_of
 from pathrule.records.model import Record
 
 _BINDING = re.compile(r"(?i)\b(?:never|must|do not|don['’]t)\b")
+# A rule that opens with such a line does not load, since its header seems to have slipped. A memory does.
+_LIKE_A_STRAY_CHECK = re.compile(r"(?m)^(?:enforcement|checks) ?[:=]")
 
 
 def drafts_of(passages: list[Passage], tree: Tree) -> list[Draft]:
@@ -41,6 +43,7 @@ def _pieces(passage: Passage, copies: Counter[str], tree: Tree) -> Iterable[Draf
     for section in sections:
         heading = plain_heading(section.headings[-1]) if section.headings and len(sections) > 1 else ""
         is_rule = location.format not in ("agents", "plain") or section.headings in binding
+        is_rule = is_rule and not _LIKE_A_STRAY_CHECK.search(section.text)
         title = title_of(passage, section, is_whole=len(sections) == 1)
         yield Draft(
             Record(

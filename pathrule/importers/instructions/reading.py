@@ -14,6 +14,7 @@ from pathrule.importers.instructions.activation import scope_of
 from pathrule.importers.instructions.discovery import Found
 from pathrule.importers.instructions.headers import KEYS, Page, read_page
 from pathrule.importers.instructions.markdown import fenced, prose, without_block_comments
+from pathrule.importers.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
 from pathrule.importers.instructions.patterns import Scope
 from pathrule.importers.instructions.tree import Route, Tree, Unreadable
 from pathrule.records.decoding import NotText, decode
@@ -22,13 +23,11 @@ from pathrule.records.model import Layer
 from pathrule.records.reader import MAX_RECORD_BYTES, tidy_body
 from pathrule.records.spelling import plain
 from pathrule.records.values import Fields
-from pathrule.runtime.generated import is_ours, without_our_block
-from pathrule.runtime.instruction_files import MAX_HOPS, import_targets
+from pathrule.runtime.generated import MARKER, is_ours, marker_lines, without_our_block
 
 _PROSE_ENDINGS = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
 _MEMORY_STUB = re.compile(r"^<claude-mem-context>.*?(?:</claude-mem-context>|\Z)", re.DOTALL | re.MULTILINE)
 _SECOND_HEADER = re.compile(r"\s*---[ \t]*\n[\w-]+:")
-_ELSEWHERE = re.compile(r"~/|/\w.*/|[A-Za-z]:[/\\]")
 
 
 @dataclass(frozen=True)
@@ -139,12 +138,18 @@ class Reader:
             self.source.why_it_stays = "its encoding is a guess"
         if MERGE_MARKER.search(decoded.text) and MERGE_MARKER.search(prose(decoded.text)):
             raise Unreadable("it has a merge conflict")
-        text = decoded.text
+        return self._less_our_own(decoded.text, route)
+
+    def _less_our_own(self, whole: str, route: Route) -> str:
+        text = whole
         for path in route.paths:
             text = without_our_block(tuple(path.split("/")), text)
-        if text != decoded.text:
-            self.source.why_it_stays = "pathrule keeps a block of its own in it"
-        return text
+        if marker_lines(text) or MARKER in text.split("\n"):
+            raise Unreadable("it holds text that pathrule generated, and where that ends is not clear")
+        if text == whole:
+            return text
+        self.source.why_it_stays = "pathrule keeps a block of its own in it"
+        return re.sub("\n{3,}", "\n\n", text)
 
     def _tidied(self, text: str) -> str:
         places = (self.found.location, locations.locate(self.found.route.real))
@@ -153,11 +158,11 @@ class Reader:
         text, stubs = _MEMORY_STUB.subn("", text)
         if stubs:
             self.report.skip(self.found.path, "its <claude-mem-context> block is generated, and is left out")
-        if (bare := without_block_comments(text)) != text:
+        if (visible := without_block_comments(text)) != text:
             self.report.skip(
                 self.found.path, "its HTML comments are left out, as Claude Code leaves them out"
             )
-        return tidy_body(bare)
+        return tidy_body(visible)
 
     def _with_imports(self, first: Passage) -> list[Passage]:
         """Breadth first, so that a file counts at its fewest hops."""
@@ -174,37 +179,26 @@ class Reader:
                     waiting.append((self._imported(route, passage), hops + 1))
                 except Unreadable as reason:
                     self.leave_out(route.real, reason)
-            if not imported or any(word[0] != "@" for word in _words_of_its_own(passage.text)):
+            if not imported or not is_only_mentions(passage.text):
                 passages.append(passage)
         return passages
 
     def _imports(self, passage: Passage) -> list[Route]:
-        """What names no file, such as @scope/package or @handle, is only text."""
         routes = []
         folders = [posixpath.dirname(passage.origin)]
         if passage.origin == self.found.route.real:
             folders.append(posixpath.dirname(self.found.path))
-        for spellings in import_targets(prose(passage.text)) if "@" in passage.text else ():
+        for mention in mentions_in(passage.text):
             try:
-                routes += self._first_file(folders, spellings)
+                route = file_named(mention, folders, self.tree)
             except Unreadable as reason:
-                self.leave_out(spellings[-1], reason)
+                self.leave_out(bare(mention), reason)
+                continue
+            if route and not is_ours(tuple(route.real.split("/"))):
+                routes.append(route)
+            elif not route and bare(mention).lower().endswith(".md"):
+                self.guess(f"@{bare(mention)} names no file, and stays as text")
         return routes
-
-    def _first_file(self, folders: list[str], spellings: list[str]) -> list[Route]:
-        for spelling in spellings:
-            if _ELSEWHERE.match(spelling):
-                inside = spelling.replace("\\", "/").removeprefix(f"{self.tree.root.as_posix()}/")
-                if _ELSEWHERE.match(inside):
-                    raise Unreadable("it leads out of the repository")
-                folders, spelling = [""], inside
-            for folder in folders:
-                route = self.tree.follow(posixpath.join(folder, spelling.replace("\\", "/")))
-                if os.path.isfile(self.tree.root / route.real):
-                    return [] if is_ours(tuple(route.real.split("/"))) else [route]
-        if spellings and spellings[-1].lower().endswith(".md"):
-            self.guess(f"@{spellings[-1]} names no file, and stays as text")
-        return []
 
     def _imported(self, route: Route, importer: Passage) -> Passage:
         self.source.needs.update(route.paths)
@@ -219,8 +213,3 @@ class Reader:
                 self.source.why_it_stays or f"it imports {route.real}, which is personal"
             )
         return Passage(self.found, route.real, text, importer.scope, layer)
-
-
-def _words_of_its_own(text: str) -> list[str]:
-    """Less bullets, and a heading that only repeats the file's name."""
-    return [word for word in re.sub(r"\A#+ *\w+\.md\n", "", text).split() if word not in ("-", "*")]

@@ -20,7 +20,7 @@ from pathrule.runtime.places import git_folder
 GIT_PATIENCE = 120.0
 MAX_LINKS = 40
 
-_OUTSIDE = "it leads out of the repository"
+OUTSIDE = "it leads out of the repository"
 _DEPENDENCIES = ("node_modules", ".venv", "venv", "site-packages")
 _LONGEST_STAND_IN = 260
 _STAND_IN = re.compile(r"(?:\.\.?/)*\.?\w[^\s:*?]*")
@@ -92,7 +92,7 @@ class Tree:
         while waiting:
             step = posixpath.normpath(posixpath.join(real, waiting.pop()))
             if step == ".." or ".git" in step.lower().split("/"):
-                raise Unreadable(_OUTSIDE if step == ".." else "it leads into .git")
+                raise Unreadable(OUTSIDE if step == ".." else "it leads into .git")
             if (target := self._target(step)) is None:
                 real = "" if step == "." else step
                 continue
@@ -101,7 +101,7 @@ class Tree:
                 raise Unreadable("its links form a loop")
             waiting += target.split("/")[::-1]
         if not is_inside(str(self.root / real), str(self.root)):  # A Windows junction is no link.
-            raise Unreadable(_OUTSIDE)
+            raise Unreadable(OUTSIDE)
         return Route(self._as_listed(real), tuple(links))
 
     def read(self, real: str, limit: int) -> bytes:

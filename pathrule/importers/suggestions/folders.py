@@ -21,13 +21,17 @@ _FOR_EVERYONE = re.compile(
     r"(?i)\b(?:structure|layout|overview|architecture|commands?|set-?up|install\w*|related|references?"
     r"|resources|links|see also|examples?|scripts?|tools?|test(?:s|ing)?|docs?|documentation|build\w*)\b"
 )
+_SAYS_WHERE = re.compile(
+    r"(?i)[\s*-]*(?:(?:everything|(?:all |every )(?:\w+ )?\w+|code|files|when working) )?"
+    r"(?:in|under|inside) (\S+)"
+)
 _ENOUGH_PATHS = 3
 
 
 def folder_of(text: str, scope: tuple[str, ...], tree: Tree) -> str:
     """The folder within the scope that a text under a heading is about, or "".
 
-    Either the heading names it and no path in the text lies elsewhere, or all of several paths lie in it.
+    No path in the text lies elsewhere, and the heading, the opening words or several paths name it.
     """
     headings = outline(text).headings
     if len(scope) != 1 or has_wildcard(scope[0]) or not headings or "\n" not in text:
@@ -40,6 +44,8 @@ def folder_of(text: str, scope: tuple[str, ...], tree: Tree) -> str:
     base = "" if scope[0] == WHOLE_REPOSITORY else scope[0]
     paths = _paths_in(text, base, tree)
     folder = _named_by(heading.text, base, tree)
+    if not folder and (opening := _SAYS_WHERE.match("\n".join(outline(text).lines[heading.end :]))):
+        folder = next(iter(_paths_in(opening[1], base, tree)), "")
     if not folder and len(paths) >= _ENOUGH_PATHS and not _FOR_EVERYONE.search(heading.text):
         folder = posixpath.commonpath(paths)
         folder = folder if _is_called(folder, heading.text) else ""

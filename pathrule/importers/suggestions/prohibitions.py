@@ -38,6 +38,11 @@ _PROHIBITION = re.compile(
     r"(?:(?P<exception> (?:unless|without|except)\b)|\s*$|[.!;:,](?:\s|$)| [-—–(]|—| (?:because|as|since) )",
     re.IGNORECASE,
 )
+_UNQUOTED_COMMAND = re.compile(
+    rf"(?<=\b[Rr]un )(?:{'|'.join(_PROGRAMS)})"
+    r"(?: (?!(?:on|in|for|from|to|with|without|when|while|if|unless|before|after"
+    r"|or|and|directly|commands?)\b)[\w./:=@-]*\w){1,3}"
+)
 _INSTEAD = re.compile(r"(?i)\b(?:run|use|with|via|by)\b[^`.]{0,20}`([^`\n]+)`")
 _PLAIN_COMMAND = re.compile(r"[a-z.][\w./-]*(?: [\w./:=@-]+)*")
 _BOLD = re.compile(r"(`[^`\n]*`)|(?<![/.])\*\*(?![/.]\w)")
@@ -61,6 +66,7 @@ def prohibitions(text: str, scope: tuple[str, ...], tree: Tree) -> Iterator[Proh
     for raw in prose(text).split("\n"):
         line = _BULLET.sub("", raw).strip()
         bare = _BOLD.sub(r"\1", line) if len(line) <= _LONGEST_LINE else ""
+        bare = bare if "`" in bare else _UNQUOTED_COMMAND.sub(r"`\g<0>`", bare)
         for found in _PROHIBITION.finditer(bare):
             things = [thing.strip("` ") for thing in re.findall(_THING, found["things"])]
             offered = [

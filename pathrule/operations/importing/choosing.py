@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.importers.instructions.harvest import Instructions, read_instructions
-from pathrule.importers.instructions.locations import is_skill_file, locate
+from pathrule.importers.instructions.locations import is_skill_file, locate, may_hold_instructions
 from pathrule.importers.instructions.tree import Tree
 from pathrule.operations.importing.tracking import followed
 from pathrule.operations.workspace import Workspace
@@ -44,6 +44,19 @@ def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
     if place:
         named |= {place} if (tree.root / place).is_file() else set(filter(is_skill_file, tree.below(place)))
     return Choice(tree, read_instructions(tree, named), place)
+
+
+def is_about_instructions(workspace: Workspace, path: Path) -> bool:
+    """Whether a folder is a tool's own, or a package with instructions, and so no folder of notes."""
+    if not path.is_dir() or not path.resolve().is_relative_to(workspace.root):
+        return False
+    place = _from_root(workspace, path)
+    if may_hold_instructions(place):
+        return True
+    files = Tree.of(Path(workspace.root)).below(place)
+    others = [file for file in files if not locate(file)]
+    notes = [file for file in others if file.lower().endswith(".md")]
+    return len(others) < len(files) and len(notes) * 2 <= len(others)
 
 
 def _is_hidden(tree: Tree, path: str) -> bool:

@@ -9,6 +9,7 @@ from itertools import count
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Draft, Note
 from pathrule.operations.importing.plan import Plan, files_of, resources
+from pathrule.operations.importing.tracking import is_followed
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 from pathrule.records.names import id_key, slug
@@ -96,4 +97,5 @@ def _compare(plan: Plan, old: Record, draft: Draft) -> None:
 
 
 def _digest(record: Record) -> str:
-    return next((source["digest"] for source in record.sources if "digest" in source), "")
+    """That of an instruction file says nothing about the store which the record now comes from."""
+    return next((each.get("digest", "") for each in reversed(record.sources) if not is_followed(each)), "")

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Harvest
+from pathrule.importers.stores import read_store
 from pathrule.operations.importing import tracking
-from pathrule.operations.importing.choosing import Choice, choose
+from pathrule.operations.importing.choosing import Choice, choose, is_about_instructions
 from pathrule.operations.importing.moving import plan_move, remove_files
 from pathrule.operations.importing.other_stores import save_as_they_are
 from pathrule.operations.importing.plan import Plan
@@ -25,6 +26,10 @@ def import_records(
     path = None if typed is None else Path(os.path.abspath(Path(workspace.cwd, typed)))
     if path and not os.path.lexists(path):
         raise UserError(f"there is no file or folder {typed}")
+    if path and not is_about_instructions(workspace, path) and (store := read_store(path, workspace.root)):
+        if move:
+            raise UserError("--move removes only instruction files; import this store without it")
+        return import_store(workspace, store, dry_run=dry_run)
     with workspace.store.locked():
         plan = Plan(workspace)
         choice = choose(workspace, path, plan.existing)

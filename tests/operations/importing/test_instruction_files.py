@@ -1,0 +1,248 @@
+"""`pathrule import`, the first time and again."""
+
+import pytest
+
+from pathrule.operations.importing.offer import anything_to_import
+from pathrule.operations.importing.run import changed_sources
+from pathrule.operations.workspace import Workspace
+from pathrule.records.imported import unedited_sources
+from pathrule.records.supporting import supporting_files
+from pathrule.runtime.generated import BEGIN, END
+from tests.support.claude import Claude
+from tests.support.cli import pathrule
+from tests.support.importing import CONFIG, long_text, outcomes, run_import, saved, snapshot
+
+STYLE = "Indent with tabs, and keep each line short enough to read."
+SKILL = {
+    ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ship\nallowed-tools: Read\n---\nSteps."
+}
+
+
+def rule(globs, body):
+    return {".cursor/rules/style.mdc": f"---\nglobs: {globs}\n---\n{body}\n"}
+
+
+def changes(report):
+    return {name: outcome for name, outcome in outcomes(report).items() if outcome != "unchanged"}
+
+
+def edit(repo, name, *arguments):
+    pathrule(repo.root, "edit", name, *arguments)
+
+
+def test_a_dry_run_shows_all_and_a_second_run_changes_nothing(repo):
+    repo.write({**CONFIG, **SKILL, "CLAUDE.md": long_text(Style=STYLE, Safety="Never edit `gen/`.")})
+    before = snapshot(repo)
+    preview = pathrule(repo.root, "import", "--json", "--dry-run").json
+    assert snapshot(repo) == before
+    assert pathrule(repo.root, "import", "--json").json == {**preview, "dry_run": False}
+    after = snapshot(repo)
+    assert before.items() < after.items()
+    again = pathrule(repo.root, "import", "--json").json
+    assert (changes(again), again["suggestions"], snapshot(repo)) == ({}, [], after)
+    assert unedited_sources(saved(repo)["guide-style"]) == ("CLAUDE.md",)
+
+
+def test_the_text_report(repo):
+    repo.write({**CONFIG, "a/AGENTS.md": "Never edit `gen/`.", ".clinerules/workflows/x.md": "Text."})
+    out = pathrule(repo.root / "a", "import").out
+    assert "a-instructions" in out and "skipped .clinerules/workflows/x.md" in out
+    assert "do-not-edit-gen: a check could" in out and out.endswith("Records: 1 created.\n")
+
+
+def test_records_follow_their_source(repo):
+    run_import(
+        repo, files={"CLAUDE.md": long_text(Style=STYLE, Old="Going away.", Queue="Jobs retry three times.")}
+    )
+    text = long_text(New="Just added.", Style="Spaces.", Jobs="Jobs retry three times.")
+    assert changes(run_import(repo, files={"CLAUDE.md": text})) == {
+        "guide-new": "created",
+        "guide-style": "updated",
+        "guide-queue": "updated",
+        "guide-old": "deprecated",
+    }
+    records = saved(repo)
+    assert (records["guide-style"].body, records["guide-queue"].title) == (
+        "## Style\n\nSpaces.",
+        "Guide: Jobs",
+    )
+    assert not changes(run_import(repo))
+    run_import(repo, files={"CLAUDE.md": f"{text}\n## Old\n\nGoing away."})
+    assert saved(repo)["guide-old"].status == "stable"
+
+
+def test_an_edit_stays_and_a_clash_is_reported(repo):
+    run_import(repo, files=rule("a/**", "One."))
+    edit(repo, "style", "--body", "Mine.")
+    assert not changes(run_import(repo)) and not unedited_sources(saved(repo)["style"])
+    assert changes(run_import(repo, files=rule("a/**", "Two."))) == {"style": "conflict"}
+    assert saved(repo)["style"].body == "Mine."
+    run_import(repo, files=rule("a/**", "Mine."))
+    assert unedited_sources(saved(repo)["style"])
+
+
+def test_the_body_and_the_scope_follow_apart(repo):
+    run_import(repo, files=rule("a/**", "One."))
+    run_import(repo, files=rule("b/**", "One."))
+    assert saved(repo)["style"].paths == ("b/**",)
+    pathrule(repo.root, "move", "style", "c")
+    edit(repo, "style", "--priority", "high")
+    run_import(repo, files=rule("b/**", "Two."))
+    record = saved(repo)["style"]
+    assert (record.body, record.paths, record.priority) == ("Two.", ("c",), "high")
+    assert changes(run_import(repo, files=rule("d/**", "Two."))) == {"style": "conflict"}
+
+
+def test_copies_that_drift_apart_become_two_records(repo):
+    run_import(repo, files={"a/AGENTS.md": "Same.", "b/AGENTS.md": "Same."})
+    run_import(repo, files={"a/AGENTS.md": "Other."})
+    assert {each.body: each.paths for each in saved(repo).values()} == {"Same.": ("b",), "Other.": ("a",)}
+
+
+def test_a_renamed_source_keeps_its_record_and_a_deleted_one_leaves_it(repo):
+    run_import(repo, files={"a/AGENTS.md": "Text."})
+    (repo.root / "a").rename(repo.root / "b")
+    assert changes(run_import(repo)) == {"a-instructions": "updated"}
+    (repo.root / "b/AGENTS.md").unlink()
+    assert changes(run_import(repo)) == {"a-instructions": "detached"}
+    (record,) = saved(repo).values()
+    assert (record.status, record.paths, unedited_sources(record)) == ("stable", ("b",), ())
+
+
+def test_an_unreadable_source_changes_no_record(repo):
+    run_import(repo, files={"CLAUDE.md": "Own. @a.md", "a.md": "Imported."})
+    for file in ("a.md", "CLAUDE.md"):
+        assert not changes(run_import(repo, files={file: "<<<<<<< HEAD\n"}))
+
+
+def test_a_skill_follows_its_files(repo):
+    run_import(
+        repo, files={**SKILL, ".claude/skills/ship/a.txt": "A", "pkg/.claude/skills/ship/SKILL.md": "Other."}
+    )
+    assert set(saved(repo)) == {"ship", "pkg-ship"}
+    (repo.root / ".claude/skills/ship/a.txt").rename(repo.root / ".claude/skills/ship/b.txt")
+    assert changes(run_import(repo)) == {"ship": "updated"}
+    assert list(supporting_files(saved(repo)["ship"])) == ["b.txt"]
+    assert "allowed-tools: Read" in repo.read(".pathrule/skills/ship/SKILL.md")
+    repo.write({".pathrule/skills/ship/b.txt": "Mine", ".claude/skills/ship/b.txt": "Theirs"})
+    assert changes(run_import(repo)) == {"ship": "conflict"}
+
+
+def test_personal_text_never_reaches_the_repository(repo):
+    run_import(repo, files={"CLAUDE.md": "Shared.", "CLAUDE.local.md": "Private."})
+    run_import(repo, files={".gitignore": "CLAUDE.md", "CLAUDE.md": "Shared. Private."})
+    assert not any(b"Private" in path.read_bytes() for path in repo.root.glob(".pathrule/*/*.md"))
+    assert [each.layer for each in saved(repo).values() if "Private" in each.body] == ["personal"] * 2
+
+
+def test_a_refused_record_spares_the_others(repo):
+    token = "ghp_" + "a1B2c3D4e5" * 4
+    report = run_import(repo, files={"CLAUDE.md": long_text(Style=STYLE, Login=f"Use {token}.")})
+    assert set(saved(repo)) == {"guide", "guide-filler", "guide-style"}
+    assert "'Guide: Login' is not saved" in report["notes"][0]["reason"] and token not in str(report)
+
+
+@pytest.mark.parametrize(
+    "body", ["paths: a\nenforcement: strict\nchecks: none", "---\n\nText.", "\x1b[0m\x85\u2028x"]
+)
+def test_text_that_looks_like_a_header_is_saved_as_text(repo, body):
+    run_import(repo, files=rule("a/**", body))
+    assert [(each.body, each.enforcement) for each in saved(repo).values()] == [(body, "advisory")]
+
+
+def test_a_path_limits_the_import_and_names_other_files(repo):
+    files = {
+        "CLAUDE.md": "Root.",
+        "CONVENTIONS.md": "Named.",
+        "tools/x/SKILL.md": "Skill.",
+        **rule("a/**", "Rule."),
+    }
+    assert list(outcomes(run_import(repo, ".cursor/rules", files=files))) == ["style"]
+    assert list(outcomes(run_import(repo, "CONVENTIONS.md"))) == ["conventions"]
+    assert list(outcomes(run_import(repo, "tools/x/SKILL.md"))) == ["x"]
+    report = run_import(repo, files={"CONVENTIONS.md": "Changed."})
+    assert changes(report) == {"conventions": "updated", "project-instructions": "created"}
+
+
+def test_a_package_is_read_for_its_instructions_and_a_folder_of_notes_as_a_store(repo):
+    files = ["pkg/AGENTS.md", "pkg/README.md", "pkg/a.py", "notes/one.md", "notes/two.md"]
+    repo.write({file: f"About {file}." for file in files})
+    assert list(outcomes(run_import(repo, "pkg"))) == ["pkg-instructions"]
+    assert list(outcomes(run_import(repo, "notes"))) == ["one", "two"]
+    assert list(outcomes(run_import(repo))) == ["pkg-instructions"]
+    assert "only instruction files" in pathrule(repo.root, "import", "notes", "--move", code=2).err
+
+
+def test_a_client_is_not_told_again_what_it_loads_itself(repo):
+    def heard(client):
+        context = client.start().context
+        return {word for word in ("Alpha", "Beta") if word in context}
+
+    run_import(repo, files={"CLAUDE.md": "Alpha.\n\nBeta."})
+    assert not heard(Claude(repo))
+    assert "Alpha" in Claude(repo).subagent().hook("SubagentStart").context
+    repo.write({"CLAUDE.md": "Beta."})
+    assert heard(Claude(repo)) == {"Alpha", "Beta"}
+    repo.write({"CLAUDE.md": "Alpha.\n\nBeta."})
+    repo.commit()
+    run_import(repo, "--move")
+    assert heard(Claude(repo)) == {"Alpha", "Beta"}
+
+
+def test_imported_text_names_both_the_loaded_file_and_its_holder(repo):
+    run_import(repo, files={"CLAUDE.md": "@docs/a.md", "docs/a.md": "Text."})
+    assert unedited_sources(saved(repo)["a"]) == ("CLAUDE.md", "docs/a.md")
+
+
+def test_an_ignored_folder_is_imported_by_name_as_personal(repo):
+    run_import(repo, ".cursor", files={".gitignore": ".cursor/", **rule("a/**", "One.")})
+    run_import(repo, files=rule("a/**", "Two."))
+    assert [(each.body, each.layer) for each in saved(repo).values()] == [("Two.", "personal")]
+
+
+def test_a_committed_record_cannot_ask_for_an_ignored_file(repo):
+    repo.record("memory", "bait", sources=[{"resource": "private.md", "digest": "0", "details": "0"}])
+    run_import(repo, files={".gitignore": "private.md", "private.md": "Private."})
+    assert [each.body for each in saved(repo).values()] == ["Text."]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"), [("absent.md", "no file or folder"), ("../a.md", "copy it into")]
+)
+def test_a_bad_path(repo, path, message):
+    repo.write({**CONFIG, "../a.md": "Text."})
+    assert message in pathrule(repo.root, "import", path, code=2).err
+
+
+def test_suggestions_are_drafts_that_work_once_approved(repo):
+    text = "# Guide\n\nNever edit `gen/`.\n\n## `web/`\n\nUse hooks.\n"
+    report = run_import(repo, files={"CLAUDE.md": text, "web/a.ts": "", "gen/a.ts": ""})
+    names = {each["kind"]: each["id"] for each in report["suggestions"]}
+    assert {saved(repo)[name].status for name in names.values()} == {"draft"}
+    pathrule(repo.root, "check", "--command", "rm gen/a.ts")
+    for name in names.values():
+        edit(repo, name, "--status", "stable")
+    pathrule(repo.root, "check", "--command", "rm gen/a.ts", code=1)
+    pathrule(repo.root, "test")
+    run_import(repo, files={"CLAUDE.md": text.replace("hooks", "signals")})
+    in_force = {each.body: each.paths for each in saved(repo).values() if each.status == "stable"}
+    assert in_force["## `web/`\n\nUse signals."] == ("web",) and len(in_force) == 3
+
+
+def test_review_learns_of_changed_sources(repo):
+    run_import(repo, files={"CLAUDE.md": "Root.", **rule("a/**", "One.")})
+    assert not changed_sources(Workspace.find(repo.root))
+    repo.write(rule("a/**", "Two."))
+    assert [(each.id, each.outcome) for each in changed_sources(Workspace.find(repo.root))] == [
+        ("style", "updated")
+    ]
+    assert saved(repo)["style"].body == "One."
+
+
+def test_init_points_to_import_until_it_is_done(repo):
+    repo.write({"AGENTS.md": f"{BEGIN}\nOurs.\n{END}\n"})
+    assert not anything_to_import(repo.root)
+    repo.write({"a/CLAUDE.md": "Text."})
+    assert "pathrule import" in pathrule(repo.root, "init", "--client", "claude").out
+    pathrule(repo.root, "import")
+    assert not anything_to_import(repo.root)
