@@ -1,0 +1,94 @@
+"""An agent's own account of a session: a note for the next one, and which records helped or were wrong."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from pathrule.errors import UserError
+from pathrule.operations.activity.events import Mention
+from pathrule.operations.activity.recording import is_remote, log_event
+from pathrule.operations.reading import visible
+from pathrule.operations.vetting.credentials import credentials_in
+from pathrule.operations.workspace import Workspace
+from pathrule.records.files import write_atomically
+from pathrule.runtime.checkpoints import checkpoint_file
+from pathrule.runtime.git import branch
+
+MAX_SUMMARY_CHARACTERS = 2000
+MAX_STEP_CHARACTERS = 400
+MAX_STEPS = 20
+MAX_FEEDBACK = 100
+
+
+class Noted(BaseModel):
+    checkpoint: bool
+    """Whether the next session on this branch will start with the note."""
+    hints: list[str]
+
+
+def log_activity(
+    workspace: Workspace,
+    summary: str = "",
+    next_steps: Sequence[str] = (),
+    helped: Sequence[str] = (),
+    wrong: Sequence[str] = (),
+) -> Noted:
+    """Feedback alone leaves the earlier checkpoint in place, and so does a remote caller's note."""
+    summary, steps = summary.strip(), [step.strip() for step in next_steps if step.strip()]
+    _vet(summary, steps, [*helped, *wrong])
+    feedback, unknown = _feedback(workspace, dict.fromkeys(helped, "helped") | dict.fromkeys(wrong, "wrong"))
+    logged = []
+    if feedback:
+        logged.append(log_event(workspace, "feedback", feedback))
+    if summary:
+        logged.append(
+            log_event(workspace, "note", summary=summary, next_steps=steps, branch=branch(workspace.root))
+        )
+    if not all(logged):
+        raise UserError("the activity log cannot be written; tell the user what you meant to note")
+    is_checkpoint = bool(summary) and not is_remote(workspace)
+    if is_checkpoint:
+        _save_checkpoint(workspace, summary, steps)
+    hints = [f"there is no record {record_id[:100]}, so that feedback was left out" for record_id in unknown]
+    return Noted(checkpoint=is_checkpoint, hints=hints)
+
+
+def _vet(summary: str, steps: list[str], ids: list[str]) -> None:
+    if not summary and (steps or not ids):
+        raise UserError("give a summary of what was done, or the ids of records that helped or were wrong")
+    if len(summary) > MAX_SUMMARY_CHARACTERS:
+        raise UserError(
+            f"a summary has at most {MAX_SUMMARY_CHARACTERS:,} characters; a few lines are enough"
+        )
+    if len(steps) > MAX_STEPS or any(len(step) > MAX_STEP_CHARACTERS for step in steps):
+        raise UserError(
+            f"give at most {MAX_STEPS} next steps, of at most {MAX_STEP_CHARACTERS} characters each"
+        )
+    if len(ids) > MAX_FEEDBACK:
+        raise UserError(f"give feedback on at most {MAX_FEEDBACK} records at a time")
+    for kind, _ in credentials_in("\n".join([summary, *steps])):
+        raise UserError(f"the note holds what looks like {kind}, and is sent to later sessions; leave it out")
+
+
+def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Mention], list[str]]:
+    """Feedback is about the version that is current. Also returns the ids that name no record."""
+    cache = workspace.cache()
+    named = {record_id: visible(workspace, cache.by_id(record_id)) for record_id in opinions}
+    feedback = [
+        Mention(id=entry.id, version=entry.version, feedback=opinions[record_id])
+        for record_id, entries in named.items()
+        for entry in entries
+    ]
+    return feedback, [record_id for record_id, entries in named.items() if not entries]
+
+
+def _save_checkpoint(workspace: Workspace, summary: str, steps: list[str]) -> None:
+    file = checkpoint_file(workspace.cache())
+    os.makedirs(os.path.dirname(file), 0o700, exist_ok=True)
+    note = {"at": time.time(), "summary": summary, "next_steps": steps}
+    write_atomically(file, json.dumps(note).encode(), mode=0o600)
