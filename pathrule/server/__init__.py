@@ -1,0 +1,1 @@
+"""The MCP server: a thin front end on the operations, over stdio or HTTP."""

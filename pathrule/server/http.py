@@ -1,0 +1,144 @@
+"""Serves one checkout's team records over streamable HTTP, to whoever has a token."""
+
+from __future__ import annotations
+
+import hmac
+import os
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import anyio
+import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pathrule.errors import UserError
+from pathrule.server.app import MAY_WRITE, App
+from pathrule.server.locating import Locator
+
+PATH = "/mcp"
+TOKEN, READ_TOKEN = "PATHRULE_TOKEN", "PATHRULE_READ_TOKEN"
+MIN_TOKEN_CHARACTERS = 16
+MAX_BODY_BYTES = 4 * 2**20
+
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_SHUTDOWN_PATIENCE = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Tokens:
+    full: str
+    read_only: str
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        tokens = {name: os.environ.get(name, "").strip() for name in (TOKEN, READ_TOKEN)}
+        making = 'python -c "import secrets; print(secrets.token_urlsafe())" makes one'
+        if not any(tokens.values()):
+            raise UserError(
+                f"--http needs a bearer token in {TOKEN}, or a read-only one in {READ_TOKEN}; {making}"
+            )
+        for name, token in tokens.items():
+            if token and not (len(token) >= MIN_TOKEN_CHARACTERS and token.isascii() and token.isprintable()):
+                raise UserError(
+                    f"{name} must have at least {MIN_TOKEN_CHARACTERS} characters, all ASCII; {making}"
+                )
+        if tokens[TOKEN] == tokens[READ_TOKEN]:
+            raise UserError(f"{TOKEN} and {READ_TOKEN} are the same; make them differ, or set only one")
+        return cls(tokens[TOKEN], tokens[READ_TOKEN])
+
+
+def serve(
+    root: str | None,
+    host: str,
+    port: int,
+    hosts: Sequence[str],
+    origins: Sequence[str],
+    announce: Callable[[str], None],
+) -> None:
+    """`hosts` and `origins` are allowed besides the server's own address. `announce` gets the URL."""
+    tokens, locator = Tokens.from_environment(), Locator(root, remote=True)
+    locator.workspace()
+    security = _security(host, hosts, origins)
+    with _listening(host.strip("[]"), port) as listener:
+        announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}{PATH}")
+        anyio.run(_serve, listener, locator, tokens, security)
+
+
+async def _serve(
+    listener: socket.socket, locator: Locator, tokens: Tokens, security: TransportSecuritySettings
+) -> None:
+    app = App(locator, read_only=not tokens.full)
+    manager = StreamableHTTPSessionManager(
+        app.server, stateless=True, security_settings=security, max_request_body_size=MAX_BODY_BYTES
+    )
+    config = uvicorn.Config(
+        _guarded(manager.handle_request, tokens),
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=_SHUTDOWN_PATIENCE,
+    )
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            app.streams.close()  # Open streams would hold the shutdown up.
+            await super().shutdown(sockets)
+
+    async with manager.run():
+        await Server(config).serve([listener])
+
+
+def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+        may_write, may_read = (
+            bool(token) and hmac.compare_digest(given.strip().encode(), token.encode())
+            for token in (tokens.full, tokens.read_only)
+        )
+        answer = inner
+        if scheme.lower() != "bearer" or not (may_write or may_read):
+            answer = PlainTextResponse(
+                "Send the server's token as a bearer token.", 401, {"WWW-Authenticate": "Bearer"}
+            )
+        elif scope["path"].rstrip("/") != PATH:
+            answer = PlainTextResponse(f"The server is at {PATH}.", 404)
+        await answer({**scope, MAY_WRITE: may_write}, receive, send)
+
+    return guard
+
+
+def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:
+    """Both checks stay on at any address. No page is allowed unless it is named, not even a local one."""
+    if host in _EVERY_ADDRESS and not hosts:
+        raise UserError(f"with --host {host}, give the name that clients will use with --allow-host")
+    names = [*_LOOPBACK, *hosts, *([] if host in _EVERY_ADDRESS else [_in_url(host)])]
+    return TransportSecuritySettings(
+        allowed_hosts=[pattern for name in names for pattern in (name, f"{name}:*")],
+        allowed_origins=[origin.rstrip("/") for origin in origins],
+    )
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            f"cannot listen on {host} port {port} ({error}); choose another --host or --port"
+        ) from None
+    # Connections inherit it. Without it, each answer would wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _in_url(host: str) -> str:
+    return f"[{host.strip('[]')}]" if ":" in host else host

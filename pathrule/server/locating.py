@@ -1,0 +1,114 @@
+"""Finds the repository that a request is about."""
+
+from __future__ import annotations
+
+import os
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from mcp import MCPError, types
+from mcp.server import ServerRequestContext
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from pathrule.errors import UserError
+from pathrule.operations.workspace import ALL_LAYERS, Actor, Workspace
+from pathrule.records.files import is_inside
+from pathrule.records.model import Layer
+from pathrule.runtime.git import GitError, git
+from pathrule.runtime.places import STORE, find_root
+
+_ROOTS = "roots"
+_ROOTS_PATIENCE = 5.0
+
+
+class Locator:
+    """`--root` comes first, then the client's roots, then the working directory."""
+
+    def __init__(self, given: str | None, *, remote: bool) -> None:
+        self.remote = remote
+        self._start = os.path.realpath(given or ".")
+        self._is_fixed = bool(given) or remote
+        self._roots: list[str] | None = None
+        """The client's folders; None until it has been asked."""
+
+    def workspace(self, actor: Actor | None = None, worktree: str = "") -> Workspace:
+        """Typed paths begin at its root, wherever the client was started."""
+        root = self._home()
+        if worktree:
+            root = self._worktree(root, worktree)
+        layers: tuple[Layer, ...] = ("team",) if self.remote else ALL_LAYERS
+        try:
+            return Workspace.find(root, actor=actor, layers=layers)
+        except UserError as error:
+            raise UserError(f"{error}, or start the server with `--root REPOSITORY`") from None
+
+    def forget_roots(self) -> None:
+        self._roots = None
+
+    async def learn_roots(
+        self, context: ServerRequestContext, params: object
+    ) -> types.InputRequiredResult | None:
+        """Under the newer protocol a server returns its question, and the client calls again."""
+        capabilities = context.session.client_capabilities
+        if self._is_fixed or self._roots is not None or not capabilities or capabilities.roots is None:
+            return None
+        if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+            self._roots = _folders(await _ask_for_roots(context))
+        elif isinstance(params, types.InputResponseRequestParams):
+            if params.request_state is None and params.input_responses is None:
+                return types.InputRequiredResult(
+                    input_requests={_ROOTS: types.ListRootsRequest()}, request_state=_ROOTS
+                )
+            self._roots = _folders((params.input_responses or {}).get(_ROOTS))
+        return None
+
+    def _home(self) -> str:
+        """Of several roots with a store, the one that the server was started in, or else the first."""
+        started_in = find_root(self._start) or self._start
+        roots = [find_root(folder) or folder for folder in self._roots or ()]
+        with_store = [root for root in roots if os.path.isdir(os.path.join(root, STORE))]
+        if started_in in with_store or (not with_store and os.path.isdir(os.path.join(started_in, STORE))):
+            return started_in
+        return next(iter(with_store + roots), started_in)
+
+    def _worktree(self, home: str, typed: str) -> str:
+        if self.remote:
+            raise UserError("a server over HTTP serves one checkout; leave out root")
+        folder = os.path.realpath(os.path.join(home, typed)) if "\0" not in typed else ""
+        root = find_root(folder) if os.path.isdir(folder) else None
+        if root is None or not (root == home or _shares_git(home, root)):
+            raise UserError(
+                f"'{typed[:500]}' is not a worktree of {home}; leave out root, or name one that is"
+            )
+        return root
+
+
+async def _ask_for_roots(context: ServerRequestContext) -> types.ListRootsResult | None:
+    try:
+        return await context.session.send_request(
+            types.ListRootsRequest(), types.ListRootsResult, _ROOTS_PATIENCE
+        )
+    except (MCPError, ValidationError):
+        return None
+
+
+def _folders(answer: object) -> list[str]:
+    urls = (
+        [urlsplit(str(root.uri)) for root in answer.roots]
+        if isinstance(answer, types.ListRootsResult)
+        else []
+    )
+    return [os.path.realpath(url2pathname(url.path)) for url in urls if url.netloc in ("", "localhost")]
+
+
+def _shares_git(home: str, other: str) -> bool:
+    """True of a submodule too, for which the hook also names a root."""
+    try:
+        return is_inside(_common_git_folder(other), _common_git_folder(home))
+    except GitError:
+        return False
+
+
+def _common_git_folder(root: str) -> str:
+    return os.path.join(root, os.fsdecode(git(root, "rev-parse", "--git-common-dir")).rstrip("\r\n"))

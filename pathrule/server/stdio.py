@@ -1,0 +1,23 @@
+"""Serves the one client that started this process, until it closes stdin."""
+
+from __future__ import annotations
+
+import anyio
+from mcp.server import NotificationOptions
+from mcp.server.stdio import stdio_server
+
+from pathrule.server.app import App
+from pathrule.server.locating import Locator
+
+
+def serve(root: str | None) -> None:
+    anyio.run(_serve, Locator(root, remote=False))
+
+
+async def _serve(locator: Locator) -> None:
+    server = App(locator).server
+    options = server.create_initialization_options(
+        NotificationOptions(prompts_changed=True, resources_changed=True)
+    )
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, options)

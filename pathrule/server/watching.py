@@ -1,0 +1,116 @@
+"""Notices changes to records, whoever made them, and tells the clients that listen."""
+
+from __future__ import annotations
+
+import logging
+import time
+from contextlib import suppress
+
+import anyio
+from mcp.server.session import ServerSession
+from mcp.server.subscriptions import (
+    InMemorySubscriptionBus,
+    PromptsListChanged,
+    ResourcesListChanged,
+    ResourceUpdated,
+    ServerEvent,
+)
+
+from pathrule.errors import UserError
+from pathrule.index.refresh import LARGE_STORE, SWEEP_INTERVAL
+from pathrule.operations.reading import visible
+from pathrule.server.locating import Locator
+from pathrule.server.resources import TREE, record_uri
+
+_PAUSE = SWEEP_INTERVAL / 2
+"""Short enough that a request never has to sweep a large store itself."""
+_IDLE_PAUSE = 15.0
+"""For a large store, whose sweep would otherwise keep a forgotten server busy."""
+_IDLE_AFTER = 120.0
+
+Version = tuple[str, str, str, str, str]
+"""A record's id, version, type, title and status."""
+
+
+class Watcher:
+    """Polls, which needs no limit of the system's, and works on every kind of disk."""
+
+    def __init__(self, locator: Locator) -> None:
+        self.bus = InMemorySubscriptionBus()
+        self.legacy_session: ServerSession | None = None
+        """Before the protocol of 2026-07-28, the one client of a stdio server was told without a stream."""
+        self.legacy_uris: set[str] = set()
+        self._locator = locator
+        self._seen: tuple[str, int] | None = None
+        self._versions: set[Version] = set()
+        self._called_at = time.monotonic()
+        self._woken = anyio.Event()
+        self._looking = anyio.Lock()
+
+    async def run(self) -> None:
+        while True:
+            self._woken = anyio.Event()
+            await self.look()
+            with anyio.move_on_after(_IDLE_PAUSE if self._is_resting else _PAUSE):
+                await self._woken.wait()
+
+    def note_request(self, *, wrote: bool = False) -> None:
+        if wrote or self._is_resting:
+            self._woken.set()
+        self._called_at = time.monotonic()
+
+    async def look(self) -> None:
+        """Announce what has changed since the last look."""
+        async with self._looking:
+            try:
+                events = await anyio.to_thread.run_sync(self._changes, abandon_on_cancel=True)
+            except Exception:
+                logging.getLogger(__name__).exception("the records could not be watched")
+                return
+            for event in events:
+                await self.bus.publish(event)
+                await self._tell_legacy_client(event)
+
+    @property
+    def _is_resting(self) -> bool:
+        return len(self._versions) > LARGE_STORE and time.monotonic() - self._called_at > _IDLE_AFTER
+
+    def _changes(self) -> list[ServerEvent]:
+        is_first, earlier = self._seen is None, self._versions
+        try:
+            workspace = self._locator.workspace()
+        except UserError:
+            self._seen, self._versions = ("", 0), set()
+        else:
+            cache = workspace.cache(thorough=True)
+            if self._seen == (cache.root, cache.generation):
+                return []
+            entries = visible(workspace, cache.entries())
+            self._versions = {(each.id, each.version, each.type, each.title, each.status) for each in entries}
+            self._seen = cache.root, cache.generation
+        return [] if is_first else _events(earlier - self._versions, self._versions - earlier)
+
+    async def _tell_legacy_client(self, event: ServerEvent) -> None:
+        if session := self.legacy_session:
+            with suppress(anyio.ClosedResourceError, anyio.BrokenResourceError):
+                if isinstance(event, ResourcesListChanged):
+                    await session.send_resource_list_changed()
+                elif isinstance(event, PromptsListChanged):
+                    await session.send_prompt_list_changed()
+                elif isinstance(event, ResourceUpdated) and event.uri in self.legacy_uris:
+                    await session.send_resource_updated(event.uri)
+
+
+def _events(gone: set[Version], new: set[Version]) -> list[ServerEvent]:
+    changed = gone | new
+    uris = sorted({record_uri(record_id) for record_id, *_ in changed})
+    events: list[ServerEvent] = [ResourceUpdated(uri=uri) for uri in ([*uris, TREE] if changed else [])]
+    if _as_listed(gone) != _as_listed(new):
+        events.append(ResourcesListChanged())
+    if any(kind == "skill" for _, _, kind, _, _ in changed):
+        events.append(PromptsListChanged())
+    return events
+
+
+def _as_listed(versions: set[Version]) -> set[tuple[str, str, str]]:
+    return {(record_id, title, status) for record_id, _, _, title, status in versions}

@@ -1,0 +1,165 @@
+"""The tools that add, change and remove records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from pydantic import Field
+
+from pathrule.errors import UserError
+from pathrule.operations.reading import show_record
+from pathrule.operations.record_inputs import NewRecord, RecordUpdate
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.workspace import Workspace
+from pathrule.operations.writing import create_record, remove_record, update_record
+from pathrule.records.model import Enforcement, Layer, Priority, RecordType, Status
+from pathrule.records.store import StaleVersion
+from pathrule.server.answers import Json, Refusal, compact
+from pathrule.server.read_tools import record_view
+from pathrule.server.tool import CREATES, REPLACES, Objects, Texts, Tool
+
+_RESULT_FIELDS = ("id", "version", "action", "file", "layer", "status", "paths", "superseded", "hints")
+
+
+class _Write(Tool):
+    output_schema: ClassVar[Json] = {
+        "type": "object",
+        "properties": {"id": {"type": "string"}, "version": {"type": "string"}},
+        "required": ["id", "version"],
+    }
+
+
+class _Create(_Write):
+    effect = CREATES
+    creates: ClassVar[RecordType]
+
+    def run(self, workspace: Workspace) -> Json:
+        new = NewRecord.of(type=self.creates, **self.model_dump(exclude={"root"}, exclude_unset=True))
+        return _written(create_record(workspace, new))
+
+
+class WriteMemory(_Create):
+    """Save one lasting fact, decision or pitfall that the code does not show, with the reason. Future agents
+    get it when they touch its paths. Not for task progress or secrets."""
+
+    creates = "memory"
+
+    title: str
+    body: str
+    paths: Texts | None = Field(
+        None,
+        description="The narrowest files, folders or globs. Default: everywhere. []: found by search only",
+    )
+    tags: Texts = ()
+    supersedes: Texts = Field((), description="Ids that this replaces")
+    layer: Layer | None = Field(
+        None, description="team (default): in git; personal: this user, here; global: this user, everywhere"
+    )
+
+
+class WriteRule(_Create):
+    """Save a standing instruction from the user: what must not happen in its paths, and what to do instead.
+    Broken checks warn (advisory, default), ask or deny (strict). Only a person can loosen ask or strict."""
+
+    creates = "rule"
+
+    title: str
+    body: str
+    paths: Texts | None = None
+    exclude: Texts = ()
+    priority: Priority | None = None
+    enforcement: Enforcement | None = None
+    checks: Objects = Field(
+        (),
+        description="Each one of {protect:[read|create|modify|delete],unless_command?}, {forbid_text:regex}, "
+        "{require_text:regex}, {forbid_command:'git push --force|-f'}, {forbid_tool:glob}",
+    )
+    examples: Json = Field({}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}")
+    supersedes: Texts = ()
+    layer: Layer | None = None
+
+
+class WriteSkill(_Create):
+    """Save the steps of a recurring job. The description says when to use it."""
+
+    creates = "skill"
+
+    title: str
+    description: str
+    body: str
+    paths: Texts | None = None
+    files: dict[str, str] = Field({}, description="Supporting files, {path:text}")
+    layer: Layer | None = None
+
+
+class UpdateRecord(_Write):
+    """Correct or extend a record, at the version you read. A field that is given replaces the old one; append
+    adds to the body, and old_text/new_text replace one passage. to moves it to another layer."""
+
+    effect = REPLACES
+
+    id: str
+    expected_version: str
+    body: str | None = None
+    append: str | None = None
+    old_text: str | None = None
+    new_text: str | None = None
+    title: str | None = None
+    description: str | None = None
+    paths: Texts | None = None
+    exclude: Texts | None = None
+    tags: Texts | None = None
+    links: Json | None = Field(None, description="{relation:[id]}")
+    supersedes: Texts | None = None
+    status: Status | None = None
+    priority: Priority | None = None
+    enforcement: Enforcement | None = None
+    checks: Objects | None = None
+    files: dict[str, str | None] | None = None
+    to: Layer | None = None
+    layer: Layer | None = None
+
+    def run(self, workspace: Workspace) -> Json:
+        given = self.model_dump(
+            exclude={"root", "id", "layer", "to", "old_text", "new_text"}, exclude_unset=True
+        )
+        if (self.old_text is None) != (self.new_text is None):
+            raise UserError("give old_text and new_text together")
+        if self.old_text is not None:
+            given["passage"] = {"old": self.old_text, "new": self.new_text}
+        if self.to:
+            given["layer"] = self.to
+        if len(given) == 1:
+            raise UserError("give something to change, such as body, append or paths; to changes the layer")
+        with _giving_back_the_current(workspace):
+            return _written(update_record(workspace, self.id, RecordUpdate.of(**given), self.layer))
+
+
+class DeleteRecord(_Write):
+    """Remove a record that is wrong or obsolete. The user can restore it."""
+
+    effect = REPLACES
+
+    id: str
+    expected_version: str | None = None
+    layer: Layer | None = None
+
+    def run(self, workspace: Workspace) -> Json:
+        with _giving_back_the_current(workspace):
+            return _written(remove_record(workspace, self.id, self.layer, self.expected_version))
+
+
+@contextmanager
+def _giving_back_the_current(workspace: Workspace) -> Iterator[None]:
+    try:
+        yield
+    except StaleVersion as stale:
+        current = show_record(workspace, stale.current.id, stale.current.layer)
+        raise Refusal(str(stale), record_view(current)) from None
+
+
+def _written(result: WriteResult) -> Json:
+    fields = compact(result)
+    return {name: fields[name] for name in _RESULT_FIELDS if name in fields}
