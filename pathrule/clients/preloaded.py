@@ -20,39 +20,43 @@ class Loaded:
         self._start_files = start_files
         self._launched = os.path.realpath(launched)
         self._root = find_root(self._launched) or self._launched
-        self._files = self._found(start_files.choices) or self._found(((start_files.fallback,),))
         self._texts: dict[str, str] = {}
+        self._companions = start_files.companions if self._launched == self._root else ()
+        if self._text("AGENTS.md"):
+            self._companions += ("agents",)
 
     def holds(self, entry: Entry) -> bool:
-        if not entry.copied_from or os.path.realpath(entry.cache.root) != self._root:
+        if not (entry.copied_from or self._companions) or os.path.realpath(entry.cache.root) != self._root:
             return False
-        # People trim an instruction file after importing it, so the record's lines must still be there.
-        lines = [line.lstrip("#").strip() for line in entry.body.splitlines()]
-        texts = (self._text(source) for source in entry.copied_from)
-        return any(text and all(line in text for line in lines) for text in texts)
+        from pathrule.runtime.generated import loaded_at_start
 
-    def _found(self, choices: tuple[tuple[str, ...], ...]) -> list[str]:
-        folders = [self._launched]
-        while len(folders[0]) > len(self._root):
-            folders.insert(0, os.path.dirname(folders[0]))
-        places = ([os.path.join(folder, name) for name in names] for folder in folders for names in choices)
-        return [file for files in places if (file := next(filter(os.path.isfile, files), ""))]
+        texts = filter(None, map(self._text, entry.copied_from))
+        return any(_still_says(text, entry) for text in texts) or loaded_at_start(entry, self._companions)
 
-    def _text(self, source: str) -> str:
+    def _text(self, name: str) -> str:
         """As much as the client loaded of a file, named from the root."""
-        if source not in self._texts:
-            file = os.path.realpath(os.path.join(self._root, source))
-            inside = file.startswith(os.path.join(self._root, ""))
-            self._texts[source] = (self._instructions(file) or self._rule(file)) if inside else ""
-        return self._texts[source]
+        if name not in self._texts:
+            file = os.path.join(self._root, name)
+            real = os.path.realpath(file) if os.path.isfile(file) else ""
+            inside = real.startswith(os.path.join(self._root, ""))
+            self._texts[name] = (self._instructions(real) or self._rule(real)) if inside else ""
+        return self._texts[name]
 
     def _instructions(self, file: str) -> str:
-        room = self._start_files.most_bytes
-        for loaded in self._files:
-            if os.path.realpath(loaded) == file:
+        start_files = self._start_files
+        room = start_files.most_bytes
+        for loaded in self._found(start_files.choices) or self._found(((start_files.fallback,),)):
+            if file in map(os.path.realpath, [loaded, *(_imports(loaded) if start_files.imports else ())]):
                 return text_on_disk(file).encode()[: max(room, 0)].decode(errors="ignore")
             room -= os.path.getsize(loaded)
         return ""
+
+    def _found(self, choices: tuple[tuple[str, ...], ...]) -> list[str]:
+        folders = [self._launched]
+        while self._start_files.climbs and len(folders[0]) > len(self._root):
+            folders.insert(0, os.path.dirname(folders[0]))
+        places = ([os.path.join(folder, name) for name in names] for folder in folders for names in choices)
+        return [file for files in places if (file := next(filter(os.path.isfile, files), ""))]
 
     def _rule(self, file: str) -> str:
         for folder, is_always_on in self._start_files.rules.items():
@@ -61,3 +65,15 @@ class Loaded:
                 header = text[3:].partition("\n---")[0] if text.startswith("---") else ""
                 return text if is_always_on(header.lower().replace(" ", "")) else ""
         return ""
+
+
+def _imports(file: str) -> list[str]:
+    """The files named by lines such as `@AGENTS.md`, outside code."""
+    prose = "\n".join(text_on_disk(file).split("```")[::2])
+    names = (line[1:].strip() for line in prose.splitlines() if line.startswith("@") and "\0" not in line)
+    return [os.path.join(os.path.dirname(file), name) for name in names]
+
+
+def _still_says(text: str, entry: Entry) -> bool:
+    """People trim an instruction file once it is imported, and then the record must be pushed."""
+    return all(line.lstrip("#").strip() in text for line in entry.body.splitlines())

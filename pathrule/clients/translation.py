@@ -40,8 +40,10 @@ _PATCH = ("command", "patchText", "patch", "input")
 class StartFiles:
     """The instruction files that a client loads by itself when a session starts.
 
-    choices     Looked for in each folder from the root to where it starts: of each, the first that exists.
-    fallback    Looked for in the same folders, if none of them has any of those.
+    choices     Looked for where it starts: of each, the first that exists.
+    fallback    Looked for if it finds none of those.
+    climbs      It also looks in each folder above, up to the root.
+    imports     It follows `@path` in those files.
     rules       Folders of rule files, where it starts. Each has a test of a header, in lower case and
                 without spaces, for a file that is always loaded.
     companions  Which of our generated files it reads, apart from the block in AGENTS.md.
@@ -52,12 +54,16 @@ class StartFiles:
         self,
         *choices: tuple[str, ...],
         fallback: str = "",
+        climbs: bool = False,
+        imports: bool = False,
         rules: dict[str, Callable[[str], bool]] | None = None,
         companions: tuple[str, ...] = (),
         most_bytes: int = 2**20,
     ) -> None:
         self.choices = choices
         self.fallback = fallback
+        self.climbs = climbs
+        self.imports = imports
         self.rules = rules or {}
         self.companions = companions
         self.most_bytes = most_bytes

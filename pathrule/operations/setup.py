@@ -14,9 +14,11 @@ from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.gitignore import IgnoreRule
 from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
+from pathrule.operations import companions
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.operations.importing.offer import anything_to_import
 from pathrule.records.config import FORMAT, Config, newer_format, read_config
+from pathrule.runtime.generated import COMPANIONS
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.places import STORE, find_root
 
@@ -55,10 +57,14 @@ def init(
             if isinstance(file, ConfigFile):
                 warnings += file.warnings(changes.text(file.path) or "")
         steps.append(f"{installer.title}: {installer.trust if files else _other_level(name, user=user)}")
+    in_project = [name for name, installer in installers.items() if installer.project_files(root)]
+    listed = [] if user else [*config.clients, *in_project]
     if not user:
         _ignore_local_files(root, changes, installers.values())
-        _write_config(changes, config, [*config.clients, *installers])
-    made = changes.finish(dry_run=dry_run)
+        _write_config(changes, config, listed, config.companions)
+    generated = companions.plan_for(str(root), companions.switched_on(config.companions, listed), others=())
+    warnings += generated.warnings + generated.obstacles
+    made = changes.finish(dry_run=dry_run) + companions.carry_out(generated, dry_run=dry_run)
     if not (user or config.workspace_id):
         steps.append("Write a first memory or rule: see `pathrule add --help`.")
     if not user and anything_to_import(root):
@@ -84,7 +90,7 @@ def uninstall(
     dry_run: bool = False,
     follow_links: bool = False,
 ) -> SetupReport:
-    """Take our entries out of these clients' files, or every client's. The records and the config stay."""
+    """Take our entries and companions from these clients, or from all. The records and the config stay."""
     root = _root_of(folder, user=user)
     changes = Changes(root, follow_links=follow_links)
     installers = _installers(clients or client_names())
@@ -100,10 +106,14 @@ def uninstall(
             removed.append(name)
     if not user:
         _stop_ignoring(root, changes, installers.values())
-    if len(staying) < len(config.clients):
-        _write_config(changes, config, staying)
+    going = [] if user else [name for name in COMPANIONS if name in installers or not clients]
+    kept = [name for name in config.companions if name not in going]
+    if (staying, kept) != (list(config.clients), list(config.companions)):
+        _write_config(changes, config, staying, kept)
+    generated = companions.plan_for(str(root), (), others=going)
+    made = changes.finish(dry_run=dry_run) + companions.carry_out(generated, dry_run=dry_run)
     return SetupReport(
-        root=str(root), clients=removed, dry_run=dry_run, changes=changes.finish(dry_run=dry_run)
+        root=str(root), clients=removed, dry_run=dry_run, changes=made, warnings=generated.warnings
     )
 
 
@@ -125,8 +135,11 @@ def _installers(names: Iterable[str]) -> dict[str, Installer]:
 
 
 def _in_use(root: Path, configured: Sequence[str]) -> list[str]:
-    found = [name for name in client_names() if name in configured or _shows(installer_of(name), root)]
-    return found or [_DEFAULT_CLIENT]
+    listed = set(map(own_name, configured))
+    found = [name for name in client_names() if name in listed or _shows(installer_of(name), root)]
+    return (
+        found if any(installer_of(name).project_files(root) for name in found) else [_DEFAULT_CLIENT, *found]
+    )
 
 
 def _shows(installer: Installer, root: Path) -> bool:
@@ -146,14 +159,15 @@ def _read_config(root: Path) -> Config:
     return config
 
 
-def _write_config(changes: Changes, config: Config, clients: list[str]) -> None:
+def _write_config(changes: Changes, config: Config, clients: Sequence[str], asked_for: Sequence[str]) -> None:
     text = changes.text(_CONFIG)
     document = TomlDocument(_CONFIG, text or _new_config())
     # Personal records are filed under the id, so one that exists is never replaced.
     if not config.workspace_id and "workspace_id" not in document.data:
         document.set(("workspace_id",), uuid.uuid4().hex)
-    if set(clients) != set(config.clients):
-        document.set(("clients",), list(dict.fromkeys(clients)))
+    for key, old, new in (("clients", config.clients, clients), ("companions", config.companions, asked_for)):
+        if set(new) != set(old):
+            document.set((key,), list(dict.fromkeys(new)))
     changes.put(_CONFIG, document.text)
 
 

@@ -33,6 +33,8 @@ _DIALECT = Dialect(
         (".claude/CLAUDE.md",),
         ("CLAUDE.local.md",),
         fallback="AGENTS.md",
+        climbs=True,
+        imports=True,
         rules={".claude/rules": lambda header: "paths:" not in header},
     ),
     can_ask=True,

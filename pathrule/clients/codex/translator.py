@@ -22,7 +22,7 @@ DIALECT = Dialect(
         "PostToolUse": AFTER,
     },
     tools={"Bash": "Bash", "apply_patch": "Patch", "view_image": "Read"},
-    start_files=StartFiles(("AGENTS.override.md", "AGENTS.md"), most_bytes=32 * 2**10),
+    start_files=StartFiles(("AGENTS.override.md", "AGENTS.md"), climbs=True, most_bytes=32 * 2**10),
 )
 
 

@@ -44,7 +44,7 @@ DIALECT = Dialect(
         "web_fetch": "WebFetch",
         "google_web_search": "WebSearch",
     },
-    start_files=StartFiles(("GEMINI.md",)),
+    start_files=StartFiles(("GEMINI.md",), climbs=True, imports=True),
     without_context=("BeforeTool",),
 )
 

@@ -30,7 +30,7 @@ _DIALECT = Dialect(
         "webfetch": "WebFetch",
         "websearch": "WebSearch",
     },
-    start_files=StartFiles(("AGENTS.md",), fallback="CLAUDE.md"),
+    start_files=StartFiles(("AGENTS.md",), fallback="CLAUDE.md", climbs=True),
     without_context=("tool.execute.before",),
 )
 
