@@ -234,7 +234,7 @@ def permission(answer: Answer) -> Fields:
 def nested(payload: Fields, **fields: str) -> Fields:
     """Fields where Claude Code has them: under the event's name."""
     given = _filled(fields)
-    return {"hookSpecificOutput": given and {"hookEventName": payload["hook_event_name"], **given}}
+    return {"hookSpecificOutput": given and {"hookEventName": text(payload, "hook_event_name"), **given}}
 
 
 def reply(**fields: object) -> Reply:

@@ -68,7 +68,7 @@ _VS_CODE = Dialect(
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
     dialect = _CLI if "COPILOT_CLI" in os.environ else _VS_CODE
-    usual = {**payload, **_edit_call(payload), "session_id": text(payload, "session_id", "sessionId")}
+    usual = {**payload, **_edit_call(payload), **_subagent_start(payload)}
     return dialect.read(usual, aliases=_mcp_names(text(payload, "tool_name")))
 
 
@@ -89,6 +89,13 @@ def user_folder() -> str:
 
 def user_hooks() -> str:
     return os.path.join(user_folder(), "hooks", "pathrule.json")
+
+
+def _subagent_start(payload: Fields) -> Fields:
+    """The CLI leaves this one event unnamed. The subagent's own calls have its id as their session."""
+    if "agentName" not in payload or "hook_event_name" in payload:
+        return {}
+    return {"hook_event_name": "SubagentStart", "session_id": text(payload, "agent_id")}
 
 
 def _edit_call(payload: Fields) -> Fields:

@@ -58,6 +58,9 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     if event and event.call.tool == "read_many_files":
         patterns = mapping(payload, "tool_input").get("include")
         event.call.add_files = lambda plan: _read_many(plan, patterns, event.cwd)
+    elif event and event.call.tool == "invoke_agent":
+        # A subagent's calls look like its parent's, so neither may count as told what the other was.
+        event.forgets = True
     return event
 
 
