@@ -5,6 +5,19 @@ import pytest
 from tests.support.claude import Claude
 from tests.support.repo import Repo
 
+CLIENT_VARIABLES = (
+    "CLAUDE",
+    "CLINE_",
+    "CODEX_",
+    "COPILOT_",
+    "CURSOR_",
+    "DEVIN_",
+    "GEMINI_",
+    "APPDATA",
+    "LOCALAPPDATA",
+)
+"""They would send `init --user` to real files, and make a hook take the test for another client."""
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
@@ -15,7 +28,7 @@ def home(tmp_path_factory, monkeypatch):
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n", "utf-8"
     )
     for name in list(os.environ):
-        if name.startswith(("XDG_", "GIT_", "CLAUDE", "PATHRULE_")):
+        if name.startswith(("XDG_", "GIT_", "PATHRULE_", *CLIENT_VARIABLES)):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

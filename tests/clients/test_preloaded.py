@@ -1,0 +1,91 @@
+import pytest
+
+from tests.support.cli import pathrule
+
+TEXT = "# Money\n\nAmounts are whole cents, never floats. ZQCENTS\n"
+ALWAYS_IN_CURSOR = f"---\nalwaysApply: true\n---\n{TEXT}"
+
+
+def is_pushed(client, **fields):
+    told = client.play("start", **fields).context + client.play("read", "src/a.py", **fields).context
+    return "ZQCENTS" in told
+
+
+@pytest.fixture
+def imported(repo):
+    def take_in(files):
+        repo.write({"src/a.py": "", ".pathrule/config.toml": "format = 1\n", **files})
+        pathrule(repo.root, "import")
+
+    return take_in
+
+
+@pytest.mark.parametrize(
+    ("files", "loaded_by", "not_by"),
+    [
+        ({"CLAUDE.md": TEXT}, "claude copilot opencode", "codex gemini vscode cursor devin"),
+        ({"AGENTS.md": TEXT}, "claude codex copilot vscode opencode cursor devin", "gemini"),
+        ({"AGENTS.md": TEXT, "CLAUDE.md": "Be brief.\n"}, "codex", "claude"),
+        ({"AGENTS.md": TEXT, "CLAUDE.md": "@AGENTS.md\n"}, "claude", ""),
+        ({"AGENTS.md": TEXT, "CLAUDE.md": "```\n@AGENTS.md\n```\n"}, "", "claude"),
+        ({"AGENTS.md": TEXT, "AGENTS.override.md": "Be brief.\n"}, "opencode", "codex"),
+        ({"AGENTS.md": f"<!-- {'x' * 33_000} -->\n\n{TEXT}"}, "opencode", "codex"),
+        ({"GEMINI.md": TEXT}, "gemini", "claude"),
+        ({".github/copilot-instructions.md": TEXT}, "copilot vscode", "claude"),
+        ({"src/CLAUDE.md": TEXT}, "", "claude"),
+        ({".claude/rules/money.md": TEXT}, "claude", "codex"),
+        ({".claude/rules/money.md": f"---\npaths: [src]\n---\n{TEXT}"}, "", "claude"),
+        ({".cursor/rules/money.mdc": ALWAYS_IN_CURSOR}, "cursor", "claude"),
+        ({".cursor/rules/money.mdc": f"---\nglobs: src/**\n---\n{TEXT}"}, "", "cursor"),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
+)
+def test_a_client_is_not_pushed_a_copy_of_what_it_loads(
+    imported, play_as, monkeypatch, files, loaded_by, not_by
+):
+    imported(files)
+    for name in f"{loaded_by} {not_by}".split():
+        monkeypatch.delenv("COPILOT_CLI", raising=False)
+        assert is_pushed(play_as(name)) is (name in not_by.split()), name
+
+
+def test_the_launch_folder_decides(imported, play_as, repo):
+    imported({"src/AGENTS.md": TEXT})
+    assert not is_pushed(play_as("codex", "src"))
+    assert is_pushed(play_as("codex"), cwd=str(repo.root / "src"))
+
+
+def test_an_editor_opened_on_a_subfolder_is_pushed_the_roots_file(imported, play_as):
+    imported({"AGENTS.md": TEXT})
+    assert [is_pushed(play_as(name, "src")) for name in ("codex", "cursor")] == [False, True]
+
+
+def test_a_subagent_is_pushed_everything(imported, play_as):
+    imported({"CLAUDE.md": TEXT})
+    assert is_pushed(play_as("claude"), agent_id="a1")
+
+
+@pytest.mark.parametrize("change", [lambda file: file.unlink(), lambda file: file.write_bytes(b"# Money\n")])
+def test_a_record_is_pushed_once_its_source_no_longer_says_it(imported, play_as, repo, change):
+    imported({"CLAUDE.md": TEXT})
+    change(repo.root / "CLAUDE.md")
+    assert is_pushed(play_as("claude"))
+
+
+@pytest.mark.parametrize(
+    ("companion", "loaded_by", "not_by"),
+    [("agents", "codex", "gemini"), ("cursor", "cursor", "codex"), ("copilot", "vscode", "cursor")],
+)
+def test_a_client_is_not_pushed_what_a_companion_has_always_on(repo, play_as, companion, loaded_by, not_by):
+    repo.record("rule", "cents", "ZQCENTS")
+    pathrule(repo.root, "sync", "--add", companion)
+    assert [is_pushed(play_as(name)) for name in (loaded_by, not_by)] == [False, True]
+
+
+def test_devin_is_pushed_only_what_its_companion_does_not_have_always_on(repo, play_as):
+    repo.record("rule", "english", "ZQROOT")
+    repo.record("memory", "cents", "ZQCENTS", paths=["src"])
+    pathrule(repo.root, "init", "--client", "devin")
+    client = play_as("devin")
+    assert "ZQROOT" not in client.play("start").context
+    assert is_pushed(client)
