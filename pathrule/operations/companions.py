@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from pathrule.clients.documents.toml_document import TomlDocument
+from pathrule.clients.registry import own_name
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache, problems_in
 from pathrule.operations.changes import Changes, FileChange
@@ -39,7 +40,9 @@ class SyncReport(BaseModel):
 def switched_on(asked_for: Sequence[str], clients: Sequence[str]) -> list[str]:
     """The companions of a config with these `companions` and `clients`."""
     return [
-        name for name in COMPANIONS if name in asked_for or (name in _WITH_THEIR_CLIENT and name in clients)
+        name
+        for name in COMPANIONS
+        if name in asked_for or (name in _WITH_THEIR_CLIENT and name in map(own_name, clients))
     ]
 
 
@@ -48,7 +51,7 @@ def sync(
 ) -> SyncReport:
     """Switch these companions on and off, then write those that are on and remove all others."""
     root = workspace.root
-    config, problems = read_config(root)
+    config, _ = read_config(root)
     if config.format > FORMAT:
         raise UserError(str(newer_format(root, config)))
     asked_for = _asked_for(config, _known(add), _known(remove))
@@ -58,19 +61,28 @@ def sync(
         document = TomlDocument(_CONFIG, settings.text(_CONFIG) or "")
         document.set(("companions",), asked_for)
         settings.put(_CONFIG, document.text)
-    unknown = [name for name in asked_for if name not in COMPANIONS]
     with _turn(root):
-        # A fault in the config may hide a companion that is meant to be on.
-        plan = plan_for(root, wanted, _known(remove) if problems or unknown else COMPANIONS)
+        plan = plan_by_config(root, asked_for, _known(remove))
         if plan.obstacles:
             raise UserError(f"{plan.obstacles[0]}. Nothing was changed")
         changes = settings.finish(dry_run=dry_run) + carry_out(plan, dry_run=dry_run)
-    warnings = [f"{_CONFIG}: {_no_such(name)}" for name in unknown] + plan.warnings
+    warnings = plan.warnings
     if faults := len(problems_in(workspace.cache())):
         warnings.append(
             f"faults in the records or the config ({faults}) may leave some out; see `pathrule doctor`"
         )
     return SyncReport(root=root, companions=wanted, dry_run=dry_run, changes=changes, warnings=warnings)
+
+
+def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> Plan:
+    """A fault in the config may hide a companion that is meant to be on. Then only the `removed` go."""
+    config, problems = read_config(root)
+    unknown = [f"{_CONFIG}: {_no_such(name)}" for name in asked_for if name not in COMPANIONS]
+    plan = plan_for(
+        root, switched_on(asked_for, config.clients), removed if problems or unknown else COMPANIONS
+    )
+    plan.warnings += unknown
+    return plan
 
 
 def plan_for(root: str, wanted: Sequence[str], others: Sequence[str] = COMPANIONS) -> Plan:

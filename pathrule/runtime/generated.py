@@ -32,6 +32,7 @@ _STEMS = (f"{GUIDE}.", "pathrule-rule-", "pathrule-memory-", "pathrule-skill-")
 _USUAL_PLACES = {"rule": "rules/%s.md", "memory": "memories/%s.md", "skill": "skills/%s/SKILL.md"}
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
 _NAME_LENGTH = 80
+_LAST_TIME = 32_503_680_000  # The year 3000, where Windows' clock ends.
 # AGENTS.md is often a link to one of the others.
 _BLOCK_HOLDERS = ("agents.md", "claude.md", "gemini.md", "copilot-instructions.md")
 
@@ -121,7 +122,7 @@ def stem_of(entry: Entry) -> str:
 
 def place_of(entry: Entry) -> str:
     """A team record's file, from the root."""
-    return fold(entry.file[len(os.path.join(entry.cache.root, "")) :].replace(os.sep, "/"), False)
+    return fold(entry.file[len(entry.cache.root) :].replace(os.sep, "/").lstrip("/"), False)
 
 
 def section(entry: Entry) -> str:
@@ -149,9 +150,8 @@ def lead(entry: Entry) -> str:
     if entry.binding:
         facts.append(f"Enforcement: {entry.enforcement}.")
     if entry.stale_at:
-        facts.append(
-            f"After {time.strftime('%Y-%m-%d', time.gmtime(max(entry.stale_at, 0)))}, verify it first."
-        )
+        day = time.strftime("%Y-%m-%d", time.gmtime(min(max(entry.stale_at, 0), _LAST_TIME)))
+        facts.append(f"After {day}, verify it first.")
     heading = one_line(f"## {entry.type.capitalize()} {name}{title}", 2000)
     return inert("\n\n".join(filter(None, (heading, " ".join(facts)))))
 

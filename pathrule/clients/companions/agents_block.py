@@ -12,6 +12,9 @@ from pathrule.runtime.generated import AGENTS_FILE, BEGIN, END, block_span, mark
 BUDGET = 20_000
 """Bytes of records. Rules go past it; nothing else does."""
 
+_MOST_MISFITS = 20
+"""After so many records that did not fit, the block counts as full."""
+_PRIORITIES = get_args(Priority)
 _INTRODUCTION = """\
 ## Pathrule
 
@@ -23,14 +26,14 @@ server `pathrule`, run `pathrule context PATH`, or search the folder for the pat
 
 def block(entries: Iterable[Entry]) -> str:
     """Every rule that has a scope, then as many other records as fit."""
-    sections, room = [], BUDGET
+    sections, room, misfits = [], BUDGET, 0
     for entry in sorted((entry for entry in entries if entry.paths), key=_rank):
-        if entry.type != "rule" and room < BUDGET // 100:
-            break
         text = section(entry)
         if entry.type == "rule" or len(text.encode()) <= room:
             sections.append(text)
             room -= len(text.encode())
+        elif (misfits := misfits + 1) == _MOST_MISFITS:
+            break
     return "\n".join([BEGIN, _INTRODUCTION, *sections, END])
 
 
@@ -61,8 +64,7 @@ def without_block(text: str) -> str:
 
 
 def _rank(entry: Entry) -> tuple[bool, bool, int, str]:
-    priority = get_args(Priority).index(entry.priority)
-    return entry.type != "rule", "." not in entry.paths, priority, place_of(entry)
+    return entry.type != "rule", "." not in entry.paths, _PRIORITIES.index(entry.priority), place_of(entry)
 
 
 def _span(text: str) -> tuple[int, int]:

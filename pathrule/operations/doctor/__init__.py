@@ -1,0 +1,1 @@
+"""Finds what keeps records from reaching the agents. `checkup.examine` asks each of the other modules."""

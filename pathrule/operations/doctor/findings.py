@@ -1,0 +1,52 @@
+"""What the doctor reports."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Kind = Literal[
+    "not-on-path",
+    "not-registered",
+    "local-settings",
+    "outdated",
+    "unreadable-settings",
+    "not-trusted",
+    "disabled",
+    "hook-failed",
+    "hook-fault",
+    "broken-record",
+    "nested-store",
+    "narrow-scope",
+    "stale-companions",
+    "newer-format",
+    "unwritable",
+    "no-git",
+]
+
+
+class Finding(BaseModel):
+    kind: Kind
+    message: str
+    remedy: str
+    client: str | None = None
+
+
+class Note(Finding):
+    """Worth knowing, but no sign of a fault."""
+
+
+class HookRun(BaseModel):
+    client: str
+    event: str
+    command: str
+    failure: str | None
+    """None if it answered as it should."""
+
+
+class DoctorReport(BaseModel):
+    root: str
+    records: int
+    clients: list[str]
+    hooks: list[HookRun]
+    findings: list[Finding]
+    notes: list[Note]
