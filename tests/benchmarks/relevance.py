@@ -1,6 +1,6 @@
-"""How well prompts are ranked, on the model-labelled set in relevance_set/.
+"""How well prompts are ranked, on the model-labelled sets in relevance_set/.
 
-Usage: python -m tests.benchmarks.relevance [--tuning] [--model NAME] [--misses]
+Usage: python -m tests.benchmarks.relevance [--real CHECKOUTS] [--tuning] [--model NAME] [--misses]
 
 A prompt whose CRC-32 is even belongs to the tuning half. The other half is reported, and no
 threshold, weight or word list may be chosen by looking at it.
@@ -18,6 +18,7 @@ from pathrule.index.refresh import fresh_cache
 from pathrule.runtime.ranking.confidence import MOST_SHOWN
 from pathrule.runtime.ranking.rank import SURE, WEAK, rank_prompt
 from pathrule.runtime.ranking.terms import split_words
+from tests.benchmarks.relevance_real import real_records
 from tests.support.repo import Repo
 
 SET = Path(__file__).with_name("relevance_set")
@@ -25,7 +26,8 @@ SET = Path(__file__).with_name("relevance_set")
 
 @dataclass
 class Task:
-    needed: str
+    needed: list[str]
+    """One record, or several copies of which any will do."""
     fair: list[str]
     prompt: str
 
@@ -38,17 +40,26 @@ def half(name, tuning):
     return [line for line in lines(name) if (zlib.crc32(line.split(" | ")[-1].encode()) % 2 == 0) == tuning]
 
 
-def tasks(tuning):
-    rows = [line.split(" | ") for line in half("tasks.txt", tuning)]
-    return [Task(ids.split()[0], ids.split(), prompt) for ids, prompt in rows]
+def tasks(options):
+    rows = [
+        line.split(" | ") for line in half("real_tasks.txt" if options.real else "tasks.txt", options.tuning)
+    ]
+    return [
+        Task(ids.split()[0].split("="), ids.replace("=", " ").split(), prompt) for *_, ids, prompt in rows
+    ]
 
 
-def store(folder):
+def store(folder, checkouts):
     repo = Repo.make(folder)
     repo.write({".pathrule/config.toml": "format = 1\n"})
-    for line in lines("records.txt"):
-        name, paths, title, body = line.split(" | ")
-        repo.record("memory", name, body, title=title, paths=paths.split(", "))
+    if checkouts:
+        for name, record in real_records(checkouts).items():
+            fields = {"title": record.title, "description": record.description, "paths": record.paths}
+            repo.record(record.type, name, record.body, **fields)
+    else:
+        for line in lines("records.txt"):
+            name, paths, title, body = line.split(" | ")
+            repo.record("memory", name, body, title=title, paths=paths.split(", "))
     return fresh_cache(str(repo.root))
 
 
@@ -102,10 +113,10 @@ def share(outcomes):
 
 
 def report(name, ranker, options):
-    results = [(task, ranker(task.prompt)) for task in tasks(options.tuning)]
+    results = [(task, ranker(task.prompt)) for task in tasks(options)]
     unrelated = [ranker(prompt) for prompt in half("unrelated.txt", options.tuning)]
     small_talk = [ranker(prompt) for prompt in half("small_talk.txt", options.tuning)]
-    needed = [[full for entry, full in shown if entry.id == task.needed] for task, shown in results]
+    needed = [[full for entry, full in shown if entry.id in task.needed] for task, shown in results]
     wrong = [entry.id not in task.fair for task, shown in results for entry, full in shown if full]
     figures = {
         "needed record arrived": share([bool(found) for found in needed]),
@@ -120,11 +131,12 @@ def report(name, ranker, options):
     if options.misses:
         for (task, _), found in zip(results, needed, strict=True):
             if not found:
-                print(f"  missed {task.needed}: {task.prompt}")
+                print(f"  missed {task.needed[0]}: {task.prompt}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--real", type=Path, metavar="CHECKOUTS", help="use the real records in this folder")
     parser.add_argument("--tuning", action="store_true", help="report the tuning half")
     parser.add_argument("--model", help="also rank with this local model")
     parser.add_argument("--misses", action="store_true", help="list the misses of the tuning half")
@@ -136,7 +148,9 @@ def main():
         for name in [name for name in os.environ if name.startswith("XDG_")]:
             del os.environ[name]
         os.environ["HOME"] = folder
-        cache = store(Path(folder).resolve() / "shop")
+        cache = store(Path(folder).resolve() / "store", options.real)
+        unknown = {name for task in tasks(options) for name in task.fair} - {e.id for e in cache.entries()}
+        assert not unknown, f"tasks name records that the store lacks: {sorted(unknown)}"
         print(f"{cache.record_count} records, {'tuning' if options.tuning else 'held-out'} half")
         report("pathrule", by_hits(cache, lambda prompt: rank_prompt(cache.db, prompt)), options)
         report("FTS5", by_fts5(cache), options)
