@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pathrule.clients.declaration import ClientFile
 from pathrule.errors import UserError
 from pathrule.operations import backups
-from pathrule.records.files import read_limited, write_atomically
+from pathrule.records.files import clear_leftovers, read_limited, write_atomically
 from pathrule.runtime.git import GitError, git_fields
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -90,6 +90,7 @@ class Changes:
                 report.backup = _back_up(draft)
             for draft in drafts:
                 self._write(draft)
+            clear_leftovers(str(file.parent) for file in self._drafts)
         return reports
 
     def _write(self, draft: _Draft) -> None:

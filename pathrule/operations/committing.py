@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from pathrule.errors import UserError
@@ -12,6 +13,7 @@ from pathrule.operations.vetting.duplicates import compare_with_others
 from pathrule.operations.vetting.examples import refuse_failing_examples
 from pathrule.operations.vetting.scope_hints import scope_hints
 from pathrule.operations.workspace import Workspace
+from pathrule.records.files import clear_leftovers
 from pathrule.records.store import Write
 
 
@@ -25,6 +27,8 @@ def commit(workspace: Workspace, writes: Sequence[Write], *, compare: bool = Tru
         hints = [hint for write in writes for hint in before_write(workspace, write, compare=compare)]
         for write in writes:
             write.apply()
+        folders = {os.path.dirname(write.record.file) for write in writes}
+        clear_leftovers(folders | {os.path.dirname(folder) for folder in folders})
     return hints + after_writes(workspace, writes)
 
 

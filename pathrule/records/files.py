@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import glob
 import os
+import shutil
 import stat
 import sys
 import time
+from collections.abc import Iterable
 
 _WINDOWS_RETRIES = (0.01, 0.05, 0.2, 0.5)
 
@@ -60,6 +63,14 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, mode: int = 0
 def temporary_name(folder: str) -> str:
     """Unique, and hidden so that it is never taken for a record."""
     return os.path.join(folder, f".pathrule-{os.urandom(8).hex()}.tmp")
+
+
+def clear_leftovers(folders: Iterable[str]) -> None:
+    """Delete what killed writers left under a temporary name. Call it where no other writer is at work."""
+    for folder in set(folders):
+        for path in glob.glob(os.path.join(glob.escape(folder), f".pathrule-{'[0-9a-f]' * 16}.tmp")):
+            with contextlib.suppress(OSError):
+                shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
 
 
 def sync_folder(folder: str) -> None:

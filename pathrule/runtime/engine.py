@@ -52,7 +52,7 @@ class _Turn:
                 answer, piece = self._compose(file.session, can_hold=file.is_open)
                 self._add_notices(answer, file.session)
                 if not file.save():
-                    answer, piece = self._without_state(answer, piece, file.session)
+                    answer, piece = self._without_state(answer, piece, file)
             except (DamagedCache, DatabaseError):
                 raise
             except Exception as error:
@@ -148,13 +148,14 @@ class _Turn:
         news = [notice for notice in notices if session.is_news(notice)]
         answer.notice = "\n".join(f"pathrule: {one_line(notice, 600)}" for notice in news)
 
-    def _without_state(self, answer: Answer, piece: Slice, session: Session) -> tuple[Answer, Slice]:
+    def _without_state(self, answer: Answer, piece: Slice, file: SessionFile) -> tuple[Answer, Slice]:
         """A hold that is not recorded would never end, and a notice would come with every call."""
+        notice = joined(answer.notice, f"pathrule: {_NO_STATE}")
         if self.held:
-            session.forget()
-            answer, piece = self._compose(session, can_hold=False)
+            file.session.forget()
+            answer, piece = self._compose(file.session, can_hold=False)
         at_start = self.event.kind == START and bool(self.event.session)
-        answer.notice = joined(answer.notice, f"pathrule: {_NO_STATE}") if at_start else ""
+        answer.notice = notice if file.is_first_failure() or at_start else ""
         return answer, piece
 
     def _log(self, answer: Answer, piece: Slice) -> None:

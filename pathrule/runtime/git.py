@@ -9,6 +9,8 @@ import time
 from pathrule.runtime.places import git_folder
 
 PATIENCE = 5.0
+_NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
+"""A folder can be made to look like a bare repository, whose config could name a program."""
 
 
 class GitError(Exception):
@@ -21,7 +23,7 @@ class GitRefused(GitError):
 
 def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
     """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
-    command = [_program(), "-C", root, "--no-optional-locks", *arguments]
+    command = [_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
     try:
         succeeded, output = _run(command, patience)
     except OSError as error:

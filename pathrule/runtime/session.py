@@ -77,11 +77,13 @@ class SessionFile:
         self.session = Session()
         self._descriptor = -1
         self._stored = b""
+        self._path = ""
         if not event.session:
             return
         name = digest(f"{event.client}\0{event.session}\0{event.agent}")
+        self._path = os.path.join(state_folder(), "sessions", name)
         try:
-            self._descriptor = lock(os.path.join(state_folder(), "sessions", name), _PATIENCE)
+            self._descriptor = lock(self._path, _PATIENCE)
             self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
             version, fields = marshal.loads(self._stored)
             if version == _FORMAT:
@@ -112,3 +114,13 @@ class SessionFile:
             return False
         self._stored = data if saved else b""
         return saved
+
+    def is_first_failure(self) -> bool:
+        """Whether `save` has not failed before. Even a full disk usually has room for an empty file."""
+        if not self.is_open:
+            return False
+        try:
+            os.close(os.open(f"{self._path}.failed", os.O_CREAT | os.O_EXCL, 0o600))
+        except OSError:
+            return False
+        return True

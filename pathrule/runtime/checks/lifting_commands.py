@@ -24,8 +24,6 @@ _WAIVER = "pathrule-waive"
 def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterator[str]:
     command = action.commands[0]
     program = program_name(command[0])
-    if program.startswith("python") and command[1:3] == ("-m", "pathrule"):
-        program, command = "pathrule", command[2:]
     if program == "pathrule" and not _CHANGES_NOTHING & set(command):
         yield from _own_command(command, folder)
     elif program == "git":

@@ -140,7 +140,7 @@ def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | No
         return None
     scan.questions_left -= 1
     # No setting of the repository may start a program.
-    settings = ("-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit")
+    settings = ("-c", "core.fsmonitor=false")
     try:
         names = git_fields(call.cwd, *settings, "ls-files", "-z", *words, patience=_SECONDS_TO_ASK)
     except GitError:
