@@ -9,9 +9,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pathrule.errors import UserError
+from pathrule.operations.history import Authorship
+from pathrule.operations.past import Past
 from pathrule.operations.search import with_meaning
 from pathrule.operations.workspace import ALL_LAYERS, Workspace
-from pathrule.runtime.cache import fold
+from pathrule.runtime.cache import Cache, fold
 from pathrule.runtime.delivery import prompt as prompts
 from pathrule.runtime.delivery.slices import Offer, Slice, in_order, offers_at
 from pathrule.runtime.delivery.start import say_map
@@ -39,6 +41,8 @@ class Applying(BaseModel):
     """How a hook gives it, budget allowing. A skill's description stands for its body."""
     why: str
     body: str
+    changed: Authorship | None = None
+    """In a context of the past: the commit that had last changed the record."""
 
 
 class NearMiss(BaseModel):
@@ -55,6 +59,8 @@ class Context(BaseModel):
     characters: int
     """What a hook's first answer holds of them, within its budget."""
     notices: list[str]
+    at: Authorship | None = None
+    """The commit whose records these are, in a context of the past."""
 
 
 class Pushed(BaseModel):
@@ -62,9 +68,26 @@ class Pushed(BaseModel):
     notices: list[str]
 
 
-def explain_context(workspace: Workspace, paths: Sequence[str], prompt: str = "") -> Context:
-    """Every record that applies, without a budget. With neither paths nor a prompt, in the current folder."""
-    view = _View(workspace, paths or ([] if prompt else ["."]))
+def explain_context(
+    workspace: Workspace, paths: Sequence[str], prompt: str = "", *, at: str | None = None
+) -> Context:
+    """Every record that applies, without a budget. With neither paths nor a prompt, in the current folder.
+
+    `at` is a revision or a date: the answer then comes from the team's records as git had them.
+    """
+    paths = paths or ([] if prompt else ["."])
+    if at is None:
+        return _explained(_View(workspace, paths, workspace.cache()), prompt)
+    past = Past(workspace.root, at)
+    team = Workspace(workspace.root, workspace.cwd, None, ("team",))
+    context = _explained(_View(team, paths, past.cache), prompt)
+    for record in context.records:
+        record.changed = past.last_change(record.id, record.version)
+    context.at = Authorship.of(past.commit)
+    return context
+
+
+def _explained(view: _View, prompt: str) -> Context:
     records: dict[tuple[str, str], Applying] = {}
     misses = [miss for spot in view.spots for miss in _kept_away(spot) if view.shows(miss[0])]
     mentioned = prompts.mention_offers(prompt, view.home, view.trees, Session()) if prompt else []
@@ -94,17 +117,17 @@ def explain_context(workspace: Workspace, paths: Sequence[str], prompt: str = ""
 
 def pushed_context(workspace: Workspace, paths: Sequence[str], prompt: str = "") -> Pushed:
     """What hooks would push to a new context, for a client without them. With no arguments: at its start."""
-    return _pushed(_View(workspace, paths), prompt, by_meaning=True)
+    return _pushed(_View(workspace, paths, workspace.cache()), prompt, by_meaning=True)
 
 
 class _View:
     """The paths asked about, and the records that this workspace may show."""
 
-    def __init__(self, workspace: Workspace, paths: Sequence[str]) -> None:
+    def __init__(self, workspace: Workspace, paths: Sequence[str], cache: Cache) -> None:
         if len(paths) > MOST_PATHS:
             raise UserError(f"give at most {MOST_PATHS:,} paths at a time")
         self.layers = workspace.layers
-        self.cache = workspace.cache()
+        self.cache = cache
         self.trees = WorkTrees.of(self.cache)
         self.home = self.trees.home(workspace.cwd) or Spot(self.trees.at(workspace.root), "")
         self.spots = [spot for path in paths for spot in self._located(workspace, path)]

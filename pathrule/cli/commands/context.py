@@ -15,17 +15,22 @@ def command(
     ] = None,
     prompt: Annotated[str, typer.Option(metavar="TEXT", help="Also show what this prompt would bring.")] = "",
     full: Annotated[bool, typer.Option("--full", help="Print each record's body too.")] = False,
+    at: Annotated[
+        str | None, typer.Option(metavar="REVISION|DATE", help="Use the team's records as they were then.")
+    ] = None,
     json: output.JsonFlag = False,
 ) -> None:
-    context = explain_context(Workspace.find(), paths or [], prompt)
+    context = explain_context(Workspace.find(), paths or [], prompt, at=at)
     if json:
         output.print_json(context)
         return
+    if context.at:
+        output.say(f"The team's records as of {context.at}: {context.at.subject}\n")
     if not context.records:
         output.say("No record applies.")
     elif full:
         for record in context.records:
-            output.say(f"{record.id}: {record.title} ({_kind(record)}; {record.why})\n{record.body}\n")
+            output.say(f"{record.id}: {record.title} ({_kind(record)}; {_why(record)})\n{record.body}\n")
     else:
         rows = [(each.id, _kind(each), each.title, _why(each)) for each in context.records]
         output.print_table(("ID", "TYPE", "TITLE", "WHY"), rows)
@@ -45,4 +50,5 @@ def _kind(record: Applying) -> str:
 
 
 def _why(record: Applying) -> str:
-    return record.why if record.form == "full" else f"title only: {record.why}"
+    why = record.why if record.form == "full" else f"title only: {record.why}"
+    return f"{why}; last changed in {record.changed}" if record.changed else why

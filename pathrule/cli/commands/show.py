@@ -1,10 +1,15 @@
 """Show a record, with its links."""
 
 from collections.abc import Iterator
+from textwrap import indent
+from typing import Annotated
+
+import typer
 
 from pathrule.cli import output
 from pathrule.cli import record_options as options
 from pathrule.cli.record_output import kind_of, scope_of, warn_of
+from pathrule.operations.history import History, record_history
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordDetail
 from pathrule.operations.workspace import Workspace
@@ -13,7 +18,18 @@ from pathrule.records.emitter import inline
 _LABEL_WIDTH = 13
 
 
-def command(record_id: options.Id, layer: options.InLayer = None, as_json: output.JsonFlag = False) -> None:
+def command(
+    record_id: options.Id,
+    layer: options.InLayer = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Show who changed it, when and how. It may be removed by now.")
+    ] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    if history:
+        changes = record_history(Workspace.find(), record_id, layer)
+        output.print_json(changes) if as_json else _print_history(changes)
+        return
     record = show_record(Workspace.find(), record_id, layer)
     if as_json:
         output.print_json(record)
@@ -25,6 +41,16 @@ def command(record_id: options.Id, layer: options.InLayer = None, as_json: outpu
     if record.body:
         output.say(f"\n{record.body}")
     warn_of(record.problems)
+
+
+def _print_history(history: History) -> None:
+    if history.superseded_by:
+        output.say(f"{history.id} is superseded by {', '.join(history.superseded_by)}.\n")
+    for revision in history.revisions:
+        output.say(f"{revision.action.capitalize()} ({revision}) {revision.subject or ''}".rstrip())
+        output.say(indent(f"{revision.file}\n{revision.diff}".rstrip(), "    ") + "\n")
+    for notice in history.notices:
+        output.warn(f"note: {notice}")
 
 
 def _facts(record: RecordDetail) -> Iterator[tuple[str, str | None]]:

@@ -6,6 +6,7 @@ import os
 
 from pathrule.runtime.delivery.mentions import mentioned_paths, named_skills
 from pathrule.runtime.delivery.slices import Offer, offers_at, with_body
+from pathrule.runtime.feedback import Feedback
 from pathrule.runtime.ranking.rank import LIKELY, SURE, rank_prompt
 from pathrule.runtime.trees import Spot
 from pathrule.runtime.wording import CLIENT_CAP, MARK, joined, one_line, size
@@ -57,7 +58,21 @@ def hits(prompt: str, home: Spot, session: Session) -> list[Hit]:
     """The records that the prompt's words call for. Those on paths touched lately count for more."""
     lately = [Spot(home.tree, path) for root, path in session.touched if root == home.tree.root]
     nearby = {offer.entry.number for offer in offers_at([home, *lately], "path") if offer.nearness}
-    return rank_prompt(home.tree.cache.db, prompt, nearby)
+    cache = home.tree.cache
+    found = rank_prompt(cache.db, prompt, nearby)
+    if not found or not (feedback := Feedback(cache.workspace_key)).standing:
+        return found
+    entries = cache.by_number(hit.number for hit in found)
+    weights = {entry.number: weight for entry in entries if (weight := feedback.weight(entry)) != 1}
+    if not weights:
+        return found
+    # Confidence depends on the rivals, so a rule keeps the better of its two outcomes.
+    rules = {entry.number for entry in entries if entry.type == "rule"}
+    both = rank_prompt(cache.db, prompt, nearby, weights) + [hit for hit in found if hit.number in rules]
+    best: dict[int, Hit] = {}
+    for hit in sorted(both, key=lambda hit: (-hit.confidence, -hit.score)):
+        best.setdefault(hit.number, hit)
+    return list(best.values())
 
 
 def skills_named(prompt: str, cache: Cache) -> list[Entry]:
