@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from pathrule.clients.declaration import ConfigFile, installer_of
 from pathrule.clients.documents.document import Document
 from pathrule.clients.entries import Json, Server, Servers
-from pathrule.clients.registry import own_name
+from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
 from pathrule.operations.changes import Changes
 from pathrule.operations.connect_secrets import REFERENCE, holds_secret, refuse_literal_secrets
@@ -66,7 +66,7 @@ class Connections:
         self._root = Path((find_root(start) or start) if user else Workspace.find(start).root)
         self._user = user
         self._changes = Changes(self._root, follow_links=follow_links)
-        names = clients or read_config(str(self._root))[0].clients
+        names = clients or (*read_config(str(self._root))[0].clients, *filter(self._is_users, client_names()))
         self._clients = list(dict.fromkeys(map(own_name, names)))
         if not self._clients:
             raise UserError("no client is set up here; run `pathrule init`, or name one with --client")
@@ -161,6 +161,12 @@ class Connections:
                 "the command has a path of this machine, and these files get committed; see --user"
             )
         return warnings
+
+    def _is_users(self, client: str) -> bool:
+        """What `init --user` has set up is in no repository's config."""
+        places = self._places(client) if self._user else []
+        texts = ((place, self._changes.text(place.file.path) or "") for place in places)
+        return any(_OURS in text and _OURS in self._entries(place) for place, text in texts)
 
     def _places(self, client: str) -> list[_Place]:
         installer = installer_of(client)

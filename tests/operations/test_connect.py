@@ -196,3 +196,10 @@ def test_a_user_level_file_is_written_only_when_asked(repo, home):
     connect(repo, "y", "--user", "--client", "cline", "--", "run")
     settings = json.loads((home / ".cline/data/settings/cline_mcp_settings.json").read_bytes())
     assert list(settings["mcpServers"]) == ["y"] and files(repo.root) == before
+
+
+def test_the_clients_that_are_set_up_for_the_user_count_as_configured(repo):
+    configure(repo, "cursor")
+    pathrule(repo.root, "init", "--user", "--client", "cline")
+    assert connect(repo, "x", "--user", "--json", "--", "run").json["clients"] == ["cursor", "cline"]
+    assert connect(repo, "x", "--json", "--", "run").json["clients"] == ["cursor"]

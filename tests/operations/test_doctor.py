@@ -65,7 +65,7 @@ def files(*folders):
 def test_a_healthy_set_up_has_no_findings_and_no_trace_is_left(repo, home, monkeypatch):
     repo.record("rule", "frozen", paths=["gen"], **PROTECT)
     set_up(repo, *client_names())
-    pathrule(repo.root, "sync")
+    pathrule(repo.root, "init", "--user", "--client=cline", "--client=claude-desktop", "--client=gemini")
     monkeypatch.setenv("COPILOT_CLI", "1")
     before = files(repo.root, home / ".local")
     report = pathrule(repo.root, "doctor", "--json").json

@@ -13,10 +13,8 @@ from pathrule.operations.connect import Connections, ServerList
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="[NAME]", show_default=False, help="What to call it.")] = "",
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- COMMAND...]", help="What starts it.")
-    ] = None,
+    name: Annotated[str, typer.Argument(metavar="NAME", show_default=False, help="What to call it.")] = "",
+    words: Annotated[list[str] | None, typer.Argument(metavar="-- COMMAND", help="What starts it.")] = None,
     url: Annotated[str, typer.Option("--url", metavar="URL", help="The address of a server over HTTP.")] = "",
     variables: Annotated[
         list[str] | None,

@@ -10,7 +10,7 @@ from pathrule.clients.declaration import ClientFile, ConfigFile, installer_of
 from pathrule.clients.entries import Json
 from pathrule.errors import UserError
 from pathrule.operations.changes import Changes
-from pathrule.operations.doctor.findings import Finding, Kind, Note
+from pathrule.operations.doctor.findings import Finding, Kind
 
 _PLUGIN_EVENT = "tool.execute.before"
 
@@ -36,18 +36,11 @@ class Registration:
         self._reader = Changes(root)
         project, user = self.installer.project_files(root), self.installer.user_files(root)
         self.in_project = bool(project) and (configured or self._has_our_hooks(project))
-        in_user_files = self._has_our_hooks(user)
-        self.in_use = configured or self.in_project or in_user_files
+        self.in_use = self.in_project or any(map(self._has_ours, user))
         for file in project if self.in_project else ():
             self._compare(file, f"pathrule init --client {client}")
-        for file in user if in_user_files else ():
+        for file in user if self._has_our_hooks(user) else ():
             self._compare(file, f"pathrule init --client {client} --user")
-        # Teammates' clients are in the config too, so one that this user lacks is no fault.
-        if configured and not project and not any(map(self._has_ours, user)):
-            remedy = f"If you use it, run `pathrule init --client {client} --user`"
-            self.findings.append(
-                Note(kind="not-registered", client=client, message="not set up for you", remedy=remedy)
-            )
 
     def _has_our_hooks(self, files: Sequence[ClientFile]) -> bool:
         """Clients share files of servers, so only hooks show whose a registration is."""
