@@ -15,9 +15,7 @@ from pathrule.records.names import id_key
 from pathrule.runtime.entry import Entry
 
 # A record that was superseded may be removed later, and one that was contradicted is well rid of.
-_LINKS = (
-    "SELECT DISTINCT number, target, relation FROM links WHERE relation NOT IN ('supersedes', 'contradicts')"
-)
+_MAY_DANGLE = ("supersedes", "contradicts")
 _CODE_OR_LINK = re.compile(
     r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`"
     r"|(?<![\w\]=])\[\[(?P<target>\w[\w. -]{0,199})(?:\|(?P<label>[^\[\]\n]*))?\]\](?!\()"
@@ -25,22 +23,19 @@ _CODE_OR_LINK = re.compile(
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:
-    by_number = {entry.number: entry for entry in inspection.in_force}
     everyone = {id_key(entry.id) for entry in inspection.entries}
     team = {id_key(entry.id) for entry in inspection.entries if entry.layer == "team"}
-    broken = {
-        (number, id_key(target)): entry
-        for number, target, relation in inspection.cache.rows(_LINKS)
-        if (entry := by_number.get(number))
-        and id_key(target) not in (team if entry.layer == "team" else everyone)
-        and (relation != "mentions" or _unlinked(entry.body, id_key(target)) != entry.body)
-    }
-    for (_, target), entry in broken.items():
-        cause = "teammates do not have" if target in everyone else "does not exist"
-        evidence = f"It links to {target}, which {cause}."
-        yield Concern(
-            "broken-link", (entry,), (target,), evidence, "Remove the link.", partial(_unlink, target)
-        )
+    for entry, relation, target in inspection.links:
+        if (
+            not entry.in_force
+            or relation in _MAY_DANGLE
+            or target in (team if entry.layer == "team" else everyone)
+        ):
+            continue
+        if relation != "mentions" or _unlinked(entry.body, target) != entry.body:
+            cause = "teammates do not have" if target in everyone else "does not exist"
+            evidence, apply = f"It links to {target}, which {cause}.", partial(_unlink, target)
+            yield Concern("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)
 
 
 def _unlinked(body: str, target: str) -> str:

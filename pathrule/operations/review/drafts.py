@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from pathrule.operations.review.concern import Concern, changing, wording_of
 from pathrule.operations.review.inspection import Inspection
+from pathrule.runtime.entry import Entry
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:
-    links = inspection.cache.rows("SELECT number, target FROM links WHERE relation = 'supersedes'")
-    replaced: dict[int, list[str]] = {}
-    for number, target in links:
-        replaced.setdefault(number, []).append(target)
+    replaced: dict[Entry, list[str]] = {}
+    for entry, relation, target in inspection.links:
+        if relation == "supersedes":
+            replaced.setdefault(entry, []).append(target)
     for entry in inspection.entries:
         if entry.status == "draft":
-            targets = sorted(replaced.get(entry.number, ()))
+            targets = sorted(replaced.get(entry, ()))
             consequence = f", which deprecates {', '.join(targets)}" if targets else ""
             yield Concern(
                 "draft",

@@ -27,7 +27,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
     found = [
         (entry, name, path)
         for entry in inspection.about_this_repository
-        for name in _names_in(entry.body)
+        for name in _names_in(inspection.body(entry))
         if (path := _gone_path(inspection, entry, name))
     ]
     departures = inspection.departures

@@ -17,6 +17,19 @@ class Inspection:
         self.entries = visible(workspace, self.cache.entries())
         self.in_force = [entry for entry in self.entries if entry.in_force]
         self.notices: list[str] = []
+        self._bodies: dict[int, str] = dict(self.cache.rows("SELECT number, body FROM bodies"))
+
+    def body(self, entry: Entry) -> str:
+        return self._bodies[entry.number]
+
+    @cached_property
+    def links(self) -> list[tuple[Entry, str, str]]:
+        """Each link's record, its relation, and the `id_key` that it points to."""
+        by_number = {entry.number: entry for entry in self.entries}
+        rows = self.cache.rows("SELECT number, relation, target FROM links")
+        return [
+            (by_number[number], relation, target) for number, relation, target in rows if number in by_number
+        ]
 
     @cached_property
     def about_this_repository(self) -> list[Entry]:

@@ -8,7 +8,18 @@ from typing import get_args
 
 from pathrule.errors import UserError
 from pathrule.operations.record_views import RecordSummary
-from pathrule.operations.review import broken_links, drafts, expired, gone_files, gone_scopes
+from pathrule.operations.review import (
+    broken_links,
+    changed_sources,
+    conflicts,
+    drafts,
+    duplicates,
+    expired,
+    gone_files,
+    gone_scopes,
+    marked_wrong,
+    often_denied,
+)
 from pathrule.operations.review.concern import Concern
 from pathrule.operations.review.dismissals import Dismissals
 from pathrule.operations.review.inspection import Inspection
@@ -16,10 +27,15 @@ from pathrule.operations.review.results import Action, Finding, Kind, Review
 from pathrule.operations.workspace import Workspace
 
 FINDERS: dict[Kind, Callable[[Inspection], Iterable[Concern]]] = {
+    "conflict": conflicts.find,
     "scope-gone": gone_scopes.find,
     "file-gone": gone_files.find,
     "broken-link": broken_links.find,
     "expired": expired.find,
+    "source-changed": changed_sources.find,
+    "duplicate": duplicates.find,
+    "marked-wrong": marked_wrong.find,
+    "often-denied": often_denied.find,
     "draft": drafts.find,
 }
 

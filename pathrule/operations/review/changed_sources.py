@@ -1,0 +1,72 @@
+"""An imported record whose instruction file has changed since."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from pathrule.errors import UserError
+from pathrule.operations.importing import tracking
+from pathrule.operations.importing.report import ImportedRecord
+from pathrule.operations.importing.run import changed_sources, import_records
+from pathrule.operations.lookup import find_record
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.review.concern import Concern, Remedy, change, fingerprint, layer_of
+from pathrule.operations.review.inspection import Inspection
+from pathrule.operations.workspace import Workspace
+from pathrule.records.files import is_inside
+from pathrule.runtime.contents import read_file
+from pathrule.runtime.entry import Entry
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    root = inspection.workspace.root
+    entries = {(entry.id, entry.layer): entry for entry in inspection.in_force}
+    for record in changed_sources(inspection.workspace):
+        if entry := entries.get((record.id, record.layer)):
+            texts = {source: _text_of(root, source) for source in record.sources}
+            source = next((source for source, text in texts.items() if text), "")
+            evidence = (
+                f"It was imported from {', '.join(record.sources)}, and {record.reason.partition(';')[0]}."
+            )
+            facts = (record.outcome, fingerprint(texts))
+            yield Concern("source-changed", (entry,), facts, evidence, *_fix(record, source))
+
+
+def _text_of(root: str, source: str) -> list[str]:
+    path = os.path.join(root, source)
+    data = read_file(os.path.realpath(path)) if is_inside(path, root) else None
+    return (data or b"").decode("utf-8", "replace").split()
+
+
+def _fix(record: ImportedRecord, source: str) -> tuple[str, Remedy | None]:
+    if record.outcome == "conflict":
+        return "Make the two agree, or remove the record and run `pathrule import`.", None
+    if record.outcome == "detached" or not source:
+        return "Keep the record, and stop following its source.", _detach
+    return f"Import {source} again, which brings all its records in line.", partial(_import, source)
+
+
+def _detach(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+    (entry,) = entries
+    record = find_record(workspace, entry.id, layer_of(entry))
+    sources = tracking.detached(record, {source["resource"] for source in record.sources}).sources
+    return [change(workspace, entry, sources=list(map(dict, sources)))]
+
+
+def _import(source: str, workspace: Workspace, _: tuple[Entry, ...]) -> list[WriteResult]:
+    before = {entry.file: entry for entry in workspace.cache().entries()}
+    report = import_records(workspace, source)
+    after = {entry.file: entry for entry in workspace.cache(thorough=True).entries()}
+    hints = [f"{note.file}: {note.reason}" for note in report.notes if note.kind == "skipped"]
+    writes = []
+    for file, entry in (before | after).items():
+        action = "removed" if file not in after else "updated" if file in before else "created"
+        if action != "updated" or before[file].version != entry.version:
+            writes.append(
+                WriteResult.of(workspace, entry, action=action, changed=True, superseded=[], hints=hints)
+            )
+    if not writes:
+        raise UserError(f"importing {source} changed nothing; `pathrule import` tells why")
+    return writes

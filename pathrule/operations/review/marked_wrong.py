@@ -1,0 +1,32 @@
+"""A record that an agent on this machine called wrong, and that nobody has changed or verified since."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pathrule.operations.activity.events import Event
+from pathrule.operations.activity.reading import Filter, read_events
+from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.review.inspection import Inspection
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    marks: dict[tuple[str, str], list[Event]] = {}
+    for event in read_events(inspection.workspace, Filter(kinds=["feedback"])):
+        for mention in event.records:
+            if mention.feedback == "wrong":
+                marks.setdefault((mention.id, mention.version), []).append(event)
+    for entry in inspection.in_force:
+        if events := marks.get(entry.key):
+            latest = events[0]
+            times = "once," if len(events) == 1 else f"{len(events)} times, last"
+            who = latest.client or "an agent"
+            yield Concern(
+                "marked-wrong",
+                (entry,),
+                (entry.version, latest.at.isoformat()),
+                evidence=f"It was marked wrong {times} by {who} on {latest.at:%Y-%m-%d}.",
+                fix=f"Deprecate the record. To correct it instead: `pathrule edit {entry.id}`.",
+                apply=changing(status="deprecated"),
+                verify=changing(verify=True),
+            )
