@@ -3,10 +3,10 @@
 import uuid
 from dataclasses import replace
 
-from pathrule.importers.stores import read_store
 from pathrule.importers.stores.portable import bundle_of
 from pathrule.operations.workspace import Workspace
 from pathrule.records.reader import load_record
+from tests.support.cli import pathrule
 
 
 def set_up(repo):
@@ -25,8 +25,8 @@ def saved(repo):
 
 
 def bring_in(repo, path):
-    """Save a store's drafts, and return all that the repository then holds, and the notes as text."""
-    harvest = read_store(repo.root / path, repo.root)
-    for write in Workspace.find(set_up(repo).root).store.creation(harvest.drafts):
-        write.apply()
-    return saved(repo), [f"{note.kind} {note.file}:{note.line} {note.reason}" for note in harvest.notes]
+    """Import a store, twice. Returns all that the repository then holds, and the notes as text."""
+    report = pathrule(set_up(repo).root, "import", path, "--json").json
+    again = pathrule(repo.root, "import", path, "--json").json
+    assert {record["outcome"] for record in again["records"]} <= {"unchanged"}
+    return saved(repo), ["{kind} {file}:{line} {reason}".format(**note) for note in report["notes"]]
