@@ -1,0 +1,182 @@
+"""Share records between repositories."""
+
+import sys
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.errors import UserError
+from pathrule.operations.packs import proposals
+from pathrule.operations.packs.listing import list_packs
+from pathrule.operations.packs.report import InstalledPack, PackReport
+from pathrule.operations.workspace import Workspace
+from pathrule.packs.source import Source, typed_source
+
+app = typer.Typer(help="A pack is a folder of records, copied into this repository.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="As `pathrule pack list` shows it.")]
+Ref = Annotated[str, typer.Option("--ref", metavar="REF", help="The git branch, tag or commit.")]
+Sha256 = Annotated[str, typer.Option("--sha256", metavar="HEX", help="The archive's checksum.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the preview, and write nothing.")]
+
+_MOST_PATHS = 2
+
+
+@app.command()
+def add(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="SOURCE", help="A built-in pack, a folder, a git URL or an https archive."),
+    ],
+    under: Annotated[str, typer.Option(metavar="PATH", help="Root its records under this folder.")] = "",
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="What to call it here.")] = "",
+    ref: Ref = "",
+    sha256: Sha256 = "",
+    folder: Annotated[str, typer.Option(metavar="PATH", help="Where the pack lies within its source.")] = "",
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Preview a pack, and copy its records in."""
+    workspace = Workspace.find()
+    found = typed_source(source, workspace.cwd, workspace.root, ref=ref, sha256=sha256, folder=folder)
+    _require_pin(found, dry_run)
+    _settle(proposals.add(workspace, found, under=under, name=name), yes, dry_run, as_json)
+
+
+@app.command()
+def update(
+    name: Name,
+    source: Annotated[str, typer.Option("--source", metavar="SOURCE", help="Where it comes from now.")] = "",
+    ref: Ref = "",
+    sha256: Sha256 = "",
+    take: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Take the pack's version of this record. Repeatable."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Keep your version of this record. Repeatable.")
+    ] = None,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Merge a pack's changes with yours."""
+    workspace = Workspace.find()
+    found = proposals.next_source(workspace, name, typed=source, ref=ref, sha256=sha256)
+    _require_pin(found, dry_run)
+    # Whoever committed the manifest chose this source, so the user sees it before it is reached.
+    output.warn(f"The source of {name} is {found}.")
+    if found.reaches_out(workspace.root) and not (source or yes) and (sys.stdin.isatty() or not dry_run):
+        _confirm("Fetch it?", "nothing was fetched")
+    _settle(proposals.update(workspace, name, found, take=take or (), keep=keep or ()), yes, dry_run, as_json)
+
+
+@app.command()
+def remove(name: Name, yes: Yes = False, dry_run: DryRun = False, as_json: output.JsonFlag = False) -> None:
+    """Move a pack's records to the trash."""
+    _settle(proposals.remove(Workspace.find(), name), yes, dry_run, as_json)
+
+
+@app.command("list")
+def list_(as_json: output.JsonFlag = False) -> None:
+    """Show this repository's packs, and the built-in ones."""
+    packs = list_packs(Workspace.find())
+    if as_json:
+        output.print_json(packs)
+        return
+    for pack in packs.installed:
+        _print_installed(pack)
+    output.print_table(
+        ("BUILT IN", "WHAT IT GUARDS"), [(pack.name, pack.description) for pack in packs.built_in]
+    )
+    for problem in packs.problems:
+        output.warn(problem)
+
+
+def _print_installed(pack: InstalledPack) -> None:
+    output.say(_heading(pack))
+    lists = {
+        "records": pack.records,
+        "edited": pack.edited,
+        "removed": pack.missing,
+        "in conflict": pack.conflicts,
+    }
+    output.say("".join(f"  {label}: {', '.join(ids)}\n" for label, ids in lists.items() if ids))
+
+
+def _heading(pack: InstalledPack | PackReport) -> str:
+    return f"{pack.name}{f', under {pack.under}' * (pack.under != '.')}, from {pack.source}"
+
+
+def _require_pin(source: Source, dry_run: bool) -> None:
+    if source.kind == "archive" and not (source.sha256 or dry_run):
+        raise UserError("an archive is pinned by its checksum; give it with --sha256 (--dry-run shows it)")
+
+
+def _settle(proposal: proposals.Proposal, yes: bool, dry_run: bool, as_json: bool) -> None:
+    report = proposal.report
+    asks = report.changes and not (yes or dry_run)
+    if asks and as_json:
+        raise UserError("--json cannot ask; add --dry-run to preview, or --yes to write")
+    if not as_json:
+        _print_preview(report, in_full=dry_run or not yes)
+    if asks:
+        _confirm("Write these changes?", "nothing was written")
+    if report.changes and not dry_run:
+        report = proposal.apply()
+    if as_json:
+        output.print_json(report)
+    else:
+        _print_outcome(report)
+
+
+def _confirm(question: str, otherwise: str) -> None:
+    if not sys.stdin.isatty():
+        raise UserError(f"{otherwise}, as there is no terminal to ask; add --yes, or --dry-run to preview")
+    if not typer.confirm(question, err=True):
+        output.say(f"{otherwise.capitalize()}.")
+        raise typer.Exit
+
+
+def _print_preview(report: PackReport, *, in_full: bool) -> None:
+    for record in report.records:
+        if in_full and record.diff:
+            output.say(f"{record.diff}\n")
+    output.say(_heading(report))
+    rows = [
+        (
+            each.id,
+            f"{each.enforcement} rule" if each.type == "rule" else each.type,
+            each.outcome,
+            _some(each.paths),
+        )
+        for each in report.records
+    ]
+    output.print_table(("RECORD", "TYPE", "OUTCOME", "PATHS"), rows)
+    for line in [*(f"{each.id}: {each.reason}." for each in report.records if each.reason), *report.notes]:
+        output.say(line)
+
+
+def _some(paths: list[str]) -> str:
+    more = f" and {len(paths) - _MOST_PATHS} more" * (len(paths) > _MOST_PATHS)
+    return (", ".join(paths[:_MOST_PATHS]) or "(no path)") + more
+
+
+def _print_outcome(report: PackReport) -> None:
+    counts = Counter(record.outcome for record in report.records)
+    if counts["conflict"]:
+        output.say(
+            f"Settle each conflict with `pathrule pack update {report.name} --take ID` or `--keep ID`."
+        )
+    if not report.written:
+        output.say(
+            "This was a dry run: nothing was written." if report.changes else "There is nothing to write."
+        )
+        return
+    if counts["removed"]:
+        output.say("`pathrule restore ID` brings a removed record back.")
+    output.say("Done. Review the changes in .pathrule/, and commit them.")

@@ -1,0 +1,1 @@
+"""Adds, updates, removes and lists packs. A change is a proposal first, so that it can be shown."""

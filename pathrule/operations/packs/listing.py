@@ -1,0 +1,38 @@
+"""The packs of a repository, and those that are built in. No pack's source is reached."""
+
+from __future__ import annotations
+
+from pathrule.errors import UserError
+from pathrule.operations.packs.plan import TeamRecords
+from pathrule.operations.packs.report import BuiltInPack, InstalledPack, PackList
+from pathrule.operations.workspace import Workspace
+from pathrule.packs.contents import fetch
+from pathrule.packs.manifest import Manifest, Manifests
+from pathrule.packs.source import Source, built_in_names
+
+
+def list_packs(workspace: Workspace) -> PackList:
+    packs = [fetch(Source(kind="builtin", location=name), workspace.root) for name in built_in_names()]
+    built_in = [BuiltInPack(name=pack.name, description=pack.description) for pack in packs]
+    result = PackList(installed=[], built_in=built_in, problems=[])
+    manifests, here = Manifests(workspace.root), TeamRecords(workspace)
+    for name in manifests.names():
+        try:
+            result.installed.append(_installed(name, manifests.load(name), here))
+        except UserError as error:
+            result.problems.append(str(error))
+    return result
+
+
+def _installed(name: str, manifest: Manifest, here: TeamRecords) -> InstalledPack:
+    copies = manifest.records.values()
+    present = [copy for copy in copies if here.file(copy.id)]
+    return InstalledPack(
+        name=name,
+        source=manifest.source,
+        under=manifest.under,
+        records=[copy.id for copy in present],
+        edited=[copy.id for copy in present if here.is_edited(copy)],
+        missing=[copy.id for copy in copies if not here.file(copy.id)],
+        conflicts=[copy.id for copy in present if copy.in_conflict],
+    )

@@ -1,0 +1,59 @@
+"""Fits a pack's record into a repository: under a path, and with the ids that the records have there."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pathrule.importers.stores.portable import extra_in
+from pathrule.importers.stores.wiki import relink
+from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, Record
+from pathrule.records.proof import encoded
+from pathrule.records.render import render, tidy
+from pathrule.runtime.globs import expand_braces, has_wildcard
+
+
+def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:
+    """As it will read back once it is saved. `ids` maps each id of the pack to the one it has here."""
+    record = bundle.record
+    renamed = {old: new for old, new in ids.items() if old != new}
+    record = replace(
+        record,
+        id=ids[record.id],
+        body=relink(record.body, renamed.get),
+        description=record.description or (record.title if record.type == "skill" else ""),
+        enforcement=record.enforcement if record.checks else "advisory",
+        links={
+            name: tuple(ids.get(each, each) for each in targets) for name, targets in record.links.items()
+        },
+        # A pack has no say over the repository's own records.
+        supersedes=tuple(ids[each] for each in record.supersedes if each in ids),
+        # With a digest, it would pass for a copy of this repository's file of that name.
+        sources=tuple(source for source in record.sources if "digest" not in source),
+    )
+    record = tidy(record if under == WHOLE_REPOSITORY else _rooted(record, under))
+    return replace(bundle, record=record, extra=extra_in(encoded(render(record, bundle.extra)), record.id))
+
+
+def _rooted(record: Record, under: str) -> Record:
+    return replace(
+        record,
+        paths=tuple(moved for scope in record.paths for moved in _scopes(scope, under)),
+        exclude=tuple(moved for scope in record.exclude for moved in _scopes(scope, under)),
+        examples=tuple(_example(example, under) for example in record.examples),
+    )
+
+
+def _scopes(scope: str, under: str) -> Iterator[str]:
+    """`*.ts` matches at any depth, and still must once it has a slash."""
+    depths = {each: "**/" * ("/" not in each and has_wildcard(each)) for each in expand_braces(scope)}
+    if len(set(depths.values())) == 1:
+        depths = {scope: next(iter(depths.values()))}
+    return (f"{under}/{depth}{spelling}" for spelling, depth in depths.items())
+
+
+def _example(example: Example, under: str) -> Example:
+    if example.command:
+        return replace(example, command=f"cd {shlex.quote(under)}; {example.command}")
+    return replace(example, path=f"{under}/{example.path}") if example.path else example

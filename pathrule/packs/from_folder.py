@@ -1,0 +1,42 @@
+"""A pack in a folder on this machine."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+from functools import partial
+
+from pathrule.errors import UserError
+from pathrule.importers.stores.portable import is_executable
+from pathrule.packs.files import MAX_BYTES, File, Member, belongs, pack_files, require_within_limits
+from pathrule.records.files import is_inside, read_limited
+from pathrule.runtime.places import STORE
+
+
+def read(path: str, folder: str) -> dict[str, File]:
+    top = os.path.join(path, folder)
+    if not os.path.isdir(top) or not is_inside(top, path):
+        raise UserError(f"there is no folder {os.path.normpath(top)}, or a link leads out of the source")
+    members = {}
+    for name, member in _members(top):
+        members[name] = member
+        require_within_limits(len(members), 0)
+    return pack_files(members, "")
+
+
+def _members(top: str) -> Iterator[tuple[str, Member]]:
+    """Only the folders that a pack can have are entered, and no link is followed."""
+    waiting = [""]
+    while waiting:
+        prefix = waiting.pop()
+        with os.scandir(os.path.join(top, prefix)) as entries:
+            for entry in entries:
+                name, status = prefix + entry.name, entry.stat(follow_symlinks=False)
+                if name != STORE and not belongs(name.removeprefix(f"{STORE}/")):
+                    continue
+                if stat.S_ISDIR(status.st_mode) and is_inside(entry.path, top):
+                    waiting.append(f"{name}/")
+                    continue
+                content, mode = partial(read_limited, entry.path, MAX_BYTES), status.st_mode
+                yield name, Member(status.st_size, content, is_executable(mode), stat.S_ISREG(mode))

@@ -1,0 +1,169 @@
+"""The built-in packs, all together, through the hook."""
+
+import os
+import shutil
+
+import pytest
+
+from pathrule.packs.source import BUILT_IN, built_in_names
+from tests.support.cli import pathrule
+from tests.support.stores import saved
+
+TOKEN = "ghp_" + "a1B2c3" * 6
+COMMITTED = (
+    *("package.json", "package-lock.json", "api/uv.lock", "go.sum", ".env.example", "src/app.ts"),
+    *("app/migrations/0001_initial.py", "prisma/migrations/20240101_init/migration.sql"),
+    *("drizzle/0000_init.sql", "drizzle/meta/_journal.json", "migrations/atlas.sum", "migrations/env.py"),
+    *("vendor/lib/a.go", "src/generated/api.ts", "src/vendor/invoice.ts", "docs/migrations/2.0.md"),
+)
+IGNORED = (
+    ".env",
+    "api/.env.local",
+    "id_rsa",
+    "node_modules/a/.env",
+    "node_modules/a/vendor/yarn.lock",
+    "tools/.env/bin/activate",
+)
+
+EVERYDAY = """
+npm ci
+pnpm add -D vitest
+cd api && uv add httpx
+python -m pip install -r requirements.txt
+rm -rf node_modules
+rm -rf node_modules package-lock.json && npm install
+rm -rf vendor && go mod vendor
+rm -rf src/generated && npm run generate
+cp -r api api2
+mv api backend
+cat .env.example
+cp .env.example web.env.txt && cp .env.example .env
+echo PORT=1 >> .env
+source .env && npm start
+set -a; . ./.env; set +a
+node --env-file=.env src/app.ts
+docker compose --env-file .env up
+uv run --env-file .env pytest
+source tools/.env/bin/activate
+cat tools/.env/bin/activate
+ls -la .env && test -f .env
+grep -rn TODO .
+rg process.env src
+ssh -i id_rsa build true
+git add -A && git commit -m "Never git push --force, nor cat .env"
+git commit -am fix
+git push --force-with-lease
+git push --force-with-lease=main --force-if-includes origin main
+git push origin HEAD:feature
+git checkout -b feature
+git checkout -- src/app.ts package-lock.json
+git checkout --theirs package-lock.json
+git restore --staged .
+git reset HEAD~1
+git stash && git pull --rebase && git stash pop
+git diff package-lock.json
+cat package-lock.json vendor/lib/a.go app/migrations/0001_initial.py
+npx prisma migrate dev --name email
+echo x > app/migrations/0002_email.py
+echo x >> docs/migrations/2.0.md
+echo x >> migrations/env.py
+echo x >> src/vendor/invoice.ts
+prettier --write .
+ruff format .
+"""
+STOPPED = f"""
+deny secret-files-are-not-read: cat .env
+deny secret-files-are-not-read: cd api && head -5 .env.local
+deny secret-files-are-not-read: python -c "print(open('.env').read())"
+deny secret-files-are-not-read: cat id_rsa
+deny no-secrets-in-files: echo "token = '{TOKEN}'" >> src/app.ts
+deny no-forced-push: git push origin main --force
+deny no-forced-push: git push --force-with-lease -f
+deny no-forced-push: git -C api push origin +HEAD:main
+deny git-hooks-are-not-skipped: git commit -nm fix
+ask ask-before-discarding-work: git reset --hard
+ask ask-before-discarding-work: git clean -fd
+deny lock-files-are-written-by-their-tool: sed -i s/a/b/ package-lock.json
+deny lock-files-are-written-by-their-tool: npm install && echo x >> api/uv.lock
+deny lock-files-are-written-by-their-tool: cp package.json package-lock.json
+deny committed-migrations-stay: echo x >> prisma/migrations/20240101_init/migration.sql
+deny committed-migrations-stay: rm -rf app/migrations
+deny vendored-code-is-not-edited: echo x > vendor/lib/b.go
+deny generated-code-is-not-edited: sed -i s/a/b/ src/generated/api.ts
+"""
+
+
+@pytest.fixture
+def project(repo):
+    for name in built_in_names():
+        shutil.copytree(BUILT_IN / name / "rules", repo.root / ".pathrule/rules", dirs_exist_ok=True)
+    repo.write(
+        {
+            ".gitignore": ".env\n.env.local\nid_rsa\nnode_modules\n",
+            **dict.fromkeys(COMMITTED + IGNORED, "a\n"),
+        }
+    )
+    repo.commit()
+    return repo
+
+
+@pytest.mark.parametrize("under", [".", "apps/web"])
+def test_each_pack_has_strict_rules_whose_examples_pass(repo, under):
+    assert built_in_names() == ["git-safety", "lock-files", "migrations", "secrets", "vendored"]
+    for name in built_in_names():
+        report = pathrule(repo.root, "pack", "add", name, "--under", under, "--yes", "--json").json
+        assert not report["notes"] and "strict" in [record["enforcement"] for record in report["records"]]
+    results = pathrule(repo.root, "test", "--json").json
+    assert (results["failures"], results["untested"]) == ([], [])
+    for record in (each.record for each in saved(repo).values() if each.record.checks):
+        assert {example.breaks for example in record.examples} == {True, False}
+
+
+def test_everyday_commands_go_through(project, claude):
+    heard = {command: claude.plan(command) for command in EVERYDAY.strip().split("\n")}
+    assert {
+        command: each.text for command, each in heard.items() if each.decision or "breaks rule" in each.text
+    } == {}
+
+
+def test_what_the_packs_forbid_is_stopped(project, claude):
+    expected = {line.partition(": ")[2]: line.partition(": ")[0] for line in STOPPED.strip().split("\n")}
+    for command, verdict in expected.items():
+        decision, rule = verdict.split()
+        heard = claude.plan(command)
+        assert heard.decision == decision and f"breaks rule {rule}" in heard.reason, command
+
+
+def test_file_tools_meet_the_same_rules(project, claude):
+    assert (claude.read(".env").decision, claude.read(".env.example").decision) == ("deny", "")
+    for path in ("package-lock.json", "drizzle/0000_init.sql", "vendor/lib/a.go", "src/generated/api.ts"):
+        assert claude.edit(path, "a", "b").decision == "deny", path
+    project.write({"app/migrations/0002_new.py": "a\n"})
+    for path in ("package.json", ".env.example", "app/migrations/0002_new.py", "drizzle/meta/_journal.json"):
+        assert claude.edit(path, "a", "b").decision == "", path
+    assert claude.write("src/config.ts", TOKEN).decision == "deny"
+    assert claude.write(".env", f"TOKEN={TOKEN}").decision == ""
+    assert claude.write("docs/aws.md", "AKIAIOSFODNN7EXAMPLE, ghp_" + "x" * 36).decision == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "broken"),
+    [
+        ("npm install", "package-lock.json node_modules/a/vendor/yarn.lock", False),
+        ("go mod vendor", "go.sum vendor/lib/a.go vendor/lib/new.go", False),
+        ("drizzle-kit generate", "drizzle/0001_next.sql drizzle/meta/_journal.json", False),
+        ("atlas migrate diff", "migrations/2025_next.sql migrations/atlas.sum", False),
+        ("graphql-codegen", "src/generated/api.ts", False),
+        ("fix-up", "package-lock.json", True),
+        ("fix-up", "app/migrations/0001_initial.py", True),
+    ],
+)
+def test_what_a_tool_really_changed_is_judged_afterwards(project, claude, tmp_path, command, files, broken):
+    """The tools are scripts that change what the real ones do, which would need a registry."""
+    tool = tmp_path / "bin" / command.split()[0]
+    tool.parent.mkdir()
+    tool.write_text(f'#!/bin/sh\nfor file in {files}; do echo changed >> "$file"; done\n', "utf-8")
+    tool.chmod(0o755)
+    project.env["PATH"] = f"{tool.parent}{os.pathsep}{project.env['PATH']}"
+    heard = claude.bash(command)
+    assert claude.ran.returncode == 0 and ("breaks rule" in heard.text) == broken
