@@ -6,14 +6,23 @@ from pathrule.errors import UserError
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
 from pathrule.records.store import Write
-from pathrule.records.strength import weakens
+from pathrule.records.strength import is_binding, weakens
 
 
 def require_authority(workspace: Workspace, write: Write) -> None:
-    if write.old and (reason := weakens(write.old, write.new)) and workspace.actor.is_agent:
-        raise _needs_a_person(write.old.id, reason)
+    reason = write.old and (weakens(write.old, write.new) or _rewords(write.old, write.record))
+    if reason and workspace.actor.is_agent:
+        raise _needs_a_person(write.record.id, reason)
     if write.newly_superseded:
         _vet_superseding(workspace, write.record, write.newly_superseded)
+
+
+def _rewords(old: Record, new: Record) -> str:
+    """Checks catch only part of what the words forbid, and a person who is asked decides by the words."""
+    is_kept = new.title == old.title and new.body.strip().startswith(old.body.strip())
+    return (
+        "replaces its wording, which an agent may only append to" if is_binding(old) and not is_kept else ""
+    )
 
 
 def _vet_superseding(workspace: Workspace, new: Record, targets: list[str]) -> None:

@@ -34,7 +34,7 @@ def test_only_a_person_may_lift_a_strict_rule(repo, lift):
 def test_an_agent_may_clarify_and_widen_a_rule_but_not_shadow_it(repo):
     repo.record("rule", "frozen", paths=["api/v1"], **PROTECT)
     workspace = workspace_of(repo, AGENT)
-    assert change(workspace, "frozen", body="Clearer.", paths=["api"]).paths == ["api"]
+    assert change(workspace, "frozen", append="Clearer.", paths=["api"]).paths == ["api"]
     with pytest.raises(UserError, match="exists"):
         add(workspace, "Mine", "rule", id="FROZEN", layer="personal")
 
