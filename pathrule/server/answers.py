@@ -35,6 +35,11 @@ def compact(result: BaseModel, *left_out: str) -> Json:
     return _compact(result.model_dump(mode="json", exclude=set(left_out)))
 
 
+def only(result: BaseModel, names: Iterable[str]) -> Json:
+    fields = compact(result)
+    return {name: fields[name] for name in names if name in fields}
+
+
 def page(name: str, items: Iterable[Json], offset: int, *, more: bool = False) -> Json:
     """As many items as fit, but at least one; and where the next page starts, if there is one."""
     taken: list[Json] = []

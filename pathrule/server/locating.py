@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from pathrule.errors import UserError

@@ -11,6 +11,7 @@ from pathrule.operations.activity.events import Mention
 from pathrule.operations.activity.fetching import fetch_context
 from pathrule.operations.activity.recording import log_delivery
 from pathrule.operations.checking.action import check_action
+from pathrule.operations.checking.privacy import refuse_private_reads
 from pathrule.operations.reading import read_skill_file, show_record
 from pathrule.operations.record_views import RecordDetail, TreeNode
 from pathrule.operations.search import DEFAULT_LIMIT, search
@@ -23,6 +24,7 @@ from pathrule.server.tool import Texts, Tool
 MAX_IDS = 100
 _LEAST_BODY = 2_000
 _PROBLEMS_SHOWN = 5
+_VERDICTS = {"strict": "deny", "ask": "ask", "advisory": "warn"}
 
 
 class GetContext(Tool):
@@ -138,14 +140,12 @@ class CheckAction(Tool):
     tool: str = ""
 
     def run(self, workspace: Workspace) -> Json:
+        refuse_private_reads(workspace, self.command)
         result = check_action(workspace, **self.model_dump(exclude={"root"}))
-        levels = {finding.enforcement for finding in result.findings}
-        verdicts = {"strict": "deny", "ask": "ask", "advisory": "warn"}
-        order = list(verdicts)
-        findings = sorted(result.findings, key=lambda finding: order.index(finding.enforcement))
+        findings = sorted(result.findings, key=lambda finding: list(_VERDICTS).index(finding.enforcement))
         shown = page("findings", map(compact, findings), 0)["findings"]
         return {
-            "verdict": next((verdict for level, verdict in verdicts.items() if level in levels), "pass"),
+            "verdict": _VERDICTS[findings[0].enforcement] if findings else "pass",
             "findings": shown,
             **({"findings_left_out": len(findings) - len(shown)} if len(shown) < len(findings) else {}),
             **compact(result, "findings", "passed"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathrule.server.activity_tools import GetActivity, LogActivity
 from pathrule.server.read_tools import CheckAction, GetContext, GetTree, ReadRecords, SearchRecords
+from pathrule.server.review_tool import ReviewRecords
 from pathrule.server.tool import Tool
 from pathrule.server.write_tools import DeleteRecord, UpdateRecord, WriteMemory, WriteRule, WriteSkill
 
@@ -20,6 +21,7 @@ _ALL: tuple[type[Tool], ...] = (
     CheckAction,
     LogActivity,
     GetActivity,
+    ReviewRecords,
 )
 TOOLS = {tool.name(): tool for tool in _ALL}
 

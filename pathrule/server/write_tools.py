@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
+from itertools import chain
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from pathrule.errors import UserError
+from pathrule.operations.checking.privacy import refuse_private_reads
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
-from pathrule.operations.record_views import WriteResult
 from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import create_record, remove_record, update_record
 from pathrule.records.model import Enforcement, Layer, Priority, RecordType, Status
 from pathrule.records.store import StaleVersion
-from pathrule.server.answers import Json, Refusal, compact
+from pathrule.server.answers import Json, Refusal, only
 from pathrule.server.read_tools import record_view
 from pathrule.server.tool import CREATES, REPLACES, Objects, Texts, Tool
+
+_ExampleKey = Literal["command", "tool", "path", "operation", "text"]
 
 _RESULT_FIELDS = ("id", "version", "action", "file", "layer", "status", "paths", "superseded", "hints")
 
@@ -37,7 +40,7 @@ class _Create(_Write):
 
     def run(self, workspace: Workspace) -> Json:
         new = NewRecord.of(type=self.creates, **self.model_dump(exclude={"root"}, exclude_unset=True))
-        return _written(create_record(workspace, new))
+        return only(create_record(workspace, new), _RESULT_FIELDS)
 
 
 class WriteMemory(_Create):
@@ -76,9 +79,16 @@ class WriteRule(_Create):
         description="Each one of {protect:[read|create|modify|delete],unless_command?}, {forbid_text:regex}, "
         "{require_text:regex}, {forbid_command:'git push --force|-f'}, {forbid_tool:glob}",
     )
-    examples: Json = Field({}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}")
+    examples: dict[Literal["breaks", "keeps"], list[dict[_ExampleKey, str]]] = Field(
+        {}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}"
+    )
     supersedes: Texts = ()
     layer: Layer | None = None
+
+    def run(self, workspace: Workspace) -> Json:
+        for example in chain.from_iterable(self.examples.values()):
+            refuse_private_reads(workspace, example.get("command", ""))
+        return super().run(workspace)
 
 
 class WriteSkill(_Create):
@@ -134,7 +144,9 @@ class UpdateRecord(_Write):
         if len(given) == 1:
             raise UserError("give something to change, such as body, append or paths; to changes the layer")
         with _giving_back_the_current(workspace):
-            return _written(update_record(workspace, self.id, RecordUpdate.of(**given), self.layer))
+            return only(
+                update_record(workspace, self.id, RecordUpdate.of(**given), self.layer), _RESULT_FIELDS
+            )
 
 
 class DeleteRecord(_Write):
@@ -148,7 +160,7 @@ class DeleteRecord(_Write):
 
     def run(self, workspace: Workspace) -> Json:
         with _giving_back_the_current(workspace):
-            return _written(remove_record(workspace, self.id, self.layer, self.expected_version))
+            return only(remove_record(workspace, self.id, self.layer, self.expected_version), _RESULT_FIELDS)
 
 
 @contextmanager
@@ -158,8 +170,3 @@ def _giving_back_the_current(workspace: Workspace) -> Iterator[None]:
     except StaleVersion as stale:
         current = show_record(workspace, stale.current.id, stale.current.layer)
         raise Refusal(str(stale), record_view(current)) from None
-
-
-def _written(result: WriteResult) -> Json:
-    fields = compact(result)
-    return {name: fields[name] for name in _RESULT_FIELDS if name in fields}
