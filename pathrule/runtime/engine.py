@@ -13,7 +13,7 @@ from pathrule.runtime.events import AFTER, ASK, BATCH_END, BEFORE, DENY, PROMPT,
 from pathrule.runtime.session import SessionFile
 from pathrule.runtime.stdlib import DatabaseError
 from pathrule.runtime.trees import WorkTrees
-from pathrule.runtime.wording import CLIENT_CAP, joined, one_line, shortened
+from pathrule.runtime.wording import CLIENT_CAP, joined, one_line, shortened, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,6 +104,9 @@ class _Turn:
         answer.context = joined(answer.context, piece.text)
         if not event.takes_context:
             session.waiting, answer.context = joined(session.waiting, answer.context), ""
+            # No later event follows a denied call, but the model does read the reason.
+            if answer.decision == DENY and size(answer.reason) + size(session.waiting) < CLIENT_CAP:
+                answer.reason, session.waiting = joined(answer.reason, session.waiting), ""
         elif session.waiting:
             answer.context = session.take_waiting(answer.context, CLIENT_CAP)
         answer.context = shortened(answer.context, CLIENT_CAP)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,24 @@ def test_a_warning_arrives_and_a_first_write_is_held_once(repo, play_as, name):
     assert client.shell("touch junk").context.count("breaks rule tidy") == 1
     assert "ZQHOLD" in client.play("write", "db/a.sql").reason
     assert not client.play("write", "db/a.sql").decision
+
+
+@pytest.mark.parametrize("name", ["cursor", "vscode"])
+def test_a_rule_that_still_waits_to_be_carried_holds_a_write(repo, play_as, monkeypatch, name):
+    repo.record("rule", "reversible", "ZQHOLD", paths=["db"], priority="high")
+    client = play_as(name)
+    assert client.prompt("add db/a.sql").context == ""
+    later = time.time() + 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert "ZQHOLD" in client.play("write", "db/a.sql").reason
+    assert not client.play("write", "db/a.sql", "adjusted").decision
+
+
+@with_context
+def test_a_denial_brings_the_paths_other_records(repo, play_as, name):
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    repo.record("memory", "schema", "ZQSCHEMA", paths=["gen"])
+    assert "ZQSCHEMA" in play_as(name).play("write", "gen/a").text
 
 
 @every_client

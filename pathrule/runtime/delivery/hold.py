@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 
+from pathrule.runtime.delivery.slices import heading
 from pathrule.runtime.places import digest
 
 TYPE_CHECKING = False
@@ -36,7 +37,11 @@ def rules_to_hold_for(written: list[Offer], event: Event, session: Session) -> l
         offer
         for offer in written
         if _is_held_for(offer)
-        and (offer.entry.key not in session.delivered or session.unread.get(offer.entry.key, 0) > read_before)
+        and (
+            offer.entry.key not in session.delivered
+            or session.unread.get(offer.entry.key, 0) > read_before
+            or heading(offer.entry) in session.waiting
+        )
     ]
     if unseen:
         session.held = [*session.held[-_CALLS_REMEMBERED:], call]
