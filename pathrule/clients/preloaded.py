@@ -18,10 +18,12 @@ class Loaded:
 
     def __init__(self, start_files: StartFiles, launched: str) -> None:
         self._start_files = start_files
-        self._launched = os.path.realpath(launched)
-        self._root = find_root(self._launched) or self._launched
+        self._folders = [os.path.realpath(launched)]
+        self._root = find_root(self._folders[0]) or self._folders[0]
+        while start_files.climbs and len(self._folders[0]) > len(self._root):
+            self._folders.insert(0, os.path.dirname(self._folders[0]))
         self._texts: dict[str, str] = {}
-        self._companions = start_files.companions if self._launched == self._root else ()
+        self._companions = start_files.companions if self._root in self._folders else ()
         if self._text("AGENTS.md"):
             self._companions += ("agents",)
 
@@ -52,15 +54,12 @@ class Loaded:
         return ""
 
     def _found(self, choices: tuple[tuple[str, ...], ...]) -> list[str]:
-        folders = [self._launched]
-        while self._start_files.climbs and len(folders[0]) > len(self._root):
-            folders.insert(0, os.path.dirname(folders[0]))
-        places = ([os.path.join(folder, name) for name in names] for folder in folders for names in choices)
+        places = ([os.path.join(at, name) for name in names] for at in self._folders for names in choices)
         return [file for files in places if (file := next(filter(os.path.isfile, files), ""))]
 
     def _rule(self, file: str) -> str:
         for folder, is_always_on in self._start_files.rules.items():
-            if os.path.dirname(file) == os.path.normpath(os.path.join(self._launched, folder)):
+            if os.path.dirname(file) in (os.path.normpath(os.path.join(at, folder)) for at in self._folders):
                 text = text_on_disk(file)
                 header = text[3:].partition("\n---")[0] if text.startswith("---") else ""
                 return text if is_always_on(header.lower().replace(" ", "")) else ""

@@ -42,10 +42,10 @@ class StartFiles:
 
     choices     Looked for where it starts: of each, the first that exists.
     fallback    Looked for if it finds none of those.
-    climbs      It also looks in each folder above, up to the root.
     imports     It follows `@path` in those files.
-    rules       Folders of rule files, where it starts. Each has a test of a header, in lower case and
-                without spaces, for a file that is always loaded.
+    rules       Folders of rule files. Each has a test of a header, in lower case and without spaces, for a
+                file that is always loaded.
+    climbs      It looks for all these in each folder above too, up to the root.
     companions  Which of our generated files it reads, apart from the block in AGENTS.md.
     most_bytes  Where it cuts the `choices` off, taken together.
     """

@@ -60,6 +60,11 @@ def test_an_editor_opened_on_a_subfolder_is_pushed_the_roots_file(imported, play
     assert [is_pushed(play_as(name, "src")) for name in ("codex", "cursor")] == [False, True]
 
 
+def test_claude_code_in_a_subfolder_has_the_roots_rules(imported, play_as):
+    imported({".claude/rules/money.md": TEXT})
+    assert not is_pushed(play_as("claude", "src"))
+
+
 def test_a_subagent_is_pushed_everything(imported, play_as):
     imported({"CLAUDE.md": TEXT})
     assert is_pushed(play_as("claude"), agent_id="a1")

@@ -53,7 +53,7 @@ _CLI = Dialect(
     "copilot",
     EVENTS,
     _TOOLS,
-    StartFiles(*_INSTRUCTIONS, ("CLAUDE.md",), climbs=True, companions=("copilot",)),
+    StartFiles(*_INSTRUCTIONS, ("CLAUDE.md",), ("GEMINI.md",), climbs=True, companions=("copilot",)),
     can_ask=True,
 )
 _VS_CODE = Dialect(
