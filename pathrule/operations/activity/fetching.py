@@ -18,7 +18,7 @@ _FAULTS_SHOWN = 3
 # No record's text can hold MARK, so this finds only what pathrule wrote itself.
 _DELIVERED = re.compile(
     rf"^{re.escape(MARK)} (?:memory|rule|skill) (?P<id>[^\n]+?)(?: \(|: |$)"
-    rf".*?(?=\n{re.escape(MARK)}(?P<cut> The rest is in)?|\Z)",
+    rf".*?(?:(?P<cut>\n{re.escape(MARK)} The rest is in [^\n]*)|(?=\n{re.escape(MARK)})|\Z)",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -1,0 +1,78 @@
+"""Times calls to a running stdio server, in a scratch repository with a full activity log.
+
+Usage: python -m tests.benchmarks.server [RECORDS...]
+
+Each time is a round trip through the SDK's client, in milliseconds.
+"""
+
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+from pathrule.operations.activity.stats import activity_stats
+from pathrule.operations.workspace import Workspace
+from pathrule.runtime import activity
+from tests.benchmarks.speed import FILE, WEIGHTS, WORDS, Bench
+from tests.support import mcp
+
+ROUNDS = 101
+PAUSE = 0.03
+"""Spreads the calls over several of the server's sweeps."""
+
+
+def fill_log(workspace, count, rng):
+    key = workspace.cache().workspace_key
+    current, events = activity.log_files(key)[1], 0
+    for _ in range(2):
+        if os.path.exists(current):
+            os.replace(current, activity.log_files(key)[0])
+        while not os.path.exists(current) or os.path.getsize(current) < activity.FILE_BYTES * 0.98:
+            record = {"version": "0123456789ab", "why": "path", "form": "full", "size": 400}
+            records = [{"id": f"record-{rng.randrange(count)}", **record} for _ in range(3)]
+            who = {"client": "claude", "session": f"{events // 50:036}", "event": "before", "tool": "Read"}
+            activity.log(key, [{"kind": "delivery", "size": 1200, "records": records, **who}])
+            events += 1
+    return events
+
+
+def measure(repo, count):
+    rng, workspace = random.Random(1), Workspace.find(repo.root)
+    events = fill_log(workspace, count, rng)
+    began = time.process_time()
+    activity_stats(workspace)
+    print(
+        f"{count:,} records; stats of {events:,} events: {(time.process_time() - began) * 1000:.0f} ms of CPU"
+    )
+    calls = {
+        "get_activity": (11, lambda n: {}),
+        "search_records": (ROUNDS, lambda n: {"query": " ".join(rng.choices(WORDS, WEIGHTS, k=4))}),
+        "read_records": (ROUNDS, lambda n: {"ids": [f"record-{rng.randrange(count)}"]}),
+        "get_context": (ROUNDS, lambda n: {"paths": [FILE]}),
+        "get_tree": (11, lambda n: {}),
+        "write_memory": (11, lambda n: {"title": f"Fact {n}", "body": f"Text {n}.", "paths": ["pkg0/mod1"]}),
+    }
+    with mcp.connect(mcp.over_stdio(repo)) as client:
+        for tool, (rounds, arguments) in calls.items():
+            times = []
+            for n in range(rounds + 1):
+                time.sleep(PAUSE)
+                began = time.perf_counter()
+                client.call(tool, **arguments(n))
+                times.append((time.perf_counter() - began) * 1000)
+            warm = times[1:]
+            print(
+                f"  {tool:15} median {statistics.median(warm):6.1f}   9 in 10 {statistics.quantiles(warm, n=10)[-1]:6.1f}"
+            )
+
+
+if __name__ == "__main__":
+    for count in map(int, sys.argv[1:] or (100, 10_000)):
+        with tempfile.TemporaryDirectory() as folder:
+            repo = Bench(Path(folder).resolve(), count).repo
+            with patch.dict(os.environ, repo.env):
+                measure(repo, count)
