@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from pathrule.errors import UserError
 from pathrule.operations import companions
+from pathrule.operations.activity import log_writes
 from pathrule.operations.vetting.authority import require_authority
 from pathrule.operations.vetting.credentials import refuse_credentials
 from pathrule.operations.vetting.duplicates import compare_with_others
@@ -49,6 +50,7 @@ def after_writes(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
     """The writes are on disk, so a failure here is only a hint."""
     if not writes:
         return []
+    log_writes(workspace, writes)
     # Rebuilding now spares the next hook call the wait.
     workspace.cache()
     return companions.refresh(workspace.root)
