@@ -47,6 +47,7 @@ def command(
         "Suggested, as drafts that do nothing until `pathrule edit ID --status stable`:",
         [f"{each.id}: {each.reason}" for each in report.suggestions],
     )
+    _print_list("Hints:", report.hints)
     _print_list("Would remove:" if dry_run else "Removed; git can bring them back:", report.removed_files)
     _print_list("Not removed:", [f"{each.file}: {each.reason}" for each in report.kept_files])
     output.say(_summary(report))

@@ -16,7 +16,7 @@ from pathrule.runtime.generated import is_ours
 
 MAX_FILES = 50_000
 _TEXT_ENDINGS = ("", ".md", ".mdc", ".markdown", ".txt")
-_CLUTTER = (".gitkeep", ".keep", ".gitignore", ".ds_store", "thumbs.db")
+_CLUTTER = (".ds_store", "thumbs.db")
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,11 @@ class _Search:
         yield from skills.values()
         for path, route in self.routes.items():
             location = self._location(path)
+            if posixpath.basename(path).lower() in _CLUTTER:
+                continue
             if skill := next((skills[folder] for folder in _parents(path) if folder in skills), None):
                 self._support(skill, path, route)
-            elif location is None or posixpath.basename(path).lower() in _CLUTTER:
+            elif location is None:
                 continue
             elif reason := self._why_not(path, location):
                 self.report.skip(path, reason)
@@ -116,7 +118,7 @@ class _Search:
             return ""
         if location.format == "cline" and location.name.lower().startswith(("workflows/", "hooks/")):
             return "Cline's workflows and hooks are not rules"
-        if posixpath.splitext(path)[1].lower() not in _TEXT_ENDINGS:
+        if posixpath.splitext(path)[1].lower() not in _TEXT_ENDINGS or location.name.startswith("."):
             return "it is not Markdown"
         if location.format == "agents" and locations.has_odd_case(path) and locations.is_among_prose(path):
             return "with this letter case, and here, it looks like a page of its own; name it to import it"

@@ -20,8 +20,8 @@ class Instructions(Harvest):
     sources: dict[str, Source] = field(default_factory=dict)
 
 
-def read_instructions(tree: Tree, named: Collection[str] = ()) -> Instructions:
-    """`named` files are read wherever they are."""
+def read_instructions(tree: Tree, named: Collection[str] = (), moved: Collection[str] = ()) -> Instructions:
+    """`named` files are read wherever they are. `moved` is the text of files that are records only now."""
     result = Instructions()
     passages: list[Passage] = []
     skills: list[Draft] = []
@@ -39,6 +39,6 @@ def read_instructions(tree: Tree, named: Collection[str] = ()) -> Instructions:
         except Unreadable as reason:
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
-    result.drafts = merged([*drafts_of(passages, tree), *skills])
+    result.drafts = merged([*drafts_of(passages, moved, tree), *skills])
     result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
     return result

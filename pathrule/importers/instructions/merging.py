@@ -22,12 +22,13 @@ _BINDING = re.compile(r"(?i)\b(?:never|must|do not|don['’]t)\b")
 _LIKE_A_STRAY_CHECK = re.compile(r"(?m)^(?:enforcement|checks) ?[:=]")
 
 
-def drafts_of(passages: list[Passage], tree: Tree) -> list[Draft]:
-    """Not merged yet."""
+def drafts_of(passages: list[Passage], moved: Iterable[str], tree: Tree) -> list[Draft]:
+    """Not merged yet. `moved` text counts as a copy, so that a file splits as it did before the move."""
     texts = {_gist(passage.text): passage.text for passage in passages}
     copies = Counter(
         gist for text in texts.values() for gist in {_gist(part.text) for part in all_sections(text)}
     )
+    copies.update(map(_gist, moved))
     return [draft for passage in passages for draft in _pieces(passage, copies, tree)]
 
 

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 from pathrule.errors import UserError
 from pathrule.importers.instructions.headers import Guess
-from pathrule.importers.instructions.tree import Tree
+from pathrule.importers.instructions.tree import Tree, Unreadable
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
 from pathrule.runtime.globs import covers, has_wildcard, literal_prefix, reaches_below, translate
+
+MAX_PATTERNS = 1000
 
 _BRACKETS = re.compile(r"\\[\[\]()]|\[([^\[\]/]+)\]|\[")
 _ROUTE_SEGMENT = re.compile(
@@ -33,7 +35,9 @@ class Scope:
 
 
 def read_patterns(patterns: list[str], base: str, tree: Tree, guess: Guess) -> Scope:
-    """A pattern that cannot be used is reported, and spares the others."""
+    """A pattern that cannot be used is reported, and spares the others. Raises Unreadable."""
+    if len(patterns) > MAX_PATTERNS:
+        raise Unreadable(f"it is past the limit of {MAX_PATTERNS:,} patterns")
     wanted: list[str] = []
     unwanted: list[str] = []
     for typed in filter(None, patterns):
@@ -116,10 +120,11 @@ def _as_braces(found: re.Match[str]) -> str:
 def _deeper_than_meant(wanted: list[str]) -> list[str]:
     """Elsewhere `src/*` is one level; here what a pattern matches includes all below it."""
     exclusions = []
+    patterns = {scope: translate(scope) for scope in wanted}
     for scope in wanted:
         folder = scope.removesuffix("/*")
         if folder != scope and not has_wildcard(folder):
-            others = [pattern for other in wanted if other != scope for pattern in translate(other)]
-            if not any(reaches_below(other, parts) for other in others for parts in translate(folder)):
+            others = [pattern for other in wanted if other != scope for pattern in patterns[other]]
+            if not any(reaches_below(other, parts[:-1]) for parts in patterns[scope] for other in others):
                 exclusions.append(f"{scope}/*")
     return exclusions

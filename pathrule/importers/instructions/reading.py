@@ -13,7 +13,7 @@ from pathrule.importers.instructions import locations
 from pathrule.importers.instructions.activation import scope_of
 from pathrule.importers.instructions.discovery import Found
 from pathrule.importers.instructions.headers import KEYS, Page, read_page
-from pathrule.importers.instructions.markdown import fenced, prose, without_block_comments
+from pathrule.importers.instructions.markdown import fenced, outline, prose, without_block_comments
 from pathrule.importers.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
 from pathrule.importers.instructions.patterns import Scope
 from pathrule.importers.instructions.tree import Route, Tree, Unreadable
@@ -24,6 +24,9 @@ from pathrule.records.reader import MAX_RECORD_BYTES, tidy_body
 from pathrule.records.spelling import plain
 from pathrule.records.values import Fields
 from pathrule.runtime.generated import MARKER, is_ours, marker_lines, without_our_block
+
+MAX_HEADINGS = 2000
+MAX_MENTIONS = 2000
 
 _PROSE_ENDINGS = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
 _MEMORY_STUB = re.compile(r"^<claude-mem-context>.*?(?:</claude-mem-context>|\Z)", re.DOTALL | re.MULTILINE)
@@ -51,7 +54,6 @@ class Source:
     found: Found
     needs: set[str] = field(default_factory=set)
     """Every file and link that it was read through."""
-    has_text: bool = False
     unread: set[str] = field(default_factory=set)
     """The file itself, or parts of it, that had to be left out."""
     why_it_stays: str = ""
@@ -77,7 +79,6 @@ class Reader:
         first = Passage(self.found, route.real, text, scope, self.layer(), title, description)
         reached = self._with_imports(first) if self._is_claude_style() else [first]
         passages = [passage for passage in reached if passage.text]
-        self.source.has_text = bool(passages)
         if not passages:
             self.report.skip(self.found.path, "it has no text of its own")
         return passages
@@ -138,6 +139,11 @@ class Reader:
             self.source.why_it_stays = "its encoding is a guess"
         if MERGE_MARKER.search(decoded.text) and MERGE_MARKER.search(prose(decoded.text)):
             raise Unreadable("it has a merge conflict")
+        if (
+            len(outline(decoded.text).headings) > MAX_HEADINGS
+            or len(mentions_in(decoded.text)) > MAX_MENTIONS
+        ):
+            raise Unreadable(f"it is past the limit of {MAX_HEADINGS:,} headings or {MAX_MENTIONS:,} @ names")
         return self._less_our_own(decoded.text, route)
 
     def _less_our_own(self, whole: str, route: Route) -> str:

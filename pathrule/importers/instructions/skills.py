@@ -53,7 +53,6 @@ def read_skill(reader: Reader) -> Draft:
     programs = (
         name for name in files if os.stat(reader.tree.root / found.supporting[name].real).st_mode & 0o100
     )
-    reader.source.has_text = True
     if any(f"{posixpath.dirname(found.path)}/{name}" in body for name in files):
         reader.source.why_it_stays = "its text names its files by their present place"
     return Draft(record, files, frozenset(programs), _other_keys(page))

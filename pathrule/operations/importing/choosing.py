@@ -12,7 +12,7 @@ from pathrule.errors import UserError
 from pathrule.importers.instructions.harvest import Instructions, read_instructions
 from pathrule.importers.instructions.locations import is_skill_file, locate, may_hold_instructions
 from pathrule.importers.instructions.tree import Tree
-from pathrule.operations.importing.tracking import followed
+from pathrule.operations.importing.tracking import followed, was_moved
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
 
@@ -43,7 +43,8 @@ def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
     named = {file for file in (*(team & tree.shared), *personal) if not locate(file)}
     if place:
         named |= {place} if (tree.root / place).is_file() else set(filter(is_skill_file, tree.below(place)))
-    return Choice(tree, read_instructions(tree, named), place)
+    moved = [record.body for record in records if was_moved(record)]
+    return Choice(tree, read_instructions(tree, named, moved), place)
 
 
 def is_about_instructions(workspace: Workspace, path: Path) -> bool:

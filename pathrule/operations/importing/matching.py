@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from pathrule.operations.importing.plan import resources
-from pathrule.operations.importing.tracking import followed, is_moved, origins, remembered
+from pathrule.operations.importing.tracking import followed, origins, remembered, was_moved
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 
@@ -29,7 +29,7 @@ def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Reco
             if position not in pairs
             for key in keys(piece)
             for record in index.get(key, ())
-            if _may_become(record, piece)
+            if _may_become(record, piece, is_same_text=keys is _text_in_place)
             if (likeness := _likeness(piece, record)) >= _ALIKE or keys is not _origin
         ]
         for *_, position, file in sorted(offers):
@@ -38,11 +38,10 @@ def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Reco
     return pairs
 
 
-def _may_become(record: Record, piece: Record) -> bool:
-    """Personal text never goes into a record of the team."""
-    return (record.type == "skill") == (piece.type == "skill") and (
-        piece.layer == "team" or record.layer != "team"
-    )
+def _may_become(record: Record, piece: Record, is_same_text: bool) -> bool:
+    """A personal record may have been given to the team, but new personal text never follows it there."""
+    was_shared = is_same_text and record.layer == "team"
+    return (record.type == "skill") == (piece.type == "skill") and (record.layer == piece.layer or was_shared)
 
 
 def _digests(record: Record) -> set[str]:
@@ -67,7 +66,7 @@ def _section(record: Record) -> Iterable[object]:
 
 def _origin(record: Record) -> Iterable[object]:
     """A record that holds the only copy of a moved file's text must not take on other text."""
-    return () if any(map(is_moved, record.sources)) else origins(record)
+    return () if was_moved(record) else origins(record)
 
 
 def _likeness(piece: Record, record: Record) -> float:

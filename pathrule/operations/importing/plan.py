@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Draft, Note
-from pathrule.operations.committing import after_writes, before_write
+from pathrule.operations.committing import before_write, commit
 from pathrule.operations.importing.report import ImportedRecord, ImportNote, ImportReport, Outcome
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
@@ -72,12 +72,11 @@ class Plan:
             self.notes.append(Note("skipped", file, f"'{record.title}' is not saved: {cause}"))
 
     def finish(self, dry_run: bool) -> ImportReport:
-        if not dry_run:
-            for write in self.writes:
-                write.apply()
-            after_writes(self.workspace, self.writes)
+        hints = [] if dry_run else commit(self.workspace, self.writes, compare=False)
         notes = [ImportNote(**asdict(note)) for note in self.notes]
-        return ImportReport(dry_run=dry_run, records=self.records, notes=notes)
+        return ImportReport(
+            dry_run=dry_run, records=self.records, notes=notes, hints=list(dict.fromkeys(hints))
+        )
 
     def _accept(self, write: Write) -> bool:
         try:

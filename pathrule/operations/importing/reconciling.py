@@ -18,6 +18,7 @@ from pathrule.records.model import Record
 from pathrule.records.names import slug
 
 _BOTH_CHANGED = "both it and its source were edited; make them agree, or remove it and import again"
+_TEXT_GONE = "its source has this text no more; to keep it in force, set its status to stable"
 
 
 class Reconciler:
@@ -31,7 +32,7 @@ class Reconciler:
 
     def run(self) -> None:
         drafts = [draft for draft in map(self._stamped, self.found.drafts) if draft]
-        earlier = [record for record in self.plan.existing if _may_follow(record)]
+        earlier = _followers(self.plan.existing)
         pairs = match([draft.record for draft in drafts], earlier)
         new = []
         for position, draft in enumerate(drafts):
@@ -70,6 +71,8 @@ class Reconciler:
 
     def _follow(self, old: Record, draft: Draft) -> None:
         """The body, the details and the files each follow the source, unless one changed on both sides."""
+        if tracking.was_moved(replace(old, sources=_sources(old, draft.record))):
+            draft = _with_what_was_moved(old, draft)
         new, before = draft.record, tracking.remembered(old)
         wanted = tracking.remembered(new)
         changed = tracking.differing(before, wanted) if before else set()
@@ -96,42 +99,61 @@ class Reconciler:
         if any(source.unread & {*places, *tracking.origins(old)} for source in sources):
             return
         is_edited = tracking.differing(tracking.fingerprints(old, files_of(old)), tracking.remembered(old))
-        if not any(source.has_text for source in sources) or any(map(tracking.is_moved, old.sources)):
+        if not any((old.layer, place) in self._lines for place in places) or tracking.was_moved(old):
             # Another work tree of the repository may still have a personal file.
             if old.layer == "team" or sources:
-                self._detach(old, places, "its source is gone or empty")
+                self._detach(old, places, "its source is gone, or has no text for this layer")
         elif is_edited:
             self._detach(old, places, "its source has this text no more, but it was edited here")
-        elif self._lines.issuperset(old.body.split("\n")):
+        elif self._is_in_other_records(old, places):
             if self.plan.remove(old):
                 self.plan.tell(old, "removed", "its text is in other records now")
         else:
             retired = replace(old, status="deprecated", sources=tuple(tracking.followed(old)))
             retired = tracking.stamped(Draft(retired, files_of(old))).record
             if self.plan.update(old, replace(retired, sources=_sources(old, retired))):
-                self.plan.tell(retired, "deprecated", "its source has this text no more")
+                self.plan.tell(retired, "deprecated", _TEXT_GONE)
 
     def _detach(self, old: Record, places: list[str], reason: str) -> None:
         if self.plan.update(old, tracking.detached(old, places)):
             self.plan.tell(old, "detached", reason)
 
+    def _is_in_other_records(self, old: Record, places: list[str]) -> bool:
+        lines = set(filter(None, old.body.split("\n")))
+        return (
+            old.type != "skill"
+            and self.plan.unsaved.isdisjoint(places)
+            and any(lines <= self._lines.get((old.layer, place), set()) for place in places)
+        )
+
     @cached_property
-    def _lines(self) -> set[str]:
-        return {"", *(line for draft in self.found.drafts for line in draft.record.body.split("\n"))}
+    def _lines(self) -> dict[tuple[str, str], set[str]]:
+        """What each source gives to each layer."""
+        lines: dict[tuple[str, str], set[str]] = {}
+        for record in (draft.record for draft in self.found.drafts):
+            for place in resources(record):
+                lines.setdefault((record.layer, place), set()).update(record.body.split("\n"))
+        return lines
 
 
-def _may_follow(record: Record) -> bool:
-    """A suggested replacement takes over only once it is approved."""
-    is_waiting = record.status == "draft" and record.supersedes
-    return record.layer != "global" and bool(record.sources) and not is_waiting
+def _followers(records: list[Record]) -> list[Record]:
+    """A suggested replacement takes over from its record once it is approved, and no sooner."""
+    sourced = [record for record in records if record.sources and record.layer != "global"]
+    approved = [record for record in sourced if not (record.status == "draft" and record.supersedes)]
+    replaced = {target for record in approved if tracking.followed(record) for target in record.supersedes}
+    return [record for record in approved if record.id not in replaced]
 
 
 def _with_parts(old: Record, new: Record, parts: set[str]) -> Record:
     names = (*(("body",) if "digest" in parts else ()), *(tracking.DETAILS if "details" in parts else ()))
-    result = replace(old, sources=_sources(old, new), **{name: getattr(new, name) for name in names})
-    if "details" in parts and any(map(tracking.is_moved, result.sources)):
-        return replace(result, paths=union((*old.paths, *result.paths)))
-    return result
+    return replace(old, sources=_sources(old, new), **{name: getattr(new, name) for name in names})
+
+
+def _with_what_was_moved(old: Record, draft: Draft) -> Draft:
+    """A moved copy of the text no longer speaks for itself, so the record keeps what it had from there."""
+    details = {name: getattr(old, name) for name in tracking.DETAILS}
+    details["paths"] = union((*old.paths, *draft.record.paths))
+    return tracking.stamped(replace(draft, record=replace(draft.record, **details)))
 
 
 def _sources(old: Record, new: Record) -> tuple[tracking.Source, ...]:

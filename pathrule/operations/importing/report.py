@@ -50,6 +50,8 @@ class ImportReport(BaseModel):
     records: list[ImportedRecord] = []
     notes: list[ImportNote] = []
     suggestions: list[Suggestion] = []
+    hints: list[str] = []
+    """Advice on the records that were written."""
     removed_files: list[str] = []
     kept_files: list[KeptFile] = []
     """The sources that `--move` leaves in place."""

@@ -48,8 +48,9 @@ def is_followed(source: Source) -> bool:
     return "details" in source
 
 
-def is_moved(source: Source) -> bool:
-    return source.get("state") == "moved"
+def was_moved(record: Record) -> bool:
+    """Whether any of its sources is gone."""
+    return any(source.get("state") == "moved" for source in record.sources)
 
 
 def remembered(record: Record) -> Source:
@@ -67,10 +68,8 @@ def origins(record: Record) -> set[str]:
 
 
 def detached(record: Record, gone: Container[str]) -> Record:
-    sources = (
-        {"resource": each["resource"], "state": "moved"}
-        if is_followed(each) and each["resource"] in gone
-        else each
-        for each in record.sources
+    leaving = [source for source in followed(record) if source["resource"] in gone]
+    moved = {source["resource"]: {"resource": source["resource"], "state": "moved"} for source in leaving}
+    return replace(
+        record, sources=(*(each for each in record.sources if each not in leaving), *moved.values())
     )
-    return replace(record, sources=tuple({tuple(each.items()): each for each in sources}.values()))

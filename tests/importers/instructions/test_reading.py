@@ -141,6 +141,8 @@ def test_only_block_comments_are_dropped(repo):
         ("CLAUDE.md", b"\x89PNG\0\1\2\3\4\5\6\7\x08\x09", "not a text file"),
         ("CLAUDE.md", "x" * (2**20 + 1), "larger than the limit"),
         ("CLAUDE.md", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "merge conflict"),
+        ("CLAUDE.md", "# Heading\n" * 2001, "limit of 2,000 headings"),
+        (".claude/rules/a.md", "---\npaths: " + "a," * 1001 + "\n---\nText.", "limit of 1,000 patterns"),
         (".clinerules/workflows/a.md", "Text.", "not rules"),
         (".clinerules/hooks/PreToolUse", "Text.", "not rules"),
         (".cursor/rules/a.json", "{}", "not Markdown"),

@@ -1,5 +1,7 @@
 """`pathrule import`, the first time and again."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from pathrule.operations.importing.offer import anything_to_import
@@ -35,7 +37,7 @@ def test_a_dry_run_shows_all_and_a_second_run_changes_nothing(repo):
     before = snapshot(repo)
     preview = pathrule(repo.root, "import", "--json", "--dry-run").json
     assert snapshot(repo) == before
-    assert pathrule(repo.root, "import", "--json").json == {**preview, "dry_run": False}
+    assert pathrule(repo.root, "import", "--json").json == {**preview, "dry_run": False, "hints": ANY}
     after = snapshot(repo)
     assert before.items() < after.items()
     again = pathrule(repo.root, "import", "--json").json
@@ -69,6 +71,16 @@ def test_records_follow_their_source(repo):
     assert not changes(run_import(repo))
     run_import(repo, files={"CLAUDE.md": f"{text}\n## Old\n\nGoing away."})
     assert saved(repo)["guide-old"].status == "stable"
+
+
+def test_text_trimmed_from_its_source_can_be_kept_in_force(repo):
+    run_import(repo, files={"CLAUDE.md": long_text(Style=STYLE)})
+    run_import(
+        repo, files={"CLAUDE.md": long_text(Other="More text, so that the file is still too long for one.")}
+    )
+    edit(repo, "guide-style", "--status", "stable")
+    assert changes(run_import(repo)) == {"guide-style": "detached"}
+    assert not changes(run_import(repo)) and saved(repo)["guide-style"].status == "stable"
 
 
 def test_an_edit_stays_and_a_clash_is_reported(repo):
@@ -133,6 +145,30 @@ def test_personal_text_never_reaches_the_repository(repo):
     run_import(repo, files={".gitignore": "CLAUDE.md", "CLAUDE.md": "Shared. Private."})
     assert not any(b"Private" in path.read_bytes() for path in repo.root.glob(".pathrule/*/*.md"))
     assert [each.layer for each in saved(repo).values() if "Private" in each.body] == ["personal"] * 2
+
+
+def test_personal_text_that_moves_to_a_shared_file_reaches_the_team(repo):
+    run_import(repo, files={"CLAUDE.local.md": "Text."})
+    (repo.root / "CLAUDE.local.md").rename(repo.root / "CLAUDE.md")
+    assert [each["layer"] for each in run_import(repo)["records"]] == ["team"]
+
+
+def test_a_personal_record_given_to_the_team_stays_as_it_was_given(repo):
+    run_import(repo, files={"CLAUDE.local.md": "Text."})
+    pathrule(repo.root, "move", "personal-instructions", "--to", "team")
+    assert not changes(run_import(repo))
+    run_import(repo, files={"CLAUDE.local.md": "Text.\nPrivate."})
+    layers = {each.body: (each.layer, each.status) for each in saved(repo).values()}
+    assert layers == {"Text.": ("team", "stable"), "Text.\nPrivate.": ("personal", "stable")}
+
+
+@pytest.mark.parametrize("folder", ["app/[id]", "a, b", "{{cookiecutter.name}}", "née #1", "-"])
+def test_a_folder_with_an_odd_name_keeps_its_scope(repo, folder):
+    run_import(repo, files={f"{folder}/CLAUDE.md": "Alpha.", f"{folder}/.claude/skills/x/SKILL.md": "Beta."})
+    inside, outside = (
+        pathrule(repo.root, "context", "--json", path).out for path in (f"./{folder}/x.py", "b/x.py")
+    )
+    assert "Alpha" in inside and "Beta" in inside and "Alpha" not in outside and "Beta" not in outside
 
 
 def test_a_refused_record_spares_the_others(repo):
@@ -227,6 +263,7 @@ def test_suggestions_are_drafts_that_work_once_approved(repo):
     run_import(repo, files={"CLAUDE.md": text.replace("hooks", "signals")})
     in_force = {each.body: each.paths for each in saved(repo).values() if each.status == "stable"}
     assert in_force["## `web/`\n\nUse signals."] == ("web",) and len(in_force) == 3
+    assert changes(run_import(repo, files={"CLAUDE.md": text})) == {names["path"]: "updated"}
 
 
 def test_review_learns_of_changed_sources(repo):

@@ -4,6 +4,7 @@ import os
 
 from pathrule.records.imported import unedited_sources
 from pathrule.runtime.generated import BEGIN, END
+from tests.support.cli import pathrule
 from tests.support.importing import CONFIG, lay_out, outcomes, run_import, saved
 
 
@@ -73,14 +74,21 @@ def test_moved_text_outlives_a_new_file_of_the_same_name(repo):
 def test_a_file_that_is_brought_back_finds_its_record(repo):
     committed(repo, {"CLAUDE.md": "Text."})
     run_import(repo, "--move")
+    pathrule(repo.root, "move", "project-instructions", "src")
     repo.git("checkout", "CLAUDE.md")
     run_import(repo)
+    assert [(each["outcome"], each["paths"]) for each in run_import(repo)["records"]] == [
+        ("unchanged", ["src"])
+    ]
     assert [unedited_sources(each) for each in saved(repo).values()] == [("CLAUDE.md",)]
 
 
 def test_a_copy_that_stays_does_not_take_the_moved_scope_away(repo):
-    committed(repo, {"a/AGENTS.md": "Same."})
-    run_import(repo, "--move", files={"b/AGENTS.md": "Same."})
-    assert len(outcomes(run_import(repo))) == 1
+    committed(repo, {"a/AGENTS.md": "## Style\nSame."})
+    run_import(repo, "--move", files={"b/AGENTS.md": "Other.\n## Style\nSame."})
+    assert list(outcomes(run_import(repo)).values()) == ["unchanged"] * 2
     run_import(repo, files={"b/AGENTS.md": "Other."})
-    assert {each.body: each.paths for each in saved(repo).values()} == {"Same.": ("a", "b"), "Other.": ("b",)}
+    assert {each.body: each.paths for each in saved(repo).values()} == {
+        "## Style\nSame.": ("a", "b"),
+        "Other.": ("b",),
+    }
