@@ -1,0 +1,34 @@
+"""Open a local page with the records, what agents get, activity and the review queue."""
+
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from pathrule.cli import output
+from pathrule.operations.workspace import Workspace
+from pathrule.web.access import Access
+from pathrule.web.app import build_app
+from pathrule.web.serving import listen, server_for
+
+
+def command(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Listen here, not on any free port.")
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link.")] = False,
+) -> None:
+    workspace = Workspace.find()
+    with listen(port or 0) as listener, suppress(KeyboardInterrupt):
+        access = Access(listener.getsockname()[1])
+        server = server_for(build_app(workspace, access))
+        output.say(access.link)
+        sys.stdout.flush()
+        output.warn("Whoever has this link can read and change the records. Press Ctrl+C to stop.")
+        if not no_open:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[access.one_time_link()], daemon=True).start()
+        server.run([listener])

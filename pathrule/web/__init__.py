@@ -1,0 +1,1 @@
+"""The local page of `pathrule ui`: server-rendered views of the operations."""

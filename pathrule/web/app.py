@@ -1,0 +1,115 @@
+"""The routes, and what lies between a request and a view."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from pathrule.errors import UserError
+from pathrule.operations.review import at_a_shell
+from pathrule.operations.workspace import Workspace
+from pathrule.records.store import StaleVersion
+from pathrule.web.access import Access
+from pathrule.web.gate import STATIC, Gate, refusal
+from pathrule.web.pages import activity, paths, records, review, trial
+from pathrule.web.rendering import render
+from pathrule.web.visit import Done, Page, View, Visit, address
+
+MOST_FORM_BYTES = 2**20
+
+_ROUTES: tuple[tuple[str, str, View], ...] = (
+    ("GET", "", paths.show),
+    ("GET", "records", records.find),
+    ("GET", "record", records.show),
+    ("GET", "removed", records.removed),
+    ("POST", "remove", records.remove),
+    ("POST", "restore", records.restore),
+    ("GET", "try", trial.blank),
+    ("POST", "try", trial.judge),
+    ("GET", "activity", activity.overview),
+    ("GET", "session", activity.timeline),
+    ("GET", "review", review.queue),
+    ("POST", "settle", review.act),
+)
+_FAILURES = {
+    404: "there is no such page",
+    405: "this address cannot be used that way; changes are made with the buttons on the page",
+    413: f"the form holds over {MOST_FORM_BYTES // 2**20} MiB; send less",
+    500: "pathrule failed. The terminal that runs `pathrule ui` shows the cause",
+}
+
+
+def build_app(workspace: Workspace, access: Access) -> ASGIApp:
+    site = _Site(workspace, access)
+    files = Mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
+    routes = [files, *(site.route(*each) for each in _ROUTES)]
+    return Gate(Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure)), access)
+
+
+class _Site:
+    def __init__(self, workspace: Workspace, access: Access) -> None:
+        self._root = workspace.root
+        self._access = access
+        self._base = access.base
+        # No hook sees these requests, so a page that an agent started has only an agent's rights.
+        self._actor = at_a_shell(workspace).actor
+        self._unreported: list[Done] = []
+
+    def route(self, method: str, name: str, view: View) -> Route:
+        async def endpoint(request: Request) -> Response:
+            fields = {**request.query_params, **await _form(request)}
+            return await run_in_threadpool(self._answer, name, view, fields)
+
+        return Route(self._base + name, endpoint, methods=[method])
+
+    def failure(self, request: Request, error: Exception) -> Response:
+        status = error.status_code if isinstance(error, HTTPException) else 500
+        if not self._access.admits(request):  # Anyone may ask for a static file.
+            return refusal(_FAILURES[status], status)
+        return self._shown(Page("error.html", {"error": _FAILURES[status]}, status), "", {})
+
+    def _answer(self, route: str, view: View, fields: Mapping[str, str]) -> Response:
+        try:
+            answer = view(Visit(Workspace.find(self._root, actor=self._actor), fields))
+        except StaleVersion as error:
+            answer = Page("changed.html", {"record": error.current}, 409)
+        except (UserError, OSError) as error:
+            answer = Page("error.html", {"error": str(error)}, 400)
+        if isinstance(answer, Page):
+            return self._shown(answer, route, fields)
+        self._unreported.append(answer)
+        return RedirectResponse(self._base + answer.place, 303)
+
+    def _shown(self, page: Page, route: str, fields: Mapping[str, str]) -> Response:
+        reports, self._unreported = self._unreported, []
+        frame = {
+            "repository": os.path.basename(self._root),
+            "fields": fields,
+            "reports": reports,
+            "error": "",
+            "url": lambda name, /, **more: self._base + address(name, **more),
+            "back": address(route, **fields),
+            "here": lambda changes: self._base + address(route, **{**fields, **changes}),
+        }
+        return render(page.template, {**frame, **page.values}, page.status)
+
+
+async def _form(request: Request) -> dict[str, str]:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_FORM_BYTES:
+            raise HTTPException(413)
+    # A browser sends each line break of a text area as CRLF.
+    return {name: value.replace("\r\n", "\n") for name, value in parse_qsl(body.decode("utf-8", "replace"))}

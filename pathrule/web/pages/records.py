@@ -1,0 +1,82 @@
+"""Lists, searches and shows records, and removes and restores them."""
+
+from __future__ import annotations
+
+from typing import get_args
+
+from pathrule.errors import UserError
+from pathrule.operations.history import DEFAULT_LIMIT, History, record_history
+from pathrule.operations.reading import list_records, list_removed, show_record
+from pathrule.operations.record_views import RemovedRecord
+from pathrule.operations.search import search
+from pathrule.operations.writing import remove_record, restore_record
+from pathrule.records.model import RecordType, Status
+from pathrule.web.paging import PAGE_SIZE, Sheet, offset_of, sheet_of
+from pathrule.web.visit import Done, Page, Visit, address
+
+_RECENT_CHANGES = 8
+"""Each costs two calls of git."""
+_CHOICES = {"types": get_args(RecordType), "statuses": get_args(Status)}
+
+
+def find(visit: Visit) -> Page:
+    try:
+        return Page("records.html", {**_CHOICES, **_found(visit)})
+    except UserError as error:
+        return Page("records.html", {**_CHOICES, "error": str(error)}, 400)
+
+
+def show(visit: Visit) -> Page:
+    record = show_record(visit.workspace, visit.required("id"), visit.layer)
+    values = {"record": record, "linked_from": sheet_of(visit, record.linked_from)}
+    limit = DEFAULT_LIMIT if visit.text("history") else _RECENT_CHANGES
+    try:
+        history = record_history(visit.workspace, record.id, record.layer, limit)
+    except UserError as error:
+        history = History(id=record.id, revisions=[], superseded_by=[], notices=[str(error)])
+    has_earlier = len(history.revisions) == _RECENT_CHANGES and history.revisions[-1].action != "created"
+    return Page("record.html", {**values, "history": history, "has_earlier": has_earlier})
+
+
+def removed(visit: Visit) -> Page:
+    """Only the latest removal of an id can be undone."""
+    latest: dict[tuple[str, str], RemovedRecord] = {}
+    for record in list_removed(visit.workspace).records:
+        latest.setdefault((record.id, record.layer), record)
+    return Page("removed.html", {"removed": sheet_of(visit, list(latest.values()))})
+
+
+def remove(visit: Visit) -> Done:
+    record = remove_record(visit.workspace, visit.required("id"), visit.layer, visit.required("version"))
+    return Done(f"Removed “{record.title}”.", visit.text("back") or "removed", record.hints, removed=record)
+
+
+def restore(visit: Visit) -> Done:
+    record = restore_record(visit.workspace, visit.required("id"), visit.layer)
+    place = visit.text("back") or address("record", id=record.id, layer=record.layer)
+    return Done(f"Restored “{record.title}”.", place, record.hints)
+
+
+def _found(visit: Visit) -> dict[str, object]:
+    kind, status = visit.choice("type", _CHOICES["types"]), visit.choice("status", _CHOICES["statuses"])
+    statuses = [status] if status else _CHOICES["statuses"]
+    path, tag, offset = visit.text("path") or None, visit.text("tag") or None, offset_of(visit)
+    if query := visit.text("q"):
+        found = search(
+            visit.workspace,
+            query,
+            types=[kind] if kind else [],
+            tags=[tag] if tag else [],
+            path=path,
+            statuses=statuses,
+            offset=offset,
+            limit=PAGE_SIZE,
+        )
+        return {"found": Sheet(found.records, offset, bool(found.next_offset)), "notices": found.notices}
+    listed = list_records(
+        visit.workspace, type=kind, tag=tag, path=path, statuses=statuses, offset=offset, limit=PAGE_SIZE
+    )
+    return {
+        "found": Sheet(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total),
+        "notices": [],
+    }

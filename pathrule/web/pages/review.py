@@ -1,0 +1,39 @@
+"""The review queue, and what can be done about a finding."""
+
+from __future__ import annotations
+
+from typing import get_args
+
+from pathrule.errors import UserError
+from pathrule.operations.reading import show_record
+from pathrule.operations.record_views import RecordSummary
+from pathrule.operations.review import Action, Kind, review, settle
+from pathrule.web.paging import sheet_of
+from pathrule.web.visit import Done, Page, Visit
+
+
+def queue(visit: Visit) -> Page:
+    kind, dismissed = visit.choice("kind", get_args(Kind)), bool(visit.text("dismissed"))
+    result = review(visit.workspace, dismissed=dismissed)
+    # A kind whose last finding was just settled gives way to the rest of the queue.
+    kind = kind if kind in result.counts else None
+    findings = sheet_of(visit, [finding for finding in result.findings if kind in (None, finding.kind)])
+    bodies = {each.file: _body(visit, each) for finding in findings.items for each in finding.records}
+    values = {"review": result, "findings": findings, "bodies": bodies, "kind": kind, "dismissed": dismissed}
+    return Page("review.html", values)
+
+
+def act(visit: Visit) -> Done:
+    """A finding's id stands for its evidence, so one that changed after the page was loaded is refused."""
+    if (action := visit.choice("action", get_args(Action))) is None:
+        raise UserError("the request does not say what to do with the finding")
+    settled = settle(visit.workspace, visit.required("id"), action, keep=visit.fields.get("keep"))
+    hints = [hint for write in settled.writes for hint in write.hints]
+    return Done(settled.message, visit.text("back") or "review", hints)
+
+
+def _body(visit: Visit, record: RecordSummary) -> str:
+    try:
+        return show_record(visit.workspace, record.id, record.layer).body
+    except UserError:  # Two files share the id, or it has just been removed.
+        return ""

@@ -1,0 +1,23 @@
+"""Tries a command against the rules, without running it."""
+
+from __future__ import annotations
+
+from pathrule.errors import UserError
+from pathrule.operations.checking.action import check_action
+from pathrule.web.paging import PAGE_SIZE
+from pathrule.web.visit import Page, Visit
+
+
+def blank(visit: Visit) -> Page:
+    return Page("try.html", {"result": None})
+
+
+def judge(visit: Visit) -> Page:
+    """By POST, since a command may hold a secret that an address would leave in the browser's history."""
+    if not (command := visit.text("command")):
+        return blank(visit)
+    try:
+        result = check_action(visit.workspace, command=command)
+    except UserError as error:
+        return Page("try.html", {"result": None, "error": str(error)}, 400)
+    return Page("try.html", {"result": result, "shown": result.findings[:PAGE_SIZE]})
