@@ -1,0 +1,166 @@
+"""The page as people meet it, in headless Chromium."""
+
+from contextlib import contextmanager
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cli import pathrule
+from tests.web import shop
+
+MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>\"'><b>{{7*7}}"
+
+# The faults of a page: text with less contrast than WCAG's level AA, a nameless control, sideways scrolling.
+FAULTS = """() => {
+  const light = colour => {
+    const [r, g, b] = colour.match(/[\\d.]+/g).map(c => c / 255)
+      .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = element => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return colour == "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : colour;
+  };
+  const faults = [];
+  for (const element of document.body.querySelectorAll("*")) {
+    const hasText = [...element.childNodes].some(node => node.nodeType == 3 && node.data.trim());
+    const ratio = light(getComputedStyle(element).color) / light(behind(element));
+    if (hasText && Math.max(ratio, 1 / ratio) < 4.5) faults.push("faint: " + element.outerHTML);
+  }
+  for (const control of document.querySelectorAll("a, button, input, select, textarea, meter, svg"))
+    if (!(control.ariaLabel || control.labels?.length || control.textContent.trim()))
+      faults.push("nameless: " + control.outerHTML);
+  if (document.querySelectorAll("h1").length != 1) faults.push("not one h1");
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("too wide");
+  return faults;
+}"""
+
+
+@contextmanager
+def tab(browser, site, **options):
+    """It must load nothing from elsewhere, and leave nothing in the console."""
+    with browser.new_context(base_url=site.base, **options) as context:
+        page, trouble = context.new_page(), []
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("request", lambda request: request.url.startswith(site.origin) or trouble.append(request.url))
+        page.goto(site.access.link)
+        yield page
+        assert not trouble
+
+
+def every_page(page, session, record, command):
+    """Visits each in turn."""
+    record, session = f"record?id={quote(record)}", f"session?id={quote(session)}"
+    for url in (
+        "",
+        "?path=web/src/generated",
+        "records",
+        record,
+        "activity",
+        session,
+        "review",
+        "removed",
+        "try",
+    ):
+        page.goto(url)
+        yield url
+    page.get_by_label("Shell command").fill(command)
+    page.get_by_role("button", name="Check").click()
+    expect(page.get_by_role("status")).to_contain_text("Denied")
+    yield "verdict"
+
+
+@pytest.mark.parametrize(("scheme", "width", "background"), [("light", 1280, 247), ("dark", 320, 15)])
+def test_every_page_is_legible(browser, site, repo, claude, scheme, width, background):
+    shop.work(claude)
+    shop.neglect(repo)
+    repo.record(
+        "memory", "long", "word" * 200, title="title" * 30, paths=["web/src/generated", "deep/" * 30 + "x"]
+    )
+    pathrule(repo.root, "remove", "cart-totals")
+    with tab(browser, site, color_scheme=scheme, viewport={"width": width, "height": 700}) as page:
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor").startswith(
+            f"rgb({background},"
+        )
+        for url in every_page(page, claude.fields["session_id"], "generated-code", "git push -f"):
+            page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
+            assert page.evaluate(FAULTS) == [], url
+
+
+def test_text_stays_text(browser, site, repo, claude):
+    name, fields = (
+        "a&b #1",
+        {"title": MARKUP, "description": MARKUP, "tags": [MARKUP], "links": {"see": ["x"]}},
+    )
+    rule = {"paths": [".", "<b>x"], "enforcement": "strict", "checks": [{"forbid_command": "deploy"}]}
+    repo.record("rule", name, f"{MARKUP} [a](javascript:alert(3)) \u202e", **fields, **rule)
+    repo.record("memory", "gone", title=MARKUP)
+    repo.commit(MARKUP)
+    pathrule(repo.root, "remove", "gone")
+    claude.fields["session_id"] = MARKUP
+    claude.plan("deploy")
+    with tab(browser, site) as page:
+        for url in every_page(page, MARKUP, name, f"deploy # {MARKUP}"):
+            assert page.locator("script, b, main img, a[href^=javascript]").count() == 0, url
+            text = page.locator("main").text_content()
+            assert (url == "try" or MARKUP in text) and "\u202e" not in text, url
+        page.get_by_role("link", name=MARKUP).click()
+        expect(page.locator("h1")).to_have_text(MARKUP)
+
+
+def test_the_token_is_gone_and_the_cookie_stays_with_our_pages(browser, site):
+    with tab(browser, site) as page:
+        assert page.url == site.base and page.evaluate("document.referrer + document.cookie") == ""
+        assert len(page.context.cookies(site.base)) == 1
+        assert page.context.cookies(f"{site.origin}/any/other/page") == []
+
+
+def test_the_keyboard_is_enough(browser, site):
+    with tab(browser, site) as page:
+        focused = page.locator(":focus")
+        page.keyboard.press("Tab")
+        expect(focused).to_have_text("Skip to content")
+        expect(focused).to_have_css("outline-style", "solid")
+        assert focused.bounding_box()["width"] > 50
+        page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+        page.keyboard.type("db/migrations/002.sql\n")
+        expect(page.locator("h1")).to_contain_text("db/migrations/002.sql")
+        page.get_by_role("searchbox").press_sequentially("idempotency\n")
+        page.get_by_role("link", name="Refunds need an idempotency key").press("Enter")
+        expect(page.locator("article")).to_contain_text("refunded twice")
+
+
+def test_the_review_queue_is_worked_off_without_javascript(browser, site, repo):
+    def status(record):
+        return pathrule(repo.root, "show", record, "--json").json["status"]
+
+    def press(button, report):
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_role("status")).to_contain_text(report)
+
+    shop.neglect(repo)
+    coupons = repo.read(".pathrule/memories/coupons.md")
+    with tab(browser, site, java_script_enabled=False) as page:
+        page.get_by_role("link", name="Review").click()
+        press("Accept : Invoices are numbered", "invoice-numbers")
+        assert status("invoice-numbers") == "stable"
+        page.locator("li", has_text="index-lag-2").get_by_role("button", name="Keep this one").click()
+        expect(page.get_by_role("status")).to_contain_text("index-lag-2")
+        assert (status("index-lag"), status("index-lag-2")) == ("deprecated", "stable")
+        press("Still true : Search runs", "old-cluster")
+        assert status("old-cluster") == "stable"
+
+        press("Remove : Coupons", "Removed")
+        assert not (repo.root / ".pathrule/memories/coupons.md").exists()
+        press("Undo", "Restored")
+        press("Remove : Coupons", "Removed")
+        page.get_by_role("link", name="Removed records").click()
+        press("Restore : Coupons", "Restored")
+        assert repo.read(".pathrule/memories/coupons.md") == coupons
+
+        page.get_by_role("link", name="Review").click()
+        press("Dismiss : Coupons", "Dismissed")
+        page.get_by_role("link", name="Dismissed (1)").click()
+        press("Reopen : Coupons", "Reopened")

@@ -1,0 +1,165 @@
+import html
+import re
+from datetime import date
+from pathlib import Path
+
+from pathrule.web.paging import PAGE_SIZE
+from tests.support.records import CONFIG, add, workspace_of
+from tests.web import shop
+from tests.web.site import served, words
+
+
+def follow(client, response, pattern):
+    """Go where the first link that fits leads."""
+    address = re.search(rf'{pattern}[^>]*href="([^"]+)"', response.text)[1]
+    return client.get(response.url.join(html.unescape(address)))
+
+
+def test_a_path_shows_its_records_their_cost_and_the_tree(client, claude):
+    path = "services/billing/webhooks/receive.py"
+    pushed, page = claude.read(path).context, words(client.get("", params={"path": path}))
+    assert f"{len(pushed):,} of 6,000 characters 6 records apply" in page
+    assert " ".join(pushed.split()) in page and "The index lags" not in page
+    assert "billing 1 3 1 webhooks · 0 2 1" in page
+
+
+def test_a_prompt_shows_why_and_a_draft_is_left_out(repo, client):
+    shop.neglect(repo)
+    page = words(client.get("", params={"path": "services/billing", "prompt": "use ::add-a-migration"}))
+    assert "the prompt names it" in page
+    assert "Left out Invoices are numbered without gaps its status is draft" in page
+
+
+def test_search_and_filters(client):
+    for query, there, not_there in [
+        ("q=refunded+twice", "Refunds need an idempotency key", "The index lags"),
+        ("q=webhook&type=skill", "replay-a-webhook", "Webhooks arrive"),
+        ("tag=codegen", "Generated code", "Money is never"),
+        ("path=db/migrations&type=memory", "Indexes are built", "A committed migration"),
+        ("q=zebra", "Nothing matches", "pathrule import"),
+    ]:
+        page = words(client.get(f"records?{query}"))
+        assert there in page and not_there not in page, query
+
+
+def test_a_record_has_its_checks_and_links(repo, client):
+    page = words(client.get("record?id=generated-code"))
+    assert "protect: [create, modify, delete], unless_command: make generate" in page
+    assert "Links depends on The schema is the source of every client Linked from mentions The schema" in page
+    shop.neglect(repo)
+    assert "mentions discounts missing" in words(client.get("record?id=coupons"))
+
+
+def test_a_record_has_its_history(repo, client):
+    for n in range(9):
+        repo.record("rule", "use-pnpm", f"Take {n}.")
+        repo.commit(f"Reword it, take {n}")
+    repo.record("memory", "use-yarn", supersedes=["use-pnpm"])
+    recent = client.get("record?id=use-pnpm")
+    assert "It was replaced by use-yarn" in words(recent)
+    assert re.search(r"Reword it, take 8 Test .* changed body .* -Take 7\. \+Take 8\.", words(recent))
+    assert "Write down what agents should know" not in words(recent)
+    assert "Write down what agents should know" in words(follow(client, recent, 'rel="next"'))
+    assert "Not committed yet" in words(client.get("record?id=use-yarn"))
+
+
+def test_records_that_share_an_id_can_each_be_reached(repo, client):
+    mine = add(workspace_of(repo), "Mine", body="Mine alone.", layer="personal")
+    Path(mine.file).rename(Path(mine.file).with_name("index-lag.md"))
+    assert "Search for this id" in words(client.get("record?id=index-lag"))
+    assert client.get("records?q=index-lag").text.count("record?id=index-lag&amp;layer=") == 2
+    assert "Mine alone." in words(client.get("record?id=index-lag&layer=personal"))
+
+
+def test_a_command_is_judged_and_not_run(repo, client):
+    for command, verdict in [
+        ("git push -f", "Denied"),
+        ("cat > services/billing/a.py <<EOF\r\nfloat(x)\r\nEOF\r\n", "Money is never a float"),
+        ("rm db/migrations/001_orders.sql", "Needs approval"),
+        ("cd web && npm install", "Goes through with a warning"),
+        ("cat > made <<EOF\r\ngit push -f\r\nEOF", "It breaks no rule"),
+    ]:
+        assert verdict in words(client.post("try", data={"command": command})), command
+    assert not repo.git("status", "--porcelain")
+
+
+def test_activity_has_a_chart_its_table_and_timelines(client, claude):
+    heard = [
+        claude.read("services/billing/refunds.py"),
+        claude.plan("git push -f"),
+        claude.plan("git push -f"),
+    ]
+    pushed, overview = sum(len(each.context) for each in heard), client.get("activity")
+    assert f"<title>{date.today()}: 2 calls denied</title>" in overview.text
+    assert f"<title>{date.today()}: {pushed:,} characters pushed</title>" in overview.text
+    assert f"Reported {date.today()} {pushed:,} 2 " in words(overview)
+    assert "Shared history is never rewritten 2 denied" in words(overview)
+    timeline = words(follow(client, overview, '<th scope="row"><a'))
+    assert re.search("Pushed before Read .* no-floats .* Denied before Bash no-force-push", timeline)
+
+
+def test_long_lists_come_in_pages_and_lose_nothing(repo, client):
+    count = PAGE_SIZE + 10
+    for n in range(count):
+        repo.record(
+            "memory", f"bulk-{n}", f"Walrus {n}.", paths=["bulk", f"pkg{n}"], links={"see": [f"x{n}"]}
+        )
+    for url, item in [
+        ("records?path=bulk", r"id=(bulk-\d+)"),
+        ("records?q=walrus", r"id=(bulk-\d+)"),
+        ("?path=bulk", r"id=(bulk-\d+)"),
+        ("", r'title="(pkg\d+)"'),
+        ("review?kind=broken-link", r"record\?id=(bulk-\d+)"),
+    ]:
+        first = client.get(url)
+        pages = [set(re.findall(item, each.text)) for each in (first, follow(client, first, 'rel="next"'))]
+        assert len(pages[0]) <= PAGE_SIZE and sum(map(len, pages)) == len(pages[0] | pages[1]) == count, url
+    assert 'title="pkg9" aria-current' in client.get("?path=pkg9/a.py").text
+
+
+def test_an_empty_store_says_what_to_do_next(repo):
+    repo.write(CONFIG)
+    advice = {
+        "": "import",
+        "records": "add memory",
+        "activity": "doctor",
+        "review": "learn",
+        "removed": "remove",
+    }
+    with served(repo.root) as site, site.client() as client:
+        for url, command in advice.items():
+            assert f"pathrule {command}" in words(client.get(url))
+
+
+def test_bad_input_is_explained(client):
+    for url, status, cause in [
+        ("?path=../elsewhere", 400, "outside the repository"),
+        ("?path=a%00b", 400, "path"),
+        ("records?path=a%00b", 400, "path"),
+        ("records?page=0", 400, "must be a number"),
+        ("records?q=x&page=" + "9" * 5000, 400, "must be a number"),
+        ("records?type=cat", 400, "memory, rule, skill"),
+        ("records?q=x&path=*.py", 400, "is a pattern"),
+        ("record", 400, "lacks its id"),
+        ("record?id=no-force-psuh", 400, "did you mean no-force-push?"),
+        ("record?id=../../.git/config", 400, "no record"),
+        ("activity?days=-1", 400, "must be one of"),
+        ("session?id=gone", 404, "nothing of this session"),
+        ("nowhere/at/all", 404, "no such page"),
+    ]:
+        response = client.get(url)
+        assert (response.status_code, cause in words(response)) == (status, True), (url, words(response))
+
+
+def test_a_faulty_record_is_named_and_the_rest_shown(repo, client):
+    repo.write({".pathrule/rules/typo.md": "---\nenforcment: strict\n---\nText.\n"})
+    page = words(client.get(""))
+    assert ".pathrule/rules/typo.md:2" in page and "Shared history is never rewritten" in page
+
+
+def test_a_finding_whose_evidence_changed_is_not_applied(repo, client):
+    draft = repo.record("memory", "idea", "What was read.", status="draft")
+    address = html.unescape(re.search(r'/(settle[^"]*action=apply[^"]*)', client.get("review").text)[1])
+    repo.record("memory", "idea", "What came after that.", status="draft")
+    assert "evidence may have changed" in words(client.post(address))
+    assert '"draft"' in draft.read_text("utf-8")
