@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 import pathrule
 from pathrule.cli import output
@@ -16,6 +17,13 @@ from pathrule.errors import UserError
 
 USER_ERROR = 2
 _COMMANDS = Path(__file__).with_name("commands")
+
+
+class _Alphabetical(TyperGroup):
+    """Typer would list a command that has subcommands last."""
+
+    def list_commands(self, ctx: object) -> list[str]:
+        return sorted(self.commands)
 
 
 def main() -> None:
@@ -45,6 +53,7 @@ def run(arguments: list[str]) -> int:
 def build(wanted: list[str] | None = None) -> typer.Typer:
     """The application. Commands that are not `wanted` are only listed; None wants them all."""
     app = typer.Typer(
+        cls=_Alphabetical,
         callback=_options,
         no_args_is_help=True,
         rich_markup_mode=None,
