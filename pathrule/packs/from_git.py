@@ -103,15 +103,15 @@ class _Scratch:
 
     def _watch(self, child: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline:
+        while child.returncode is None:
+            if time.monotonic() > deadline:
+                raise UserError(f"git did not finish within {PATIENCE} s; check the connection")
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.2)
-                return
             if self._size() > MAX_FETCHED_BYTES:
                 raise UserError(
                     f"the repository is larger than the limit of {MAX_FETCHED_BYTES // 2**20} MiB"
                 )
-        raise UserError(f"git did not finish within {PATIENCE} s; check the connection")
 
     def _size(self) -> int:
         size = 0

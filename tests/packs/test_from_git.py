@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from pathrule.packs import from_git
 from tests.support.packs import manifest, pack, refusal
 from tests.support.repo import Repo
 from tests.support.stores import saved
@@ -58,3 +61,10 @@ def test_a_committed_link_or_a_missing_ref_is_refused(repo, upstream):
     upstream.commit()
     assert "is a link" in refusal(repo, "add", upstream.root.as_uri())
     assert "git cannot fetch v9" in refusal(repo, "add", upstream.root.as_uri(), "--ref", "v9")
+
+
+def test_a_fetch_has_a_limit(repo, upstream, monkeypatch):
+    monkeypatch.setattr(from_git, "MAX_FETCHED_BYTES", 2**20)
+    upstream.write({"big": os.urandom(2**20)})
+    upstream.commit()
+    assert "larger than the limit of 1 MiB" in refusal(repo, "add", upstream.root.as_uri())

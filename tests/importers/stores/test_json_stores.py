@@ -4,7 +4,8 @@ import pytest
 
 from pathrule.errors import UserError
 from pathrule.importers.stores import read_store
-from tests.support.stores import bring_in
+from tests.support.cli import pathrule
+from tests.support.stores import bring_in, saved
 
 
 def entity(name, *observations, kind="service"):
@@ -142,3 +143,13 @@ def test_a_link_out_of_the_repository_is_not_followed(repo, home):
     (repo.root / "memory.jsonl").symlink_to(home / "memory.jsonl")
     with pytest.raises(UserError, match="link out of the repository"):
         read_store(repo.root / "memory.jsonl", repo.root)
+
+
+def test_a_changed_store_updates_its_records_and_other_imports_leave_them(repo):
+    repo.write({"memory.jsonl": GRAPH})
+    before, _ = bring_in(repo, "memory.jsonl")
+    repo.write({"memory.jsonl": GRAPH.replace("are cents", "are euros")})
+    pathrule(repo.root, "import")
+    assert saved(repo) == before
+    after, _ = bring_in(repo, "memory.jsonl")
+    assert after.keys() == before.keys() and "are euros" in after["billing-api"].record.body

@@ -292,3 +292,12 @@ def test_a_source_outside_the_repository_is_shown_before_it_is_read(repo, added)
     added.write({"pack.toml": "unreadable"})
     error = pathrule(repo.root, "pack", "update", "house", code=2).err
     assert error.startswith("The source of house is ../house.") and "nothing was fetched" in error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_pack_reads_the_same_however_it_was_saved(repo, house, encoding):
+    files = {"pack.toml": 'name = "Café"\n', "Memories/cafe.MD": "---\nPaths: api\n---\nA café.\n"}
+    house.write({name: text.replace("\n", "\r\n").encode(encoding) for name, text in files.items()})
+    pack(repo, "add", house.root)
+    record = saved(repo)["cafe"].record
+    assert (record.paths, record.body) == (("api",), "A café.") and manifest(repo, "cafe")
