@@ -49,7 +49,7 @@ def read(origin: Origin) -> Found | None:
             records, supporting = okf.read_concept(origin, file, header, body)
             found += [replace(each, names=(_name(origin, file), *each.names)) for each in records]
             used |= supporting
-        elif is_bundle and os.path.basename(file) in okf.RESERVED and "type" not in header:
+        elif is_bundle and _is_reserved(file, header):
             origin.skip(file, "it is a bundle's table of contents or history, and no concept")
         elif not header and not body.strip():
             origin.skip(file, "it is empty")
@@ -85,6 +85,12 @@ def _is_bundle(pages: dict[str, Page]) -> bool:
     return any("okf_version" in header for header, _ in pages.values()) or (
         bool(concepts) and all("type" in header for header in concepts)
     )
+
+
+def _is_reserved(file: str, header: dict[str, Any]) -> bool:
+    """Real bundles give their log a `type`. With any other type, it is a note that happens to be so named."""
+    kind = as_text(header.get("type")).lower()
+    return os.path.basename(file) in okf.RESERVED and kind in ("", "index", "log")
 
 
 def _name(origin: Origin, file: str) -> str:

@@ -55,7 +55,7 @@ def test_an_open_knowledge_format_bundle_keeps_every_field(repo):
     repo.write(
         {
             "kb/index.md": '---\nokf_version: "0.2"\n---\n* [Orders](tables/orders.md)',
-            "kb/log.md": "## 2026-05-22\n* Created",
+            "kb/log.md": "---\ntype: Log\n---\n## 2026-05-22\n* Created",
             "kb/tables/orders.md": ORDERS,
             "kb/tables/customers.md": "---\ntype: Table\n---\nPeople.",
             "kb/references/check.py": "pass",
