@@ -5,11 +5,12 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from pathrule.index import topics
 from pathrule.index.synonyms import joined_phrases, synonyms
 from pathrule.runtime.ranking.bm25 import EVERY_RECORD, FULL_IMPACT, NUMBER_FORMAT, read_postings
 from pathrule.runtime.ranking.terms import split_words, terms_of
@@ -38,6 +39,7 @@ def create(db: Connection) -> None:
         "CREATE TABLE postings (term TEXT, stable INT, impacts BLOB, numbers BLOB, UNIQUE (term, stable))"
     )
     db.execute("CREATE TABLE record_terms (number INTEGER PRIMARY KEY, stable INT, terms TEXT)")
+    topics.create(db)
 
 
 def update(db: Connection, added: Iterable[tuple[int, Record]], removed: Iterable[int]) -> None:
@@ -85,13 +87,16 @@ def _forget(db: Connection, numbers: Iterable[int]) -> dict[_Key, list[int]]:
 
 def _remember(db: Connection, records: Iterable[tuple[int, Record]]) -> dict[_Key, array[int]]:
     """The new entries of each term: a record's number, with its impact in the lowest byte."""
-    known = _Terms()
+    known, known_topics = _Terms(), topics.Topics(db)
     arriving: dict[bool, dict[str, array[int]]] = {
         stable: defaultdict(lambda: array("Q")) for stable in (False, True)
     }
     for number, record in records:
         stable = record.status == "stable"
-        frequencies = _with_synonyms(_frequencies(record, known)) | dict.fromkeys(_facets(record), 0.0)
+        fields = list(_fields(record, known))
+        frequencies = _with_synonyms(_frequencies(fields))
+        frequencies |= known_topics.of(fields)
+        frequencies |= dict.fromkeys(_facets(record), 0.0)
         db.execute("INSERT INTO record_terms VALUES (?, ?, ?)", (number, stable, " ".join(frequencies)))
         entries, entry = arriving[stable], number << 8
         for term, frequency in frequencies.items():
@@ -109,9 +114,8 @@ def _facets(record: Record) -> list[str]:
     return [EVERY_RECORD, *(_facet_term(facet, value) for facet, value in facets)]
 
 
-def _frequencies(record: Record, known: _Terms) -> dict[str, float]:
-    frequencies: dict[str, float] = {}
-    so_far = frequencies.get
+def _fields(record: Record, known: _Terms) -> Iterator[tuple[list[str], float]]:
+    """The terms of each field, and what one of them counts there."""
     for text, (weight, usual) in (
         (record.body, _BODY),
         (record.title, _TITLE),
@@ -121,9 +125,15 @@ def _frequencies(record: Record, known: _Terms) -> dict[str, float]:
         if text:
             terms = known.of(text)
             length = min(max(len(terms) / usual, 0.5), _LONGEST)
-            each = weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length)
-            for term in terms:
-                frequencies[term] = so_far(term, 0.0) + each
+            yield terms, weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length)
+
+
+def _frequencies(fields: list[tuple[list[str], float]]) -> dict[str, float]:
+    frequencies: dict[str, float] = {}
+    so_far = frequencies.get
+    for terms, each in fields:
+        for term in terms:
+            frequencies[term] = so_far(term, 0.0) + each
     return frequencies
 
 

@@ -20,6 +20,8 @@ NUMBER_FORMAT: Final = "I"
 FULL_IMPACT = 255
 EVERY_RECORD = ":"
 """The term that all records have."""
+TOPIC = ":topic:"
+"""Begins the term of a topic, which a record has if it has any of the topic's words."""
 
 _UNSEEN_RECORDS = 20
 """Added to the size of the store, or a word that two records of three share would count for nothing."""
@@ -60,12 +62,18 @@ def read_postings(db: Connection, terms: Collection[str], stable: bool = True) -
     return {term: Posting(*columns) for term, *columns in rows}
 
 
+def topics_of(db: Connection, cues: Collection[str]) -> list[tuple[str, str]]:
+    """Those of the cues that `pathrule.index.topics` lists, each with the term of a topic."""
+    query = f"SELECT cue, topic FROM cues WHERE cue IN ({','.join('?' * len(cues))}) ORDER BY cue, topic"
+    return db.execute(query, tuple(cues)).fetchall()
+
+
 def terms_starting(db: Connection, beginning: str, most: int) -> list[str]:
     query = "SELECT DISTINCT term FROM postings WHERE term BETWEEN ? AND ? ORDER BY term LIMIT ?"
     return [term for (term,) in db.execute(query, (beginning, beginning + "\U0010ffff", most))]
 
 
 def terms_in(db: Connection, number: int) -> int:
-    """How many different terms a record has."""
+    """How many different terms a record has, besides its topics."""
     (terms,) = db.execute("SELECT terms FROM record_terms WHERE number = ?", (number,)).fetchone()
-    return int(terms.count(" ")) + 1
+    return int(terms.count(" ") - terms.count(TOPIC)) + 1

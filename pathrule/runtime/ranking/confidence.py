@@ -2,7 +2,8 @@
 
 A title costs a line, so it needs little evidence. A body costs a paragraph and is taken as
 instruction, so it needs much, and no close rivals. A score of about 0.75 is one word that only
-this record has, in its title; about 0.5 is the same word in its body.
+this record has, in its title; about 0.5 is the same word in its body. A shared topic can earn
+a title and settle who the rivals are, but only the words themselves earn a body.
 """
 
 from __future__ import annotations
@@ -58,13 +59,15 @@ def _against_body(hit: Hit, hits: list[Hit], subjects: set[str], terms_in: Calla
     rivals = [other for other in hits if other.score >= _BODY_SHARE * hits[0].score]
     if hit not in rivals:
         return OUTRANKED
+    if not hit.words:
+        return "shares no word"
     chance = max(terms_in(hit.number) / _USUAL_RECORD_TERMS, 1) ** 0.3
     chance *= max(len(subjects) / _USUAL_SUBJECTS, 1) ** 0.5
-    is_strong = hit.score >= _STRONG_SCORE * chance
+    is_strong = hit.word_score >= _STRONG_SCORE * chance
     missing = sorted(subjects.difference(hit.words), key=lambda word: (-len(word), word))
     if not is_strong and len(missing) > (1 - _BODY_COVERAGE) * len(subjects):
         return "not " + " or ".join(f'"{word[:40]}"' for word in missing[:2])
-    if hit.score < _BODY_SCORE * chance:
+    if hit.word_score < _BODY_SCORE * chance:
         return _FAINT
     if len(rivals) > (_MOST_RIVALS if is_strong else 1):
         return "others match as well"

@@ -9,21 +9,29 @@ _WORDS_NAMED = 5
 
 
 class Hit:
-    """`words` are the user's own that matched, the most telling first.
+    """`words` are the user's own that matched, the most telling first. `word_score` is their part of the
+    score. The rest is from topics, and `related` are the words that only share a topic with the record.
 
     `doubt` says what kept the confidence from being higher.
     """
 
-    __slots__ = ("confidence", "doubt", "number", "score", "words")
+    __slots__ = ("confidence", "doubt", "number", "related", "score", "word_score", "words")
 
     def __init__(self, number: int, score: float, words: list[str]) -> None:
         self.number = number
         self.score = score
         self.words = words
+        self.word_score = score
+        self.related: list[str] = []
         self.confidence = WEAK
         self.doubt = ""
 
     def why(self) -> str:
-        named = ", ".join(f'"{word[:40]}"' for word in self.words[:_WORDS_NAMED])
-        reason = f"matches {named}" if named else "is close in meaning"
+        evidence = (("matches", self.words), ("is on the topic of", self.related))
+        reason = " and ".join(f"{verb} {_named(words)}" for verb, words in evidence if words)
+        reason = reason or "is close in meaning"
         return f"{reason}, but {self.doubt}" if self.doubt else reason
+
+
+def _named(words: list[str]) -> str:
+    return ", ".join(f'"{word[:40]}"' for word in words[:_WORDS_NAMED])

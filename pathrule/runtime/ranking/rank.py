@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.ranking.bm25 import read_postings, terms_in
+from pathrule.runtime.ranking.bm25 import TOPIC, read_postings, terms_in, topics_of
 from pathrule.runtime.ranking.confidence import MOST_SHOWN, OUTRANKED, judge
 from pathrule.runtime.ranking.hits import LIKELY, SURE, WEAK, Hit
 from pathrule.runtime.ranking.passages import passages_of
@@ -22,8 +22,10 @@ NEARBY_FACTOR = 1.25
 
 # The work for one prompt, which its passages share. The rarest terms choose the candidates, and the
 # others are only looked up for those.
-_CANDIDATES, _FEWEST_CANDIDATES = 24, 5
+_CANDIDATES, _FEWEST_CANDIDATES = 20, 5
 _ENTRIES_SCANNED = 12_000
+_RARE_TOPIC = 0.4
+"""The rarity at which a topic can bring a candidate."""
 _FURTHER_PIECES = 0.4
 """What the terms of one word count after its best, since they are not separate evidence."""
 _OTHER_PASSAGES = 0.6
@@ -44,38 +46,63 @@ def rank_prompt(
     hits: list[Hit] = []
     for at, words in enumerate(typed + pasted):
         query = Query(words)
+        is_pasted = at >= len(typed)
+        if not is_pasted:
+            query.add_topics(topics_of(db, query.cues))
         found = _best(db, query, factors, len(typed) + len(pasted))
-        judge(found, query.subjects, at >= len(typed), lambda number: terms_in(db, number))
+        judge(found, query.subjects, is_pasted, lambda number: terms_in(db, number))
         hits += found
     return _merged(hits)
 
 
 def _best(db: Connection, query: Query, factors: dict[int, float], passages: int) -> list[Hit]:
     postings = read_postings(db, query.weights)
-    subjects = sorted(filter(query.is_subject, postings), key=lambda term: -postings[term].rarity)
+    topics = {term: postings.pop(term) for term in list(postings) if term.startswith(TOPIC)}
+    telling = {term: posting for term, posting in postings.items() if query.is_subject(term)}
+    telling |= {term: posting for term, posting in topics.items() if posting.rarity >= _RARE_TOPIC}
+    hits = []
+    for number in _candidates(query, telling, factors, passages):
+        by_word = _credit({}, number, query, postings)
+        with_topics = _credit(dict(by_word), number, query, topics)
+        hits.append(_hit(number, by_word, with_topics, factors.get(number, 1.0)))
+    return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
+
+
+def _candidates(
+    query: Query, postings: dict[str, Posting], factors: dict[int, float], passages: int
+) -> list[int]:
     scores: dict[int, float] = {}
     entries = _ENTRIES_SCANNED // passages
-    for term in subjects:
+    for term in sorted(postings, key=lambda term: -postings[term].rarity):
         entries -= len(postings[term].impacts)
         if scores and entries < 0:
             break
         postings[term].add_to(scores, query.weights[term])
     for number in factors.keys() & scores.keys():
         scores[number] *= factors[number]
-    candidates = sorted(scores, key=scores.__getitem__, reverse=True)
-    del candidates[max(_CANDIDATES // passages, _FEWEST_CANDIDATES) :]
-    hits = [_hit(number, query, postings, factors.get(number, 1.0)) for number in candidates]
-    return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
+    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+    return best_first[: max(_CANDIDATES // passages, _FEWEST_CANDIDATES)]
 
 
-def _hit(number: int, query: Query, postings: dict[str, Posting], factor: float) -> Hit:
-    by_word: dict[str, float] = {}
+def _credit(
+    by_word: dict[str, float], number: int, query: Query, postings: dict[str, Posting]
+) -> dict[str, float]:
+    """Add what each term scores in a record to the user's word that it came from."""
     for term, posting in postings.items():
         if score := posting.of(number) * query.weights[term]:
-            earlier = by_word.get(query.typed[term], 0.0)
-            by_word[query.typed[term]] = max(score, earlier) + _FURTHER_PIECES * min(score, earlier)
+            word = query.typed[term]
+            if earlier := by_word.get(word):
+                score = max(score, earlier) + _FURTHER_PIECES * min(score, earlier)
+            by_word[word] = score
+    return by_word
+
+
+def _hit(number: int, by_word: dict[str, float], with_topics: dict[str, float], factor: float) -> Hit:
     words = sorted(by_word, key=by_word.__getitem__, reverse=True)
-    return Hit(number, factor * sum(by_word.values()), words)
+    hit = Hit(number, factor * sum(with_topics.values()), words)
+    hit.word_score = factor * sum(by_word.values())
+    hit.related = [word for word in with_topics if word not in by_word]
+    return hit
 
 
 def _merged(hits: list[Hit]) -> list[Hit]:

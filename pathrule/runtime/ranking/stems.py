@@ -26,6 +26,10 @@ _IRREGULAR = {
     "wrote": "write",
 }
 _ONLY_LOOK_INFLECTED = frozenset({"alias", "canvas", "embed", "https", "news", "setting", "staging"})
+_ONLY_LOOK_DERIVED = frozenset(
+    {"accounting", "container", "controller", "exception", "heading", "locale", "production", "provider"}
+)
+"""To a programmer these are not forms of account, contain, control and so on."""
 _DERIVATIONS = (
     # Ending, replacement, and the fewest letters that must stand before it. The first that fits wins.
     ("ification", "ifi", 3),
@@ -58,6 +62,7 @@ _DERIVATIONS = (
     ("er", "", 5),
     ("ur", "", 4),
 )
+_DERIVED_ENDINGS = tuple(ending for ending, _, _ in _DERIVATIONS)
 _RUSSIAN_ENDINGS = (
     "ировать ованием ования ование ениями ением ениях ения ение ении иями ться ами ями ого его ому ему "
     "ыми ими ать ять ить еть ует уют иях ием ией ия ие ии ию ая яя ое ее ые ыи ои еи ую юю ом ем ам ям ах "
@@ -76,6 +81,8 @@ def _english(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     if len(word) <= 3:
         return word
+    if (singular := word.removesuffix("s")) in _ONLY_LOOK_DERIVED:
+        return singular
     word = _underived(_uninflected(word))
     if len(word) > 3 and word[-1] == "y":
         return word[:-1] + "i"
@@ -103,6 +110,8 @@ def _is_short(base: str) -> bool:
 
 
 def _underived(word: str) -> str:
+    if not word.endswith(_DERIVED_ENDINGS):
+        return word
     for ending, replacement, before in _DERIVATIONS:
         if word.endswith(ending) and len(word) - len(ending) >= before:
             return word[: -len(ending)] + replacement

@@ -55,6 +55,8 @@ def terms_of(word: str) -> list[str]:
 
 def forms_of(word: str) -> list[str]:
     """What `terms_of` stems: lower case, without accents, and without words such as "the"."""
+    if word.isascii() and word.isalpha() and word.islower():  # Most words, and the quickest way.
+        return [word[:LONGEST_TERM]] if len(word) > 1 and word not in FUNCTION_WORDS else []
     if is_unspaced(word):
         # Overlapping pairs of characters stand in for the words.
         return [word[at : at + 2] for at in range(len(word) - 1)] or [word]

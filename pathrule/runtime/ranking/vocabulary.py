@@ -71,7 +71,7 @@ _EVERYDAY_ELSEWHERE = _words(
     # Turkish
     "bir bu cok devam ederim evet hayir icin iyi lutfen merhaba tamam tesekkur tesekkurler "
     # Polish
-    "czesc dalej dobrze dziala dzieki dziekuje jest nie prosze sie tak "
+    "czesc dalej dobrze dziala dzieki dziekuje nie prosze sie tak "
     # Russian
     "бы был вот все вы да даваи дальше дела делаи для добрыи если есть еще же за из или как когда мне "
     "можно мы на надо не нет но ну нужно ок он от отлично очень по пожалуиста понятно попробуи привет "
@@ -90,7 +90,8 @@ _EVERYDAY_ELSEWHERE = _words(
 )
 
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
-_NOT_INFLECTIONS = _words("setting settings news")
+_LAST_LETTERS = frozenset(ending[-1] for ending, _ in _ENDINGS)
+_NOT_INFLECTIONS = _words("coupling hourly news nightly seed setting settings weekly")
 
 
 def is_everyday(word: str) -> bool:
@@ -101,7 +102,9 @@ def is_everyday(word: str) -> bool:
         return all("ぁ" <= letter <= "ゟ" for letter in word)  # Hiragana alone is grammar.
     if word.isdigit():
         return len(word) < 3
-    return word not in _NOT_INFLECTIONS and any(
+    if word[-1] not in _LAST_LETTERS or word in _NOT_INFLECTIONS:
+        return False
+    return any(
         word.endswith(ending) and word[: -len(ending)] + restored in _EVERYDAY
         for ending, restored in _ENDINGS
     )

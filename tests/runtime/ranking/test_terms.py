@@ -33,6 +33,7 @@ def terms(text):
         "generate generated generator generation",
         "create created creation",
         "status statuses",
+        "container containers",
         "class classes",
         "add adds added adding",
         "throw throws thrown",
@@ -57,6 +58,9 @@ def test_forms_of_one_word_meet(family):
     "pair",
     [
         "plan plane",
+        "product production",
+        "local locale",
+        "contains containers",
         "strip stripe",
         "C++ C#",
         "state status",
@@ -104,6 +108,8 @@ def test_function_words_and_punctuation_give_no_terms():
         ("12", True),
         ("404", False),
         ("settings", False),
+        ("seed", False),
+        ("nightly", False),
         ("import", False),
     ],
 )
