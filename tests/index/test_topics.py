@@ -27,9 +27,9 @@ def test_every_listed_word_can_match():
     ("prompt", "title", "word"),
     [
         ("hook up Okta", "SSO goes through the gateway", "Okta"),
-        ("we need monitoring here", "Grafana is managed by hand", "monitoring"),
+        ("the proxy needs monitoring", "Grafana is managed by hand", "monitoring"),
         ("switch to yarn", "Only pnpm", "yarn"),
-        ("do it every night", "Cron entries have an owner", "every night"),
+        ("water the lawn every night", "Cron entries have an owner", "every night"),
         ("is this WCAG compliant", "Try it with a screen reader", "WCAG"),
         ("paint it #ff6600", "Colours come from the palette", "ff6600"),
         ("shrink hero.png", "Images are served lazily", "png"),
@@ -42,11 +42,16 @@ def test_a_shared_topic_brings_the_title_and_says_so(prompt, title, word):
     assert hit.why() == f'is on the topic of "{word}", but shares no word'
 
 
-@pytest.mark.parametrize(
-    "prompt", ["good night", "every one of them", "a facade", "see 123456", "at ff66001"]
-)
+@pytest.mark.parametrize("prompt", ["one night", "every one", "facade", "123456", "ff66001"])
 def test_half_a_pair_and_lookalikes_of_a_colour_bring_nothing(prompt):
-    assert hits(prompt, "Cron entries have an owner", "Colours come from the palette") == []
+    assert (
+        hits(f"paint the fence {prompt}", "Cron entries have an owner", "Colours come from the palette") == []
+    )
+
+
+@pytest.mark.parametrize("prompt", ["ship it", "all green, thanks", "same time tomorrow"])
+def test_a_figure_of_speech_has_no_topic(prompt):
+    assert hits(prompt, "Deploys", "Colours", "Concurrency") == []
 
 
 def test_topics_never_add_up_to_a_body():
@@ -56,7 +61,7 @@ def test_topics_never_add_up_to_a_body():
 
 
 def test_the_word_beats_the_topics_name_which_beats_another_instance():
-    found = hits("okta", "OneLogin quirks", "SSO quirks", "Okta quirks")
+    found = hits("okta quirks", "OneLogin quirks", "SSO quirks", "Okta quirks")
     assert [hit.number for hit in found] == [2, 1, 0]
     assert found[0].confidence == SURE
 

@@ -28,6 +28,8 @@ _RARE_TOPIC = 0.4
 """The rarity at which a topic can bring a candidate."""
 _FURTHER_PIECES = 0.4
 """What the terms of one word count after its best, since they are not separate evidence."""
+_SUBJECTS_FOR_TOPICS = 2
+"""A lone word is too often a figure of speech, as in "ship it" or "all green"."""
 _OTHER_PASSAGES = 0.6
 """The share of the best passage's score that another passage needs for a body."""
 
@@ -47,7 +49,7 @@ def rank_prompt(
     for at, words in enumerate(typed + pasted):
         query = Query(words)
         is_pasted = at >= len(typed)
-        if not is_pasted:
+        if not is_pasted and len(query.subjects) >= _SUBJECTS_FOR_TOPICS:
             query.add_topics(topics_of(db, query.cues))
         found = _best(db, query, factors, len(typed) + len(pasted))
         judge(found, query.subjects, is_pasted, lambda number: terms_in(db, number))
