@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.delivery.capture import suggest_saving
 from pathrule.runtime.delivery.mentions import mentioned_paths, named_skills
 from pathrule.runtime.delivery.slices import Offer, offers_at, with_body
 from pathrule.runtime.feedback import Feedback
@@ -26,7 +27,10 @@ _ROOM_BESIDE_SKILLS = 1200
 
 def answer_prompt(prompt: str, home: Spot, trees: WorkTrees, piece: Slice) -> None:
     """The client sends a finished background task as a prompt too, but those are not the user's words."""
-    if home.tree.cache.record_count and not prompt.lstrip().startswith("<task-notification>"):
+    if prompt.lstrip().startswith("<task-notification>"):
+        return
+    suggest_saving(prompt, home.tree.root, piece)
+    if home.tree.cache.record_count:
         deliver_prompt(prompt, hits(prompt, home, piece.session), home, trees, piece)
 
 
