@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -29,6 +29,7 @@ from pathrule.semantic.source import Unavailable
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 100
 MAX_QUERY_CHARACTERS = 100_000
+_MOST_OUTDATED = 3
 
 
 class Found(BaseModel):
@@ -82,6 +83,10 @@ def search(
     notices = [notice]
     if len(split_words(query)) > MOST_QUERY_WORDS:
         notices.append(f"Only the first {MOST_QUERY_WORDS} words were looked for.")
+    if not offset:
+        rival = matches.scores.get(page[0].number, 0.0) if page else 0.0
+        outdated = _outdated(cache, query, matches.scores, filters, rival)
+        notices += _replacements([*outdated, *page[:limit]], filters)
     if not page and not offset:
         if not matches.terms:
             notices.append('Punctuation, single letters and words such as "the" are not looked for.')
@@ -151,12 +156,38 @@ def _other_statuses(cache: Cache, matching: Iterable[int], filters: Filters) -> 
     return ""
 
 
-def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
-    successors = [
-        other.id
+def _outdated(
+    cache: Cache, query: str, scores: Mapping[int, float], filters: Filters, rival: float
+) -> list[Entry]:
+    """The deprecated records that the query names, or that match it at least as well as the best result."""
+    other = replace(filters, statuses=["deprecated"])
+    candidates = other.candidates(cache)
+    named = [entry.number for entry in cache.by_id(query.strip()) if entry.number in candidates]
+    matching = [number for number in sorted(candidates & scores.keys()) if scores[number] >= rival]
+    matching.sort(key=scores.__getitem__, reverse=True)
+    return list(islice(other.entries(cache, named + matching), _MOST_OUTDATED))
+
+
+def _replacements(entries: Iterable[Entry], filters: Filters) -> list[str]:
+    notices = (
+        f"{entry.id} was replaced by {other.id}{other.written_on and f' on {other.written_on}'}."
+        for entry in entries
+        if entry.status == "deprecated"
+        for other in _successors(entry, filters)
+    )
+    return list(dict.fromkeys(notices))
+
+
+def _successors(entry: Entry, filters: Filters) -> list[Entry]:
+    """A draft replaces nothing until it is approved."""
+    return [
+        other
         for relation, other in entry.cache.linking_to(entry.id)
-        if relation == "supersedes" and other.layer in filters.layers
+        if relation == "supersedes" and other.layer in filters.layers and other.status != "draft"
     ]
+
+
+def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
     return Found(
         id=entry.id,
         type=entry.type,
@@ -165,5 +196,5 @@ def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
         layer=entry.layer,
         paths=list(entry.paths),
         snippet=snippet(f"{entry.description}\n{entry.body}", terms),
-        superseded_by=successors,
+        superseded_by=[other.id for other in _successors(entry, filters)],
     )

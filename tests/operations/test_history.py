@@ -116,3 +116,13 @@ def test_a_date_means_the_branch_as_it_was_and_not_what_was_merged_later(repo):
 )
 def test_a_moment_that_never_was_is_refused(repo, when, cause):
     assert cause in pathrule(repo.root, "context", f"--at={when}", code=2).err
+
+
+@pytest.mark.parametrize("arguments", [["retried"], ["retry policy"], ["retried", "--status", "all"]])
+def test_a_search_for_a_superseded_record_tells_what_replaced_it_and_when(repo, arguments):
+    written = {"by": "human:di", "at": "2024-04-10T00:00:00Z"}
+    repo.record("memory", "retry policy", BODY, status="deprecated")
+    repo.record("memory", "ledger", "The ledger settles.", supersedes=["retry policy"], generated=written)
+    notices = pathrule(repo.root, "search", *arguments, "--json").json["notices"]
+    assert "retry policy was replaced by ledger on 2024-04-10." in notices
+    assert not pathrule(repo.root, "search", "ledger settles", "--json").json["notices"]

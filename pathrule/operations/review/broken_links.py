@@ -23,8 +23,10 @@ _CODE_OR_LINK = re.compile(
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:
-    everyone = {id_key(entry.id) for entry in inspection.entries}
-    team = {id_key(entry.id) for entry in inspection.entries if entry.layer == "team"}
+    # A record that does not load is still there to be linked to.
+    files = [file for file in inspection.workspace.store.files() if file.layer in inspection.workspace.layers]
+    everyone = {id_key(file.id) for file in files}
+    team = {id_key(file.id) for file in files if file.layer == "team"}
     for entry, relation, target in inspection.links:
         if (
             not entry.in_force
@@ -32,10 +34,15 @@ def find(inspection: Inspection) -> Iterator[Concern]:
             or target in (team if entry.layer == "team" else everyone)
         ):
             continue
-        if relation != "mentions" or _unlinked(entry.body, target) != entry.body:
+        if relation != "mentions" or _is_meant_as_a_link(entry, target):
             cause = "teammates do not have" if target in everyone else "does not exist"
             evidence, apply = f"It links to {target}, which {cause}.", partial(_unlink, target)
             yield Concern("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)
+
+
+def _is_meant_as_a_link(entry: Entry, target: str) -> bool:
+    """Whoever wrote an imported instruction file knew no ids."""
+    return not entry.copied_from and _unlinked(entry.body, target) != entry.body
 
 
 def _unlinked(body: str, target: str) -> str:

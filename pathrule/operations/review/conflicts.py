@@ -35,7 +35,9 @@ def _same_titles(inspection: Inspection) -> Iterator[Clash]:
         titled[_plain(entry.title)].append(entry)
     for entries in titled.values():
         for one, other in meeting_pairs(entries) if len(entries) > 1 else ():
-            if _plain(inspection.body(one)) != _plain(inspection.body(other)):
+            # One instruction file may well use a heading twice.
+            are_siblings = set(one.copied_from) & set(other.copied_from)
+            if not are_siblings and _plain(inspection.body(one)) != _plain(inspection.body(other)):
                 yield one, other, "They have one title but different texts, and their scopes overlap."
 
 

@@ -144,16 +144,14 @@ class Departures:
         commit = self._deletions.get(file)
         return self._renames.get(commit.hash, {}).get(file, "") if commit else ""
 
-    def _path_today(self, file: str) -> str:
+    def _last_path(self, file: str) -> str:
         for _ in range(_MOST_RENAMES_FOLLOWED):
-            file = self._next_path(file)
-            if not file or self._is_present(file):
-                return file
-        return ""
+            file = self._next_path(file) or file
+        return file
 
     def _departure(self, path: str, files: list[str]) -> Departure:
         depth = len(path.split("/")) if path else 0
-        survivors = {file: today for file in files if (today := self._path_today(file))}
+        survivors = {file: today for file in files if self._is_present(today := self._last_path(file))}
         homes = Counter(
             today.removesuffix(tail)
             for file, today in survivors.items()
@@ -162,4 +160,7 @@ class Departures:
         home, count = next(iter(homes.most_common(1)), ("", 0))
         moved_to = home if path and 2 * count > len(survivors) and 4 * count >= len(files) else ""
         scattered_to = min(survivors.values()) if 2 * len(survivors) >= len(files) else ""
-        return Departure(self._deletions[files[0]], moved_to, scattered_to)
+        # Files that were renamed and deleted later left with that deletion.
+        ends = [] if moved_to or scattered_to else map(self._last_path, files)
+        lost = next((file for file in ends if file in self._deletions), files[0])
+        return Departure(self._deletions[lost], moved_to, scattered_to)

@@ -60,7 +60,9 @@ def _gone_path(inspection: Inspection, entry: Entry, name: str) -> str:
         return ""
     once = set(departures.gone.ending_in(path))
     starts = ["/".join(literal_prefix(pattern)) for pattern in entry.patterns]
-    folders = [*starts, *map(posixpath.dirname, starts), ""]
+    # A plain word such as `projects/` is often an example, so it is not looked for above the scope.
+    is_word = "/" not in name and not _FILE_NAME.fullmatch(name)
+    folders = starts if is_word else [*starts, *map(posixpath.dirname, starts), ""]
     readings = [each for folder in folders if (each := posixpath.join(folder, path)) in once]
     in_scope = [each for each in once if any(start and each.startswith(f"{start}/") for start in starts)]
     return next(iter(readings or (in_scope if len(in_scope) == 1 else [])), "")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from pathrule.operations.reading import visible
+from pathrule.index.refresh import problems_in
+from pathrule.operations.reading import visible, worded
 from pathrule.operations.review.departures import Departures
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.entry import Entry
+
+_PROBLEMS_TOLD = 5
 
 
 class Inspection:
@@ -16,7 +19,7 @@ class Inspection:
         self.cache = workspace.cache(thorough=True)
         self.entries = visible(workspace, self.cache.entries())
         self.in_force = [entry for entry in self.entries if entry.in_force]
-        self.notices: list[str] = []
+        self.notices = worded(workspace, problems_in(self.cache)[:_PROBLEMS_TOLD])
         self._bodies: dict[int, str] = dict(self.cache.rows("SELECT number, body FROM bodies"))
 
     def body(self, entry: Entry) -> str:

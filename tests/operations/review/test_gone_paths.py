@@ -60,9 +60,10 @@ def test_a_rename_counts_before_its_commit_and_takes_exclusions_along(repo):
 )
 def test_a_deleted_scope_is_dropped_but_never_widened(repo, paths, left, status):
     repo.record("memory", "note", paths=paths)
-    repo.git("rm", "-rq", "docs")
+    repo.git("mv", "docs", "manual")
     repo.commit()
-    assert "deleted" in only(repo).evidence
+    repo.git("rm", "-rq", "manual")
+    assert f"deleted in {repo.commit()[:10]}" in only(repo).evidence
     act(repo, "apply")
     assert (shown(repo).paths, shown(repo).status) == (left, status)
 
@@ -163,3 +164,9 @@ def test_a_partial_clone_downloads_nothing(repo, tmp_path):
     objects = clone.git("count-objects", "-v")
     assert "src/http" in only(clone).fix
     assert clone.git("count-objects", "-v") == objects
+
+
+def test_a_plain_folder_name_is_not_looked_for_above_the_scope(repo):
+    repo.record("memory", "note", "A plugin has a docs/ of its own.", paths=["src/api"])
+    repo.git("rm", "-rq", "docs")
+    assert not findings(repo)

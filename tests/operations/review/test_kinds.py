@@ -223,3 +223,18 @@ def test_approving_a_draft_deprecates_what_it_replaces_but_only_a_person_lifts_a
     act(repo, "apply")
     assert (shown(repo, "soft").status, shown(repo, "hard").status) == ("stable", "deprecated")
     assert not findings(repo)
+
+
+def test_an_instruction_file_may_repeat_a_heading_and_use_brackets(repo):
+    workspace_of(repo)
+    sections = (f"## Output\n\n{' '.join(f'{word}{n}' for n in range(300))} [[Entity]]\n" for word in "abc")
+    repo.write({"AGENTS.md": "\n".join(sections)})
+    titles = [record["title"] for record in pathrule(repo.root, "import", "--json").json["records"]]
+    assert len(titles) > len(set(titles)) and not findings(repo)
+
+
+def test_a_record_that_does_not_load_is_told_of_and_breaks_no_link(repo):
+    repo.record("memory", "torn", paths=["../outside"])
+    repo.record("memory", "note", "See [[torn]].")
+    result = review(workspace_of(repo))
+    assert not result.findings and "torn.md" in result.notices[0]
