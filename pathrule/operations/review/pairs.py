@@ -92,7 +92,11 @@ def _supersede(widens: bool, workspace: Workspace, entries: tuple[Entry, ...]) -
         raise UserError(
             f"a {keeper.layer} record cannot replace {other.id}, a {other.layer} one; edit either"
         )
-    if keeper.layer != other.layer:  # A shared file does not name a personal record.
-        return [change(workspace, other, status="deprecated")]
-    paths = _paths_lost(keeper, other) if widens else []
-    return [change(workspace, keeper, add={"supersedes": [other.id], "paths": paths})]
+    writes = []
+    if keeper.layer == other.layer:  # A shared file does not name a personal record.
+        paths = _paths_lost(keeper, other) if widens else []
+        writes.append(change(workspace, keeper, add={"supersedes": [other.id], "paths": paths}))
+    # A `supersedes` that was already there, typed by hand, deprecates nothing.
+    if not any(write.superseded for write in writes):
+        writes.append(change(workspace, other, status="deprecated"))
+    return writes

@@ -238,3 +238,10 @@ def test_a_record_that_does_not_load_is_told_of_and_breaks_no_link(repo):
     repo.record("memory", "note", "See [[torn]].")
     result = review(workspace_of(repo))
     assert not result.findings and "torn.md" in result.notices[0]
+
+
+def test_superseding_finishes_what_was_half_done_by_hand(repo):
+    repo.record("memory", "old", RETRIES)
+    repo.record("memory", "new", REWORDED, supersedes=["old"])
+    act(repo, "apply", keep="new")
+    assert shown(repo, "old").status == "deprecated" and not findings(repo)
