@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,10 +56,17 @@ def _cues(word: str) -> list[str]:
 
 
 class Topics:
+    """The list as the cache holds it. It is read only if a record is indexed."""
+
     def __init__(self, db: Connection) -> None:
-        self._of_cue: dict[object, list[tuple[str, float]]] = defaultdict(list)
-        for cue, topic, weight in db.execute("SELECT cue, topic, weight FROM cues"):
-            self._of_cue[tuple(cue.split()) if " " in cue else cue].append((topic, weight))
+        self._db = db
+
+    @cached_property
+    def _of_cue(self) -> dict[str | tuple[str, ...], list[tuple[str, float]]]:
+        topics: dict[str | tuple[str, ...], list[tuple[str, float]]] = defaultdict(list)
+        for cue, topic, weight in self._db.execute("SELECT cue, topic, weight FROM cues"):
+            topics[tuple(cue.split()) if " " in cue else cue].append((topic, weight))
+        return topics
 
     def of(self, fields: Iterable[tuple[list[str], float]]) -> dict[str, float]:
         """Each topic's frequency, from the terms of each field and what one of them counts there."""

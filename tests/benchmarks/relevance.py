@@ -95,6 +95,13 @@ def with_meaning(cache, model):
     config_file().parent.mkdir(parents=True)
     config_file().write_text(f"[semantic]\nmodel = '{model}'\n", "utf-8")
 
+    # One call embeds only for a while, and the next goes on.
+    while (
+        "not embedded yet"
+        in with_meaning(cache, "database tests", rank_prompt(cache.db, "database tests"))[1]
+    ):
+        pass
+
     def rank(prompt):
         hits, notice = with_meaning(cache, prompt, rank_prompt(cache.db, prompt))
         assert not notice, notice
