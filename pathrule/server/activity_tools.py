@@ -19,6 +19,7 @@ class LogActivity(Tool):
     summary and next_steps. helped and wrong take record ids."""
 
     effect = APPENDS
+    always_loaded = True
 
     summary: str = ""
     next_steps: Texts = ()

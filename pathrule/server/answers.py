@@ -75,10 +75,14 @@ def tool_result(answer: Json | str) -> types.CallToolResult:
 
 
 def tool_error(error: Exception) -> types.CallToolResult:
-    text = _cut(storable(str(error)))
+    text = error_text(error)
     if isinstance(error, Refusal):
         text += f"\n{as_text(error.data)}"
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+
+
+def error_text(error: Exception) -> str:
+    return str(_cut(storable(str(error))))
 
 
 def _compact(fields: Json) -> Json:

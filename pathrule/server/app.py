@@ -1,48 +1,39 @@
-"""Answers MCP requests. All that touches a file runs in a worker thread."""
+"""Answers MCP requests, whichever transport they come by."""
 
 from __future__ import annotations
 
 import logging
 import re
-import uuid
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import anyio
 from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import Server
 from mcp.server.subscriptions import ListenHandler
 
 import pathrule
 from pathrule.errors import UserError
 from pathrule.operations import companions
-from pathrule.operations.activity.recording import Caller, session_of
 from pathrule.operations.workspace import Workspace
-from pathrule.runtime.cache import storable
 from pathrule.server import prompts, resources
-from pathrule.server.answers import tool_error, tool_result
+from pathrule.server.answers import error_text, tool_error, tool_result
+from pathrule.server.callers import Context, caller_of, may_write
 from pathrule.server.locating import Locator
 from pathrule.server.toolbox import INSTRUCTIONS, TOOLS
 from pathrule.server.watching import Watcher
-
-Context = ServerRequestContext[Any, Any]
-Result = TypeVar("Result")
-
-MAY_WRITE = "pathrule.may_write"
-"""The key under which an HTTP request's scope says what its token allows."""
+from pathrule.server.workers import Result, Workers
 
 _logger = logging.getLogger(__name__)
 
 
 class App:
-    """Make it within the event loop."""
-
     def __init__(self, locator: Locator, *, read_only: bool = False) -> None:
         self._locator = locator
         self._read_only = read_only
-        self._session = "" if locator.remote else str(uuid.uuid4())
-        self._watcher = Watcher(locator)
+        self._workers = Workers(locator)
+        self._watcher = Watcher(self._workers)
         self.streams = ListenHandler(self._watcher.bus)
         self.server: Server[Any] = Server(
             "pathrule",
@@ -66,18 +57,18 @@ class App:
     async def _lifespan(self, server: Server[Any]) -> AsyncIterator[None]:
         async with anyio.create_task_group() as tasks:
             if not self._read_only:
-                tasks.start_soon(anyio.to_thread.run_sync, self._refresh_companions)
+                tasks.start_soon(self._refresh_companions)
             tasks.start_soon(self._watcher.run)
             yield
             tasks.cancel_scope.cancel()
 
-    def _refresh_companions(self) -> None:
-        with suppress(UserError):
-            for hint in companions.refresh(self._locator.workspace().root):
+    async def _refresh_companions(self) -> None:
+        with anyio.CancelScope(shield=True), suppress(UserError):
+            for hint in await self._workers.run(lambda found: companions.refresh(found.root), writes=True):
                 _logger.warning(hint)
 
     async def _list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        tools = [tool for tool in TOOLS.values() if tool.effect.read_only_hint or self._may_write(context)]
+        tools = [tool for tool in TOOLS.values() if tool.effect.read_only_hint or may_write(context)]
         return types.ListToolsResult(tools=[tool.listing(remote=self._locator.remote) for tool in tools])
 
     async def _call_tool(
@@ -90,16 +81,13 @@ class App:
         if question := await self._locator.learn_roots(context, params):
             return question
         writes = not tool.effect.read_only_hint
-
-        def run() -> types.CallToolResult:
-            if writes and not self._may_write(context):
+        try:
+            if writes and not may_write(context):
                 raise UserError(f"this token is read-only, and {params.name} writes")
             call = tool.called_with(params.arguments or {})
-            return tool_result(call.run(self._locator.workspace(self._caller(context), call.root)))
-
-        try:
-            # A write that has begun is finished, even if the client leaves.
-            return await anyio.to_thread.run_sync(run, abandon_on_cancel=not writes)
+            return tool_result(
+                await self._workers.run(call.run, caller_of(context), call.root, writes=writes)
+            )
         except (UserError, OSError) as error:
             return tool_error(error)
         except Exception as error:
@@ -122,8 +110,8 @@ class App:
     async def _read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult | types.InputRequiredResult:
-        return await self._locator.learn_roots(context, params) or await self._in_workspace(
-            context, lambda workspace: resources.read_resource(workspace, params.uri)
+        return await self._fetched(
+            context, params, lambda workspace: resources.read_resource(workspace, params.uri)
         )
 
     async def _list_prompts(
@@ -135,8 +123,10 @@ class App:
     async def _get_prompt(
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult | types.InputRequiredResult:
-        return await self._locator.learn_roots(context, params) or await self._in_workspace(
-            context, lambda workspace: prompts.get_prompt(workspace, params.name, params.arguments or {})
+        return await self._fetched(
+            context,
+            params,
+            lambda workspace: prompts.get_prompt(workspace, params.name, params.arguments or {}),
         )
 
     async def _listen(
@@ -186,30 +176,17 @@ class App:
             raise MCPError(types.INVALID_PARAMS, "that cursor is not one that this server gave")
         await self._locator.learn_roots(context, params)
         try:
-            return await anyio.to_thread.run_sync(
-                lambda: page(self._locator.workspace(), int(cursor)), abandon_on_cancel=True
-            )
+            return await self._workers.run(lambda workspace: page(workspace, int(cursor)))
         except UserError:
             return without_store
 
-    async def _in_workspace(self, context: Context, work: Callable[[Workspace], Result]) -> Result:
+    async def _fetched(
+        self, context: Context, params: types.InputResponseRequestParams, work: Callable[[Workspace], Result]
+    ) -> Result | types.InputRequiredResult:
+        if question := await self._locator.learn_roots(context, params):
+            return question
         self._watcher.note_request()
         try:
-            return await anyio.to_thread.run_sync(
-                lambda: work(self._locator.workspace(self._caller(context))), abandon_on_cancel=True
-            )
+            return await self._workers.run(work, caller_of(context))
         except (UserError, OSError) as error:
-            raise MCPError(types.INVALID_PARAMS, storable(str(error))[:2000]) from None
-
-    def _may_write(self, context: Context) -> bool:
-        return not self._locator.remote or bool(context.request and context.request.scope.get(MAY_WRITE))
-
-    def _caller(self, context: Context) -> Caller:
-        """A client names itself, so its name is cut down to one that cannot pass for a person's."""
-        info = context.session.client_params and context.session.client_params.client_info
-        parts = [
-            re.sub(r"[^\w.+@-]+", "-", part[:60]).strip("-")
-            for part in ((info.name, info.version) if info else ())
-        ]
-        name = "/".join(filter(None, parts)) or "mcp-client"
-        return Caller(name, session=self._session and (session_of(name) or self._session))
+            raise MCPError(types.INVALID_PARAMS, error_text(error)) from None

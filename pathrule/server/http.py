@@ -18,7 +18,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pathrule.errors import UserError
-from pathrule.server.app import MAY_WRITE, App
+from pathrule.server.app import App
+from pathrule.server.callers import MAY_WRITE
 from pathrule.server.locating import Locator
 
 PATH = "/mcp"

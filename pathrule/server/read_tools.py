@@ -42,6 +42,8 @@ class SearchRecords(Tool):
     """Search what is known about this repository, in plain words. Use it before you investigate or save
     something. Returns ids and snippets, best first."""
 
+    always_loaded = True
+
     query: str
     type: RecordType | None = None
     path: str | None = None
@@ -70,6 +72,8 @@ class SearchRecords(Tool):
 class ReadRecords(Tool):
     """Read records in full, with versions, links and a skill's file list. With one id: file reads one of
     those files, and offset continues a long text."""
+
+    always_loaded = True
 
     ids: Texts = Field(min_length=1, max_length=MAX_IDS)
     file: str = ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import signal
+
 import anyio
 from mcp.server import NotificationOptions
 from mcp.server.stdio import stdio_server
@@ -11,6 +13,8 @@ from pathrule.server.locating import Locator
 
 
 def serve(root: str | None) -> None:
+    # The thread that waits on stdin cannot be interrupted, so Ctrl-C would wait for another line.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     anyio.run(_serve, Locator(root, remote=False))
 
 

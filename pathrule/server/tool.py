@@ -53,6 +53,8 @@ class Tool(BaseModel):
 
     effect: ClassVar[types.ToolAnnotations] = READS
     output_schema: ClassVar[Json | None] = None
+    always_loaded: ClassVar[bool] = False
+    """Claude Code shows its model only the names of the others, until it searches for them."""
 
     root: str = ""
     """A worktree of the server's repository. The server acts on it before `run`."""
@@ -76,6 +78,7 @@ class Tool(BaseModel):
             input_schema=schema,
             output_schema=cls.output_schema,
             annotations=cls.effect,
+            _meta={"anthropic/alwaysLoad": True} if cls.always_loaded else None,
         )
 
     @classmethod

@@ -19,8 +19,9 @@ from mcp.server.subscriptions import (
 from pathrule.errors import UserError
 from pathrule.index.refresh import LARGE_STORE, SWEEP_INTERVAL
 from pathrule.operations.reading import visible
-from pathrule.server.locating import Locator
+from pathrule.operations.workspace import Workspace
 from pathrule.server.resources import TREE, record_uri
+from pathrule.server.workers import Workers
 
 _PAUSE = SWEEP_INTERVAL / 2
 """Short enough that a request never has to sweep a large store itself."""
@@ -30,18 +31,22 @@ _IDLE_AFTER = 120.0
 
 Version = tuple[str, str, str, str, str]
 """A record's id, version, type, title and status."""
+State = tuple[str, int]
+"""A work tree, and the generation of its cache."""
+
+_NO_STORE: State = ("", 0)
 
 
 class Watcher:
     """Polls, which needs no limit of the system's, and works on every kind of disk."""
 
-    def __init__(self, locator: Locator) -> None:
+    def __init__(self, workers: Workers) -> None:
         self.bus = InMemorySubscriptionBus()
         self.legacy_session: ServerSession | None = None
         """Before the protocol of 2026-07-28, the one client of a stdio server was told without a stream."""
         self.legacy_uris: set[str] = set()
-        self._locator = locator
-        self._seen: tuple[str, int] | None = None
+        self._workers = workers
+        self._seen: State | None = None
         self._versions: set[Version] = set()
         self._called_at = time.monotonic()
         self._woken = anyio.Event()
@@ -63,11 +68,15 @@ class Watcher:
         """Announce what has changed since the last look."""
         async with self._looking:
             try:
-                events = await anyio.to_thread.run_sync(self._changes, abandon_on_cancel=True)
+                seen, versions = await self._workers.run(self._survey)
+            except UserError:
+                seen, versions = _NO_STORE, set()
             except Exception:
                 logging.getLogger(__name__).exception("the records could not be watched")
                 return
-            for event in events:
+            is_news, earlier = self._seen not in (None, seen), self._versions
+            self._seen, self._versions = seen, versions
+            for event in _events(earlier - versions, versions - earlier) if is_news else ():
                 await self.bus.publish(event)
                 await self._tell_legacy_client(event)
 
@@ -75,20 +84,13 @@ class Watcher:
     def _is_resting(self) -> bool:
         return len(self._versions) > LARGE_STORE and time.monotonic() - self._called_at > _IDLE_AFTER
 
-    def _changes(self) -> list[ServerEvent]:
-        is_first, earlier = self._seen is None, self._versions
-        try:
-            workspace = self._locator.workspace()
-        except UserError:
-            self._seen, self._versions = ("", 0), set()
-        else:
-            cache = workspace.cache(thorough=True)
-            if self._seen == (cache.root, cache.generation):
-                return []
-            entries = visible(workspace, cache.entries())
-            self._versions = {(each.id, each.version, each.type, each.title, each.status) for each in entries}
-            self._seen = cache.root, cache.generation
-        return [] if is_first else _events(earlier - self._versions, self._versions - earlier)
+    def _survey(self, workspace: Workspace) -> tuple[State, set[Version]]:
+        cache = workspace.cache(thorough=True)
+        state = cache.root, cache.generation
+        if state == self._seen:
+            return state, self._versions
+        entries = visible(workspace, cache.entries())
+        return state, {(each.id, each.version, each.type, each.title, each.status) for each in entries}
 
     async def _tell_legacy_client(self, event: ServerEvent) -> None:
         if session := self.legacy_session:

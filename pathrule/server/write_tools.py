@@ -21,7 +21,8 @@ from pathrule.server.answers import Json, Refusal, only
 from pathrule.server.read_tools import record_view
 from pathrule.server.tool import CREATES, REPLACES, Objects, Texts, Tool
 
-_ExampleKey = Literal["command", "tool", "path", "operation", "text"]
+Example = dict[Literal["command", "tool", "path", "operation", "text"], str]
+Examples = dict[Literal["breaks", "keeps"], list[Example]]
 
 _RESULT_FIELDS = ("id", "version", "action", "file", "layer", "status", "paths", "superseded", "hints")
 
@@ -48,6 +49,7 @@ class WriteMemory(_Create):
     get it when they touch its paths. Not for task progress or secrets."""
 
     creates = "memory"
+    always_loaded = True
 
     title: str
     body: str
@@ -56,6 +58,7 @@ class WriteMemory(_Create):
         description="The narrowest files, folders or globs. Default: everywhere. []: found by search only",
     )
     tags: Texts = ()
+    priority: Priority | None = None
     supersedes: Texts = Field((), description="Ids that this replaces")
     layer: Layer | None = Field(
         None, description="team (default): in git; personal: this user, here; global: this user, everywhere"
@@ -72,6 +75,7 @@ class WriteRule(_Create):
     body: str
     paths: Texts | None = None
     exclude: Texts = ()
+    tags: Texts = ()
     priority: Priority | None = None
     enforcement: Enforcement | None = None
     checks: Objects = Field(
@@ -79,15 +83,12 @@ class WriteRule(_Create):
         description="Each one of {protect:[read|create|modify|delete],unless_command?}, {forbid_text:regex}, "
         "{require_text:regex}, {forbid_command:'git push --force|-f'}, {forbid_tool:glob}",
     )
-    examples: dict[Literal["breaks", "keeps"], list[dict[_ExampleKey, str]]] = Field(
-        {}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}"
-    )
+    examples: Examples = Field({}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}")
     supersedes: Texts = ()
     layer: Layer | None = None
 
     def run(self, workspace: Workspace) -> Json:
-        for example in chain.from_iterable(self.examples.values()):
-            refuse_private_reads(workspace, example.get("command", ""))
+        _vet_examples(workspace, self.examples)
         return super().run(workspace)
 
 
@@ -127,6 +128,7 @@ class UpdateRecord(_Write):
     priority: Priority | None = None
     enforcement: Enforcement | None = None
     checks: Objects | None = None
+    examples: Examples | None = None
     files: dict[str, str | None] | None = None
     to: Layer | None = None
     layer: Layer | None = None
@@ -143,6 +145,7 @@ class UpdateRecord(_Write):
             given["layer"] = self.to
         if len(given) == 1:
             raise UserError("give something to change, such as body, append or paths; to changes the layer")
+        _vet_examples(workspace, self.examples or {})
         with _giving_back_the_current(workspace):
             return only(
                 update_record(workspace, self.id, RecordUpdate.of(**given), self.layer), _RESULT_FIELDS
@@ -161,6 +164,12 @@ class DeleteRecord(_Write):
     def run(self, workspace: Workspace) -> Json:
         with _giving_back_the_current(workspace):
             return only(remove_record(workspace, self.id, self.layer, self.expected_version), _RESULT_FIELDS)
+
+
+def _vet_examples(workspace: Workspace, examples: Examples) -> None:
+    """The refusal of a failing example quotes what its command would run."""
+    for example in chain.from_iterable(examples.values()):
+        refuse_private_reads(workspace, example.get("command", ""))
 
 
 @contextmanager

@@ -64,10 +64,8 @@ def measure(repo, count):
                 began = time.perf_counter()
                 client.call(tool, **arguments(n))
                 times.append((time.perf_counter() - began) * 1000)
-            warm = times[1:]
-            print(
-                f"  {tool:15} median {statistics.median(warm):6.1f}   9 in 10 {statistics.quantiles(warm, n=10)[-1]:6.1f}"
-            )
+            median, slow = statistics.median(times[1:]), statistics.quantiles(times[1:], n=10)[-1]
+            print(f"  {tool:15} median {median:6.1f}   9 in 10 within {slow:6.1f}")
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def test_a_write_reaches_the_hook_and_every_read(client, claude):
     assert client.call("get_context", paths=["elsewhere"]) == "No record applies."
     (record,) = client.call("read_records", ids=["retry-policy"])["records"]
     assert (record["body"], record["version"]) == ("Three tries. ZQ", written["version"])
-    assert record["generated"]["by"].partition("/")[0] in ("tester", "mcp-client")
+    assert record["generated"]["by"].partition("/")[0] in ("tester", "python-httpx2")
     (found,) = client.call("search_records", query='retries "AND (policy')["records"]
     assert (found["id"], found["snippet"]) == ("retry-policy", "Three tries. ZQ")
     assert client.call("get_tree")["nodes"] == [
@@ -98,7 +98,8 @@ def test_what_the_agent_did_is_in_the_log(client):
     client.call("get_context", paths=["billing/pay.py"])
     client.call("read_records", ids=["cents"])
     client.call("log_activity", summary="Added refunds.", next_steps=["Test them"], helped=["cents"])
-    note, feedback, read, context, *_ = client.call("get_activity")["events"]
+    note, feedback, read, context, write = client.call("get_activity")["events"]
+    assert (write["records"][0]["action"], write["by"].partition("/")[0]) == ("created", note["client"])
     assert (note["summary"], note["next_steps"], note["branch"]) == ("Added refunds.", ["Test them"], "main")
     assert feedback["records"][0]["feedback"] == "helped"
     for event, tool in ((read, "read_records"), (context, "get_context")):

@@ -1,8 +1,12 @@
+import contextlib
 import os
+import sqlite3
 import sys
+import time
 
 import pytest
 
+from pathrule.runtime.cache import cache_file
 from pathrule.server import resources
 from tests.support.repo import PROTECT
 
@@ -154,3 +158,12 @@ def test_get_context_without_arguments_is_a_sessions_start(local, repo):
     text = local.call("get_context")
     assert all(part in text for part in ("in English", "billing (1)", "Halfway through", "broken.md:2"))
     assert "Whole cents" not in text and "Whole cents" in local.call("get_context", prompt="fix billing/a.py")
+
+
+def test_a_cache_that_is_damaged_within_is_built_anew(local, repo):
+    repo.record("memory", "note", "Retry twice.")
+    time.sleep(0.1)  # A file that has only just changed would have the cache rebuilt anyway.
+    local.call("get_tree")
+    with contextlib.closing(sqlite3.connect(cache_file(str(repo.root)))) as db:
+        db.executescript("DROP TABLE bodies")
+    assert local.call("search_records", query="retry")["records"][0]["snippet"] == "Retry twice."

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pathrule.records.store import Store
 from tests.support.cli import pathrule
 
 FAKE_KEY = "ghp_" + "k7Qm2Zr9Xw4Lp8Vb3Nc6Td1Yh5Gs0Ja2Ue7F"
@@ -179,3 +180,14 @@ def test_calls_at_once_through_several_servers_lose_nothing(site, repo):
         len(ids) == 36
         and {each["id"] for each in pathrule(repo.root, "list", "--json").json["records"]} == ids
     )
+
+
+def test_writes_that_wait_for_the_lock_hold_up_no_read(local, repo):
+    repo.record("memory", "note")
+    with Store(str(repo.root)).locked():
+        notes = [{"title": f"Fact {n}", "body": f"Text {n}."} for n in range(45)]
+        waiting = [
+            local.portal.start_task_soon(local.client.call_tool, "write_memory", each) for each in notes
+        ]
+        assert read(local, "note")["body"] == "Text." and not any(each.done() for each in waiting)
+    assert not any(each.result().is_error for each in waiting)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
@@ -12,8 +13,12 @@ OVER_STDIO, OVER_HTTP, COMMAND_LINE = "mcp", "http", "command"
 """The values of `Event.event` that are not a hook's."""
 
 
-class Mention(BaseModel):
-    """A record's part in an event. Which fields it has depends on the event's kind."""
+@dataclass(slots=True)
+class Mention:
+    """A record's part in an event. Which fields it has depends on the event's kind.
+
+    It is not a model, which would take twice as long to make for each of the many in a log.
+    """
 
     id: str
     version: str = ""

@@ -6,6 +6,8 @@ import json
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -23,6 +25,7 @@ MAX_SUMMARY_CHARACTERS = 2000
 MAX_STEP_CHARACTERS = 400
 MAX_STEPS = 20
 MAX_FEEDBACK = 100
+CHECKPOINTS_KEPT = 100
 
 
 class Noted(BaseModel):
@@ -88,7 +91,10 @@ def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Ment
 
 
 def _save_checkpoint(workspace: Workspace, summary: str, steps: list[str]) -> None:
-    file = checkpoint_file(workspace.cache())
-    os.makedirs(os.path.dirname(file), 0o700, exist_ok=True)
+    file = Path(checkpoint_file(workspace.cache()))
+    file.parent.mkdir(0o700, exist_ok=True)
     note = {"at": time.time(), "summary": summary, "next_steps": steps}
     write_atomically(file, json.dumps(note).encode(), mode=0o600)
+    with suppress(OSError):  # Another process may be clearing them away too.
+        for old in sorted(file.parent.glob("*.json"), key=os.path.getmtime)[:-CHECKPOINTS_KEPT]:
+            old.unlink()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from pathrule.clients.registry import client_names
 from pathrule.operations.activity.events import COMMAND_LINE, OVER_HTTP, OVER_STDIO, Kind, Mention
@@ -55,7 +55,7 @@ def log_event(workspace: Workspace, kind: Kind, records: Sequence[Mention] = (),
         session, way = actor.session, OVER_HTTP if is_remote(workspace) else OVER_STDIO
     else:
         session, way = session_of(actor.name), COMMAND_LINE
-    mentions = [record.model_dump(exclude_defaults=True) for record in records]
+    mentions = [{name: value for name, value in asdict(record).items() if value} for record in records]
     who = {"client": _client(actor.name), "session": session, "event": way}
     return activity.log(
         workspace.cache().workspace_key, [{"kind": kind, "records": mentions, **who, **fields}]

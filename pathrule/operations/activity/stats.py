@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 
@@ -13,6 +13,8 @@ from pathrule.operations.activity.reading import Filter, read_events
 from pathrule.operations.reading import visible
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.entry import Entry
+
+Counts = dict[str, int]
 
 _VERDICTS = {"denial": "denials", "ask": "asks", "warning": "warnings", "hold": "holds", "report": "reports"}
 
@@ -79,28 +81,59 @@ class Stats(BaseModel):
     """Latest first."""
 
 
+class _Tally:
+    """Takes events newest first, and keeps none: holding a full log takes longer than parsing it."""
+
+    first_at: datetime
+    last_at: datetime
+
+    def __init__(self) -> None:
+        self.is_empty = True
+        self._counts: dict[str, int] = defaultdict(int)
+        self._contexts: set[tuple[str, str, str]] = set()
+
+    def add(self, event: Event) -> None:
+        if self.is_empty:
+            self.is_empty, self.last_at = False, event.at
+        self.first_at = event.at
+        if event.was_pushed:
+            self._counts["pushed"] += event.size
+            self._contexts.add((event.client, event.session, event.agent))
+        elif event.kind == "delivery":
+            self._counts["fetched"] += event.size
+        elif event.kind == "write":
+            self._counts["writes"] += len(event.records)
+        elif event.kind in _VERDICTS:
+            self._counts[_VERDICTS[event.kind]] += 1
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return {**self._counts, "contexts": len(self._contexts)}
+
+
 def activity_stats(workspace: Workspace, since: datetime | None = None) -> Stats:
-    events = list(read_events(workspace, Filter(since=since)))
-    days: dict[date, list[Event]] = defaultdict(list)
-    sessions: dict[tuple[str, str], list[Event]] = defaultdict(list)
-    records: dict[str, Counter[str]] = defaultdict(Counter)
-    for event in events:
-        days[date.fromtimestamp(event.at.timestamp())].append(event)
-        sessions[event.client, event.session].append(event)
+    whole = _Tally()
+    days: dict[date, _Tally] = defaultdict(_Tally)
+    sessions: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+    records: dict[str, Counts] = defaultdict(lambda: defaultdict(int))
+    for event in read_events(workspace, Filter(since=since)):
+        whole.add(event)
+        days[date.fromtimestamp(event.at.timestamp())].add(event)
+        sessions[event.client, event.session].add(event)
         _count_records(event, records)
     entries = visible(workspace, workspace.cache().entries())
-    totals = Totals(**_totals(events))
+    totals = Totals(**whole.totals)
     one_file = sum(_size_in_one_file(entry) for entry in entries if entry.in_force)
     return Stats(
-        first_at=events[-1].at if events else None,
+        first_at=None if whole.is_empty else whole.first_at,
         totals=totals,
         one_file=one_file,
         one_file_cost=one_file * totals.contexts,
         records=_record_stats(entries, records),
-        days=[Day(day=day, **_totals(days[day])) for day in sorted(days)],
+        days=[Day(day=day, **days[day].totals) for day in sorted(days)],
         sessions=[
             SessionStats(
-                session=session, client=client, first_at=its[-1].at, last_at=its[0].at, **_totals(its)
+                session=session, client=client, first_at=its.first_at, last_at=its.last_at, **its.totals
             )
             for (client, session), its in sessions.items()
             if session
@@ -108,23 +141,7 @@ def activity_stats(workspace: Workspace, since: datetime | None = None) -> Stats
     )
 
 
-def _totals(events: list[Event]) -> dict[str, int]:
-    counts: dict[str, int] = defaultdict(int)
-    contexts = set()
-    for event in events:
-        if event.was_pushed:
-            counts["pushed"] += event.size
-            contexts.add((event.client, event.session, event.agent))
-        elif event.kind == "delivery":
-            counts["fetched"] += event.size
-        elif event.kind == "write":
-            counts["writes"] += len(event.records)
-        elif event.kind in _VERDICTS:
-            counts[_VERDICTS[event.kind]] += 1
-    return {**counts, "contexts": len(contexts)}
-
-
-def _count_records(event: Event, records: dict[str, Counter[str]]) -> None:
+def _count_records(event: Event, records: dict[str, Counts]) -> None:
     if event.kind == "delivery":
         for mention in event.records:
             counts = records[mention.id]
@@ -138,7 +155,7 @@ def _count_records(event: Event, records: dict[str, Counter[str]]) -> None:
             records[record_id][_VERDICTS[event.kind]] += 1
 
 
-def _record_stats(entries: Iterable[Entry], counts: dict[str, Counter[str]]) -> list[RecordStats]:
+def _record_stats(entries: Iterable[Entry], counts: dict[str, Counts]) -> list[RecordStats]:
     known = {entry.id: entry for entry in entries if entry.in_force or entry.id in counts}
     rows = []
     for record_id in known.keys() | counts.keys():

@@ -1,11 +1,13 @@
 import os
+from pathlib import Path
 
 import pytest
 
 from pathrule.errors import UserError
-from pathrule.operations.activity.notes import log_activity
+from pathrule.operations.activity.notes import CHECKPOINTS_KEPT, log_activity
 from pathrule.operations.activity.reading import read_events
 from pathrule.runtime.activity import log_files
+from pathrule.runtime.checkpoints import checkpoint_file
 from tests.support.claude import Claude
 
 
@@ -49,3 +51,14 @@ def test_a_note_that_is_not_kept_is_an_error(workspace):
     os.makedirs(log_files(workspace.cache().workspace_key)[1])
     with pytest.raises(UserError, match="cannot be written"):
         log_activity(workspace, "Done.")
+
+
+def test_only_the_latest_checkpoints_are_kept(workspace, repo):
+    log_activity(workspace, "First.")
+    folder = Path(checkpoint_file(workspace.cache())).parent
+    for n in range(CHECKPOINTS_KEPT):
+        (folder / f"{n}.json").touch()
+        os.utime(folder / f"{n}.json", (n, n))
+    log_activity(workspace, "Second.")
+    assert len(os.listdir(folder)) == CHECKPOINTS_KEPT and not (folder / "0.json").exists()
+    assert "Second." in Claude(repo).start().context
