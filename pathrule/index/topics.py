@@ -6,7 +6,7 @@ A cue is a term that points to a topic, or two terms side by side.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, pairwise
 from pathlib import Path
@@ -62,8 +62,8 @@ class Topics:
         self._db = db
 
     @cached_property
-    def _of_cue(self) -> dict[str | tuple[str, ...], list[tuple[str, float]]]:
-        topics: dict[str | tuple[str, ...], list[tuple[str, float]]] = defaultdict(list)
+    def _of_cue(self) -> dict[Sequence[str], list[tuple[str, float]]]:
+        topics: dict[Sequence[str], list[tuple[str, float]]] = defaultdict(list)
         for cue, topic, weight in self._db.execute("SELECT cue, topic, weight FROM cues"):
             topics[tuple(cue.split()) if " " in cue else cue].append((topic, weight))
         return topics
