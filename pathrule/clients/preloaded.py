@@ -75,4 +75,6 @@ def _imports(file: str) -> list[str]:
 
 def _still_says(text: str, entry: Entry) -> bool:
     """People trim an instruction file once it is imported, and then the record must be pushed."""
-    return all(line.lstrip("#").strip() in text for line in entry.body.splitlines())
+    shown, *commented = text.split("<!--")
+    shown += "".join(part.partition("-->")[2] for part in commented)
+    return all(line.lstrip("#").strip() in shown for line in entry.body.splitlines())
