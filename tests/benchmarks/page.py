@@ -37,12 +37,11 @@ def cpu_seconds():
 
 def fill_log(repo):
     """Real lines, repeated as sessions of 100 events each."""
+    older, current = map(Path, log_files(Workspace.find(repo.root).cache().workspace_key))
     claude = Claude(repo, session_id="SESSION")
     claude.read(FILE)
     claude.plan("npm install")
-    older, current = map(Path, log_files(Workspace.find(repo.root).cache().workspace_key))
-    lines = current.read_text("utf-8").split("\n")
-    lines = [line for line in lines if "SESSION" in line]
+    lines = [line for line in current.read_text("utf-8").split("\n") if "SESSION" in line]
     session = "\n".join((lines * 100)[:100]) + "\n"
     sessions = (session.replace("SESSION", f"s-{n}-") for n in range(2 * FILE_BYTES // len(session)))
     older.write_text("".join(sessions), "utf-8")

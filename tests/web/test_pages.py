@@ -23,6 +23,16 @@ def test_a_path_shows_its_records_their_cost_and_the_tree(client, claude):
     assert "billing 1 3 1 webhooks · 0 2 1" in page
 
 
+def test_every_kind_of_scope_in_the_tree_leads_to_its_record(repo, client):
+    scopes = ["*.tsx", "web/**/*.test.ts", "{api,db}/README.md", "web/app/[id]", "docs/a b&c.md"]
+    for n, scope in enumerate(scopes):
+        repo.record("memory", f"scoped-{n}", paths=[scope])
+    tree = client.get("")
+    for n, scope in enumerate(scopes):
+        address = re.search(rf'href="([^"]+)" title="{re.escape(html.escape(scope))}"', tree.text)[1]
+        assert f"scoped-{n}" in words(client.get(tree.url.join(html.unescape(address)))), scope
+
+
 def test_a_prompt_shows_why_and_a_draft_is_left_out(repo, client):
     shop.neglect(repo)
     page = words(client.get("", params={"path": "services/billing", "prompt": "use ::add-a-migration"}))
