@@ -27,6 +27,7 @@ PAGES = {
     "Activity": "activity",
     "A session's timeline": "session?id=s-7-",
     "Review": "review",
+    "Review, drafts only": "review?kind=draft",
 }
 
 

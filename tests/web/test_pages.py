@@ -153,6 +153,8 @@ def test_bad_input_is_explained(client):
         ("record", 400, "lacks its id"),
         ("record?id=no-force-psuh", 400, "did you mean no-force-push?"),
         ("record?id=../../.git/config", 400, "no record"),
+        ("review?kind=odd", 400, "must be one of"),
+        ("review?kind=draft&page=7", 200, "No more findings of this kind"),
         ("activity?days=-1", 400, "must be one of"),
         ("session?id=gone", 404, "nothing of this session"),
         ("nowhere/at/all", 404, "no such page"),

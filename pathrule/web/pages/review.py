@@ -14,10 +14,8 @@ from pathrule.web.visit import Done, Page, Visit
 
 def queue(visit: Visit) -> Page:
     kind, dismissed = visit.choice("kind", get_args(Kind)), bool(visit.text("dismissed"))
-    result = review(visit.workspace, dismissed=dismissed)
-    # A kind whose last finding was just settled gives way to the rest of the queue.
-    kind = kind if kind in result.counts else None
-    findings = sheet_of(visit, [finding for finding in result.findings if kind in (None, finding.kind)])
+    result = review(visit.workspace, kinds=[kind] if kind else [], dismissed=dismissed)
+    findings = sheet_of(visit, result.findings)
     bodies = {each.file: _body(visit, each) for finding in findings.items for each in finding.records}
     values = {"review": result, "findings": findings, "bodies": bodies, "kind": kind, "dismissed": dismissed}
     return Page("review.html", values)
