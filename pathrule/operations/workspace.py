@@ -94,7 +94,7 @@ class Workspace:
         if self.cwd == self.root or not text or is_elsewhere(text):
             return normalise_scope(text)
         is_bare_pattern = has_wildcard(text) and "/" not in text.replace("\\", "/").rstrip("/")
-        return normalise_scope(f"{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")
+        return normalise_scope(f"./{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")
 
     def scopes(self, typed: Iterable[str]) -> tuple[str, ...]:
         """Each text may list several, with commas, unless a file has that very name."""

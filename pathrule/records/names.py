@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -51,6 +52,12 @@ class Ids:
     def claim(self, record_id: str) -> str:
         if not is_safe_name(record_id) or record_id.startswith((".", "~$")):
             raise UserError(f"'{record_id[:80]}' cannot be an id, which is a file's name; use a-z, 0-9 and -")
+        try:
+            os.fsencode(record_id)
+        except UnicodeEncodeError:
+            raise UserError(
+                f"this locale has no file name for the id {record_id}; set PYTHONUTF8=1"
+            ) from None
         if record_id in self:
             raise UserError(f"a record with the id {record_id} exists; edit that one, or choose another id")
         self._taken.add(id_key(record_id))

@@ -40,7 +40,15 @@ def normalise_scope(typed: str) -> str:
     # `/*.ts` is the root's files alone, where `*.ts` would match at any depth.
     anchored = "/" in text.rstrip("/")
     widened = any(has_wildcard(spelling) and "/" not in spelling for spelling in spellings)
-    return f"./{scope}" if anchored and widened else scope
+    # A folder called `~` or `!x` keeps the `./` that tells it from a home folder or an exclusion.
+    misread = is_elsewhere(scope) or scope[0].isspace() or (scope[0] == "!" and text[0] != "!")
+    return f"./{scope}" if (anchored and widened) or misread else scope
+
+
+def scope_of_path(path: str) -> str:
+    """The scope of a real file or folder. `?` stands in for a character that a pattern cannot spell."""
+    special = r"[*\\\x00-\x1f\x7f]|\s$" + ("|[{}]" if len(expand_braces(path)) > 1 else "")
+    return normalise_scope(f"./{re.sub(special, '?', path)}")
 
 
 def is_elsewhere(typed: str) -> bool:

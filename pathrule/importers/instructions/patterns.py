@@ -11,7 +11,7 @@ from pathrule.errors import UserError
 from pathrule.importers.instructions.headers import Guess
 from pathrule.importers.instructions.tree import Tree, Unreadable
 from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
+from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope, scope_of_path
 from pathrule.runtime.globs import covers, has_wildcard, literal_prefix, reaches_below, translate
 
 MAX_PATTERNS = 1000
@@ -31,7 +31,7 @@ class Scope:
 
     @classmethod
     def of_folder(cls, folder: str) -> Scope:
-        return cls((folder or WHOLE_REPOSITORY,))
+        return cls((scope_of_path(folder),))
 
 
 def read_patterns(patterns: list[str], base: str, tree: Tree, guess: Guess) -> Scope:
@@ -71,7 +71,7 @@ def _scope(typed: str, base: str, tree: Tree, guess: Guess) -> str:
     text = _ALTERNATIVES.sub(_as_braces, _without_classes(typed, tree, guess))
     scope = normalise_scope(text)
     if translate(scope) == [()] or scope in ("*", "**/*"):
-        return base or WHOLE_REPOSITORY
+        return scope_of_path(base)
     is_loose = "/" not in text.replace("\\", "/").rstrip("/") and (
         has_wildcard(scope) or not any(tree.has(posixpath.join(base, *name)) for name in translate(scope))
     )
@@ -83,7 +83,7 @@ def _scope(typed: str, base: str, tree: Tree, guess: Guess) -> str:
     if all(covers(tuple(base.split("/")), literal_prefix(pattern)) for pattern in translate(scope)):
         guess(f"`{typed}` is read from the repository's root")
         return scope
-    return normalise_scope(f"{base}/{scope}")
+    return normalise_scope(f"{scope_of_path(base)}/{scope}")
 
 
 def _without_classes(text: str, tree: Tree, guess: Guess) -> str:

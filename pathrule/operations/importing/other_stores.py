@@ -8,6 +8,7 @@ from itertools import count
 
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Draft, Note
+from pathrule.importers.stores.wiki import relink
 from pathrule.operations.importing.plan import Plan, files_of, resources
 from pathrule.operations.importing.tracking import is_followed
 from pathrule.records.imported import text_digest
@@ -27,10 +28,11 @@ def save_as_they_are(plan: Plan, drafts: Sequence[Draft]) -> None:
             plan.refuse(draft.record, error)
     # Of two drafts with one id, links mean the first.
     places = {draft.record.id: place for draft, place, _ in reversed(placed)}
+    renamed = {id_key(old): place for old, place in places.items() if old != place}
     new = []
     for draft, place, old in placed:
         record = draft.record
-        moved = replace(draft, record=_relinked(replace(record, id=place), places))
+        moved = replace(draft, record=_relinked(replace(record, id=place), renamed))
         if old:
             _compare(plan, old, moved)
             continue
@@ -66,10 +68,18 @@ def _is_same_record(old: Record, new: Record) -> bool:
 
 def _relinked(record: Record, renamed: Mapping[str, str]) -> Record:
     def ids(targets: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(renamed.get(target, target) for target in targets)
+        return tuple(renamed.get(id_key(target), target) for target in targets)
 
     links = {relation: ids(targets) for relation, targets in record.links.items()}
-    return replace(record, links=links, supersedes=ids(record.supersedes))
+    body = relink(record.body, lambda target: renamed.get(id_key(target)))
+    # A digest that vouched for the body goes on doing so, or the next import would take it for edited.
+    sources = tuple(
+        {**source, "digest": text_digest(body)}
+        if source.get("digest") == text_digest(record.body)
+        else source
+        for source in record.sources
+    )
+    return replace(record, body=body, sources=sources, links=links, supersedes=ids(record.supersedes))
 
 
 def _compare(plan: Plan, old: Record, draft: Draft) -> None:

@@ -283,3 +283,15 @@ def test_init_points_to_import_until_it_is_done(repo):
     assert "pathrule import" in pathrule(repo.root, "init", "--client", "claude").out
     pathrule(repo.root, "import")
     assert not anything_to_import(repo.root)
+
+
+@pytest.mark.parametrize("folder", ["~", "!x", "$HOME", "C:", "*", "{a,b}", " a", "a ", "a\\b", "{{name}}"])
+def test_a_folder_whose_name_reads_like_a_pattern_keeps_its_scope(repo, folder):
+    repo.write(
+        {f"{folder}/AGENTS.md": STYLE, f"{folder}/.cursor/rules/ts.mdc": "---\nglobs: *.ts\n---\nZQTS"}
+    )
+    assert set(outcomes(run_import(repo)).values()) == {"created"}
+    heard = Claude(repo).read(f"{folder}/a.ts").text
+    assert STYLE in heard and "ZQTS" in heard
+    assert Claude(repo).read("src/a.ts").text == ""
+    assert changes(run_import(repo)) == {}

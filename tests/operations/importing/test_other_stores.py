@@ -69,6 +69,16 @@ def test_an_id_that_is_taken_gets_a_number_and_links_follow(repo):
     assert bring(repo, *drafts) == {"a-2": "unchanged", "a-2-2": "unchanged"}
 
 
+def test_links_in_a_body_follow_a_renamed_id(repo):
+    repo.record("memory", "a", "Unrelated.")
+    drafts = memory("a", "One."), memory("b", "See [[A]], [[b]] and `[[a]]`.")
+    bring(repo, *drafts)
+    assert saved(repo)["b"].body == "See [[a-2|A]], [[b]] and `[[a]]`."
+    assert set(bring(repo, *drafts).values()) == {"unchanged"}
+    assert bring(repo, drafts[0], memory("b", "Now [[a|that]]."))["b"] == "updated"
+    assert saved(repo)["b"].body == "Now [[a-2|that]]."
+
+
 def test_a_bad_draft_spares_the_others(repo):
     bad = Draft(Record("s", "skill", "s", "Steps."), {"../out": b""})
     assert list(bring(repo, memory("a", "One."), bad, memory("../b", "Two."), memory("c", "Three."))) == [
