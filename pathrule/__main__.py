@@ -1,18 +1,41 @@
 """The `pathrule` command."""
 
+import gc
+import os
 import sys
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    """Send a hook call straight to the runtime: it must not wait for the command-line library to load."""
     if sys.argv[1:2] == ["hook"]:
-        from pathrule.hook import main as answer_hook
-
-        answer_hook(sys.argv[2:])
-    else:
+        return hook(sys.argv[2:])
+    _leave_ascii_locale()
+    try:
         from pathrule.cli.app import main as run_command
 
         run_command()
+    except KeyboardInterrupt:  # It can come while the modules still load.
+        sys.exit(_INTERRUPTED)
+
+
+def hook(arguments: list[str]) -> None:
+    """A hook call goes straight to the runtime: it must not wait for the command-line library to load."""
+    gc.disable()  # The process is too short to need a collection, and the imports would set one off.
+    _leave_ascii_locale()
+    from pathrule.hook import main as answer_hook
+
+    answer_hook(arguments)
+
+
+def _leave_ascii_locale() -> None:
+    """Start over in UTF-8 mode. Python does that itself under `LC_ALL=C`, unless it is told not to.
+
+    Ids are file names and may be in any script, so with ASCII names some could not even be opened.
+    """
+    if sys.getfilesystemencoding() == "ascii":
+        environment = {**os.environ, "PYTHONUTF8": "1"}
+        os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], environment)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,8 @@ import typer
 from typer.core import TyperGroup
 
 import pathrule
-from pathrule.cli import output
-from pathrule.errors import UserError
+from pathrule.cli import failures, output
 
-USER_ERROR = 2
 _COMMANDS = Path(__file__).with_name("commands")
 
 
@@ -34,20 +32,27 @@ def main() -> None:
     progress.addHandler(logging.StreamHandler())
     progress.setLevel(logging.INFO)
     progress.propagate = False
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os._exit(code)  # `run` has dealt with it. On its way out, Python would complain once more.
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
     completing = "_PATHRULE_COMPLETE" in os.environ
     try:
-        build(None if completing else arguments[:1])(arguments, prog_name="pathrule")
+        app = build(None if completing else arguments[:1])
+        code = app(arguments, prog_name="pathrule", standalone_mode=False)
+        sys.stdout.flush()
     except SystemExit as stop:
-        return int(stop.code or 0)
-    except (UserError, OSError) as error:
-        output.warn(f"error: {error}")
-        return USER_ERROR
-    return 0
+        # Typer answers a closed pipe with 1, which here means findings.
+        return failures.CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+    except Exception as error:
+        return failures.report(error, arguments)
+    return int(code or 0)
 
 
 def build(wanted: list[str] | None = None) -> typer.Typer:
@@ -55,7 +60,7 @@ def build(wanted: list[str] | None = None) -> typer.Typer:
     app = typer.Typer(
         cls=_Alphabetical,
         callback=_options,
-        no_args_is_help=True,
+        invoke_without_command=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -81,8 +86,13 @@ def _print_version(asked: bool) -> None:
 
 
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Memories, rules and skills for coding agents, attached to paths in your repository."""
+    """Memories, rules and skills for coding agents, attached to paths in your repository.
+
+    To begin, watch `pathrule demo`, or run `pathrule init` in a repository.
+    """
+    output.help_if_bare(context)

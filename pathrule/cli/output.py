@@ -22,6 +22,8 @@ FINDINGS = 1
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GAP = "  "
 _NARROWEST = 12
+_NOTICES_SHOWN = 20
+_NAMES_SHOWN = 2
 
 
 def say(text: str = "") -> None:
@@ -32,8 +34,29 @@ def warn(text: str) -> None:
     print(_inert(text), file=sys.stderr)
 
 
-def print_json(result: BaseModel) -> None:
-    text = json.dumps(result.model_dump(mode="json"), indent=2, ensure_ascii=False)
+def notify(notices: Sequence[str]) -> None:
+    """What JSON has under `notices`. It goes to stderr, so that a pipe gets the result alone."""
+    for notice in notices[:_NOTICES_SHOWN]:
+        warn(f"note: {notice}")
+    if len(notices) > _NOTICES_SHOWN:
+        warn(f"note: there are {len(notices) - _NOTICES_SHOWN:,} more, which --json lists.")
+
+
+def help_if_bare(context: typer.Context) -> None:
+    """Without a subcommand, a group shows its help."""
+    if context.invoked_subcommand is None:
+        say(context.get_help())
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few, for a table's cell."""
+    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(names[:_NAMES_SHOWN]) + more
+
+
+def print_json(result: BaseModel | dict[str, str]) -> None:
+    data = result if isinstance(result, dict) else result.model_dump(mode="json")
+    text = json.dumps(data, indent=2, ensure_ascii=False)
     print(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 

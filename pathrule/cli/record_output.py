@@ -1,11 +1,7 @@
 """How the record commands word their results."""
 
-from collections.abc import Sequence
-
 from pathrule.cli import output
 from pathrule.operations.record_views import RecordSummary, WriteResult
-
-_PROBLEMS_SHOWN = 10
 
 
 def report_write(result: WriteResult, as_json: bool) -> None:
@@ -32,10 +28,3 @@ def kind_of(record: RecordSummary) -> str:
 def scope_of(record: RecordSummary) -> str:
     paths = "the whole repository" if record.paths == ["."] else ", ".join(record.paths) or "no path"
     return f"{paths} except {', '.join(record.exclude)}" if record.exclude else paths
-
-
-def warn_of(problems: Sequence[str]) -> None:
-    for problem in problems[:_PROBLEMS_SHOWN]:
-        output.warn(f"warning: {problem}")
-    if len(problems) > _PROBLEMS_SHOWN:
-        output.warn(f"warning: {len(problems) - _PROBLEMS_SHOWN} more; see `pathrule doctor`.")

@@ -33,11 +33,10 @@ def print_report(report: SetupReport, headline: str) -> None:
     else:
         output.say(headline)
         for change in report.changes:
-            output.say(f"  {change.action}d {change.path}")
+            output.say(f"  {change.action} {change.path}")
         if any(change.backup for change in report.changes):
             output.say(f"The earlier versions are in {backups.folder()}")
-    for warning in report.warnings:
-        output.warn(f"warning: {warning}")
+    output.notify(report.warnings)
     if report.next_steps and not report.dry_run:
         output.say("\nNext:")
         for number, step in enumerate(report.next_steps, 1):

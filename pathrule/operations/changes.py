@@ -21,7 +21,7 @@ MAX_FILE_BYTES = 16 * 2**20
 
 class FileChange(BaseModel):
     path: str
-    action: Literal["create", "update", "delete"]
+    action: Literal["created", "updated", "removed"]
     diff: str
     backup: str | None = None
     """Where the earlier content is kept. A dry run keeps none."""
@@ -167,7 +167,7 @@ def _report(draft: _Draft) -> FileChange:
     )
     return FileChange(
         path=draft.name,
-        action="create" if draft.old is None else "delete" if draft.new is None else "update",
+        action="created" if draft.old is None else "removed" if draft.new is None else "updated",
         diff=_encode(diff).decode(errors="replace"),
     )
 

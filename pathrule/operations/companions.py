@@ -34,7 +34,7 @@ class SyncReport(BaseModel):
     """Those that are switched on."""
     dry_run: bool
     changes: list[FileChange]
-    warnings: list[str]
+    notices: list[str]
 
 
 def switched_on(asked_for: Sequence[str], clients: Sequence[str]) -> list[str]:
@@ -71,7 +71,7 @@ def sync(
         warnings.append(
             f"faults in the records or the config ({faults}) may leave some out; see `pathrule doctor`"
         )
-    return SyncReport(root=root, companions=wanted, dry_run=dry_run, changes=changes, warnings=warnings)
+    return SyncReport(root=root, companions=wanted, dry_run=dry_run, changes=changes, notices=warnings)
 
 
 def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> Plan:

@@ -138,7 +138,7 @@ class Connections:
         elif not entry.items() <= existing.items():
             raise UserError(
                 f"{place.file.path}:{document.line(path)}: a different server is called `{name}`. "
-                "Nothing was changed; choose another name, or pass --replace"
+                "Nothing was changed; choose another name, or pass --force"
             )
         self._changes.put(place.file.path, document.text)
         return place.file.warnings(document.text)

@@ -37,7 +37,7 @@ class FailedExample(BaseModel):
 class ExampleResults(BaseModel):
     rules: int
     examples: int
-    failures: list[FailedExample]
+    findings: list[FailedExample]
     untested: list[str]
     """The rules that have checks but no examples."""
     notices: list[str]
@@ -58,7 +58,7 @@ def run_examples(workspace: Workspace, ids: Sequence[str] = ()) -> ExampleResult
     return ExampleResults(
         rules=sum(bool(rule.examples) for rule in rules),
         examples=sum(len(rule.examples) for rule in rules),
-        failures=[each.model_copy(update={"file": workspace.shown(each.file)}) for each in failures],
+        findings=[each.model_copy(update={"file": workspace.shown(each.file)}) for each in failures],
         untested=[rule.id for rule in rules if rule.checks and not rule.examples],
         notices=cache.problems,
     )

@@ -27,8 +27,8 @@ Format = Literal["jsonl", "okf", "memory-server"]
 class ExportReport(BaseModel):
     format: Format
     output: str
-    records: int
-    problems: list[str]
+    record_count: int
+    notices: list[str]
     """What is left out, or was read by a guess."""
 
 
@@ -73,7 +73,7 @@ def save(
         _save_folder(okf.write(export.bundles), Origin(target, workspace.root), is_private)
     else:
         write_atomically(target, export.text(form).encode(), mode=_mode(is_private))
-    return ExportReport(format=form, output=typed, records=len(export.bundles), problems=export.problems)
+    return ExportReport(format=form, output=typed, record_count=len(export.bundles), notices=export.problems)
 
 
 def _require_writable(workspace: Workspace, target: str, typed: str, *, is_folder: bool, force: bool) -> None:

@@ -36,5 +36,6 @@ def _suggestion(workspace: Workspace, record_id: str, files: Iterable[RecordFile
     removed = (each.file for each in workspace.store.trash.contents() if each.file.layer in workspace.layers)
     if any(id_key(file.id) == id_key(record_id) for file in removed):
         return f"it was removed, and `pathrule restore {record_id}` brings it back"
-    close = get_close_matches(record_id[:100].lower(), {file.id for file in files}, n=3)
+    typed, ids = record_id[:100].lower(), sorted({file.id for file in files})
+    close = get_close_matches(typed, ids, n=3) or [each for each in ids if typed and typed in each][:3]
     return f"did you mean {' or '.join(close)}?" if close else "`pathrule list` shows the ids"

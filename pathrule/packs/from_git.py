@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.packs.files import MAX_BYTES, File, Member, pack_files
-from pathrule.runtime.git import GitError, _program
+from pathrule.runtime.git import GitError, git_program
 
 PATIENCE = 300
 MAX_FETCHED_BYTES = 4 * MAX_BYTES
@@ -84,7 +84,7 @@ class _Scratch:
     def run(self, *arguments: str) -> bytes:
         """What git prints. It is stopped once it takes too long, or fills the folder past the limit."""
         try:
-            command = [_program(), "--git-dir=repository", *_SETTINGS, *arguments]
+            command = [git_program(), "--git-dir=repository", *_SETTINGS, *arguments]
         except GitError as error:
             raise UserError(f"{error}; install it, or use an archive") from None
         printed, complaints = self.folder / "out", self.folder / "err"

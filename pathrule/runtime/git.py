@@ -23,7 +23,7 @@ class GitRefused(GitError):
 
 def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
     """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
-    command = [_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
+    command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
     try:
         succeeded, output = _run(command, patience)
     except OSError as error:
@@ -48,7 +48,7 @@ def branch(root: str) -> str:
     return head.partition("ref: refs/heads/")[2]
 
 
-def _program() -> str:
+def git_program() -> str:
     """Only absolute folders of PATH count: any other could lead into the repository."""
     name = "git.exe" if sys.platform == "win32" else "git"
     for folder in os.environ.get("PATH", os.defpath).split(os.pathsep):

@@ -117,9 +117,9 @@ def test_check_finds_each_kind_of_drift_and_changes_nothing(repo):
     repo.write({RULE: repo.read(RULE) + "By hand.\n"})
     before = outside_the_store(repo)
     assert changed(pathrule(repo.root, "sync", "--check", "--json", code=1)) == {
-        ".windsurf/rules/pathrule-memory-gone.md": "delete",
-        ".windsurf/rules/pathrule-memory-new.md": "create",
-        RULE: "update",
+        ".windsurf/rules/pathrule-memory-gone.md": "removed",
+        ".windsurf/rules/pathrule-memory-new.md": "created",
+        RULE: "updated",
     }
     assert "-By hand." in pathrule(repo.root, "sync", "--dry-run", "--add", "cursor").out
     assert outside_the_store(repo) == before and "cursor" not in repo.read(CONFIG)

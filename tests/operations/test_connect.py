@@ -165,7 +165,7 @@ def test_a_server_of_the_same_name_is_replaced_only_when_asked(repo):
     before = files(repo.root)
     assert ".cursor/mcp.json:1: a different server" in connect(repo, "x", "--", "new", code=2).err
     assert files(repo.root) == before
-    connect(repo, "x", "--replace", "--", "new")
+    connect(repo, "x", "--force", "--", "new")
     assert entries(repo, "x")[".cursor/mcp.json"]["command"] == "new"
 
 

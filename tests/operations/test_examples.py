@@ -54,7 +54,7 @@ def test_right_examples_hold_and_swapped_ones_all_fail(repo, name):
     total = len(breaks) + len(keeps)
     assert f"{total} of {total} examples hold" in pathrule(repo.root, "test").out
     repo.record("rule", name, examples={"breaks": keeps}, **fields)
-    failures = pathrule(repo.root, "test", name, "--json", code=None).json["failures"]
+    failures = pathrule(repo.root, "test", name, "--json", code=None).json["findings"]
     creations = 2 if name == "migrations" else 0  # They would break the rule if the file were there.
     assert len(failures) == len(keeps) - creations
 

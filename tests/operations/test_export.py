@@ -113,7 +113,7 @@ def test_an_output_is_overwritten_only_when_asked(full, empty, form):
     pathrule(full.root, *arguments)
     pathrule(full.root, "remove", "release")
     assert "add --force" in pathrule(full.root, *arguments, code=2).err
-    assert pathrule(full.root, *arguments, "--force", "--json").json["records"] == 4
+    assert pathrule(full.root, *arguments, "--force", "--json").json["record_count"] == 4
     assert bring_in(empty, full.root / "out")[0] == saved(full)
 
 
@@ -145,4 +145,4 @@ def test_a_bad_output_is_refused_even_with_force(full, tmp_path, arguments, caus
 def test_a_record_that_does_not_load_is_reported(full):
     full.write({".pathrule/rules/broken.md": "---\ntitle: Never closed\n"})
     outcome = pathrule(full.root, "export")
-    assert outcome.err.startswith(".pathrule/rules/broken.md:1:") and outcome.out.count("\n") == 5
+    assert outcome.err.startswith("note: .pathrule/rules/broken.md:1:") and outcome.out.count("\n") == 5

@@ -112,9 +112,9 @@ def test_each_pack_has_strict_rules_whose_examples_pass(repo, under):
     assert built_in_names() == ["git-safety", "lock-files", "migrations", "secrets", "vendored"]
     for name in built_in_names():
         report = pathrule(repo.root, "pack", "add", name, "--under", under, "--yes", "--json").json
-        assert not report["notes"] and "strict" in [record["enforcement"] for record in report["records"]]
+        assert not report["notices"] and "strict" in [record["enforcement"] for record in report["records"]]
     results = pathrule(repo.root, "test", "--json").json
-    assert (results["failures"], results["untested"]) == ([], [])
+    assert (results["findings"], results["untested"]) == ([], [])
     for record in (each.record for each in saved(repo).values() if each.record.checks):
         assert {example.breaks for example in record.examples} == {True, False}
 

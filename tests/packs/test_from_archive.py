@@ -47,7 +47,7 @@ def test_an_archive_is_pinned_by_its_checksum(repo, server, name, make):
     url, *pin = publish(server, name, make({"house-1/rules/a.md": b"One.", "house-1/CLAUDE.md": LINK}))
     assert "--sha256" in refusal(repo, "add", url) and not server.requests
     assert pin[1] in pathrule(repo.root, "pack", "add", url, "--dry-run").out
-    assert pack(repo, "add", url, *pin) == {"a": "added"}
+    assert pack(repo, "add", url, *pin) == {"a": "created"}
     assert manifest(repo, "house")["source"] == {"kind": "archive", "location": url, "sha256": pin[1]}
 
     _, *pin = publish(server, name, make({"./rules/a.md": b"Two."}))
@@ -78,7 +78,7 @@ def test_redirects_are_followed_over_https_only(repo, server):
     }
     for name, cause in {"plain": "not https", "loop": "more than 5 times", "gone": "answers 404"}.items():
         assert cause in refusal(repo, "add", f"{server.url}/{name}.zip", *pin)
-    assert pack(repo, "add", f"{server.url}/moved.zip", *pin) == {"a": "added"}
+    assert pack(repo, "add", f"{server.url}/moved.zip", *pin) == {"a": "created"}
 
 
 def test_an_untrusted_certificate_is_refused(repo, server, monkeypatch):

@@ -49,11 +49,11 @@ def test_without_a_ref_an_update_follows_the_default_branch(repo, upstream, monk
 
 
 def test_a_pack_may_be_a_folder_or_the_records_of_a_repository(repo, upstream):
-    assert pack(repo, "add", upstream.root.as_uri(), "--folder", "more/") == {"b": "added"}
+    assert pack(repo, "add", upstream.root.as_uri(), "--folder", "more/") == {"b": "created"}
     upstream.git("rm", "-rqf", "rules")
     upstream.record("memory", "own")
     upstream.commit()
-    assert pack(repo, "add", upstream.root.as_uri()) == {"own": "added"}
+    assert pack(repo, "add", upstream.root.as_uri()) == {"own": "created"}
 
 
 def test_a_committed_link_or_a_missing_ref_is_refused(repo, upstream):

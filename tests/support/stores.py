@@ -29,4 +29,6 @@ def bring_in(repo, path):
     report = pathrule(set_up(repo).root, "import", path, "--json").json
     again = pathrule(repo.root, "import", path, "--json").json
     assert {record["outcome"] for record in again["records"]} <= {"unchanged"}
-    return saved(repo), ["{kind} {file}:{line} {reason}".format(**note) for note in report["notes"]]
+    return saved(repo), [
+        f"{each['kind']} {each['file']}:{each['line'] or 0} {each['reason']}" for each in report["notes"]
+    ]

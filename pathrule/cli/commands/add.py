@@ -8,15 +8,19 @@ from pathrule.cli import output
 from pathrule.cli import record_options as options
 from pathrule.cli.record_options import option
 from pathrule.cli.record_output import report_write
+from pathrule.errors import UserError
 from pathrule.operations.record_inputs import NewRecord
 from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import create_record
+from pathrule.records.checks import KINDS
 from pathrule.records.model import Layer, RecordType
 
 
 def command(
     context: typer.Context,
-    kind: Annotated[RecordType, typer.Argument(case_sensitive=False, help="The type of record.")],
+    kind: Annotated[
+        RecordType, typer.Argument(metavar="TYPE", case_sensitive=False, help="The type of record.")
+    ],
     title: Annotated[str, typer.Argument(metavar="TITLE", help="One line, from which the id is made.")],
     path: options.Paths = None,
     no_path: options.NoPath = False,
@@ -59,4 +63,7 @@ def command(
     new = NewRecord.of(
         type=kind, title=title, id=record_id, layer=layer, **options.fields(flags), **options.lists(flags)
     )
+    if (strict or ask) and not any(flags[check] for check in KINDS):
+        named = ", ".join(f"--{check.replace('_', '-')}" for check in KINDS)
+        raise UserError(f"a rule needs a check to stop anything; add one of {named}")
     report_write(create_record(Workspace.find(), new), as_json)

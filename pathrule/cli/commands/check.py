@@ -39,7 +39,7 @@ def command(
         typer.Option(metavar="FILE", help="Read Pathrule-Waive trailers from this commit message."),
     ] = None,
     style: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
-    json: output.JsonFlag = False,
+    as_json: output.JsonFlag = False,
 ) -> None:
     """Check a diff, or one command, against the rules. Exits 1 if a strict or ask rule is broken."""
     workspace = Workspace.find()
@@ -50,11 +50,10 @@ def command(
         raise UserError("--command checks one command and no diff, so leave out the options for a diff")
     else:
         result = with_waivers(check_action(workspace, command=shell_command), workspace.cache(), waive or ())
-    if json or style is Format.json:
+    if as_json or style is Format.json:
         output.print_json(result)
     elif style is Format.text:
-        for notice in result.notices:
-            output.warn(notice)
+        output.notify(result.notices)
         output.say(findings.as_text(result))
     else:
         output.say(findings.as_sarif(result) if style is Format.sarif else findings.as_github(result))

@@ -26,7 +26,7 @@ def command(
         str,
         typer.Option("--token-env", metavar="NAME", help="The variable that holds the URL's bearer token."),
     ] = "",
-    overwrite: Annotated[bool, typer.Option("--replace", help="Replace a server of the same name.")] = False,
+    overwrite: Annotated[bool, typer.Option("--force", help="Replace a server of the same name.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Remove the server called NAME.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="List the servers, as without a NAME.")] = False,
     clients: ClientOption = None,
@@ -53,8 +53,7 @@ def command(
         return output.print_json(report)
     done = f"Removed {name} from" if remove else f"{name} is connected to"
     print_report(report, f"{done} {', '.join(report.clients)}.")
-    for client, reason in report.skipped.items():
-        output.warn(f"warning: skipped {client}: {reason}")
+    output.notify([f"skipped {client}: {reason}" for client, reason in report.skipped.items()])
     return None
 
 

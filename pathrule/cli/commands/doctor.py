@@ -24,7 +24,7 @@ def command(as_json: output.JsonFlag = False) -> None:
 
 def _print(report: DoctorReport) -> None:
     answered = sum(run.failure is None for run in report.hooks)
-    output.say(f"Records: {report.records:,}. Clients: {', '.join(report.clients) or 'none'}.")
+    output.say(f"Records: {report.record_count:,}. Clients: {', '.join(report.clients) or 'none'}.")
     output.say(f"Hooks that answered: {answered} of {len(report.hooks)} run.")
     for label, findings in (("note", report.notes), ("fault", report.findings)):
         for finding in findings:

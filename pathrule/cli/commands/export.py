@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.errors import UserError
 from pathrule.operations import export
 from pathrule.operations.workspace import Workspace
 
@@ -28,6 +29,10 @@ def command(
     as_json: output.JsonFlag = False,
 ) -> None:
     """Write out every record with its body and supporting files. `pathrule import PATH` reads them back."""
+    if as_json and target == "-":
+        raise UserError(
+            "--json reports on an export to --output; without it, the records themselves are printed"
+        )
     workspace = Workspace.find()
     gathered = export.gather(workspace, personal=personal)
     if target == "-":
@@ -37,6 +42,7 @@ def command(
         if as_json:
             output.print_json(report)
             return
-        output.say(f"Exported {report.records} record{'s' * (report.records != 1)} to {report.output}.")
-    for problem in gathered.problems:
-        output.warn(problem)
+        output.say(
+            f"Exported {report.record_count} record{'s' * (report.record_count != 1)} to {report.output}."
+        )
+    output.notify(gathered.problems)

@@ -10,12 +10,10 @@ from pathrule.operations.importing.report import ImportReport
 from pathrule.operations.importing.run import import_records
 from pathrule.operations.workspace import Workspace
 
-_MOST_PATHS = 2
-
 
 def command(
     path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="A memory store, an export, or instruction files.")
+        str | None, typer.Argument(metavar="PATH", help="A memory store, an export, or instruction files.")
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")
@@ -60,8 +58,8 @@ def _print_records(report: ImportReport) -> None:
             (
                 record.id,
                 record.type if record.layer == "team" else f"{record.layer} {record.type}",
-                _some(record.paths) or "(no path)",
-                _some(record.sources),
+                output.some(record.paths) or "(no path)",
+                output.some(record.sources),
             )
             for record in created
         ]
@@ -70,13 +68,11 @@ def _print_records(report: ImportReport) -> None:
     others = [record for record in report.records if record.outcome not in ("created", "unchanged")]
     _print_list(
         "Imported earlier:",
-        [f"{each.outcome} {each.id} ({_some(each.sources) or each.layer}): {each.reason}" for each in others],
+        [
+            f"{each.outcome} {each.id} ({output.some(each.sources) or each.layer}): {each.reason}"
+            for each in others
+        ],
     )
-
-
-def _some(paths: list[str]) -> str:
-    more = f" and {len(paths) - _MOST_PATHS} more" if len(paths) > _MOST_PATHS else ""
-    return ", ".join(paths[:_MOST_PATHS]) + more
 
 
 def _print_list(heading: str, lines: list[str]) -> None:

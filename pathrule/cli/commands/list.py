@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 from pathrule.cli import output
 from pathrule.cli.record_options import option
-from pathrule.cli.record_output import kind_of, warn_of
+from pathrule.cli.record_output import kind_of
 from pathrule.operations.reading import CURRENT, list_records
 from pathrule.operations.record_views import RecordSummary
 from pathrule.operations.workspace import Workspace
@@ -31,7 +31,7 @@ def command(
         output.say("No record matches.")
     else:
         output.say('No records yet. Add one with `pathrule add memory "TITLE" --path PATH`.')
-    warn_of(found.problems)
+    output.notify(found.problems)
 
 
 def _row(record: RecordSummary) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from pathrule.records.model import Layer
 
 def command(
     record_id: options.Id,
-    paths: Annotated[options.Texts, typer.Argument(metavar="[PATH]...", help="Its new paths.")] = None,
+    paths: Annotated[options.Texts, typer.Argument(metavar="PATH", help="Its new paths.")] = None,
     no_path: options.NoPath = False,
     to: Annotated[Layer | None, options.option("--to", None, "Who has it from now on.")] = None,
     layer: options.InLayer = None,

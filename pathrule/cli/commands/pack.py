@@ -14,15 +14,17 @@ from pathrule.operations.packs.report import InstalledPack, PackReport
 from pathrule.operations.workspace import Workspace
 from pathrule.packs.source import Source, typed_source
 
-app = typer.Typer(help="A pack is a folder of records, copied into this repository.", no_args_is_help=True)
+app = typer.Typer(
+    help="A pack is a folder of records, copied into this repository.",
+    callback=output.help_if_bare,
+    invoke_without_command=True,
+)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="As `pathrule pack list` shows it.")]
 Ref = Annotated[str, typer.Option("--ref", metavar="REF", help="The git branch, tag or commit.")]
 Sha256 = Annotated[str, typer.Option("--sha256", metavar="HEX", help="The archive's checksum.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the preview, and write nothing.")]
-
-_MOST_PATHS = 2
 
 
 @app.command()
@@ -93,8 +95,7 @@ def list_(as_json: output.JsonFlag = False) -> None:
     output.print_table(
         ("BUILT IN", "WHAT IT GUARDS"), [(pack.name, pack.description) for pack in packs.built_in]
     )
-    for problem in packs.problems:
-        output.warn(problem)
+    output.notify(packs.notices)
 
 
 def _print_installed(pack: InstalledPack) -> None:
@@ -119,18 +120,19 @@ def _require_pin(source: Source, dry_run: bool) -> None:
 
 def _settle(proposal: proposals.Proposal, yes: bool, dry_run: bool, as_json: bool) -> None:
     report = proposal.report
-    asks = report.changes and not (yes or dry_run)
+    asks = report.changed and not (yes or dry_run)
     if asks and as_json:
         raise UserError("--json cannot ask; add --dry-run to preview, or --yes to write")
     if not as_json:
         _print_preview(report, in_full=dry_run or not yes)
     if asks:
         _confirm("Write these changes?", "nothing was written")
-    if report.changes and not dry_run:
+    if not dry_run:
         report = proposal.apply()
     if as_json:
         output.print_json(report)
     else:
+        output.notify(report.notices[len(proposal.report.notices) :])
         _print_outcome(report)
 
 
@@ -152,18 +154,15 @@ def _print_preview(report: PackReport, *, in_full: bool) -> None:
             each.id,
             f"{each.enforcement} rule" if each.type == "rule" else each.type,
             each.outcome,
-            _some(each.paths),
+            output.some(each.paths) or "(no path)",
         )
         for each in report.records
     ]
     output.print_table(("RECORD", "TYPE", "OUTCOME", "PATHS"), rows)
-    for line in [*(f"{each.id}: {each.reason}." for each in report.records if each.reason), *report.notes]:
-        output.say(line)
-
-
-def _some(paths: list[str]) -> str:
-    more = f" and {len(paths) - _MOST_PATHS} more" * (len(paths) > _MOST_PATHS)
-    return (", ".join(paths[:_MOST_PATHS]) or "(no path)") + more
+    for record in report.records:
+        if record.reason:
+            output.say(f"{record.id}: {record.reason}.")
+    output.notify(report.notices)
 
 
 def _print_outcome(report: PackReport) -> None:
@@ -172,9 +171,9 @@ def _print_outcome(report: PackReport) -> None:
         output.say(
             f"Settle each conflict with `pathrule pack update {report.name} --take ID` or `--keep ID`."
         )
-    if not report.written:
+    if report.dry_run or not report.changed:
         output.say(
-            "This was a dry run: nothing was written." if report.changes else "There is nothing to write."
+            "This was a dry run: nothing was written." if report.changed else "There is nothing to write."
         )
         return
     if counts["removed"]:

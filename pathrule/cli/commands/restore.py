@@ -13,7 +13,7 @@ from pathrule.operations.writing import restore_record
 
 
 def command(
-    record_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="The record's id.")] = None,
+    record_id: Annotated[str | None, typer.Argument(metavar="ID", help="The record's id.")] = None,
     layer: options.InLayer = None,
     as_json: output.JsonFlag = False,
 ) -> None:

@@ -29,7 +29,7 @@ def command(
     ] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="Records a page.")] = search.DEFAULT_LIMIT,
     offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
-    json: output.JsonFlag = False,
+    as_json: output.JsonFlag = False,
 ) -> None:
     result = search.search(
         Workspace.find(),
@@ -42,7 +42,7 @@ def command(
         offset=offset,
         progress=_show_progress,
     )
-    if json:
+    if as_json:
         output.print_json(result)
         return
     for found in result.records:
@@ -51,8 +51,7 @@ def command(
         output.say("No more records match." if offset else "No record matches.")
     if result.next_offset is not None:
         output.say(f"There are more: add --offset {result.next_offset}")
-    for notice in result.notices:
-        output.warn(notice)
+    output.notify(result.notices)
 
 
 def _print(found: search.Found) -> None:

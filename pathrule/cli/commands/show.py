@@ -8,7 +8,7 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli import record_options as options
-from pathrule.cli.record_output import kind_of, scope_of, warn_of
+from pathrule.cli.record_output import kind_of, scope_of
 from pathrule.operations.history import History, record_history
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordDetail
@@ -40,7 +40,7 @@ def command(
             output.say(f"{label:{_LABEL_WIDTH}}{' '.join(text.splitlines())}")
     if record.body:
         output.say(f"\n{record.body}")
-    warn_of(record.problems)
+    output.notify(record.problems)
 
 
 def _print_history(history: History) -> None:

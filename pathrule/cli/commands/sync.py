@@ -53,8 +53,7 @@ def _print(report: companions.SyncReport, *, as_diff: bool) -> None:
             "Out of date; run `pathrule sync`:" if report.dry_run else f"Companions on: {names or 'none'}."
         )
         for change in report.changes[:_FILES_LISTED]:
-            output.say(f"  {f'to {change.action}' if report.dry_run else f'{change.action}d'} {change.path}")
+            output.say(f"  {'to be ' * report.dry_run}{change.action} {change.path}")
         if len(report.changes) > _FILES_LISTED:
             output.say(f"  and {len(report.changes) - _FILES_LISTED:,} more")
-    for warning in report.warnings:
-        output.warn(f"warning: {warning}")
+    output.notify(report.notices)

@@ -10,19 +10,22 @@ from pathrule.operations.workspace import Workspace
 
 
 def command(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these rules.")] = None,
-    json: output.JsonFlag = False,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Only these rules.")] = None,
+    as_json: output.JsonFlag = False,
 ) -> None:
+    """Run the rules' own examples, without executing anything. Exits 1 if one does not hold."""
     results = run_examples(Workspace.find(), ids or ())
-    if json:
+    if as_json:
         output.print_json(results)
     else:
-        for notice in results.notices:
-            output.warn(notice)
-        for failure in results.failures:
+        output.notify(results.notices)
+        for failure in results.findings:
             output.say(f"{failure.file}: {failure.message}")
         if results.untested:
             output.say(f"Rules with checks but no examples: {', '.join(results.untested)}")
-        output.say(f"{results.examples - len(results.failures)} of {results.examples} examples hold.")
-    if results.failures:
+        if results.examples:
+            output.say(f"{results.examples - len(results.findings)} of {results.examples} examples hold.")
+        else:
+            output.say("There is no example to run. `pathrule edit ID --breaks COMMAND` adds one.")
+    if results.findings:
         raise typer.Exit(output.FINDINGS)

@@ -6,14 +6,13 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
-from pathrule.cli.record_output import warn_of
 from pathrule.operations.record_views import Counts, Tree
 from pathrule.operations.tree import record_tree
 from pathrule.operations.workspace import Workspace
 
 
 def command(
-    path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="Start here, not at the root.")] = None,
+    path: Annotated[str | None, typer.Argument(metavar="PATH", help="Start here, not at the root.")] = None,
     depth: Annotated[int | None, typer.Option(min=0, metavar="N", help="Go down N levels.")] = None,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -22,7 +21,7 @@ def command(
         output.print_json(tree)
         return
     output.print_table(("PATH", "RULES", "MEMORIES", "SKILLS", "WITH ALL BELOW"), _rows(tree))
-    warn_of(tree.problems)
+    output.notify(tree.problems)
 
 
 def _rows(tree: Tree) -> Iterator[tuple[object, ...]]:

@@ -42,7 +42,7 @@ def examine(workspace: Workspace) -> DoctorReport:
     ]
     return DoctorReport(
         root=workspace.root,
-        records=cache.record_count,
+        record_count=cache.record_count,
         clients=[each.client for each in in_use],
         hooks=probe.runs,
         findings=[each for each in found if not isinstance(each, Note)],

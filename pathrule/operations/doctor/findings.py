@@ -45,7 +45,7 @@ class HookRun(BaseModel):
 
 class DoctorReport(BaseModel):
     root: str
-    records: int
+    record_count: int
     clients: list[str]
     hooks: list[HookRun]
     findings: list[Finding]

@@ -73,7 +73,7 @@ class Plan:
 
     def finish(self, dry_run: bool) -> ImportReport:
         hints = [] if dry_run else commit(self.workspace, self.writes, compare=False)
-        notes = [ImportNote(**asdict(note)) for note in self.notes]
+        notes = [ImportNote.model_validate(asdict(note) | {"line": note.line or None}) for note in self.notes]
         return ImportReport(
             dry_run=dry_run, records=self.records, notes=notes, hints=list(dict.fromkeys(hints))
         )

@@ -28,7 +28,7 @@ class ImportedRecord(BaseModel):
 class ImportNote(BaseModel):
     kind: NoteKind
     file: str
-    line: int
+    line: int | None
     reason: str
 
 

@@ -14,13 +14,13 @@ from pathrule.packs.source import Source, built_in_names
 def list_packs(workspace: Workspace) -> PackList:
     packs = [fetch(Source(kind="builtin", location=name), workspace.root) for name in built_in_names()]
     built_in = [BuiltInPack(name=pack.name, description=pack.description) for pack in packs]
-    result = PackList(installed=[], built_in=built_in, problems=[])
+    result = PackList(installed=[], built_in=built_in, notices=[])
     manifests, here = Manifests(workspace.root), TeamRecords(workspace)
     for name in manifests.names():
         try:
             result.installed.append(_installed(name, manifests.load(name), here))
         except UserError as error:
-            result.problems.append(str(error))
+            result.notices.append(str(error))
     return result
 
 

@@ -81,7 +81,7 @@ class Plan:
             else:
                 new.append(theirs)
                 reason = "" if record.id == key else f"the id {key} is taken"
-                self._tell(record, "added", reason, diff(None, theirs))
+                self._tell(record, "created", reason, diff(None, theirs))
         self._accept(self.workspace.store.creation(new))
         for copy in (copy for key, copy in manifest.records.items() if key not in earlier):
             self._drop(copy)

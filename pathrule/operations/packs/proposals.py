@@ -37,6 +37,8 @@ class Proposal:
             self.report = work_out().report
 
     def apply(self) -> PackReport:
+        if not self.report.changed:
+            return self.report.model_copy(update={"dry_run": False})
         with self._workspace.store.locked():
             change = self._work_out()
             if change.report != self.report:
@@ -45,8 +47,8 @@ class Proposal:
                 write.apply()
             # Last, so that running the command again finishes what was cut short.
             Manifests(self._workspace.root).save(change.report.name, change.manifest)
-        notes = self.report.notes + after_writes(self._workspace, change.writes)
-        return self.report.model_copy(update={"written": True, "notes": notes})
+        notices = self.report.notices + after_writes(self._workspace, change.writes)
+        return self.report.model_copy(update={"dry_run": False, "notices": notices})
 
 
 def add(workspace: Workspace, source: Source, *, under: str = "", name: str = "") -> Proposal:
@@ -98,7 +100,7 @@ def remove(workspace: Workspace, name: str) -> Proposal:
     def work_out() -> _Change:
         manifest, plan = Manifests(workspace.root).load(name), Plan(workspace, name)
         plan.remove(manifest)
-        return _Change(_report(plan, manifest, [], changes=True), plan.writes, None)
+        return _Change(_report(plan, manifest, [], changed=True), plan.writes, None)
 
     return Proposal(workspace, work_out)
 
@@ -114,12 +116,12 @@ def _follow(plan: Plan, old: Manifest, pack: Pack) -> _Change:
         for target in bundle.record.supersedes
         if target not in ids
     ]
-    return _Change(_report(plan, new, notes, changes=bool(plan.writes) or new != old), plan.writes, new)
+    return _Change(_report(plan, new, notes, changed=bool(plan.writes) or new != old), plan.writes, new)
 
 
-def _report(plan: Plan, manifest: Manifest, notes: list[str], *, changes: bool) -> PackReport:
+def _report(plan: Plan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:
     facts = {"name": plan.name, "source": manifest.source, "under": manifest.under}
-    return PackReport.model_validate(facts | {"records": plan.records, "notes": notes, "changes": changes})
+    return PackReport.model_validate(facts | {"records": plan.records, "notices": notes, "changed": changed})
 
 
 def _folder(scope: str) -> str:

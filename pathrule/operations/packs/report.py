@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pathrule.packs.source import Source
 from pathrule.records.model import Enforcement, RecordType
 
-Outcome = Literal["added", "updated", "merged", "unchanged", "kept", "conflict", "removed", "missing"]
+Outcome = Literal["created", "updated", "merged", "unchanged", "kept", "conflict", "removed", "missing"]
 """`merged` has both sides' changes. `kept` and `conflict` stay as they are. `missing` was removed here."""
 
 
@@ -30,10 +30,10 @@ class PackReport(BaseModel):
     source: Source
     under: str
     records: list[PackRecord]
-    notes: list[str]
-    changes: bool
+    notices: list[str]
+    changed: bool
     """Whether there is anything to write."""
-    written: bool = False
+    dry_run: bool = True
 
 
 class InstalledPack(BaseModel):
@@ -54,4 +54,4 @@ class BuiltInPack(BaseModel):
 class PackList(BaseModel):
     installed: list[InstalledPack]
     built_in: list[BuiltInPack]
-    problems: list[str]
+    notices: list[str]

@@ -48,7 +48,7 @@ def retype(repo, name, old, new):
 
 
 def test_a_pack_is_copied_in_and_enforced(repo, house, claude):
-    assert pack(repo, "add", house.root) == {"api": "added", "why": "added", "ship": "added"}
+    assert pack(repo, "add", house.root) == {"api": "created", "why": "created", "ship": "created"}
     ship = saved(repo)["ship"]
     assert (ship.files, ship.executable) == ({"run.sh": b"one\n", "logo.png": b"\0\1"}, {"run.sh"})
     assert manifest(repo, "house")["source"] == {"kind": "folder", "location": "../house"}
@@ -104,7 +104,7 @@ def test_a_pack_is_rooted_under_a_path(repo, house):
 
 def test_an_id_that_is_taken_gets_the_packs_name_and_links_follow(repo, house):
     repo.record("memory", "API", "Ours.")
-    assert pack(repo, "add", house.root)["house-api"] == "added"
+    assert pack(repo, "add", house.root)["house-api"] == "created"
     why = saved(repo)["why"].record
     assert (why.links, why.body) == ({"explains": ("house-api",)}, "See [[house-api|api]].")
     retype(house, "rules/api.md", "One.", "First.")
@@ -117,7 +117,7 @@ def test_an_id_that_is_taken_gets_the_packs_name_and_links_follow(repo, house):
 def test_an_add_that_was_cut_short_is_finished_without_duplicates(repo, added):
     (repo.root / ".pathrule/packs/house.json").unlink()
     pathrule(repo.root, "remove", "ship")
-    assert pack(repo, "add", added.root) == {"api": "unchanged", "why": "unchanged", "ship": "added"}
+    assert pack(repo, "add", added.root) == {"api": "unchanged", "why": "unchanged", "ship": "created"}
 
 
 def test_a_pack_has_no_say_over_other_records(repo, house):
@@ -125,7 +125,7 @@ def test_a_pack_has_no_say_over_other_records(repo, house):
     house.write(
         {"rules/api.md": page(supersedes=["ours"], sources=[{"resource": "CLAUDE.md", "digest": "1"}])}
     )
-    assert "would supersede ours" in pathrule(repo.root, "pack", "add", house.root, "--yes").out
+    assert "would supersede ours" in pathrule(repo.root, "pack", "add", house.root, "--yes").err
     records = saved(repo)
     assert (records["api"].record.supersedes, records["api"].record.sources) == ((), ())
 
@@ -137,7 +137,7 @@ def test_a_merged_rule_whose_examples_fail_is_a_conflict(repo, added):
         {"rules/api.md": page(BODY, paths=["api"], examples=examples, **PROTECT), "memories/new.md": "New."}
     )
     outcomes = pack(repo, "update", "house")
-    assert (outcomes["api"], outcomes["new"]) == ("conflict", "added")
+    assert (outcomes["api"], outcomes["new"]) == ("conflict", "created")
 
 
 def test_an_update_merges_both_sides_and_keeps_comments(repo, added):
@@ -157,7 +157,7 @@ def test_an_update_merges_both_sides_and_keeps_comments(repo, added):
     )
     assert pack(repo, "update", "house") == {
         "api": "merged",
-        "new": "added",
+        "new": "created",
         "why": "unchanged",
         "ship": "merged",
     }
@@ -165,7 +165,7 @@ def test_an_update_merges_both_sides_and_keeps_comments(repo, added):
     assert (api.body, api.paths, api.priority) == ("First.\n\nTwo.\n\nThird.", ("api", "lib", "web"), "high")
     assert (ship.files, ship.extra) == ({"mine.txt": b"Mine.", "run.sh": b"two\n"}, {"license": "ISC"})
     assert "# Ours too." in repo.read(RULE)
-    assert not pathrule(repo.root, "pack", "update", "house", "--yes", "--json").json["changes"]
+    assert not pathrule(repo.root, "pack", "update", "house", "--yes", "--json").json["changed"]
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_removals_on_either_side_are_respected(repo, added):
     for name in ("rules/api.md", "memories/why.md"):
         (added.root / name).unlink()
     assert pack(repo, "update", "house") == {"ship": "missing", "api": "kept", "why": "removed"}
-    assert pack(repo, "update", "house", "--take", "ship") == {"ship": "added"}
+    assert pack(repo, "update", "house", "--take", "ship") == {"ship": "created"}
     assert pack(repo, "remove", "house") == {"ship": "removed"} and list(saved(repo)) == ["api"]
 
 

@@ -1,0 +1,57 @@
+"""How a command that cannot finish ends: what it prints, and its exit code."""
+
+import sys
+import traceback
+from contextlib import suppress
+from itertools import pairwise, takewhile
+
+import typer
+
+import pathrule
+from pathrule.cli import output
+from pathrule.errors import UserError
+
+USER_ERROR = 2
+BUG = 3
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+"""The last two are what a shell reports for a program that SIGINT or SIGPIPE ended."""
+
+
+def report(error: Exception, arguments: list[str]) -> int:
+    """Tell the user, and return the exit code."""
+    if isinstance(error, BrokenPipeError):
+        return CLOSED_PIPE
+    if isinstance(error, typer.Abort):
+        return INTERRUPTED
+    message = _expected(error)
+    code = BUG if message is None else USER_ERROR
+    if message is None:
+        output.warn("".join(traceback.format_exception(error)))
+        message = (
+            f"this is a bug in pathrule {pathrule.__version__}, on Python {sys.version.split()[0]} "
+            f"({type(error).__name__}: {error}); please report it with the traceback"
+        )
+    output.warn(f"error: {message}")
+    if _wants_json(arguments):
+        with suppress(OSError):  # It may be stdout that failed.
+            output.print_json({"error": message})
+    return code
+
+
+def _expected(error: Exception) -> str | None:
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    if isinstance(error, typer.TyperException):
+        cause = " ".join(error.format_message().replace("Value error, ", "").split())
+        command = getattr(getattr(error, "ctx", None), "command_path", "pathrule")
+        return f"{cause}{'.' * (cause[-1] not in '.?')} See `{command} --help`."
+    return None
+
+
+def _wants_json(arguments: list[str]) -> bool:
+    """Read from the words, since the line may be one that could not be parsed."""
+    options = list(takewhile("--".__ne__, arguments))
+    return not {"--json", "--format=json"}.isdisjoint(options) or ("--format", "json") in pairwise(options)
