@@ -37,9 +37,9 @@ def warn(text: str) -> None:
 def notify(notices: Sequence[str]) -> None:
     """What JSON has under `notices`. It goes to stderr, so that a pipe gets the result alone."""
     for notice in notices[:_NOTICES_SHOWN]:
-        warn(f"note: {notice}")
+        warn(f"notice: {notice}")
     if len(notices) > _NOTICES_SHOWN:
-        warn(f"note: there are {len(notices) - _NOTICES_SHOWN:,} more, which --json lists.")
+        warn(f"notice: there are {len(notices) - _NOTICES_SHOWN:,} more, which --json lists.")
 
 
 def help_if_bare(context: typer.Context) -> None:

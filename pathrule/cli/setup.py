@@ -36,7 +36,7 @@ def print_report(report: SetupReport, headline: str) -> None:
             output.say(f"  {change.action} {change.path}")
         if any(change.backup for change in report.changes):
             output.say(f"The earlier versions are in {backups.folder()}")
-    output.notify(report.warnings)
+    output.notify(report.notices)
     if report.next_steps and not report.dry_run:
         output.say("\nNext:")
         for number, step in enumerate(report.next_steps, 1):

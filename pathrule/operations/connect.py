@@ -92,7 +92,7 @@ class Connections:
         if not connected:
             reasons = "; ".join(f"{client}: {reason}" for client, reason in skipped.items())
             raise UserError(f"no client can take this server. {reasons}")
-        return self._finish(connected, dry_run, warnings=list(dict.fromkeys(warnings)), skipped=skipped)
+        return self._finish(connected, dry_run, notices=list(dict.fromkeys(warnings)), skipped=skipped)
 
     def remove(self, name: str, *, dry_run: bool = False) -> ConnectReport:
         _refuse_ours(name)

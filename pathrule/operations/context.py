@@ -33,7 +33,7 @@ class Applying(BaseModel):
     description: str
     layer: str
     priority: str
-    enforcement: str | None
+    enforcement: str
     """Of a rule."""
     paths: list[str]
     version: str
@@ -41,7 +41,7 @@ class Applying(BaseModel):
     """How a hook gives it, budget allowing. A skill's description stands for its body."""
     why: str
     body: str
-    changed: Authorship | None = None
+    last_change: Authorship | None = None
     """In a context of the past: the commit that had last changed the record."""
 
 
@@ -59,7 +59,7 @@ class Context(BaseModel):
     characters: int
     """What a hook's first answer holds of them, within its budget."""
     notices: list[str]
-    at: Authorship | None = None
+    as_of: Authorship | None = None
     """The commit whose records these are, in a context of the past."""
 
 
@@ -82,8 +82,8 @@ def explain_context(
     team = Workspace(workspace.root, workspace.cwd, None, ("team",))
     context = _explained(_View(team, paths, past.cache), prompt)
     for record in context.records:
-        record.changed = past.last_change(record.id, record.version)
-    context.at = Authorship.of(past.commit)
+        record.last_change = past.last_change(record.id, record.version)
+    context.as_of = Authorship.of(past.commit)
     return context
 
 
@@ -170,9 +170,8 @@ def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
 
 def _applying(entry: Entry, form: Literal["full", "title"], why: str) -> Applying:
     names = ("id", "type", "title", "description", "layer", "priority", "paths", "version", "body")
-    enforcement = entry.enforcement if entry.type == "rule" else None
     return Applying(
-        **{name: getattr(entry, name) for name in names}, enforcement=enforcement, form=form, why=why
+        **{name: getattr(entry, name) for name in names}, enforcement=entry.enforcement, form=form, why=why
     )
 
 

@@ -31,7 +31,7 @@ class SetupReport(BaseModel):
     clients: list[str]
     dry_run: bool
     changes: list[FileChange]
-    warnings: list[str] = []
+    notices: list[str] = []
     next_steps: list[str] = []
 
 
@@ -77,7 +77,7 @@ def init(
         clients=list(installers),
         dry_run=dry_run,
         changes=made,
-        warnings=list(dict.fromkeys(warnings)),
+        notices=list(dict.fromkeys(warnings)),
         next_steps=steps,
     )
 
@@ -113,7 +113,7 @@ def uninstall(
     generated = companions.plan_for(str(root), (), others=going)
     made = changes.finish(dry_run=dry_run) + companions.carry_out(generated, dry_run=dry_run)
     return SetupReport(
-        root=str(root), clients=removed, dry_run=dry_run, changes=made, warnings=generated.warnings
+        root=str(root), clients=removed, dry_run=dry_run, changes=made, notices=generated.warnings
     )
 
 

@@ -69,7 +69,7 @@ def test_a_command_is_written_in_each_clients_format(repo, monkeypatch):
 def test_a_url_has_its_token_by_reference(repo):
     report = connect(repo, "docs", "--url", "https://docs.invalid/mcp", "--token-env", "T", "--json").json
     found = entries(repo, "docs")
-    assert report["clients"] == CLIENTS and "T is not set" in report["warnings"][0]
+    assert report["clients"] == CLIENTS and "T is not set" in report["notices"][0]
     assert found[".mcp.json"]["headers"] == {"Authorization": "Bearer ${T}"}
     assert found[".codex/config.toml"] == {"url": "https://docs.invalid/mcp", "bearer_token_env_var": "T"}
 

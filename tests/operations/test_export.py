@@ -145,4 +145,4 @@ def test_a_bad_output_is_refused_even_with_force(full, tmp_path, arguments, caus
 def test_a_record_that_does_not_load_is_reported(full):
     full.write({".pathrule/rules/broken.md": "---\ntitle: Never closed\n"})
     outcome = pathrule(full.root, "export")
-    assert outcome.err.startswith("note: .pathrule/rules/broken.md:1:") and outcome.out.count("\n") == 5
+    assert outcome.err.startswith("notice: .pathrule/rules/broken.md:1:") and outcome.out.count("\n") == 5

@@ -27,7 +27,7 @@ def story(repo, record_id):
 
 def believed(repo, when, *arguments):
     records = pathrule(repo.root, "context", "--at", when, "--json", *arguments).json["records"]
-    return [(each["id"], each["body"], each["changed"]["author"]) for each in records]
+    return [(each["id"], each["body"], each["last_change"]["author"]) for each in records]
 
 
 @pytest.fixture

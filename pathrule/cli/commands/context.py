@@ -11,21 +11,21 @@ from pathrule.operations.workspace import Workspace
 
 def command(
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. They need not exist.")
+        list[str] | None, typer.Argument(metavar="PATH", help="Files or folders. They need not exist.")
     ] = None,
     prompt: Annotated[str, typer.Option(metavar="TEXT", help="Also show what this prompt would bring.")] = "",
     full: Annotated[bool, typer.Option("--full", help="Print each record's body too.")] = False,
     at: Annotated[
         str | None, typer.Option(metavar="REVISION|DATE", help="Use the team's records as they were then.")
     ] = None,
-    json: output.JsonFlag = False,
+    as_json: output.JsonFlag = False,
 ) -> None:
     context = explain_context(Workspace.find(), paths or [], prompt, at=at)
-    if json:
+    if as_json:
         output.print_json(context)
         return
-    if context.at:
-        output.say(f"The team's records as of {context.at}: {context.at.subject}\n")
+    if context.as_of:
+        output.say(f"The team's records as of {context.as_of}: {context.as_of.subject}\n")
     if not context.records:
         output.say("No record applies.")
     elif full:
@@ -41,14 +41,13 @@ def command(
         output.print_table(
             ("ID", "TITLE", "WHY"), [(each.id, each.title, each.why) for each in context.near_misses]
         )
-    for notice in context.notices:
-        output.warn(notice)
+    output.notify(context.notices)
 
 
 def _kind(record: Applying) -> str:
-    return f"{record.enforcement} rule" if record.enforcement else record.type
+    return f"{record.enforcement} rule" if record.type == "rule" else record.type
 
 
 def _why(record: Applying) -> str:
     why = record.why if record.form == "full" else f"title only: {record.why}"
-    return f"{why}; last changed in {record.changed}" if record.changed else why
+    return f"{why}; last changed in {record.last_change}" if record.last_change else why

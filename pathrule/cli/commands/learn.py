@@ -10,7 +10,9 @@ from pathrule.operations.workspace import Workspace
 
 
 def command(
-    limit: Annotated[int, typer.Option(metavar="N", help="Consider the best N lessons.")] = DEFAULT_LIMIT,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", help="Consider the best N lessons.")
+    ] = DEFAULT_LIMIT,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be saved.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -21,8 +23,7 @@ def command(
     for draft in learned.drafts:
         lines = (draft.title, f"For {', '.join(draft.paths)}", *filter(None, draft.body.splitlines()))
         output.say("\n  ".join((draft.id, *lines)) + "\n")
-    for notice in learned.notices:
-        output.warn(f"note: {notice}")
+    output.notify(learned.notices)
     saved = f"{'Would save' if dry_run else 'Saved'} {len(learned.drafts)} as drafts"
     output.say(f"Read {learned.commits:,} commits. {saved if learned.drafts else 'Nothing new to learn'}.")
     if learned.known:

@@ -14,11 +14,15 @@ _SHOWN = 50
 
 def command(
     kind: Annotated[
-        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only findings of this kind.")
+        list[str] | None,
+        typer.Option("--kind", metavar="KIND", help="Only findings of this kind. Repeatable."),
     ] = None,
     dismissed: Annotated[bool, typer.Option("--dismissed", help="List the dismissed findings.")] = False,
     limit: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help=f"List at most N. Default: {_SHOWN}; in JSON, all.")
+        int | None,
+        typer.Option(
+            "--limit", "-n", min=0, metavar="N", help=f"List at most N. Default: {_SHOWN}; in JSON, all."
+        ),
     ] = None,
     apply: Annotated[str | None, typer.Option(metavar="FINDING", help="Make the fix.")] = None,
     keep: Annotated[
@@ -33,6 +37,7 @@ def command(
     reopen: Annotated[str | None, typer.Option(metavar="FINDING", help="Undo a dismissal.")] = None,
     as_json: output.JsonFlag = False,
 ) -> None:
+    """Find records that have gone stale, and settle each finding. Exits 1 if one needs mending."""
     given: dict[Action, str | None] = {"apply": apply, "verify": verify, "dismiss": dismiss, "reopen": reopen}
     asked = [(finding, action) for action, finding in given.items() if finding is not None]
     if len(asked) > 1:
@@ -57,8 +62,7 @@ def _print(result: Review, dismissed: bool) -> None:
             output.say(f"  {record.type} {record.id}: {record.title}")
         output.say(f"  {finding.evidence}")
         output.say(f"  {'--apply' if 'apply' in finding.actions else 'By hand'}: {finding.fix}\n")
-    for notice in result.notices:
-        output.warn(f"note: {notice}")
+    output.notify(result.notices)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in result.counts.items())
     aside = f" {result.dismissed:,} dismissed; see --dismissed." if result.dismissed and not dismissed else ""
     output.say(f"{'Dismissed' if dismissed else 'Findings'}: {counts or 'none'}.{aside}")

@@ -27,7 +27,9 @@ def command(
             "--status", metavar="STATUS", help="stable (default), draft, deprecated or all. Repeatable."
         ),
     ] = None,
-    limit: Annotated[int, typer.Option(metavar="N", help="Records a page.")] = search.DEFAULT_LIMIT,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", help="Records a page.")
+    ] = search.DEFAULT_LIMIT,
     offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
     as_json: output.JsonFlag = False,
 ) -> None:

@@ -49,8 +49,7 @@ def _print_history(history: History) -> None:
     for revision in history.revisions:
         output.say(f"{revision.action.capitalize()} ({revision}) {revision.subject or ''}".rstrip())
         output.say(indent(f"{revision.file}\n{revision.diff}".rstrip(), "    ") + "\n")
-    for notice in history.notices:
-        output.warn(f"note: {notice}")
+    output.notify(history.notices)
 
 
 def _facts(record: RecordDetail) -> Iterator[tuple[str, str | None]]:
