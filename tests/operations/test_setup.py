@@ -135,7 +135,7 @@ def test_a_changed_file_keeps_its_mode_and_is_backed_up_in_private(repo, home):
 
 def test_comments_stay_and_the_user_hears_that_the_client_will_not_read_them(repo):
     repo.write({SETTINGS: '{\n  // mine\n  "model": "opus"\n}\n'})
-    assert f"warning: {SETTINGS}:2: the client skips this whole file" in init(repo.root).err
+    assert f"notice: {SETTINGS}:2: the client skips this whole file" in init(repo.root).err
     assert "// mine" in repo.read(SETTINGS)
 
 
