@@ -40,7 +40,7 @@ class App:
             version=pathrule.__version__,
             instructions=INSTRUCTIONS,
             lifespan=self._lifespan,
-            get_tool_input_schema=lambda name: None,
+            get_tool_input_schema=lambda name: None,  # Or each HTTP call would list the tools first.
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=self._list_resources,
@@ -63,7 +63,8 @@ class App:
             tasks.cancel_scope.cancel()
 
     async def _refresh_companions(self) -> None:
-        with anyio.CancelScope(shield=True), suppress(UserError):
+        """Records may have changed while no server ran. Without a store there is nothing to do."""
+        with anyio.CancelScope(shield=True), suppress(UserError, OSError):
             for hint in await self._workers.run(lambda found: companions.refresh(found.root), writes=True):
                 _logger.warning(hint)
 
@@ -132,7 +133,7 @@ class App:
     async def _listen(
         self, context: Context, params: types.SubscriptionsListenRequestParams
     ) -> types.SubscriptionsListenResult:
-        await self._watcher.look()
+        await self._watcher.look()  # So that the stream tells of exactly what changes from now on.
         return await self.streams(context, params)
 
     def _serve_legacy_session(self) -> None:
