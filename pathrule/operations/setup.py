@@ -24,6 +24,8 @@ from pathrule.runtime.places import STORE, find_root
 
 _CONFIG = f"{STORE}/config.toml"
 _DEFAULT_CLIENT = "claude"
+_MOST_CHECKED = 50
+"""The clients' own files come first. Companions may be too many for one command line."""
 
 
 class SetupReport(BaseModel):
@@ -70,7 +72,8 @@ def init(
     if not user and anything_to_import(root):
         steps.append("Bring in the instruction files that you have: `pathrule import --dry-run` shows how.")
     local = _local_files(root, installers.values())
-    if not user and any(change.path not in local for change in made):
+    if shared := [] if user else [change.path for change in made if change.path not in local]:
+        warnings += _kept_from_the_team(root, shared)
         steps.append("Commit the changes. Everyone else then runs `pathrule init` once in their clone.")
     return SetupReport(
         root=str(root),
@@ -203,6 +206,18 @@ def _ignore_local_files(root: Path, changes: Changes, installers: Iterable[Insta
             git(str(root), "check-ignore", "--quiet", "--no-index", "--", rule.ignored)
         except GitError:
             changes.install(rule)
+
+
+def _kept_from_the_team(root: Path, paths: Sequence[str]) -> list[str]:
+    """Many repositories ignore a client's whole folder, and `git add` then passes over it in silence."""
+    try:
+        ignored = git(str(root), "-c", "core.quotePath=false", "check-ignore", "--", *paths[:_MOST_CHECKED])
+    except GitError:
+        return []
+    return [
+        f"git ignores {path}, so other clones and worktrees will lack it. Share it with `git add -f {path}`."
+        for path in os.fsdecode(ignored).splitlines()
+    ]
 
 
 def _stop_ignoring(root: Path, changes: Changes, installers: Iterable[Installer]) -> None:

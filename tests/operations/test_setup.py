@@ -59,6 +59,12 @@ def test_init_works_outside_git_and_with_no_client_named(tmp_path):
     assert pathrule(tmp_path / "plain/sub", "init", "--json").json["changes"] == []
 
 
+def test_a_shared_file_that_git_ignores_is_pointed_out(repo):
+    repo.write({".gitignore": ".claude/\n"})
+    [notice] = [line for line in init(repo.root).err.splitlines() if "git ignores" in line]
+    assert f"`git add -f {SETTINGS}`" in notice
+
+
 def test_a_second_run_changes_nothing(repo, home):
     repo.write({SETTINGS: THEIRS})
     init(repo.root)
