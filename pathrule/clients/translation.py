@@ -159,6 +159,8 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
         plan.look(os.path.join(path, folder_of(text(arguments, *_PATTERN))))
     elif use == "Grep" or (use == "Read" and named):
         plan.read(path)
+        if folder := folder_of(text(arguments, "glob", "include")):
+            plan.look(os.path.join(path, folder))
     elif use == "Delete" and named:
         plan.delete(path)
     elif use == "Patch":

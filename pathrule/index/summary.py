@@ -20,7 +20,8 @@ Known = dict[str, tuple[int, str, int, tuple[tuple[int, str, str], ...]]]
 """For each file: its stamp, its record's version and number ("" and 0 without one), and its faults."""
 
 FEW_FILES = 64
-"""A store this small is cheap to check in full on every call."""
+FEW_RULES = 128
+"""So many files, or else so many rules, are cheap to check on every call."""
 _PROBLEMS_ANNOUNCED = 5
 _MAP_PLACES = 16
 _GUARDED_FOLDERS = 24
@@ -65,8 +66,10 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
 
 def _watched(survey: Survey, known: Known) -> dict[str, int]:
     """A file without a record has no scope to bring it to a call's notice, so it is always watched."""
-    always = list(known) if len(known) <= FEW_FILES else [path for path in known if not known[path][2]]
-    watched = survey.watched | {path: known[path][0] for path in always[:FEW_FILES]}
+    rules = [path for path in known if survey.files[path].file.type == "rule"]
+    always = [path for path in known if not known[path][2]][:FEW_FILES]
+    always += list(known) if len(known) <= FEW_FILES else rules if len(rules) <= FEW_RULES else []
+    watched = survey.watched | {path: known[path][0] for path in always}
     is_partial = any(path not in known or known[path][0] != seen.stamp for path, seen in survey.files.items())
     return {survey.root: UNSETTLED} if is_partial else watched
 

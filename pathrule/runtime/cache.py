@@ -92,13 +92,14 @@ class Cache:
         prefixes = _prefixes(parts)
         return self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
 
-    def checking_below(self, parts: Parts) -> list[Entry]:
-        """The rules with checks whose scope could hold this folder or something inside it."""
+    def below(self, parts: Parts, *, checked_only: bool = False) -> list[Entry]:
+        """The records whose scope could hold this folder or something inside it."""
         prefixes = _prefixes(parts)
         start = prefixes[-1] + "/" if parts else ""
         scopes = _IN_SCOPE.format(_marks(prefixes)) + " OR prefix BETWEEN ? AND ?"
         found = self._entries(
-            f"WHERE checked AND number IN ({scopes})", [*prefixes, start, start + "\U0010ffff"]
+            f"WHERE checked >= {checked_only:d} AND number IN ({scopes})",
+            [*prefixes, start, start + "\U0010ffff"],
         )
         return [entry for entry in found if entry.reaches_below(parts)]
 

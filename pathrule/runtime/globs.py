@@ -23,7 +23,7 @@ def translate(scope: str) -> list[Pattern]:
         segments = [segment for segment in text.split("/") if segment not in ("", ".")]
         if "/" not in text and has_wildcard(text):
             segments.insert(0, ANY_DEPTH)
-        while segments and segments[-1] == ANY_DEPTH:
+        while segments[-1:] == [ANY_DEPTH] or segments[-2:] == [ANY_DEPTH, "*"]:
             segments.pop()
         patterns.append(tuple(segments))
     return list(dict.fromkeys(patterns))

@@ -15,7 +15,7 @@ def tidy() -> None:
     state, cache, now = state_folder(), cache_folder(), time.time()
     marker = os.path.join(state, "tidied")
     days_kept = {
-        os.path.join(cache, "pending"): 1,
+        os.path.join(state, "pending"): 1,
         os.path.join(state, "kept"): 14,
         os.path.join(state, "reports"): 14,
         os.path.join(state, "sessions"): 30,

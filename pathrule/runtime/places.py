@@ -53,12 +53,20 @@ def _writable(folder: str, kind: str) -> str:
     """The folder or, under a home that cannot be written, a private stand-in among the temporary files."""
     if os.access(folder, os.W_OK) or _make_private(folder) or sys.platform == "win32":
         return folder
-    temporary = os.environ.get("TMPDIR", "")
-    spare = os.path.join(temporary if os.path.isabs(temporary) else "/tmp", f"pathrule-{kind}-{os.getuid()}")
+    spare = f"{_stand_ins()}{kind}-{os.getuid()}"
     if not _make_private(spare):
         return folder
     status = os.lstat(spare)
     return spare if status.st_uid == os.getuid() and not status.st_mode & 0o077 else folder
+
+
+def is_stand_in(path: str) -> bool:
+    return path.startswith(_stand_ins() + "state-")
+
+
+def _stand_ins() -> str:
+    temporary = os.environ.get("TMPDIR", "")
+    return os.path.join(temporary if os.path.isabs(temporary) else "/tmp", "pathrule-")
 
 
 def _make_private(folder: str) -> bool:

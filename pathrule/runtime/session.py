@@ -6,7 +6,7 @@ import marshal
 import os
 
 from pathrule.runtime.locks import lock
-from pathrule.runtime.places import digest, state_folder
+from pathrule.runtime.places import digest, is_stand_in, state_folder
 from pathrule.runtime.wording import MARK, joined, shortened, size
 
 TYPE_CHECKING = False
@@ -35,7 +35,9 @@ class Session:
         self.unread: dict[Key, float] = {}
         """Those that come with a tool's result and that the model has yet to see, and since when."""
         self.named: set[Key] = set()
-        """Versions that arrived only as a title or an opening."""
+        """Versions that arrived only as a title."""
+        self.opened: set[Key] = set()
+        """Versions that a smaller budget cut to their opening, and that a touch will bring whole."""
         self.said: set[str] = set()
         """Names of what is said only once, such as the introduction or a skill's body."""
         self.generations: dict[str, int] = {}
@@ -94,6 +96,11 @@ class SessionFile:
     @property
     def is_open(self) -> bool:
         return self._descriptor >= 0
+
+    @property
+    def is_lasting(self) -> bool:
+        """A sandbox may give each call a temporary folder of its own."""
+        return self.is_open and not is_stand_in(self._path)
 
     def __enter__(self) -> SessionFile:
         return self

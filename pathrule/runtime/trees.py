@@ -49,7 +49,7 @@ class WorkTree:
 
     def checking_below(self, parts: Parts) -> list[Entry]:
         """The rules in force whose checks could apply inside this folder."""
-        return self._verified(lambda: self.cache.checking_below(parts))
+        return self._verified(lambda: self.cache.below(parts, checked_only=True))
 
     def committed_in(self, folder: str) -> set[str] | None:
         """The paths directly inside a folder that HEAD has; None if git cannot be asked."""

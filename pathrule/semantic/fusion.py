@@ -28,7 +28,7 @@ def fuse_hits(by_words: Sequence[Hit], by_meaning: Sequence[int]) -> list[Hit]:
     for number, score in fuse(known, by_meaning).items():
         was = known.get(number) or Hit(number, 0.0, [])
         hit = Hit(number, score, was.words)
-        if was.confidence == SURE or (was is agreed and was.confidence == LIKELY):
+        if was.confidence == SURE or (was is agreed and was.words and was.confidence == LIKELY):
             hit.confidence = SURE
         elif was.confidence == LIKELY or number in by_meaning:
             hit.confidence, hit.doubt = LIKELY, was.doubt if was.words else "shares no telling word"

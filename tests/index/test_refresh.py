@@ -120,7 +120,8 @@ def test_rules_hold_and_records_come_once_without_a_home(repo, claude, monkeypat
     monkeypatch.setenv("HOME", os.devnull)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     repo.record("rule", "gen", "ZQGEN", paths=["gen"], **PROTECT)
-    assert ["ZQGEN" in claude.read("gen/a").text for _ in range(2)] == [True, False]
+    first, second = claude.read("gen/a"), claude.read("gen/a")
+    assert "ZQGEN" in first.text and "cannot be written" in first.notice and second.text + second.notice == ""
     assert claude.write("gen/a").decision == "deny"
 
 
@@ -146,3 +147,12 @@ def test_links_in_a_body_are_found_outside_code(repo):
     repo.record("memory", "a", body)
     targets = fresh_cache(str(repo.root)).rows("SELECT target FROM links ORDER BY target")
     assert targets == [("one",), ("two",)]
+
+
+def test_a_widened_rule_is_in_force_in_a_large_store(repo, claude):
+    for n in range(70):
+        repo.record("memory", f"m{n}", paths=["x"])
+    repo.record("rule", "r", paths=["a"], **PROTECT)
+    settle(repo)
+    repo.record("rule", "r", paths=["a", "b"], **PROTECT)
+    assert claude.write("b/x").decision == "deny"

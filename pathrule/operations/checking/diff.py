@@ -11,6 +11,7 @@ from pathrule.operations.checking.results import Breach, CheckResult, Waiver
 from pathrule.operations.checking.revisions import Comparison
 from pathrule.operations.checking.weakening import weakened_rules
 from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Record
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.checks.differences import Difference, pair_renames
 from pathrule.runtime.checks.judge import Judge
@@ -40,8 +41,15 @@ def check_diff(
         paths = comparison.paths()
         result = _judged(cache, comparison, paths)
         result.waivers = list(waivers.in_message(message, "message"))
+        files = list(cache.part("files"))
+        if staged:
+            unstaged = Comparison(workspace.root, comparison.new, "")
+            lifted = weakened_rules(unstaged, unstaged.paths(), files)
+            _hold_to([rule for rule, _ in lifted], result, cache, comparison, paths)
         if base is not None:
-            _add_weakened(result, cache, comparison, paths)
+            weakened = list(weakened_rules(comparison, paths, files))
+            result.findings += [breach for _, breach in weakened]
+            _hold_to([rule for rule, _ in weakened], result, cache, comparison, paths)
             result.waivers += waivers.in_commits(workspace.root, comparison.old)
     except GitError as error:
         raise UserError(str(error)) from None
@@ -82,11 +90,11 @@ def _judged(cache: Cache, comparison: Comparison, paths: list[str]) -> CheckResu
     )
 
 
-def _add_weakened(result: CheckResult, cache: Cache, comparison: Comparison, paths: list[str]) -> None:
-    """A weakened rule is a finding, and the rest of the diff is held to it as it was."""
-    weakened = list(weakened_rules(comparison, paths, list(cache.part("files"))))
-    result.findings += [breach for _, breach in weakened]
-    if weakened:
-        earlier = trial_cache(cache.root, [rule for rule, _ in weakened], ignores_case=cache.ignores_case)
+def _hold_to(
+    rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison, paths: list[str]
+) -> None:
+    """Also judge the diff by rules as they were, before the working tree weakened them."""
+    if rules:
+        earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
         findings = result.findings + _judged(earlier, comparison, paths).findings
         result.findings = list({finding.message: finding for finding in findings}.values())

@@ -10,12 +10,16 @@ from collections.abc import Callable, Iterator
 from pathrule.operations.checking.results import Breach
 from pathrule.operations.checking.revisions import Comparison
 from pathrule.records.layout import FOLDERS, RecordFile
-from pathrule.records.model import Record
+from pathrule.records.model import Record, RecordType
 from pathrule.records.reader import parse_record
 from pathrule.records.strength import weakens
 from pathrule.runtime.places import STORE
 
-_RULES = f"{STORE}/{FOLDERS['rule']}/"
+_FOLDERS: dict[str, RecordType] = {
+    f"{STORE}/{FOLDERS['rule']}/": "rule",
+    f"{STORE}/{FOLDERS['memory']}/": "memory",
+}
+"""A file among the memories is a rule too, if it says so."""
 _LINK = re.compile(rb"[^\n\0]{1,1000}")
 
 
@@ -29,7 +33,9 @@ def weakened_rules(
     root = comparison.root
     linked = filter(os.path.islink, files)
     paths = [
-        path for path in changed if path.startswith(_RULES) and path.lower().endswith((".md", ".markdown"))
+        path
+        for path in changed
+        if path.startswith(tuple(_FOLDERS)) and path.lower().endswith((".md", ".markdown"))
     ]
     paths += [os.path.relpath(file, root).replace(os.sep, "/") for file in linked if file.startswith(root)]
     old, new = (_records(root, paths, read) for read in (comparison.old_contents, comparison.new_contents))
@@ -52,9 +58,8 @@ def _records(root: str, paths: list[str], read: Callable[[list[str]], dict[str, 
     targets = read([target for target in links.values() if not target.startswith(("..", "/"))])
     records = {}
     for path, content in contents.items():
-        file = RecordFile(
-            os.path.join(root, path), posixpath.basename(path).rpartition(".")[0], "rule", "team"
-        )
+        kind = _FOLDERS.get("/".join(path.split("/")[:2]) + "/", "memory")
+        file = RecordFile(os.path.join(root, path), posixpath.basename(path).rpartition(".")[0], kind, "team")
         if record := parse_record(targets.get(links.get(path, ""), content), file)[0]:
             records[path] = record
     return records

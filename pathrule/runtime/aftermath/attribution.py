@@ -15,38 +15,72 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.aftermath.history import History
     from pathrule.runtime.aftermath.snapshot import TreeState
+    from pathrule.runtime.aftermath.status import Status
     from pathrule.runtime.trees import WorkTree
 
 _CLOCK_SLACK_NS = 2_000_000_000
 
 
-def own_differences(
-    tree: WorkTree, state: TreeState, head: str, suspects: list[str], history: History
-) -> list[Difference]:
-    """`suspects` are the paths that may have changed, and `head` is the commit that is checked out now."""
-    paths = [path for path in suspects if path not in history.brought and is_guarded(Spot(tree, path))]
-    commits = {state["head"], head, *(commit for path in paths for commit in history.committed.get(path, ()))}
-    blobs = {commit: read_blobs(tree.root, commit, paths) for commit in commits}
-    differences = []
-    for path in paths:
-        spot = Spot(tree, path)
-        base, left_in = history.committed.get(path, (head if history.moved else state["head"], ""))
+class Attribution:
+    """Sorts the paths that may have changed.
+
+    own        What the command wrote itself.
+    discarded  Uncommitted edits that a move, such as `git reset --hard`, threw away.
+    """
+
+    def __init__(
+        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], history: History
+    ) -> None:
+        self._state, self._now, self._history = state, now, history
+        self.own: list[Difference] = []
+        self.discarded: list[Difference] = []
+        spots = [spot for spot in (Spot(tree, path) for path in suspects) if is_guarded(spot)]
+        if not spots:
+            return
+        paths = [spot.path for spot in spots]
+        self._merged, self._stashed = history.merged(), history.stashed()
+        pairs = [(state["head"], now.head), *self._merged, *history.committed.values()]
+        self._blobs = {
+            commit: read_blobs(tree.root, commit, paths) for commit in {c for pair in pairs for c in pair}
+        }
+        for spot in spots:
+            self._sort(spot)
+        pair_renames(self.own)
+
+    def _sort(self, spot: Spot) -> None:
+        path, state, history = spot.path, self._state, self._history
+        base, left_in = history.committed.get(path, (self._now.head if history.moved else state["head"], ""))
         was, kept = state["files"].get(path, (None, ""))
-        at_start, at_base = blobs[state["head"]].get(path), blobs[base].get(path)
+        at_start, at_base = self._blobs[state["head"]].get(path), self._blobs[base].get(path)
         before = at_base if was is None else None if was == ABSENT else read_file(kept) if kept else UNREAD
-        after = blobs[left_in].get(path) if left_in else read_file(spot.absolute)
+        after = self._blobs[left_in].get(path) if left_in else read_file(spot.absolute)
+        if before == after and (after != UNREAD or history.moved):
+            return
         if was is None and not left_in and _untouched_since(spot, state["taken_ns"]):
-            continue
-        if before == after != UNREAD:
-            continue
-        if history.moved:
-            # It is the version of either commit, or an uncommitted edit that git carried across.
-            carried = was is not None and at_start != at_base
-            if carried or _same(after, at_base) or (was is None and _same(after, at_start)):
-                continue
-        differences.append(Difference(spot, before, after, committed=at_base is not None, kept=kept))
-    pair_renames(differences)
-    return differences
+            return
+        if self._came_with_a_merge(path, at_base, after, was_clean=was is None):
+            return
+        difference = Difference(spot, before, after, committed=at_base is not None, kept=kept)
+        is_a_commits = history.moved and (_same(after, at_base) or (was is None and _same(after, at_start)))
+        if is_a_commits and (was is None or path in self._stashed):
+            return
+        if is_a_commits and (at_start, at_base) != (None, None):
+            self.discarded += [] if path in history.committed or _same(before, at_start) else [difference]
+        elif not (history.moved and was is not None and at_start != at_base):
+            # Otherwise it is an uncommitted edit that git carried over to another version of the file.
+            self.own.append(difference)
+
+    def _came_with_a_merge(
+        self, path: str, ours: bytes | None, after: bytes | None, *, was_clean: bool
+    ) -> bool:
+        """It is the other side's version or, where both sides changed it, may be git's blend of the two."""
+        if path in self._now.unmerged and (was_clean or self._history.moved):
+            return True
+        for start, end in self._merged:
+            common, theirs = self._blobs[start].get(path), self._blobs[end].get(path)
+            if common != theirs and (_same(after, theirs) or (was_clean and ours not in (common, theirs))):
+                return True
+        return False
 
 
 def _same(one: bytes | None, other: bytes | None) -> bool:

@@ -5,19 +5,17 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.commands import operands, program_name
-from pathrule.runtime.git import GitRefused, git_fields
+from pathrule.runtime.git import GitRefused, git, git_fields
 from pathrule.runtime.places import git_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command
     from pathrule.runtime.aftermath.snapshot import Snapshot, TreeState
-    from pathrule.runtime.aftermath.status import Status
 
-_MERGES = {"merge", "pull", "rebase", "cherry-pick", "revert", "stash"}
+_MERGES = {"merge", "pull", "rebase", "cherry-pick"}
 """These can leave other commits' changes in the work tree without moving HEAD."""
 _MOVES = {*_MERGES, "checkout", "switch", "reset", "bisect"}
-_OWN_ENTRIES = ("commit:", "commit (amend):", "commit (initial):", "am:")
+_OWN_ENTRIES = ("commit:", "commit (amend):", "commit (initial):", "revert:", "am:")
 _STASHES_LOOKED_AT = 5
 EMPTY = ""
 """Stands for the commit before the first."""
@@ -41,53 +39,74 @@ class History:
     moved      HEAD went to other commits, or something was stashed.
     committed  Each path in the command's own commits, with the commit before the first that has it,
                and the last that has it if HEAD then moved on.
-    brought    Paths whose new content a merge or a stash left in the work tree.
     """
 
-    def __init__(self, snapshot: Snapshot, state: TreeState, now: Status, pathspecs: list[str]) -> None:
-        self._root, self._pathspecs = state["root"], pathspecs
-        verbs = {_git_verb(command) for command in snapshot["commands"]}
-        steps = _entries(os.path.join(git_folder(self._root) or "", "logs", "HEAD"), state["reflog_size"])
-        if not steps and now.head != state["head"]:
-            steps = [(state["head"], now.head, "checkout:" if verbs & _MOVES else "commit:")]
-        self.moved = log_positions(self._root)[1] != state["stashes"] or bool(verbs & _MERGES)
+    def __init__(self, snapshot: Snapshot, state: TreeState, head: str, pathspecs: list[str]) -> None:
+        self._root, self._pathspecs, self._state = state["root"], pathspecs, state
+        self._folder = git_folder(self._root) or self._root
+        self._git = [
+            operands(words) or [""] for words in snapshot["commands"] if program_name(words[0]) == "git"
+        ]
+        verbs = {words[0] for words in self._git}
+        steps = _entries(os.path.join(self._folder, "logs", "HEAD"), state["reflog_size"])
+        if not steps and head != state["head"]:
+            steps = [(state["head"], head, "checkout:" if verbs & _MOVES else "commit:")]
+        self._stashes = log_positions(self._root)[1]
+        self.moved = self._stashes != state["stashes"] or bool(verbs & _MERGES)
         self.committed: dict[str, tuple[str, str]] = {}
         for position, (old, new, message) in enumerate(steps):
             if not message.startswith(_OWN_ENTRIES):
                 self.moved = True
                 continue
             left = any(not later.startswith(_OWN_ENTRIES) for _, _, later in steps[position + 1 :])
-            for path in self.changed(old, new):
+            for path in self._changed(old, new):
                 self.committed[path] = self.committed.get(path, (old,))[0], new if left else ""
-        self.brought = set(now.settled) if verbs & _MERGES and "add" not in verbs else set()
-        if any(
-            _git_verb(words) == "stash" and {"pop", "apply"} & set(words) for words in snapshot["commands"]
-        ):
-            self.brought.update(path for stash in state["stashes"] for path in self._stashed(stash))
-        self.only_git = bool(verbs & _MERGES) and not snapshot["writes"] and _all_git(snapshot)
 
-    def changed(self, old: str, new: str) -> list[str]:
+    def stashed(self) -> set[str]:
+        """The paths that went into a new stash."""
+        new = [stash for stash in self._stashes if stash not in self._state["stashes"]]
+        return {path for stash in new for pair in self._stash_sides(stash) for path in self._changed(*pair)}
+
+    def merged(self) -> list[tuple[str, str]]:
+        """The changes that git may have brought into the work tree without moving HEAD to them.
+
+        Each is a pair of commits, from and to: of a stash, a squash, or a merge that is not committed.
+        """
+        applies = any(words[0] == "stash" and words[1:2] in (["apply"], ["pop"]) for words in self._git)
+        stashes = [each for each in self._state["stashes"] if applies or each not in self._stashes]
+        pairs = [pair for stash in stashes for pair in self._stash_sides(stash)]
+        named = [("merge", "MERGE_HEAD"), ("cherry-pick", "CHERRY_PICK_HEAD"), ("cherry-pick", "REBASE_HEAD")]
+        named = [(verb, name) for verb, name in named if os.path.exists(os.path.join(self._folder, name))]
+        for verb, *names in self._git:
+            if verb in ("merge", "cherry-pick", "pull"):
+                named += [(verb, name) for name in (["FETCH_HEAD"] if verb == "pull" else names[:3])]
+        for verb, name in named:
+            if commit := self._ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"):
+                picked = verb == "cherry-pick"
+                start = (
+                    ("rev-parse", "--verify", f"{commit}^")
+                    if picked
+                    else ("merge-base", commit, self._state["head"])
+                )
+                pairs.append((self._ask(*start), commit))
+        return pairs
+
+    def _stash_sides(self, stash: str) -> list[tuple[str, str]]:
+        """A stash's third parent holds its untracked files."""
+        untracked = self._ask("rev-parse", "--verify", f"{stash}^3")
+        return [(f"{stash}^", stash), *([(EMPTY, untracked)] if untracked else [])]
+
+    def _changed(self, old: str, new: str) -> list[str]:
         """The guarded paths that differ between two commits."""
         commits = ["--root", new] if old == EMPTY else [old, new]
         listing = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--no-renames")
         return git_fields(self._root, *listing, *commits, "--", *self._pathspecs) if new != EMPTY else []
 
-    def _stashed(self, stash: str) -> list[str]:
+    def _ask(self, *question: str) -> str:
         try:
-            untracked = git_fields(self._root, "ls-tree", "-r", "-z", "--name-only", f"{stash}^3")
-        except GitRefused:
-            untracked = []
-        return self.changed(f"{stash}^", stash) + untracked
-
-
-def _all_git(snapshot: Snapshot) -> bool:
-    return all(
-        commands and _git_verb(commands[0]) in {*_MOVES, "commit"} for _, commands in snapshot["opaque"]
-    )
-
-
-def _git_verb(command: Command) -> str:
-    return "".join(operands(command)[:1]) if program_name(command[0]) == "git" else ""
+            return git(self._root, *question).decode().strip()
+        except (GitRefused, ValueError):
+            return EMPTY
 
 
 def _entries(reflog: str, offset: int) -> list[tuple[str, str, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.places import cache_folder, digest
+from pathrule.runtime.places import digest, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,8 +12,10 @@ if TYPE_CHECKING:
 
 
 def pending_folder() -> str:
-    return os.path.join(cache_folder(), "pending")
+    return os.path.join(state_folder(), "pending")
 
 
 def pending_file(event: Event) -> str:
-    return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))
+    return os.path.join(
+        state_folder(), "pending", digest(f"{event.client}\0{event.session}\0{event.call.id}")
+    )

@@ -9,14 +9,20 @@ from pathrule.runtime.checks.reports import Report, fingerprint, read_report, wr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.runtime.aftermath.attribution import Attribution
     from pathrule.runtime.aftermath.snapshot import Snapshot
     from pathrule.runtime.checks.differences import Difference
     from pathrule.runtime.checks.findings import Finding, Verdict
 
 
-def report(differences: list[Difference], snapshot: Snapshot, verdict: Verdict) -> None:
+def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
+    for difference in changes.discarded:
+        # A move breaks no rule, but nobody's work should vanish unmentioned. Undoing a report is no loss.
+        earlier = read_report(difference.spot.absolute)
+        if kept := earlier.kept if earlier else difference.kept:
+            verdict.kept[difference.spot.path] = kept
     with Judge() as judge:
-        for difference in differences:
+        for difference in changes.own:
             path = difference.spot.absolute
             earlier = read_report(path)
             if earlier and earlier.reported != fingerprint(difference.before):

@@ -49,17 +49,17 @@ def _as_it_was(state: TreeState, trees: WorkTrees) -> WorkTree:
 
 def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: Verdict) -> None:
     now = Status(tree)
-    history = History(snapshot, state, now, pathspecs(tree))
+    history = History(snapshot, state, now.head, pathspecs(tree))
     known = state["files"]
     suspects = [path for path, (was, _) in known.items() if own_stamp(os.path.join(tree.root, path)) != was]
     suspects += [path for path in dict.fromkeys([*now.paths, *history.committed]) if path not in known]
-    if not suspects or history.only_git:
+    if not suspects:
         return
     if len(suspects) > MOST_FILES:
         verdict.notices.append(
             f"a command changed over {MOST_FILES:,} files. Run `pathrule check` to check them all."
         )
-    from pathrule.runtime.aftermath.attribution import own_differences
+    from pathrule.runtime.aftermath.attribution import Attribution
     from pathrule.runtime.aftermath.reporting import report
 
-    report(own_differences(tree, state, now.head, suspects[:MOST_FILES], history), snapshot, verdict)
+    report(Attribution(tree, state, now, suspects[:MOST_FILES], history), snapshot, verdict)

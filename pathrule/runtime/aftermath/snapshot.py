@@ -6,7 +6,7 @@ import marshal
 import os
 import time
 
-from pathrule.runtime.actions import RUN, WRITES
+from pathrule.runtime.actions import RUN
 from pathrule.runtime.aftermath.history import log_positions
 from pathrule.runtime.aftermath.pending import pending_file
 from pathrule.runtime.aftermath.status import Status
@@ -44,12 +44,12 @@ if TYPE_CHECKING:
         commands: list[Command]
         opaque: list[tuple[str, tuple[Command, ...]]]
         """The folder and the commands of each step whose writes gate 1 could not tell."""
-        writes: bool
         told: list[tuple[str, str]]
         """The rule and path of what gate 1 has already said."""
 
 
 MOST_COPIES = 300
+_MOST_EXAMINED = 2000
 
 
 def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) -> None:
@@ -69,7 +69,6 @@ def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) 
                 "trees": states,
                 "commands": [command for action in runs for command in action.commands[:1]],
                 "opaque": [(action.path, action.commands) for action in plan.opaque],
-                "writes": any(action.operation in WRITES for action in plan.actions),
                 "told": [(finding.rule.id, finding.path) for finding in verdict.findings],
             }
             with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
@@ -93,11 +92,12 @@ def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeStat
     status = Status(tree)
     notices += status.notices
     files = {}
-    for position, path in enumerate(status.paths):
+    guarded = (path for path in status.paths[:_MOST_EXAMINED] if is_guarded(Spot(tree, path)))
+    to_keep = {path for _, path in zip(range(MOST_COPIES), guarded, strict=False)}
+    for path in status.paths:
         absolute = os.path.join(tree.root, path)
         was = own_stamp(absolute)
-        worth_keeping = position < MOST_COPIES and is_guarded(Spot(tree, path))
-        files[path] = was, _keep(absolute, was) if worth_keeping else ""
+        files[path] = was, _keep(absolute, was) if path in to_keep else ""
     reflog_size, stashes = log_positions(tree.root)
     return {
         "root": tree.root,
@@ -135,7 +135,12 @@ def _keep_rules(cache_file: str, link: str) -> str:
         os.makedirs(os.path.dirname(link), 0o700, exist_ok=True)
         if os.path.lexists(link):
             os.unlink(link)
-        os.link(cache_file, link)
+        try:
+            os.link(cache_file, link)
+        except OSError:
+            import shutil
+
+            shutil.copyfile(cache_file, link)
     except OSError:
         return ""
     return link

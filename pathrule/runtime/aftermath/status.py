@@ -18,33 +18,36 @@ _STATUS = (
     *("--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--"),
 )
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
-_DEPENDENCIES = {"node_modules", ".venv", "venv", ".tox", "__pycache__", "target", ".next", ".gradle"}
+_DEPENDENCIES = {"node_modules", ".venv", "venv", ".tox"}
+_BUILDS = {"target", ".next", ".gradle"}
 
 
 class Status:
     """What git says of the guarded paths.
 
-    head     The commit, or "" before the first.
-    paths    The changed files, then the untracked, then the ignored.
-    settled  Those that are unmerged, or changed in the index alone, as a merge leaves them.
+    head      The commit, or "" before the first.
+    paths     The changed files, then the untracked, then the ignored.
+    unmerged  Those with a conflict.
     """
 
     def __init__(self, tree: WorkTree) -> None:
         self.head = ""
         self.paths: list[str] = []
-        self.settled: set[str] = set()
+        self.unmerged: set[str] = set()
         self.notices: list[str] = []
         for line in git_fields(tree.root, *_STATUS, *pathspecs(tree)):
             if line.startswith("# branch.oid ") and "(" not in line:
                 self.head = line.rpartition(" ")[2]
             elif line[:1] in _FIELDS_BEFORE_PATH:
                 path = line.split(" ", _FIELDS_BEFORE_PATH[line[0]])[-1]
+                if line[0] == "!" and "__pycache__/" in path:
+                    continue
                 if not path.endswith("/"):
                     self.paths.append(path)
                 elif line[0] == "!":
                     self._add_ignored(Spot(tree, path[:-1]))
-                if line[0] == "u" or (line[0] == "1" and line[3] == "."):
-                    self.settled.add(path)
+                if line[0] == "u":
+                    self.unmerged.add(path)
 
     def _add_ignored(self, folder: Spot) -> None:
         """git names an ignored folder and not its files, so those that a rule protects are listed here."""
@@ -74,8 +77,9 @@ def pathspecs(tree: WorkTree) -> list[str]:
 
 
 def _protects_in(rule: Entry, folder: Spot) -> bool:
-    """A scope such as `**/.env` is not followed into installed dependencies, which are huge."""
+    """A scope such as `**/.env` is not followed into dependencies and builds, which are huge."""
     if not any(set(check.get("operations", ())) - {"read"} for check in rule.checks):
         return False
     name = folder.parts[-1]
-    return name not in _DEPENDENCIES or any(name in pattern for pattern in rule.patterns)
+    skipped = name in _DEPENDENCIES or (name in _BUILDS and not rule.covers(folder.parts))
+    return not skipped or any(name in pattern for pattern in rule.patterns)

@@ -43,7 +43,7 @@ class Difference:
 
 
 def pair_renames(differences: list[Difference]) -> None:
-    """Take a new file for a deleted one if the two are equal or share most of their lines."""
+    """Take a new file for a deleted one if it has most of that one's lines."""
     deleted = [one for one in differences if one.operation == DELETE]
     created = [one for one in differences if one.operation == CREATE]
     by_text = {one.before: one for one in deleted}
@@ -55,7 +55,7 @@ def pair_renames(differences: list[Difference]) -> None:
     lines = {old: set((old.before or "").splitlines()) for old in by_text.values()}
     for new in unpaired:
         own = set((new.after or "").splitlines())
-        shares = {old: len(own & its) / max(len(own), len(its), 1) for old, its in lines.items()}
+        shares = {old: len(own & its) / max(len(its), 1) for old, its in lines.items()}
         if shares and max(shares.values()) >= _SIMILAR:
             new.renamed_from = max(shares, key=shares.__getitem__)
             del lines[new.renamed_from]

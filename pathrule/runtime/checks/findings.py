@@ -33,7 +33,7 @@ class Verdict:
     """What a gate found.
 
     notices  What the user should hear, such as a check that had to be skipped.
-    kept     For reported files that had uncommitted edits, where their earlier content is.
+    kept     For changed files that had uncommitted edits, where their earlier content is.
     """
 
     def __init__(self) -> None:
@@ -46,3 +46,6 @@ class Verdict:
         """The highest among the findings, or "" if there are none."""
         levels = {finding.rule.enforcement for finding in self.findings}
         return next((level for level in ("strict", "ask", "advisory") if level in levels), "")
+
+    def denies(self, client_can_ask: bool) -> bool:
+        return self.enforcement == "strict" or (self.enforcement == "ask" and not client_can_ask)

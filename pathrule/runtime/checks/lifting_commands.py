@@ -31,7 +31,7 @@ def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterat
         if verb in ("commit", "merge"):
             files = [*_values("-F", command), *_values("--file", command)]
             messages = [plan.text(os.path.join(folder.absolute, file))() for file in files]
-            yield from _waivers("\n".join([*command, line, *messages]), folder)
+            yield from _waivers("\n".join([*command, *messages, line if "-" in files else ""]), folder)
         elif verb == "init":
             yield from _new_work_tree(os.path.join(folder.absolute, *rest[-1:]), folder)
 
@@ -43,8 +43,19 @@ def _own_command(command: Command, folder: Spot) -> Iterator[str]:
     elif words and words[0] in _ALTERS_A_RECORD:
         if UNKNOWN in "".join(words[1:2]):
             yield f"running `pathrule {words[0]}` on a record that could be an enforced rule"
-        for record_id in _binding(list(words[1:]), folder):
+        # The id is the first word, unless options stand before it.
+        for record_id in _binding(list(words[1:] if "".join(words[1:2])[:1] == "-" else words[1:2]), folder):
             yield f"{_ALTERS_A_RECORD[words[0]]} the enforced rule {record_id}"
+    elif words[:1] == ("check",):
+        yield from (
+            f"waiving the enforced rule {each}" for each in _binding(_values("--waive", words), folder)
+        )
+    elif words[:1] == ("review",) and _values("--apply", words):
+        yield "applying a fix that could change an enforced rule"
+    yield from _displacements(words, folder)
+
+
+def _displacements(words: Command, folder: Spot) -> Iterator[str]:
     if words[:1] == ("edit",):
         # A draft supersedes nothing until it is approved.
         named = [entry for word in words[1:] for entry in folder.tree.cache.by_id(word) if not entry.in_force]

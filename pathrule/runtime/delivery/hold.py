@@ -8,16 +8,18 @@ from __future__ import annotations
 
 import time
 
-from pathrule.runtime.delivery.slices import heading
+from pathrule.runtime.delivery.slices import heading, offers_at
 from pathrule.runtime.places import digest
+from pathrule.runtime.wording import MARK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.delivery.slices import Offer
+    from pathrule.runtime.delivery.slices import Offer, Slice
     from pathrule.runtime.events import Event
     from pathrule.runtime.session import Session
+    from pathrule.runtime.trees import Spot
 
-INVITATION = (
+_INVITATION = (
     "Held once, and nothing was changed: you had not yet seen the rules for this path. "
     "Read them, then repeat the call, adjusted if they require it."
 )
@@ -26,7 +28,18 @@ _ONE_MESSAGE = 2.0
 _CALLS_REMEMBERED = 200
 
 
-def rules_to_hold_for(written: list[Offer], event: Event, session: Session) -> list[Offer]:
+def hold(written: list[Spot], event: Event, piece: Slice) -> str:
+    """Why the call is held, with the rules, which the empty slice then counts as delivered. Or else ""."""
+    offers = [offer for offer in offers_at(written, "hold") if not piece.hidden(offer.entry)]
+    if not (rules := _unseen(offers, event, piece.session)):
+        return ""
+    piece.text = f"{MARK} {_INVITATION}"
+    piece.add(rules, written[0].tree.cache.budgets["tool"], again=True)
+    reason, piece.text = piece.text, ""
+    return reason
+
+
+def _unseen(written: list[Offer], event: Event, session: Session) -> list[Offer]:
     """Those of the written paths' records that the model must see first. The call is noted as held."""
     call = digest(event.call.identity)
     if call in session.held:

@@ -14,6 +14,17 @@ _EDGE = 20_000
 """Of a long prompt only this much of each end is read: the user's own words stand around what was pasted."""
 _MOST_NAMES = 40
 _MOST_LISTED = 5000
+_DOTLESS = (
+    "BUILD",
+    "CHANGELOG",
+    "CODEOWNERS",
+    "LICENSE",
+    "OWNERS",
+    "README",
+    "VERSION",
+    "justfile",
+    "makefile",
+)
 _OPENERS = "([{<\"'`*“‘«,"
 _CLOSERS = ")]}>\"'`*”’».,;:!?"
 _SEPARATORS = str.maketrans(dict.fromkeys('`"=,;|，。、：；！？（）「」', " "))
@@ -30,14 +41,18 @@ def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spo
     """The files and folders that the prompt names: those that exist, and those that might be about to."""
     existing: list[Spot] = []
     missing = []
-    for name in _path_like(_ends(prompt)):
+    # The root may have a space in it, so absolute paths are made relative before the text is split.
+    from_here = "../" * len(home.parts) or "./"
+    for name in _path_like(_ends(prompt).replace(os.path.join(home.tree.root, ""), from_here)):
         bases = dict.fromkeys((home.absolute, home.tree.root))
         options = [os.path.join(base, form) for form in _spellings(name) for base in bases]
         if found := next((path for path in options if os.path.exists(path)), None):
             existing += trees.locate(found)
         elif " " not in name:
             missing.append(name.removeprefix("./").rstrip("/"))
-    unique = _unique_files(home.tree.root, [name for name in missing if "." in name.rpartition("/")[2]])
+    unique = _unique_files(
+        home.tree.root, [name for name in missing if _is_file_name(name.rpartition("/")[2])]
+    )
     existing += [
         spot for path in unique.values() for spot in trees.locate(os.path.join(home.tree.root, path))
     ]
@@ -50,30 +65,43 @@ def _ends(prompt: str) -> str:
 
 
 def _spellings(name: str) -> list[str]:
-    """People write `/lib/a.js` for a path from the root as well as for an absolute one."""
-    return list(dict.fromkeys([os.path.expanduser(name), name.lstrip("/") or name]))
+    """People write `/lib/a.js` for a path from the root too, and diffs write `a/lib/a.js`."""
+    in_a_diff = name[2:] if name[:2] in ("a/", "b/") and name[2:] else name
+    return list(dict.fromkeys([os.path.expanduser(name), name.lstrip("/") or name, in_a_diff]))
 
 
 def _path_like(text: str) -> list[str]:
     spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
     words = text.replace("](", " ").translate(_SEPARATORS).split()
     names: dict[str, None] = {}
+    spans += [
+        f"{word} {words[at + 1]}"
+        for at, word in enumerate(words[:-1])
+        if "/" in word and "/" in words[at + 1]
+    ]
     for word in [*words, *spans]:
         if "://" in word or "\0" in word or len(word) > 1000:
             continue
         name = _bare(word)
-        stem, dot, ending = name.rpartition(".")
-        is_file_name = dot and ending.isalnum() and not ending.isdigit() and (stem or len(ending) > 2)
-        if name.strip("./") and ("/" in name or is_file_name or word[0] == "@" or name.endswith("file")):
+        if name.strip("./") and ("/" in name or word[0] == "@" or _is_file_name(name)):
             names[name] = None
     found = list(names)
     return found if len(found) <= _MOST_NAMES else found[: _MOST_NAMES // 2] + found[-_MOST_NAMES // 2 :]
+
+
+def _is_file_name(name: str) -> bool:
+    stem, dot, ending = name.rpartition(".")
+    if dot:
+        return ending.isalnum() and not ending.isdigit() and bool(stem or len(ending) > 2)
+    return name in _DOTLESS or (name[:1].isupper() and name.endswith("file") and name != "Profile")
 
 
 def _bare(word: str) -> str:
     """The word without the punctuation around it, an `@` before it, or a place in the file after it."""
     name = word.replace("\\", "/").lstrip(_OPENERS).removeprefix("@").partition("#")[0].partition("::")[0]
     name = name.removesuffix("'s")
+    if name.rpartition("(")[2].rstrip(_CLOSERS).isdigit() and "(" in name:
+        name = name.rpartition("(")[0]
     while name and name[-1] in _CLOSERS:
         opener = {")": "(", "]": "["}.get(name[-1])
         if opener and name.count(opener) >= name.count(name[-1]):

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from pathrule.runtime.trees import Spot
 
 _PRIORITIES = {"high": 0, "medium": 1, "low": 2}
-_PROMPTED = ("mention", "words")
 _LEFT_OUT = f"{MARK} No room yet for these; they follow as you work here, or use read_records: "
 _RELATED = f"{MARK} Perhaps relevant (read_records has the text): "
 _LEAST_ROOM_TO_NAME = len(_LEFT_OUT) + 20
+_LEAST_OPENING = 80
+_FRAMING = 300
+"""What a record must leave of a budget, for the words of a hold and a count of the others."""
 
 
 class Offer:
@@ -71,17 +73,26 @@ class Slice:
     def say(self, line: str) -> None:
         self.text = joined(self.text, f"{MARK} {line}")
 
-    def add(self, offers: Iterable[Offer], budget: int, *, again: bool = False) -> None:
-        """Add the records that are new to this context (all, if `again`), up to a total of `budget`."""
+    def add(self, offers: Iterable[Offer], budget: int, *, spent: int = 0, again: bool = False) -> None:
+        """Add the records that are new to this context (all, if `again`), until the text fills the budget.
+
+        `spent` is what other parts of the answer take of it.
+        """
         fresh = [offer for offer in in_order(offers) if again or self._is_new(offer.entry)]
+        opened = self.session.opened
+        fresh = [each for each in fresh if each.entry.key not in opened or _fits(each.entry, budget)]
         names = sum(size(offer.entry.id) + 2 for offer in fresh)
         for position, offer in enumerate(fresh):
             names -= size(offer.entry.id) + 2
-            room = budget - size(self.text) - 1
-            text, form = _rendered(offer.entry, budget - _LEAST_ROOM_TO_NAME)
+            room = budget - spent - size(self.text) - 1
+            text, form = _rendered(offer.entry, budget)
+            to_name = _LEAST_ROOM_TO_NAME + names if names else 0
             # The first record goes even if it crowds the names out, so that every touch makes progress.
-            to_name = min(_LEAST_ROOM_TO_NAME + names, budget // 2 if position else _LEAST_ROOM_TO_NAME)
-            if size(text) > room - (to_name if names else 0):
+            if not position:
+                to_name = min(to_name, _LEAST_ROOM_TO_NAME)
+            elif to_name + size(offer.entry.id) + 2 > room:
+                to_name = budget // 2
+            if size(text) > room - to_name:
                 self._name(_LEFT_OUT, fresh[position:], room)
                 return
             self.text = joined(self.text, text)
@@ -99,8 +110,10 @@ class Slice:
         """Note that a record arrived, in this text or beside it."""
         entry, session = offer.entry, self.session
         self.items.append((offer, form, length))
-        if form == "title" or (form == "opening" and offer.why in _PROMPTED and _fits_a_touch(entry)):
+        if form == "title":
             session.named.add(entry.key)
+        elif form == "opening" and _fits(entry, entry.cache.budgets["tool"]):
+            session.opened.add(entry.key)
         elif entry.key not in session.delivered:
             session.delivered[entry.key] = entry.cache.root
             if self.read_later:
@@ -145,18 +158,18 @@ def with_body(entry: Entry, limit: int, opening: int) -> tuple[str, str]:
     if size(text) <= limit and len(entry.body.strip()) <= limit:
         return text, "full"
     pointer = f"{MARK} The rest is in {one_line(entry.file, 400)}"
-    return joined(shortened(text, max(opening - size(pointer) - 1, size(heading(entry)))), pointer), "opening"
+    return joined(shortened(text, max(opening - size(pointer) - 1, _LEAST_OPENING)), pointer), "opening"
 
 
-def _rendered(entry: Entry, limit: int) -> tuple[str, str]:
+def _rendered(entry: Entry, budget: int) -> tuple[str, str]:
+    limit = budget - _FRAMING
     if entry.type == "skill":
         return joined(heading(entry), one_line(entry.description, min(1024, limit // 2))), "full"
     return with_body(entry, limit, limit // 2)
 
 
-def _fits_a_touch(entry: Entry) -> bool:
-    """A prompt's budget is the smaller, so a record that it cut may yet arrive whole."""
-    return _rendered(entry, entry.cache.budgets["tool"] - _LEAST_ROOM_TO_NAME)[1] == "full"
+def _fits(entry: Entry, budget: int) -> bool:
+    return _rendered(entry, budget)[1] == "full"
 
 
 def _titled(entry: Entry) -> str:

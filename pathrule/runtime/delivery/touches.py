@@ -1,53 +1,47 @@
-"""What a tool call brings: the records of the paths that it touches, and perhaps a hold."""
+"""The paths that a tool call touches, whose records it brings."""
 
 from __future__ import annotations
 
 from pathrule.runtime.actions import WRITES
-from pathrule.runtime.delivery.slices import offers_at
-from pathrule.runtime.events import DENY
-from pathrule.runtime.wording import CLIENT_CAP, MARK, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.delivery.slices import Slice
-    from pathrule.runtime.events import Answer, Event
+    from collections.abc import Iterator
+
+    from pathrule.runtime.actions import Action
     from pathrule.runtime.plan import Plan
     from pathrule.runtime.trees import Spot, WorkTrees
 
 _MOST_PATHS = 300
+_MOST_NAMES_LISTED = 2000
 
 
-def deliver_touches(
-    event: Event, plan: Plan, trees: WorkTrees, piece: Slice, answer: Answer, can_hold: bool
-) -> bool:
-    """Add the records of the paths that the call touches. Returns whether the call is held for them."""
-    touched, written = _spots(plan, trees)
-    if not touched:
-        return False
-    piece.session.touch(touched)
-    room = CLIENT_CAP - size(answer.context or answer.reason) - 1
-    budget = min(touched[0].tree.cache.budgets["tool"], room)
-    held = False
-    if written and can_hold and answer.decision != DENY:
-        from pathrule.runtime.delivery.hold import INVITATION, rules_to_hold_for
-
-        offers = [offer for offer in offers_at(written, "hold") if not piece.hidden(offer.entry)]
-        if rules := rules_to_hold_for(offers, event, piece.session):
-            held, earlier, piece.text = True, piece.text, f"{MARK} {INVITATION}"
-            piece.add(rules, budget - size(earlier), again=True)
-            answer.decision, answer.reason, answer.context = DENY, piece.text, ""
-            budget, piece.text = budget - size(piece.text), earlier
-    piece.add(offers_at(touched, "path"), budget)
-    return held
+def touched_by(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+    """All the places, and those of them that the call writes."""
+    actions = {(each.path, each.follows, each.operation in WRITES): each for each in plan.actions}
+    writes_first = sorted(actions.values(), key=lambda action: action.operation not in WRITES)
+    touched: list[Spot] = []
+    written: list[Spot] = []
+    for action in writes_first[:_MOST_PATHS]:
+        for spot in trees.locate(action.path, action.follows):
+            spots = [spot, *_inside(spot, action)] if action.tree else [spot]
+            touched += spots
+            written += spots if action.operation in WRITES else []
+    return touched, written
 
 
-def _spots(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
-    """The places that the call touches, and those of them that it writes."""
-    paths = dict.fromkeys(
-        (action.path, action.follows, action.operation in WRITES) for action in plan.actions
-    )
-    writes_first = sorted((path for path in paths if path[0]), key=lambda path: not path[2])[:_MOST_PATHS]
-    located = [
-        (spot, writes) for path, follows, writes in writes_first for spot in trees.locate(path, follows)
-    ]
-    return [spot for spot, _ in located], [spot for spot, writes in located if writes]
+def _inside(folder: Spot, action: Action) -> Iterator[Spot]:
+    """Removing, moving or copying a folder touches its files: here is one for each record below it."""
+    from pathrule.runtime.checks.folders import TooManyFiles, files_in_scope
+
+    below = [entry for entry in folder.tree.cache.below(folder.parts) if not entry.covers(folder.parts)]
+    waiting = set(below)
+    try:
+        for name, covering in files_in_scope(
+            below, folder, action.origin or folder.absolute, _MOST_NAMES_LISTED
+        ):
+            if not waiting.isdisjoint(covering):
+                waiting.difference_update(covering)
+                yield folder.below(name)
+    except TooManyFiles:
+        pass

@@ -39,8 +39,6 @@ def state_verdict(verdict: Verdict, event: Event, piece: Slice | None = None) ->
 
 def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
     """Gate 2's findings."""
-    if not verdict.findings:
-        return Answer()
     copies = [
         f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
         f"It is kept at {one_line(copy, 400)}"
@@ -50,7 +48,8 @@ def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
         copies.append(
             f"{MARK} So did {len(verdict.kept) - len(copies)} more files; their copies are beside those."
         )
-    return Answer(context=joined(_explained(verdict, piece), f"{MARK} {_UNDO}", *copies))
+    report = [_explained(verdict, piece), f"{MARK} {_UNDO}"] if verdict.findings else []
+    return Answer(context=joined(*report, *copies))
 
 
 def _explained(verdict: Verdict, piece: Slice | None) -> str:

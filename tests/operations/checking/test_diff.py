@@ -167,3 +167,24 @@ def test_an_unknown_base_and_a_shallow_clone_say_what_to_do(repo):
     repo.commit()
     repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), "../shallow")
     assert "fetch-depth" in pathrule(repo.root / "../shallow", "check", "--base", "origin/main", code=2).err
+
+
+def test_matches_stay_through_a_rename_that_doubles_the_file(repo):
+    (repo.root / "web/old.ts").unlink()
+    repo.write({"web/new.ts": "let a\ndebugger\nlet b\n" + "".join(f"let c{n}\n" for n in range(9))})
+    assert found(repo) == []
+
+
+def test_an_unstaged_deletion_lifts_no_rule_from_what_is_staged(repo):
+    repo.write({API: "two\n"})
+    repo.git("add", "-A")
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    assert found(repo, "--staged") == [("gen", API, None)]
+
+
+def test_removing_a_rule_that_lies_among_the_memories_is_reported(repo):
+    repo.write({".pathrule/memories/gen.md": repo.read(".pathrule/rules/gen.md")})
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    base = repo.commit()
+    (repo.root / ".pathrule/memories/gen.md").unlink()
+    assert found(repo, "--base", base) == [("gen", ".pathrule/memories/gen.md", None)]

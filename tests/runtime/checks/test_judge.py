@@ -195,3 +195,10 @@ def test_a_worktree_has_its_own_rules(repo, claude):
     (repo.root / "trees/topic/.pathrule/rules/r.md").unlink()
     assert claude.write("trees/topic/gen/a").decision == ""
     assert claude.write("gen/a").decision == "deny"
+
+
+@pytest.mark.parametrize("scope,command", [("**/*", "npm install"), ("web/**/*", "cd web && npm install")])
+def test_a_scope_of_all_files_holds_its_folder(repo, claude, scope, command):
+    repo.write({"web/a": ""})
+    repo.record("rule", "r", paths=[scope], enforcement="strict", checks=[{"forbid_command": "npm install"}])
+    assert claude.plan(command).decision == "deny"

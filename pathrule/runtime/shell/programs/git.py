@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import RUN, UNKNOWN
+from pathrule.runtime.actions import RUN, UNKNOWN, WRITES
 from pathrule.runtime.overlay import derived
 from pathrule.runtime.places import find_root
 from pathrule.runtime.shell.limits import MAX_ENTRIES
@@ -60,7 +60,7 @@ def ls_files(call: Call) -> None:
 
 
 def checkout(call: Call) -> None:
-    words = call.args.operands
+    words = operands = call.args.operands
     if call.args.dashes is not None:
         words = words[call.args.dashes :]
     elif call.args.has("-b -B --orphan"):
@@ -74,17 +74,28 @@ def checkout(call: Call) -> None:
             and ("/" in words[0] or "." in words[0] or not os.path.isdir(path))
         )
         words = words[0 if is_path else 1 :]
-    _bring_back(call, words)
+    _bring_back(call, words, sources=operands[: len(operands) - len(words)])
 
 
 def restore(call: Call) -> None:
     if call.args.has("-S --staged") and not call.args.has("-W --worktree"):
         call.apply_roles("mention")
     else:
-        _bring_back(call, call.args.operands)
+        _bring_back(call, call.args.operands, sources=call.args.values("-s --source"))
 
 
-def _bring_back(call: Call, words: list[str]) -> None:
+def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
+    """From the index or HEAD, only files with edits change. Gate 2 sees those whose edits are staged."""
+    is_plain = (
+        words and set(sources) <= {"HEAD"} and not any(each.operation in WRITES for each in call.plan.actions)
+    )
+    if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
+        for word in words:
+            call.look(word)
+        for name in edited:
+            call.write(name)
+        call.lose_track()
+        return
     for word in words:
         path = call.path(word)
         if _is_pattern(call, word):
