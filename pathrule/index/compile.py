@@ -31,6 +31,7 @@ def entry_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
         "guards_files": any(map(_guards_files, record.checks)),
         "written_on": record.generated.at[:10] if record.generated else "",
         "stale_at": datetime.fromisoformat(record.stale_after).timestamp() if record.stale_after else 0.0,
+        "has_sources": bool(record.sources),
         "copied_from": unedited_sources(record),
     }
 

@@ -63,8 +63,16 @@ class Context(BaseModel):
     """The commit whose records these are, in a context of the past."""
 
 
+class Arrival(BaseModel):
+    id: str
+    version: str
+    form: str
+    size: int
+
+
 class Pushed(BaseModel):
     text: str
+    records: list[Arrival]
     notices: list[str]
 
 
@@ -115,9 +123,11 @@ def _explained(view: _View, prompt: str) -> Context:
     )
 
 
-def pushed_context(workspace: Workspace, paths: Sequence[str], prompt: str = "") -> Pushed:
+def pushed_context(
+    workspace: Workspace, paths: Sequence[str], prompt: str = "", *, by_meaning: bool = True
+) -> Pushed:
     """What hooks would push to a new context, for a client without them. With no arguments: at its start."""
-    return _pushed(_View(workspace, paths, workspace.cache()), prompt, by_meaning=True)
+    return _pushed(_View(workspace, paths, workspace.cache()), prompt, by_meaning=by_meaning)
 
 
 class _View:
@@ -148,11 +158,8 @@ class _View:
 
 
 def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
-    piece, budgets, notice = (
-        Slice(Session(), hidden=lambda entry: not view.shows(entry)),
-        view.cache.budgets,
-        "",
-    )
+    piece = Slice(Session(), hidden=lambda entry: not view.shows(entry))
+    budgets, notice = view.cache.budgets, ""
     if view.spots:
         piece.add(offers_at(view.spots, "path"), budgets["tool"])
     elif not prompt:
@@ -165,7 +172,11 @@ def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
         if by_meaning:
             found, notice = with_meaning(view.cache, prompt, found, view.layers)
         prompts.deliver_prompt(prompt, found, view.home, view.trees, piece)
-    return Pushed(text=piece.text, notices=[notice] if notice else [])
+    arrived = [
+        Arrival(id=offer.entry.id, version=offer.entry.version, form=form, size=size)
+        for offer, form, size in piece.items
+    ]
+    return Pushed(text=piece.text, records=arrived, notices=[notice] if notice else [])
 
 
 def _applying(entry: Entry, form: Literal["full", "title"], why: str) -> Applying:

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from pathrule.errors import UserError
 from pathrule.index.trial import trial_cache
 from pathrule.operations.checking.action import planned_call
+from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.operations.checking.scenery import clear_targets, furnish, scope_places
 from pathrule.operations.workspace import Workspace
 from pathrule.records.layout import RecordFile
@@ -23,6 +24,8 @@ from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
 from pathrule.runtime.checks.before import check_call, plan_call
 from pathrule.runtime.trees import WorkTrees
+
+_OF_A_FOLDER = ("forbid_command", "forbid_tool")
 
 
 class FailedExample(BaseModel):
@@ -92,6 +95,11 @@ def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
             clear_targets(root, call)
         trees = WorkTrees.of(trial_cache(root, [replace(rule, status="stable")]))
         trees.at(root).assume_committed = True
-        # A tool has no path, so it is tried in the scope. A command says where it runs.
-        cwd = next(iter(scope_places(root, rule)), root) if example.tool else root
-        return [finding.deed for finding in check_call(call, plan_call(call, cwd), cwd, trees).findings]
+        # A tool is tried in the scope. So is a command that should break the rule, if the root is not in it.
+        in_scope = (
+            scope_places(root, rule)[:1] if example.tool or (example.command and example.breaks) else []
+        )
+        for cwd in (root, *in_scope):
+            if findings := check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees).findings:
+                return [finding.deed for finding in findings if cwd == root or finding.check in _OF_A_FOLDER]
+        return []

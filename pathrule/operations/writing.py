@@ -96,7 +96,7 @@ def _expected(record: Record, version: str | None) -> Record:
 
 def _substance(record: Record) -> tuple[object, ...]:
     """`generated` names who last wrote these."""
-    return record.title, record.body, record.description, record.checks
+    return record.title, record.body, record.description, record.checks, record.supersedes
 
 
 def _files(fields: RecordFields) -> dict[str, bytes | None]:

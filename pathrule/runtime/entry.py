@@ -42,6 +42,7 @@ class Entry:
     """The date of `generated`, if there is one."""
     stale_at: float
     """When `stale_after` passes, in seconds since the epoch; 0 for never."""
+    has_sources: bool
     copied_from: tuple[str, ...]
     """The instruction files that this record was imported from, if it has not been edited since."""
 

@@ -21,12 +21,12 @@ class Plan:
     commands  Set by the shell scanner to the command at work, so that each action names it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, disk: Overlay | None = None) -> None:
         self.actions: list[Action] = []
         self.opaque: list[Action] = []
         self.notices: list[str] = []
         self.commands: tuple[Command, ...] = ()
-        self._disk = Overlay()
+        self._disk = disk or Overlay()
         self._has_copies = False
 
     @property

@@ -41,8 +41,8 @@ RULES = {
     ),
     "commands": (
         {"paths": ["web"], "checks": [{"forbid_command": "npm install"}, {"forbid_tool": "mcp__db__*"}]},
-        [{"command": "cd web && npm install"}, {"tool": "mcp__db__drop"}],
-        [{"command": "cd web && pnpm install"}, {"command": "npm install"}, {"tool": "Read"}],
+        [{"command": "cd web && npm install"}, {"command": "npm install x"}, {"tool": "mcp__db__drop"}],
+        [{"command": "cd web && pnpm install"}, {"tool": "Read"}],
     ),
 }
 
@@ -84,3 +84,10 @@ def test_a_rule_whose_examples_fail_is_refused(repo):
     assert not (repo.root / ".pathrule/rules/use-pnpm.md").exists()
     pathrule(repo.root, *add, "--breaks", "npm install x", "--keeps", "pnpm install")
     assert "fail" in pathrule(repo.root, "edit", "use-pnpm", "--forbid-command", "pnpm", code=2).err
+
+
+def test_an_example_reads_no_file_outside_its_scratch_folder(repo, tmp_path):
+    (tmp_path / "secret").write_text("ZQOUTSIDE", "utf-8")
+    examples = {"keeps": [{"command": f"npm install $(cat {tmp_path}/secret)"}]}
+    repo.record("rule", "r", checks=[{"forbid_command": "npm install"}], examples=examples)
+    assert "ZQOUTSIDE" not in pathrule(repo.root, "test", code=1).out

@@ -19,6 +19,7 @@ from pathrule.operations.vetting.credentials import credentials_in
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import write_atomically
 from pathrule.runtime.checkpoints import checkpoint_file
+from pathrule.runtime.feedback import remember_feedback
 from pathrule.runtime.git import branch
 
 MAX_SUMMARY_CHARACTERS = 2000
@@ -48,6 +49,7 @@ def log_activity(
     logged = []
     if feedback:
         logged.append(log_event(workspace, "feedback", feedback))
+        _move_ranks(workspace, feedback)
     if summary:
         logged.append(
             log_event(workspace, "note", summary=summary, next_steps=steps, branch=branch(workspace.root))
@@ -88,6 +90,14 @@ def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Ment
         for entry in entries
     ]
     return feedback, [record_id for record_id, entries in named.items() if not entries]
+
+
+def _move_ranks(workspace: Workspace, feedback: list[Mention]) -> None:
+    """A remote caller has no say in what this machine's user is pushed."""
+    if not is_remote(workspace):
+        with suppress(OSError):
+            opinions = [(each.id, each.version, each.feedback) for each in feedback]
+            remember_feedback(workspace.cache().workspace_key, opinions)
 
 
 def _save_checkpoint(workspace: Workspace, summary: str, steps: list[str]) -> None:

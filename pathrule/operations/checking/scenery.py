@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
+from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.records.model import Example, Record
 from pathrule.runtime.actions import LOOK, MODIFY, READ, RUN
 from pathrule.runtime.checks.before import plan_call
@@ -24,7 +25,7 @@ def furnish(root: str, rule: Record, example: Example, call: Call) -> None:
     Path(root, ".git").touch()
     entered = _entered(root, example)
     _make(root, [os.path.join(root, example.path), *(os.path.join(folder, _SAMPLE) for folder in entered)])
-    actions = plan_call(call, root).actions
+    actions = plan_call(call, root, ConfinedDisk(root)).actions
     runs = [action for action in actions if action.operation == RUN and action.path]
     # A command acts on no operand that is missing, so its words have to stand in for its actions.
     words = [os.path.join(run.path, word) for run in runs for word in run.commands[0][1:] if word[:1] != "-"]
@@ -43,7 +44,7 @@ def furnish(root: str, rule: Record, example: Example, call: Call) -> None:
 
 def clear_targets(root: str, call: Call) -> None:
     """Take away the files that the call writes without reading them, so that it creates them."""
-    actions = plan_call(call, root).actions
+    actions = plan_call(call, root, ConfinedDisk(root)).actions
     read = {action.path for action in actions if action.operation == READ}
     for action in actions:
         if action.operation == MODIFY and action.path not in read and _is_within(root, action.path):

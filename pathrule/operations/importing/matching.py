@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from pathrule.operations.importing.plan import resources
 from pathrule.operations.importing.tracking import followed, origins, remembered, was_moved
@@ -11,7 +11,6 @@ from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 
 _ALIKE = 0.5
-Keys = Callable[[Record], Iterable[object]]
 
 
 def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Record]:

@@ -23,6 +23,8 @@ from pathrule.runtime.entry import Entry
 def find(inspection: Inspection) -> Iterator[Concern]:
     root = inspection.workspace.root
     entries = {(entry.id, entry.layer): entry for entry in inspection.in_force}
+    if not any(entry.has_sources for entry in inspection.entries):
+        return
     for record in changed_sources(inspection.workspace):
         if entry := entries.get((record.id, record.layer)):
             texts = {source: _text_of(root, source) for source in record.sources}

@@ -10,7 +10,7 @@ from itertools import product
 from pathrule.operations.review.concern import Concern, wording_of
 from pathrule.operations.review.inspection import Inspection
 from pathrule.operations.review.pairs import about_two, meet, meeting_pairs
-from pathrule.operations.vetting.duplicates import _plain
+from pathrule.operations.vetting.duplicates import plain_text
 from pathrule.records.names import id_key
 from pathrule.runtime.commands import Words, words_match
 from pathrule.runtime.entry import Entry
@@ -32,12 +32,12 @@ def find(inspection: Inspection) -> Iterator[Concern]:
 def _same_titles(inspection: Inspection) -> Iterator[Clash]:
     titled: dict[str, list[Entry]] = defaultdict(list)
     for entry in inspection.about_this_repository:
-        titled[_plain(entry.title)].append(entry)
+        titled[plain_text(entry.title)].append(entry)
     for entries in titled.values():
         for one, other in meeting_pairs(entries) if len(entries) > 1 else ():
             # One instruction file may well use a heading twice.
             are_siblings = set(one.copied_from) & set(other.copied_from)
-            if not are_siblings and _plain(inspection.body(one)) != _plain(inspection.body(other)):
+            if not are_siblings and plain_text(inspection.body(one)) != plain_text(inspection.body(other)):
                 yield one, other, "They have one title but different texts, and their scopes overlap."
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathrule.operations.review.concern import Concern
 from pathrule.operations.review.inspection import Inspection
 from pathrule.operations.review.pairs import about_two, meet
-from pathrule.operations.vetting.duplicates import NEAR, _plain, _words
+from pathrule.operations.vetting.duplicates import NEAR, plain_text, telling_words
 from pathrule.runtime.entry import Entry
 
 # Each record is compared with the few that share most of its rarest words, and not with all.
@@ -19,15 +19,15 @@ _CANDIDATES = 6
 
 def find(inspection: Inspection) -> Iterator[Concern]:
     entries = sorted(inspection.about_this_repository, key=lambda entry: (entry.paths, entry.id))
-    texts = [_plain(inspection.body(entry)) for entry in entries]
-    words = [_words(entry.title, text) for entry, text in zip(entries, texts, strict=True)]
+    texts = [plain_text(inspection.body(entry)) for entry in entries]
+    words = [telling_words(entry.title, text) for entry, text in zip(entries, texts, strict=True)]
     for place, candidates in enumerate(_candidates(words)):
         entry = entries[place]
         for other in candidates:
             likeness = len(words[place] & words[other]) / len(words[place] | words[other])
             is_same = bool(texts[place]) and texts[place] == texts[other]
             # One title over different bodies is a conflict.
-            is_near = likeness >= NEAR and _plain(entry.title) != _plain(entries[other].title)
+            is_near = likeness >= NEAR and plain_text(entry.title) != plain_text(entries[other].title)
             if (is_same or is_near) and _could_be_one(entry, entries[other]):
                 how = "have the same text" if is_same else f"share {likeness:.0%} of their words"
                 yield about_two(

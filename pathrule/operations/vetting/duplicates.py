@@ -33,15 +33,21 @@ def compare_with_others(workspace: Workspace, old: Record | None, new: Record) -
     """Raises Duplicate, unless the record was one before this change."""
     if new.status == "deprecated" or (old and _essence(old) == _essence(new)):
         return []
-    title, body = _plain(new.title), _plain(new.body)
-    words = _words(new.title, new.body)
+    title, body = plain_text(new.title), plain_text(new.body)
+    words = telling_words(new.title, new.body)
     near = []
     for entry, text in _neighbours(workspace, new):
-        part = "title" if _plain(entry.title) == title else "body" if body and _plain(text) == body else ""
+        part = (
+            "title"
+            if plain_text(entry.title) == title
+            else "body"
+            if body and plain_text(text) == body
+            else ""
+        )
         if part and not (old and _is_duplicate(old, entry, text)):
             raise Duplicate(entry, part)
         if len(new.body) <= 3 * len(text) + 100 and len(text) <= 3 * len(new.body) + 100:
-            theirs = _words(entry.title, text)
+            theirs = telling_words(entry.title, text)
             near.append((len(words & theirs) / (len(words | theirs) or 1), entry.id))
     return [
         f"{other} says nearly the same; if it is the same point, keep only one"
@@ -66,7 +72,9 @@ def _meet(paths: tuple[str, ...], others: tuple[str, ...]) -> bool:
 
 
 def _is_duplicate(record: Record, entry: Entry, text: str) -> bool:
-    is_same = _plain(record.title) == _plain(entry.title) or _plain(record.body) == _plain(text)
+    is_same = plain_text(record.title) == plain_text(entry.title) or plain_text(record.body) == plain_text(
+        text
+    )
     return is_same and record.status != "deprecated" and _meet(record.paths, entry.paths)
 
 
@@ -74,9 +82,9 @@ def _essence(record: Record) -> tuple[object, ...]:
     return record.title, record.body, record.paths, record.status == "deprecated"
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".")
 
 
-def _words(title: str, body: str) -> set[str]:
+def telling_words(title: str, body: str) -> set[str]:
     return set(_WORD.findall(f"{title} {body}".casefold()))

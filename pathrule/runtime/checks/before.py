@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from pathrule.runtime.actions import Action
     from pathrule.runtime.checks.findings import Finding
     from pathrule.runtime.events import Call
+    from pathrule.runtime.overlay import Overlay
     from pathrule.runtime.trees import Spot, WorkTrees
 
 
-def plan_call(call: Call, cwd: str) -> Plan:
-    plan = Plan()
+def plan_call(call: Call, cwd: str, disk: Overlay | None = None) -> Plan:
+    plan = Plan(disk)
     if call.add_files:
         call.add_files(plan)
     if call.command:

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
     from pathrule.runtime.ranking.hits import Hit
 
-MOST_SHOWN = 8
+MOST_SHOWN = 10
 OUTRANKED = "others match better"
 
 _TITLE_SCORE = 0.35
-_TITLE_SHARE = 0.5
+_TITLE_SHARE = 0.45
 """Of the best score."""
 _BODY_SCORE = 0.6
 _BODY_SHARE = 0.8

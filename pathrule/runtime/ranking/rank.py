@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 __all__ = ["LIKELY", "MOST_HITS", "SURE", "WEAK", "Hit", "rank_prompt"]
 
-MOST_HITS = 12
+MOST_HITS = 14
 NEARBY_FACTOR = 1.25
 
 # The work for one prompt, which its passages share. The rarest terms choose the candidates, and the
 # others are only looked up for those.
-_CANDIDATES, _FEWEST_CANDIDATES = 20, 5
+_CANDIDATES, _FEWEST_CANDIDATES = 24, 5
 _ENTRIES_SCANNED = 12_000
 _RARE_TOPIC = 0.4
 """The rarity at which a topic can bring a candidate."""

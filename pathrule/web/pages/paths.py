@@ -14,7 +14,7 @@ def show(visit: Visit) -> Page:
     path, prompt = visit.text("path"), visit.text("prompt")
     try:
         context = explain_context(visit.workspace, [path] if path else [], prompt)
-        pushed = pushed_context(visit.workspace, [path] if path else [], prompt)
+        pushed = pushed_context(visit.workspace, [path] if path else [], prompt, by_meaning=False)
     except UserError as error:
         return Page("paths.html", {**_tree(visit, ""), "error": str(error)}, 400)
     config = visit.workspace.config

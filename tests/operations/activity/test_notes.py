@@ -8,6 +8,7 @@ from pathrule.operations.activity.notes import CHECKPOINTS_KEPT, log_activity
 from pathrule.operations.activity.reading import read_events
 from pathrule.runtime.activity import log_files
 from pathrule.runtime.checkpoints import checkpoint_file
+from pathrule.runtime.feedback import Feedback
 from tests.support.claude import Claude
 
 
@@ -62,3 +63,9 @@ def test_only_the_latest_checkpoints_are_kept(workspace, repo):
     log_activity(workspace, "Second.")
     assert len(os.listdir(folder)) == CHECKPOINTS_KEPT and not (folder / "0.json").exists()
     assert "Second." in Claude(repo).start().context
+
+
+def test_feedback_reaches_the_hooks_ranking(workspace):
+    log_activity(workspace, wrong=["cents"])
+    cache = workspace.cache()
+    assert Feedback(cache.workspace_key).weight(cache.by_id("cents")[0]) < 1
