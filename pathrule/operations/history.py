@@ -32,7 +32,7 @@ _RECORD_PATH = re.compile(
     r"|(?:memories|(?P<rules>rules))/(?:.+/)?(?P<stem>[^/]+)\.(?:md|markdown))"
 )
 
-Happening = Literal["created", "changed", "renamed", "removed"]
+Happening = Literal["created", "updated", "renamed", "removed"]
 _HAPPENINGS: dict[str, Happening] = {"A": "created", "C": "created", "R": "renamed", "D": "removed"}
 
 
@@ -162,7 +162,7 @@ def _revision(
     diff = unified_diff(_lines(before)[:_LONGEST_DIFFED], _lines(after)[:_LONGEST_DIFFED], lineterm="", n=1)
     return Revision.of(
         commit,
-        action=_HAPPENINGS.get(change.status, "changed"),
+        action=_HAPPENINGS.get(change.status, "updated"),
         file=change.path,
         **{name: getattr(record, name) for name in ("title", "status", "paths", "body")},
         fields=[key for key in later | earlier if old and new and earlier.get(key) != later.get(key)],

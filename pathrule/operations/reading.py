@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 
 from pathrule.index.compile import links
+from pathrule.index.filters import Filters
 from pathrule.index.refresh import problems_in
 from pathrule.operations.lookup import find_record
 from pathrule.operations.record_views import (
@@ -20,7 +21,7 @@ from pathrule.operations.record_views import (
 )
 from pathrule.operations.workspace import Workspace
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, Problem, Record, RecordType, Status
+from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.proof import file_of, readable, record_in
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
@@ -30,35 +31,32 @@ from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import literal_prefix, translate
 
-CURRENT: tuple[Status, ...] = ("stable", "draft")
+_CURRENT = ("stable", "draft")
 _DETAILS = ("checks", "examples", "stale_after", "generated", "verified", "sources", "supersedes")
 
 
 def list_records(
     workspace: Workspace,
     *,
-    type: RecordType | None = None,
+    types: Sequence[str] = (),
     path: str | None = None,
-    tag: str | None = None,
-    layer: Layer | None = None,
-    statuses: Sequence[Status] = CURRENT,
+    tags: Sequence[str] = (),
+    statuses: Sequence[str] = (),
     offset: int = 0,
     limit: int | None = None,
 ) -> RecordList:
-    """By id. With `path`, those that apply there or, for a folder, to something in it."""
+    """By id. With `path`, those that apply there or, for a folder, to something in it.
+
+    The other filters are those of a search, except that drafts are listed unasked.
+    """
     cache = workspace.cache()
+    numbers = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
     applies = None if path is None else path_filter(workspace, cache, path)
     found = [
-        entry
-        for entry in visible(workspace, cache.entries())
-        if entry.status in statuses
-        and type in (None, entry.type)
-        and layer in (None, entry.layer)
-        and (tag is None or tag.casefold() in map(str.casefold, entry.tags))
-        and (applies is None or applies(entry))
+        each for each in cache.entries() if each.number in numbers and (applies is None or applies(each))
     ]
     records = [RecordSummary.of(workspace, entry) for entry in found[offset:][:limit]]
-    return RecordList(records=records, total=len(found), problems=worded(workspace, problems_in(cache)))
+    return RecordList(records=records, total=len(found), notices=worded(workspace, problems_in(cache)))
 
 
 def path_filter(workspace: Workspace, cache: Cache, typed: str) -> Callable[[Entry], bool]:
@@ -99,7 +97,7 @@ def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None
             SupportingFile(path=name, size=os.path.getsize(path))
             for name, path in supporting_files(record).items()
         ],
-        problems=worded(workspace, problems),
+        notices=worded(workspace, problems),
     )
 
 

@@ -62,14 +62,14 @@ class RecordDetail(RecordSummary):
     links: list[Link]
     linked_from: list[Link]
     files: list[SupportingFile]
-    problems: list[str]
+    notices: list[str]
 
 
 class RecordList(BaseModel):
     records: list[RecordSummary]
     total: int
     """How many match, on all pages."""
-    problems: list[str]
+    notices: list[str]
 
 
 class Counts(BaseModel):
@@ -92,7 +92,7 @@ class Tree(BaseModel):
     nodes: list[TreeNode]
     """Each comes before what is below it."""
     without_path: Counts
-    problems: list[str]
+    notices: list[str]
 
 
 class RemovedRecord(BaseModel):

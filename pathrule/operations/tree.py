@@ -41,7 +41,7 @@ def record_tree(workspace: Workspace, path: str | None = None, depth: int | None
                 TreeNode(path=name, depth=level, here=_count(here[place]), total=_count(total[place]))
             )
     without_path = _count(entry for entry in entries if not entry.paths and not top)
-    return Tree(nodes=nodes, without_path=without_path, problems=worded(workspace, problems_in(cache)))
+    return Tree(nodes=nodes, without_path=without_path, notices=worded(workspace, problems_in(cache)))
 
 
 def _place(scope: str) -> Parts:

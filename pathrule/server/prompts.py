@@ -41,7 +41,7 @@ Propose pathrule records for this repository. Save nothing until I have approved
 
 
 def list_prompts(workspace: Workspace, offset: int) -> types.ListPromptsResult:
-    found = list_records(workspace, type="skill", statuses=["stable"], offset=offset, limit=PAGE)
+    found = list_records(workspace, types=["skill"], statuses=["stable"], offset=offset, limit=PAGE)
     skills = [
         types.Prompt(name=storable(each.id), description=storable(each.description), arguments=[_TASK])
         for each in found.records

@@ -23,7 +23,7 @@ from pathrule.server.tool import Texts, Tool
 
 MAX_IDS = 100
 _LEAST_BODY = 2_000
-_PROBLEMS_SHOWN = 5
+_NOTICES_SHOWN = 5
 _VERDICTS = {"strict": "deny", "ask": "ask", "advisory": "warn"}
 
 
@@ -128,7 +128,7 @@ class GetTree(Tool):
 
     def run(self, workspace: Workspace) -> Json:
         tree = record_tree(workspace, self.path, self.depth)
-        tree.problems = tree.problems[:_PROBLEMS_SHOWN]
+        tree.notices = tree.notices[:_NOTICES_SHOWN]
         rest = {key: value for key, value in compact(tree, "nodes").items() if value}
         return page("nodes", map(_node, tree.nodes[self.offset :]), self.offset) | rest
 

@@ -45,7 +45,7 @@ def repo(repo):
 def test_history_follows_renames_and_names_each_author(repo):
     assert story(repo, "retry policy") == [
         ("renamed", "Cy", []),
-        ("changed", "Björn", ["body"]),
+        ("updated", "Björn", ["body"]),
         ("created", "Ada", []),
     ]
     text = pathrule(repo.root, "show", "retry policy", "--history").out
@@ -54,7 +54,7 @@ def test_history_follows_renames_and_names_each_author(repo):
 
 def test_history_has_uncommitted_changes_and_the_successor(repo):
     add(workspace_of(repo), "No retries", supersedes=["retry policy"])
-    assert story(repo, "retry policy")[0] == ("changed", None, ["status"])
+    assert story(repo, "retry policy")[0] == ("updated", None, ["status"])
     assert history(repo, "retry policy")["superseded_by"] == ["no-retries"]
     assert story(repo, "no-retries") == [("created", None, [])]
 

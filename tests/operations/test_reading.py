@@ -21,18 +21,19 @@ def workspace(repo):
     ("filters", "ids"),
     [
         ({}, ["all", "cents", "loose", "web"]),
-        ({"type": "rule"}, ["all", "web"]),
+        ({"types": ["rule"]}, ["all", "web"]),
         ({"path": "svc"}, ["all", "cents"]),
         ({"path": "web/a.py"}, ["all"]),
-        ({"tag": "money"}, ["cents"]),
+        ({"tags": ["money"]}, ["cents"]),
         ({"statuses": ["deprecated"]}, ["old"]),
+        ({"types": ["rule", "memory"], "statuses": ["all"]}, ["all", "cents", "loose", "old", "web"]),
         ({"offset": 1, "limit": 2}, ["cents", "loose"]),
     ],
 )
 def test_listing(workspace, filters, ids):
     found = list_records(workspace, **filters)
     assert [record.id for record in found.records] == ids
-    assert found.problems[0].startswith(".pathrule/rules/torn.md:1: ")
+    assert found.notices[0].startswith(".pathrule/rules/torn.md:1: ")
 
 
 def test_links_are_shown_both_ways(workspace):

@@ -67,7 +67,7 @@ def test_a_record_has_its_history(repo, client):
     repo.record("memory", "use-yarn", supersedes=["use-pnpm"])
     recent = client.get("record?id=use-pnpm")
     assert "It was replaced by use-yarn" in words(recent)
-    assert re.search(r"Reword it, take 8 Test .* changed body .* -Take 7\. \+Take 8\.", words(recent))
+    assert re.search(r"Reword it, take 8 Test .* updated body .* -Take 7\. \+Take 8\.", words(recent))
     assert "Write down what agents should know" not in words(recent)
     assert "Write down what agents should know" in words(follow(client, recent, 'rel="next"'))
     assert "Not committed yet" in words(client.get("record?id=use-yarn"))

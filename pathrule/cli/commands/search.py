@@ -5,36 +5,26 @@ from typing import Annotated
 
 import typer
 
-from pathrule.cli import output
+from pathrule.cli import filters, output
 from pathrule.operations import search
-from pathrule.operations.workspace import Workspace
 
 
 def command(
     query: Annotated[list[str], typer.Argument(metavar="WORDS", help="Plain words, in any order.")],
-    types: Annotated[
-        list[str] | None, typer.Option("--type", metavar="TYPE", help="memory, rule or skill. Repeatable.")
-    ] = None,
-    path: Annotated[
-        str | None, typer.Option("--path", metavar="PATH", help="Only what applies at or below this path.")
-    ] = None,
-    tags: Annotated[
-        list[str] | None, typer.Option("--tag", metavar="TAG", help="Repeat it to require several.")
-    ] = None,
-    statuses: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--status", metavar="STATUS", help="stable (default), draft, deprecated or all. Repeatable."
-        ),
-    ] = None,
+    types: filters.Types = None,
+    path: filters.Path = None,
+    tags: filters.Tags = None,
+    statuses: filters.Statuses = None,
+    layer: filters.InLayer = None,
     limit: Annotated[
         int, typer.Option("--limit", "-n", metavar="N", help="Records a page.")
     ] = search.DEFAULT_LIMIT,
     offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
     as_json: output.JsonFlag = False,
 ) -> None:
+    """Find records by what they say. Only stable ones are searched, unless --status asks for others."""
     result = search.search(
-        Workspace.find(),
+        filters.workspace_of(layer),
         " ".join(query),
         types=types or (),
         path=path,

@@ -40,7 +40,7 @@ def command(
             output.say(f"{label:{_LABEL_WIDTH}}{' '.join(text.splitlines())}")
     if record.body:
         output.say(f"\n{record.body}")
-    output.notify(record.problems)
+    output.notify(record.notices)
 
 
 def _print_history(history: History) -> None:

@@ -27,10 +27,10 @@ _ROWS_SHOWN = 30
 def command(
     since: Annotated[str, typer.Option(metavar="TIME", help="Such as 2h, 7d or 2026-03-01.")] = "",
     everything: Annotated[bool, typer.Option("--all", help="List every record, unused ones too.")] = False,
-    json: output.JsonFlag = False,
+    as_json: output.JsonFlag = False,
 ) -> None:
     stats = activity_stats(Workspace.find(), read_moment(since) if since else None)
-    if json:
+    if as_json:
         output.print_json(stats)
     elif stats.first_at is None:
         output.say("Nothing is logged in that time." if since else "Nothing is logged yet.")

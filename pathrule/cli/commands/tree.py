@@ -21,7 +21,7 @@ def command(
         output.print_json(tree)
         return
     output.print_table(("PATH", "RULES", "MEMORIES", "SKILLS", "WITH ALL BELOW"), _rows(tree))
-    output.notify(tree.problems)
+    output.notify(tree.notices)
 
 
 def _rows(tree: Tree) -> Iterator[tuple[object, ...]]:

@@ -61,12 +61,13 @@ def _found(visit: Visit) -> dict[str, object]:
     kind, status = visit.choice("type", _CHOICES["types"]), visit.choice("status", _CHOICES["statuses"])
     statuses = [status] if status else _CHOICES["statuses"]
     path, tag, offset = visit.text("path") or None, visit.text("tag") or None, offset_of(visit)
+    types, tags = [kind] if kind else [], [tag] if tag else []
     if query := visit.text("q"):
         found = search(
             visit.workspace,
             query,
-            types=[kind] if kind else [],
-            tags=[tag] if tag else [],
+            types=types,
+            tags=tags,
             path=path,
             statuses=statuses,
             offset=offset,
@@ -74,7 +75,7 @@ def _found(visit: Visit) -> dict[str, object]:
         )
         return {"found": Sheet(found.records, offset, bool(found.next_offset)), "notices": found.notices}
     listed = list_records(
-        visit.workspace, type=kind, tag=tag, path=path, statuses=statuses, offset=offset, limit=PAGE_SIZE
+        visit.workspace, types=types, tags=tags, path=path, statuses=statuses, offset=offset, limit=PAGE_SIZE
     )
     return {
         "found": Sheet(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total),

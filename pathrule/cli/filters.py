@@ -1,0 +1,17 @@
+"""The options by which `list` and `search` choose records."""
+
+from typing import Annotated
+
+from pathrule.cli.record_options import Texts, option
+from pathrule.operations.workspace import ALL_LAYERS, Workspace
+from pathrule.records.model import Layer
+
+Types = Annotated[Texts, option("--type", "TYPE", "Only a memory, rule or skill. Repeatable.")]
+Path = Annotated[str | None, option("--path", "PATH", "Only what applies at or below this path.")]
+Tags = Annotated[Texts, option("--tag", "TAG", "Only with this tag. Repeat it to require several.")]
+Statuses = Annotated[Texts, option("--status", "STATUS", "stable, draft, deprecated or all. Repeatable.")]
+InLayer = Annotated[Layer | None, option("--layer", None, "Only this layer.")]
+
+
+def workspace_of(layer: Layer | None) -> Workspace:
+    return Workspace.find(layers=(layer,) if layer else ALL_LAYERS)
