@@ -28,7 +28,7 @@ from pathrule.web.visit import Done, Page, View, Visit, address
 
 MOST_FORM_BYTES = 2**20
 
-_ROUTES: tuple[tuple[str, str, View], ...] = (
+ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "", paths.show),
     ("GET", "records", records.find),
     ("GET", "record", records.show),
@@ -53,7 +53,7 @@ _FAILURES = {
 def build_app(workspace: Workspace, access: Access) -> ASGIApp:
     site = _Site(workspace, access)
     files = Mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
-    routes = [files, *(site.route(*each) for each in _ROUTES)]
+    routes = [files, *(site.route(*each) for each in ROUTES)]
     return Gate(Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure)), access)
 
 
