@@ -26,10 +26,15 @@ def prefix(tmp_path_factory):
     )
     prefix = folder / "my tools"
     venv.create(prefix, symlinks=True)
-    pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "--no-index", "--no-deps", *folder.glob("*.whl")], check=True)
+    install(prefix)
     (site_packages(prefix) / "dependencies.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
     return prefix
+
+
+def install(prefix):
+    pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python", "--disable-pip-version-check"]
+    options = ["--no-index", "--no-deps", "--no-compile", "--force-reinstall"]
+    subprocess.run([*pip, "install", *options, *prefix.parent.glob("*.whl")], check=True)
 
 
 def site_packages(prefix):
@@ -78,10 +83,12 @@ def test_the_installed_wheel_is_whole_and_works(repo, prefix):
     assert "DENIED" in repo.run("pathrule", "demo")
 
     repo.run("pathrule", "init", "--client", "claude")
+    assert repo.run("pathrule-hook", "claude", stdin="{}") == ""
+    assert repo.call("pathrule", "init", "--client", "claude").stderr == ""
     repo.run("pathrule", "pack", "add", "lock-files", "--yes")
     assert write_is_denied(repo, "uv.lock") and not write_is_denied(repo, "a.py")
 
-    # After an upgrade the same settings work, and meet the cache that the earlier version built.
-    (site_packages(prefix) / "pathrule/__init__.py").write_text('__version__ = "99.0"\n', "utf-8")
+    # An upgrade replaces every file, the mended launcher too. The settings and the cache stay.
+    install(prefix)
     assert write_is_denied(repo, "uv.lock")
     check_completion(repo)

@@ -23,7 +23,7 @@ _GLUE = {"true", ":", "echo", "printf", "exit", "command", "type", "which", "tes
 def shell_command(client: str, *options: str, otherwise: str = "true") -> str:
     """A POSIX command line that answers one hook call, and succeeds even where pathrule is missing.
 
-    `pathrule-hook` starts faster, but it cannot run on Windows, or if installed in a path with a space.
+    `pathrule-hook` starts faster, but it cannot run on Windows, or where pip broke its first line.
     """
     arguments = shlex.join([client, *options])
     return f"pathrule-hook {arguments} 2>/dev/null || pathrule hook {arguments} 2>/dev/null || {otherwise}"

@@ -17,6 +17,7 @@ from pathrule.errors import UserError
 from pathrule.operations import companions
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.operations.importing.offer import anything_to_import
+from pathrule.operations.launcher import mend_launcher
 from pathrule.records.config import FORMAT, Config, newer_format, read_config
 from pathrule.runtime.generated import COMPANIONS
 from pathrule.runtime.git import GitError, git
@@ -67,6 +68,7 @@ def init(
     generated = companions.plan_for(str(root), companions.switched_on(config.companions, listed), others=())
     warnings += generated.warnings + generated.obstacles
     made = changes.finish(dry_run=dry_run) + companions.carry_out(generated, dry_run=dry_run)
+    warnings += [] if dry_run else mend_launcher()
     if not (user or config.workspace_id):
         steps.append("Write a first memory or rule: see `pathrule add --help`.")
     if not user and anything_to_import(root):

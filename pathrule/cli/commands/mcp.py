@@ -24,7 +24,7 @@ def command(
         ),
     ] = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = _HOST,
-    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = _PORT,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = _PORT,
     hosts: Annotated[
         list[str] | None,
         typer.Option(
