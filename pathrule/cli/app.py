@@ -42,9 +42,8 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
-    completing = "_PATHRULE_COMPLETE" in os.environ
     try:
-        app = build(None if completing else arguments[:1])
+        app = build(arguments[:1] or _words_to_complete())
         code = app(arguments, prog_name="pathrule", standalone_mode=False)
         sys.stdout.flush()
     except SystemExit as stop:
@@ -53,6 +52,11 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         return failures.report(error, arguments)
     return int(code or 0)
+
+
+def _words_to_complete() -> list[str]:
+    """The line that a shell wants completed. bash passes it in one variable, and the rest in another."""
+    return (os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")).split()
 
 
 def build(wanted: list[str] | None = None) -> typer.Typer:

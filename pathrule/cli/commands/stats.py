@@ -60,7 +60,7 @@ def _print_costs(stats: Stats) -> None:
     costs = {
         f"pushed by hooks, to {contexts}": totals.pushed,
         "fetched over MCP": totals.fetched,
-        f"if one file of {stats.one_file:,} had gone to each context": stats.one_file_cost,
+        f"if every context had got all records ({stats.one_file:,} characters)": stats.one_file_cost,
     }
     width = len(f"{max(costs.values()):,}")
     for label, characters in costs.items():
