@@ -3,16 +3,16 @@
 Nothing here touches the disk: a file maps its old text to its new text. A missing file's text is empty.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
-from pathrule.clients.documents.document import Document
+from pathrule.clients.documents.document import Document, KeyPath
 from pathrule.clients.documents.json_document import JsonDocument
 from pathrule.clients.documents.toml_document import TomlDocument
-from pathrule.clients.entries import Hooks, Servers
+from pathrule.clients.entries import Hooks, Json, Servers
 from pathrule.clients.registry import client_module
 from pathrule.errors import UserError
 
@@ -30,6 +30,14 @@ class ClientFile(Protocol):
 
     def is_blank(self, text: str) -> bool:
         """Whether what `uninstall` left is no reason to keep the file."""
+
+
+Objections = Callable[[Json], Iterable[tuple[KeyPath, str]]]
+"""Finds what makes a client discard a file: each place, with what the user must do there."""
+
+
+def only_keys(*known: str) -> Objections:
+    return lambda data: [((key,), f"remove the key `{key}`") for key in data if key not in known]
 
 
 class Syntax(Enum):
@@ -51,6 +59,9 @@ class ConfigFile:
     syntax: Syntax = Syntax.JSON
     required: Mapping[str, Any] = field(default_factory=dict)
     """Top-level keys that the client insists on, such as a version. They are added if missing."""
+    objections: Objections = lambda data: ()
+    hidden_by: str = ""
+    """A file that the client reads instead of this one, where both exist."""
 
     def parse(self, text: str) -> Document:
         if self.syntax is Syntax.TOML:
@@ -80,13 +91,20 @@ class ConfigFile:
                 document.delete((key,))
         return document.is_blank()
 
-    def warnings(self, text: str) -> list[str]:
-        """Why the client will skip this file, although we can edit it."""
+    def warnings(self, text: str, exists: Callable[[str], bool] = lambda path: False) -> list[str]:
+        """Why the client will skip this file, although we can edit it. `exists` tells of other files."""
         document = self.parse(text)
+        remedies = [(document.line(path), remedy) for path, remedy in self.objections(document.data)]
         if self.syntax is Syntax.JSON and isinstance(document, JsonDocument) and document.first_comment_line:
-            line = document.first_comment_line
-            return [f"{self.path}:{line}: the client skips this whole file until you remove its comments."]
-        return []
+            remedies.append((document.first_comment_line, "remove its comments"))
+        if self.hidden_by and self.servers and exists(self.hidden_by):
+            theirs = set(document.container(self.servers.under, dict)) - {"pathrule"}
+            remedies += (
+                [(1, f"move its servers to {self.hidden_by}, which is read instead")] if theirs else []
+            )
+        return [
+            f"{self.path}:{line}: the client skips this whole file until you {fix}." for line, fix in remedies
+        ]
 
     def _entries(self) -> list[Hooks | Servers]:
         return [entries for entries in (self.hooks, self.servers) if entries]

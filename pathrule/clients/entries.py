@@ -1,5 +1,6 @@
 """What pathrule adds to a client's configuration: hook handlers, and an MCP server."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -131,21 +132,32 @@ class Servers:
         if not _is_our_server(entry):
             fault = "another MCP server is called `pathrule`, so rename or remove it"
             raise document.refusal(document.line(path), fault)
+        if _has_launcher(entry):
+            return
         # Keys that the user added, such as `env`, stay.
         for key, value in self.shape(self.own).items():
             document.set((*path, key), value)
 
     def remove(self, document: Document) -> None:
         path = (*self.under, "pathrule")
-        if _is_our_server(_mapping(document.find(path))):
+        entry = _mapping(document.find(path))
+        if _is_our_server(entry) and not _has_launcher(entry):
             document.prune(path)
 
 
 def _is_our_server(entry: Json) -> bool:
+    return runs_pathrule(_words(entry), "mcp")
+
+
+def _has_launcher(entry: Json) -> bool:
+    """pathrule never writes `uv run pathrule mcp`, so that is the user's choice. A machine's path is not kept."""
+    words = _words(entry)
+    return not runs_pathrule(words[:2], "mcp") and not os.path.isabs(str(words[0]))
+
+
+def _words(entry: Json) -> list[Any]:
     parts = (entry.get("command"), entry.get("args"))
-    return runs_pathrule(
-        [word for part in parts for word in (part if isinstance(part, list) else [part])], "mcp"
-    )
+    return [word for part in parts for word in (part if isinstance(part, list) else [part])]
 
 
 def _mapping(value: Any) -> Json:

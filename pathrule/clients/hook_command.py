@@ -17,6 +17,7 @@ _COMMAND_KEYS = ("command", "bash", "powershell")
 _SEPARATORS = "();&|\n"
 _REDIRECTION = re.compile(r"\d*>&?[ \t]*[^\s;&|)]+")
 _KEYWORDS = {"if", "then", "else", "fi", "{", "}", "!", "exec"}
+_LAUNCHERS = {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "pixi", "python", "py", "env", "cmd", "try"}
 _GLUE = {"true", ":", "echo", "printf", "exit", "command", "type", "which", "test", "["}
 
 
@@ -67,7 +68,9 @@ def is_our_handler(handler: Mapping[str, Any]) -> bool:
 def runs_pathrule(words: list[Any], subcommand: str) -> bool:
     """Whether these words run `pathrule SUBCOMMAND`: by name, by path, or through a launcher such as uv."""
     names = [re.split(r"[/\\]", str(word))[-1].removesuffix(".exe") for word in words]
-    return f"pathrule-{subcommand}" in names or ("pathrule", subcommand) in pairwise(names)
+    program = next((name for name in names if "=" not in name), "").rstrip("0123456789.")
+    is_ours = f"pathrule-{subcommand}" in names or ("pathrule", subcommand) in pairwise(names)
+    return is_ours and (program.startswith("pathrule") or program in _LAUNCHERS)
 
 
 def _only_runs_hook(line: str) -> bool:

@@ -59,7 +59,9 @@ class Loaded:
 
     def _rule(self, file: str) -> str:
         for folder, is_always_on in self._start_files.rules.items():
-            if os.path.dirname(file) in (os.path.normpath(os.path.join(at, folder)) for at in self._folders):
+            tops = [os.path.normpath(os.path.join(at, folder)) for at in self._folders]
+            is_below = file.startswith(tuple(top + os.sep for top in tops))
+            if os.path.dirname(file) in tops if self._start_files.flat else is_below:
                 text = text_on_disk(file)
                 header = text[3:].partition("\n---")[0] if text.startswith("---") else ""
                 return text if is_always_on(header.lower().replace(" ", "")) else ""
@@ -67,14 +69,18 @@ class Loaded:
 
 
 def _imports(file: str) -> list[str]:
-    """The files named by lines such as `@AGENTS.md`, outside code."""
-    prose = "\n".join(text_on_disk(file).split("```")[::2])
-    names = (line[1:].strip() for line in prose.splitlines() if line.startswith("@") and "\0" not in line)
+    """The files named by words such as `@AGENTS.md`, outside code."""
+    prose = " ".join("\n".join(_uncommented(text_on_disk(file)).split("```")[::2]).split("`")[::2])
+    names = (word[1:] for word in prose.split() if word.startswith("@") and "\0" not in word)
     return [os.path.join(os.path.dirname(file), name) for name in names]
 
 
 def _still_says(text: str, entry: Entry) -> bool:
     """People trim an instruction file once it is imported, and then the record must be pushed."""
-    shown, *commented = text.split("<!--")
-    shown += "".join(part.partition("-->")[2] for part in commented)
+    shown = _uncommented(text)
     return all(line.lstrip("#").strip() in shown for line in entry.body.splitlines())
+
+
+def _uncommented(text: str) -> str:
+    shown, *commented = text.split("<!--")
+    return shown + "".join(part.partition("-->")[2] for part in commented)

@@ -45,6 +45,7 @@ class StartFiles:
     imports     It follows `@path` in those files.
     rules       Folders of rule files. Each has a test of a header, in lower case and without spaces, for a
                 file that is always loaded.
+    flat        It reads no subfolder of those.
     climbs      It looks for all these in each folder above too, up to the root.
     companions  Which of our generated files it reads, apart from the block in AGENTS.md.
     most_bytes  Where it cuts the `choices` off, taken together.
@@ -57,6 +58,7 @@ class StartFiles:
         climbs: bool = False,
         imports: bool = False,
         rules: dict[str, Callable[[str], bool]] | None = None,
+        flat: bool = False,
         companions: tuple[str, ...] = (),
         most_bytes: int = 2**20,
     ) -> None:
@@ -65,6 +67,7 @@ class StartFiles:
         self.climbs = climbs
         self.imports = imports
         self.rules = rules or {}
+        self.flat = flat
         self.companions = companions
         self.most_bytes = most_bytes
 

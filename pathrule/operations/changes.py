@@ -13,8 +13,10 @@ from pydantic import BaseModel
 from pathrule.clients.declaration import ClientFile
 from pathrule.errors import UserError
 from pathrule.operations import backups
+from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import clear_leftovers, read_limited, write_atomically
 from pathrule.runtime.git import GitError, git_fields
+from pathrule.runtime.places import STORE
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -47,6 +49,9 @@ class Changes:
     def text(self, name: str) -> str | None:
         """The file's text with the changes so far."""
         return self._draft(name).new
+
+    def exists(self, name: str) -> bool:
+        return self.text(name) is not None
 
     def put(self, name: str, text: str | None) -> None:
         self._draft(name).new = text
@@ -144,6 +149,10 @@ def _read(name: str, file: Path) -> str | None:
         return None
     except OSError as error:
         raise UserError(f"{name} cannot be read: {error.strerror}. Nothing was changed") from None
+    if b"\0" in content and name.startswith(f"{STORE}/"):
+        # No client reads our own config, so it may be UTF-16. A change saves it as UTF-8.
+        with contextlib.suppress(NotText):
+            return decode(content).text
     if b"\0" in content:
         raise UserError(f"{name}:1: not UTF-8 text. Nothing was changed; save it as UTF-8 and try again")
     return _decode(content)

@@ -16,7 +16,7 @@ from pathrule.index.refresh import fresh_cache, problems_in
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.operations.companions_plan import Plan, Verified
 from pathrule.operations.workspace import Workspace
-from pathrule.records.config import FORMAT, Config, newer_format, read_config
+from pathrule.records.config import FORMAT, Config, key_as_typed, newer_format, read_config
 from pathrule.records.files import write_atomically
 from pathrule.runtime.cache import DamagedCache, cache_file, signature, unpack
 from pathrule.runtime.generated import COMPANIONS
@@ -59,7 +59,7 @@ def sync(
     settings = Changes(Path(root))
     if asked_for != list(config.companions):
         document = TomlDocument(_CONFIG, settings.text(_CONFIG) or "")
-        document.set(("companions",), asked_for)
+        document.set((key_as_typed(document.data, "companions"),), asked_for)
         settings.put(_CONFIG, document.text)
     with _turn(root):
         plan = plan_by_config(root, asked_for, _known(remove))

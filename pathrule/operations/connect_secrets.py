@@ -17,11 +17,13 @@ _SECRET_NAME = re.compile(rf"(?i).*{_SECRET}")
 _SECRET_FLAG = re.compile(rf"(?i)--?+(?!no-|use-)[\w-]*{_SECRET}")
 _LITERAL = re.compile(
     rf"""(?ix)
-    (?: {_SECRET} ["']? \s* [=:] \s* ["']? | [?&] (?:key|auth|sig) = | \b(?:Bearer|Basic)\s+ )
+    (?: {_SECRET} ["']? \s* [=:] \s* ["']? | [?&] (?:key|auth|sig) = | \b(?:Bearer|Authorization\W+Basic)\s+ )
         (?!true\b|false\b) [^\s&$"']
     | :// [^\s:/@]* : [^\s/@$]+ @
     """
 )
+_NO_SECRET = re.compile(r"[-$]|\d{0,6}$|(?:\.{1,2}|~)/|/\w+/")
+"""Another flag, a reference, a count or a path."""
 _SHORTEST_SECRET = 8
 
 
@@ -46,7 +48,9 @@ def holds_secret(words: Sequence[str]) -> bool:
     exported = (value for name, value in os.environ.items() if _SECRET_NAME.fullmatch(name))
     return (
         any(_LITERAL.search(word) for word in words)
-        or any(_SECRET_FLAG.fullmatch(flag) and value[:1] not in "-$" for flag, value in pairwise(words))
+        or any(
+            _SECRET_FLAG.fullmatch(flag) and not _NO_SECRET.match(value) for flag, value in pairwise(words)
+        )
         or any(
             len(value) >= _SHORTEST_SECRET and not os.path.isabs(value) and value in line
             for value in exported

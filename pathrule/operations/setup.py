@@ -18,7 +18,7 @@ from pathrule.operations import companions
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.operations.importing.offer import anything_to_import
 from pathrule.operations.launcher import mend_launcher
-from pathrule.records.config import FORMAT, Config, newer_format, read_config
+from pathrule.records.config import FORMAT, Config, key_as_typed, newer_format, read_config
 from pathrule.runtime.generated import COMPANIONS
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.places import STORE, find_root
@@ -52,14 +52,15 @@ def init(
     config = Config() if user else _read_config(root)
     installers = _installers(clients or _in_use(root, config.clients))
     warnings = [] if shutil.which("pathrule") else ["pathrule is not on PATH. Its rules are off until it is."]
-    steps = []
+    steps, settings = [], []
     for name, installer in installers.items():
         files = installer.user_files(root) if user else installer.project_files(root)
         for file in files:
             changes.install(file)
-            if isinstance(file, ConfigFile):
-                warnings += file.warnings(changes.text(file.path) or "")
+        settings += [file for file in files if isinstance(file, ConfigFile)]
         steps.append(f"{installer.title}: {installer.trust if files else _other_level(name, user=user)}")
+    for file in settings:
+        warnings += file.warnings(changes.text(file.path) or "", changes.exists)
     in_project = [name for name, installer in installers.items() if installer.project_files(root)]
     listed = [] if user else [*config.clients, *in_project]
     if not user:
@@ -172,7 +173,7 @@ def _write_config(changes: Changes, config: Config, clients: Sequence[str], aske
         document.set(("workspace_id",), uuid.uuid4().hex)
     for key, old, new in (("clients", config.clients, clients), ("companions", config.companions, asked_for)):
         if set(new) != set(old):
-            document.set((key,), list(dict.fromkeys(new)))
+            document.set((key_as_typed(document.data, key),), list(dict.fromkeys(new)))
     changes.put(_CONFIG, document.text)
 
 

@@ -62,6 +62,11 @@ def read_config(root: str) -> tuple[Config, list[Problem]]:
     return config, reading.problems
 
 
+def key_as_typed(table: dict[str, Any], key: str) -> str:
+    """How the file spells a setting, so that an edit does not add it a second time."""
+    return next((typed for typed in table if _KEYS.exact(typed) == key), key)
+
+
 def newer_format(root: str, config: Config) -> Problem:
     message = f"the records have format {config.format}, and this pathrule knows only format {FORMAT}"
     return Problem(config_file(root), 0, message, "Upgrade pathrule")

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.claude import Claude
 from tests.support.cli import pathrule
 
 TEXT = "# Money\n\nAmounts are whole cents, never floats. ZQCENTS\n"
@@ -94,3 +95,19 @@ def test_devin_is_pushed_only_what_its_companion_does_not_have_always_on(repo, p
     client = play_as("devin")
     assert "ZQROOT" not in client.play("start").context
     assert is_pushed(client)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".claude/rules/sub/a.md": "ZQLOADED\n"},
+        {"CLAUDE.md": "See @docs/a.md for more.\n", "docs/a.md": "ZQLOADED\n"},
+    ],
+    ids=["subfolder", "mid-sentence"],
+)
+def test_nested_rules_and_imports_count_as_loaded_until_they_are_commented_out(repo, files):
+    repo.write({".pathrule/config.toml": "format = 1\n", **files})
+    pathrule(repo.root, "import")
+    assert "ZQLOADED" not in Claude(repo).start().context
+    repo.write({name: f"<!--\n{text}-->\n" for name, text in files.items()})
+    assert "ZQLOADED" in Claude(repo).start().context

@@ -203,3 +203,12 @@ def test_the_clients_that_are_set_up_for_the_user_count_as_configured(repo):
     pathrule(repo.root, "init", "--user", "--client", "cline")
     assert connect(repo, "x", "--user", "--json", "--", "run").json["clients"] == ["cursor", "cline"]
     assert connect(repo, "x", "--json", "--", "run").json["clients"] == ["cursor"]
+
+
+@pytest.mark.parametrize(
+    "words", [("--name", "Basic Memory"), ("--max-token", "100"), ("--private-key", "./id.pem")]
+)
+def test_arguments_that_only_sound_secret_are_taken(repo, words):
+    pathrule(repo.root, "init", "--client", "claude")
+    pathrule(repo.root, "connect", "mine", "--", "server", *words)
+    assert words[1] in repo.read(".mcp.json")

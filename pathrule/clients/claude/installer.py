@@ -1,9 +1,11 @@
 """Claude Code: hooks in its settings, and the MCP server in .mcp.json."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, user_settings
 from pathrule.clients.declaration import ConfigFile, Installer
+from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
 from pathrule.clients.homes import home_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, shell_command
@@ -30,17 +32,33 @@ def _group(event: str, options: tuple[str, ...]) -> Json:
     return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)
 
 
-SETTINGS = ConfigFile(SHARED_SETTINGS, hooks=hooks())
+def _malformed_handlers(settings: Json) -> Iterator[tuple[KeyPath, str]]:
+    """One of these switches the file's other hooks off. `init` has refused any other shape."""
+    for index, entry in enumerate(settings.get("hooks", {}).get("PreToolUse", [])):
+        for position, handler in enumerate(entry.get("hooks", []) if isinstance(entry, dict) else []):
+            needed = "command" if handler.get("type") == "command" else "type"
+            if not isinstance(handler.get(needed), str):
+                yield ("hooks", "PreToolUse", index, "hooks", position), f"give this handler a `{needed}`"
+
+
+SETTINGS = ConfigFile(SHARED_SETTINGS, hooks=hooks(), objections=_malformed_handlers)
 
 
 def _project_files(root: Path) -> list[ConfigFile]:
     # Started in a subfolder, the client loads only the local settings. It runs identical handlers once.
-    return [SETTINGS, ConfigFile(LOCAL_SETTINGS, hooks=hooks()), ConfigFile(".mcp.json", servers=Servers())]
+    return [
+        SETTINGS,
+        ConfigFile(LOCAL_SETTINGS, hooks=hooks(), objections=_malformed_handlers),
+        ConfigFile(".mcp.json", servers=Servers()),
+    ]
 
 
 def _user_files(root: Path) -> list[ConfigFile]:
     state = Path(home_folder("", "CLAUDE_CONFIG_DIR"), ".claude.json")
-    return [ConfigFile(user_settings(), hooks=hooks()), ConfigFile(str(state), servers=Servers())]
+    return [
+        ConfigFile(user_settings(), hooks=hooks(), objections=_malformed_handlers),
+        ConfigFile(str(state), servers=Servers()),
+    ]
 
 
 INSTALLER = Installer(

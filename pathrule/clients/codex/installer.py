@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pathrule.clients.codex.translator import DIALECT
-from pathrule.clients.declaration import ConfigFile, Installer, Syntax
+from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
 from pathrule.clients.entries import Hooks, Json, Server, Servers, group
 from pathrule.clients.homes import home_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, plain_command, shell_command
@@ -35,7 +35,11 @@ def _entry(server: Server) -> Json:
 def _files(folder: str) -> list[ConfigFile]:
     servers = Servers(under=("mcp_servers",), shape=_entry, own=_OUR_SERVER)
     return [
-        ConfigFile(f"{folder}/hooks.json", hooks=Hooks({event: _group(event) for event in DIALECT.events})),
+        ConfigFile(
+            f"{folder}/hooks.json",
+            hooks=Hooks({event: _group(event) for event in DIALECT.events}),
+            objections=only_keys("hooks", "description"),
+        ),
         ConfigFile(f"{folder}/config.toml", servers=servers, syntax=Syntax.TOML),
     ]
 

@@ -38,7 +38,10 @@ def _project_files(root: Path) -> list[ConfigFile]:
     server_files = [name for name in names if (root / name).exists()] or names[:1]
     return [
         _hook_file(PROJECT_HOOKS),
-        *(ConfigFile(name, servers=Servers()) for name in server_files),
+        *(
+            ConfigFile(name, servers=Servers(), hidden_by=names[0] if name == names[1] else "")
+            for name in server_files
+        ),
         _vs_code_file(".vscode/mcp.json"),
     ]
 

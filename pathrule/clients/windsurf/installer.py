@@ -4,7 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from pathrule.clients.declaration import ConfigFile, Installer, Syntax
+from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
 from pathrule.clients.entries import ENV_REFERENCE, Hooks, Servers, group, usual_entry
 from pathrule.clients.homes import home_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, plain_command
@@ -12,6 +12,7 @@ from pathrule.clients.windsurf.translator import CASCADE, DEVIN, PROJECT_HOOKS, 
 
 _COMMAND = plain_command("windsurf")
 _DEVIN_HOOKS = dict.fromkeys(DEVIN.events, group(None, command=_COMMAND, timeout=TIMEOUT_SECONDS))
+_DEVIN_EVENTS = (*DEVIN.events, "PermissionRequest", "Stop", "SessionEnd")
 _DEVIN_SERVERS = Servers(shape=partial(usual_entry, reference=ENV_REFERENCE, transport=("transport", "http")))
 # Cascade's model cannot be told what a command changed, so the user is shown it.
 _CASCADE_HOOKS = Hooks(
@@ -24,7 +25,7 @@ _CASCADE_SERVERS = Servers(
 
 def _project_files(root: Path) -> list[ConfigFile]:
     return [
-        ConfigFile(PROJECT_HOOKS, hooks=Hooks(_DEVIN_HOOKS, under=())),
+        ConfigFile(PROJECT_HOOKS, hooks=Hooks(_DEVIN_HOOKS, under=()), objections=only_keys(*_DEVIN_EVENTS)),
         ConfigFile(".devin/mcp_config.json", servers=_DEVIN_SERVERS),
         ConfigFile(".windsurf/hooks.json", hooks=_CASCADE_HOOKS),
     ]

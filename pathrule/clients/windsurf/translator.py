@@ -47,6 +47,7 @@ DEVIN = Dialect(
     start_files=StartFiles(
         ("AGENTS.md",),
         rules={".devin/rules": lambda header: "trigger:always_on" in header},
+        flat=True,
         companions=("windsurf",),
     ),
     without_context=("PreToolUse",),

@@ -79,7 +79,7 @@ class Registration:
 
     def _read_settings(self, file: ConfigFile, text: str) -> None:
         self.files.append((file, text))
-        for warning in file.warnings(text):
+        for warning in file.warnings(text, lambda name: (self.root / name).exists()):
             self._report("unreadable-settings", warning.removesuffix("."), "Correct the file")
         if file.hooks:
             document = file.parse(text)
