@@ -12,7 +12,8 @@ from pathrule.runtime.activity import append, log_files
 from pathrule.runtime.faults import fault_files
 from tests.support.repo import PROTECT
 
-CHEAP = {"__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "math", "select"}
+CHEAP = {"__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "select"}
+CHEAP |= {"math", "math.integer", "_math_integer"}
 LIST_IMPORTS = """
 import os, sys
 before = set(sys.modules)

@@ -150,7 +150,7 @@ def _is_our_server(entry: Json) -> bool:
 
 
 def _has_launcher(entry: Json) -> bool:
-    """pathrule never writes `uv run pathrule mcp`, so that is the user's choice. A machine's path is not kept."""
+    """pathrule never writes `uv run pathrule mcp`, so that is the user's choice. A full path is not kept."""
     words = _words(entry)
     return not runs_pathrule(words[:2], "mcp") and not os.path.isabs(str(words[0]))
 

@@ -47,7 +47,7 @@ __all__ = ["DatabaseError", "connect", "from_json", "to_json"]
 
 class _DecoderSettings:
     strict = True
-    object_hook = object_pairs_hook = None
+    array_hook = object_hook = object_pairs_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
