@@ -54,9 +54,8 @@ def main(source):
     for name, count in outcomes.most_common():
         print(f"{name}: {count:,} of {len(commands):,} ({count / len(commands):.1%})")
     seconds.sort()
-    print(
-        f"CPU time a command: median {seconds[len(seconds) // 2] * 1e3:.2f} ms, most {seconds[-1] * 1e3:.0f} ms"
-    )
+    median, most = seconds[len(seconds) // 2] * 1e3, seconds[-1] * 1e3
+    print(f"CPU time a command: median {median:.2f} ms, most {most:.0f} ms")
     return int(outcomes["fault"] > 0)
 
 

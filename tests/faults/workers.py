@@ -21,7 +21,9 @@ def start(work, *arguments):
     """Returns the process once it is at work, and the end of a pipe on which it reports."""
     context = multiprocessing.get_context("forkserver")
     # Each child imports the main script again, which is pytest.
-    context.set_forkserver_preload([__name__, "pytest", "pathrule.index.compile", "pathrule.index.background"])
+    context.set_forkserver_preload(
+        [__name__, "pytest", "pathrule.index.compile", "pathrule.index.background"]
+    )
     reports, report = context.Pipe(duplex=False)
     process = context.Process(target=_run, args=(dict(os.environ), work, report, *arguments))
     process.start()

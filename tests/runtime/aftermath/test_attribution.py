@@ -1,5 +1,7 @@
 """Whose change it was, when scripts, moves, merges and stashes share a command line."""
 
+import shutil
+
 import pytest
 
 from tests.support.repo import PROTECT
@@ -95,6 +97,7 @@ def test_a_stash_is_not_blamed(repo, claude, command):
     assert not broke(claude.bash(command))
 
 
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 @pytest.mark.parametrize("command", ["make generate && make tidy", "make generate && python3 j.py"])
 def test_others_on_the_line_are_not_spared(repo, claude, command):
     files = {
