@@ -60,7 +60,7 @@ def _read(source: Source, files: Mapping[str, File]) -> Pack:
     if len(listed) > MAX_RECORDS:
         raise UserError(f"the pack has more records than the limit of {MAX_RECORDS:,}")
     bundles: dict[str, Bundle] = {}
-    notes: list[str] = []
+    notes = [f"`{key}` in {MANIFEST} has no effect." for key in about if key not in ("name", "description")]
     unused = dict.fromkeys(name for name in files if "/" in name)
     for file in listed:
         record, problems = parse_record(files[file.path].data, file)
@@ -84,10 +84,12 @@ def _read(source: Source, files: Mapping[str, File]) -> Pack:
 
 
 def _about(files: Mapping[str, File]) -> dict[str, object]:
+    manifest = next((file for name, file in files.items() if name.lower() == MANIFEST), None)
     try:
-        return tomllib.loads(decode(files[MANIFEST].data).text) if MANIFEST in files else {}
+        table = tomllib.loads(decode(manifest.data).text) if manifest else {}
     except (ValueError, RecursionError) as error:
         raise UserError(f"the pack's {MANIFEST} cannot be read: {error}") from None
+    return {key.lower(): value for key, value in table.items()}
 
 
 def _record_files(files: Mapping[str, File]) -> Iterator[RecordFile]:

@@ -52,6 +52,10 @@ rg process.env src
 ssh -i id_rsa build true
 git add -A && git commit -m "Never git push --force, nor cat .env"
 git commit -am fix
+git -c user.name=a commit -m fix
+git config core.hooksPath .githooks
+git config core.hooksPath
+git clean -nd
 git push --force-with-lease
 git push --force-with-lease=main --force-if-includes origin main
 git push origin HEAD:feature
@@ -81,6 +85,9 @@ deny no-forced-push: git push origin main --force
 deny no-forced-push: git push --force-with-lease -f
 deny no-forced-push: git -C api push origin +HEAD:main
 deny git-hooks-are-not-skipped: git commit -nm fix
+deny git-hooks-are-not-skipped: git -c core.hooksPath=/dev/null commit -m fix
+deny git-hooks-are-not-skipped: git -c core.hookspath= push
+deny git-hooks-are-not-skipped: git config --local core.hooksPath /dev/null
 ask ask-before-discarding-work: git reset --hard
 ask ask-before-discarding-work: git clean -fd
 deny lock-files-are-written-by-their-tool: sed -i s/a/b/ package-lock.json

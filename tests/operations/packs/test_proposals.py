@@ -301,3 +301,13 @@ def test_a_pack_reads_the_same_however_it_was_saved(repo, house, encoding):
     pack(repo, "add", house.root)
     record = saved(repo)["cafe"].record
     assert (record.paths, record.body) == (("api",), "A café.") and manifest(repo, "cafe")
+
+
+def test_a_manifest_may_have_any_letter_case_and_its_other_keys_are_named(repo, house):
+    (house.root / "pack.toml").unlink(missing_ok=True)
+    house.write({"Pack.toml": 'Name = "other"\ntitel = "x"\n'})
+    assert (
+        "`titel` in pack.toml has no effect"
+        in pathrule(repo.root, "pack", "add", house.root, "--yes", "--json").out
+    )
+    assert manifest(repo, "other")
