@@ -31,6 +31,11 @@ class Decoded:
     doubtful: bool = False
     """The encoding is a guess, and the result does not look right: tell the user."""
 
+    @property
+    def is_guess(self) -> bool:
+        """Nothing in a file tells one code page from another, so even text that looks right may be wrong."""
+        return not self.encoding.startswith("utf")
+
     def encode(self, text: str) -> bytes:
         """Other text, saved the same way. What a code page cannot hold makes the file UTF-8."""
         text = text.replace("\n", self.newline)

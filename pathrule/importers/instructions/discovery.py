@@ -98,7 +98,12 @@ class _Search:
         skills: dict[str, Found] = {}
         for path in sorted(filter(locations.is_skill_file, self.routes), key=len):
             location = self._location(path)
-            if location and location.format == "skill" and skills.keys().isdisjoint(_parents(path)):
+            if (
+                location
+                and location.format == "skill"
+                and not _is_stray(path)
+                and skills.keys().isdisjoint(_parents(path))
+            ):
                 skills[posixpath.dirname(path)] = Found(path, self.routes[path], location)
         return skills
 
@@ -113,7 +118,11 @@ class _Search:
 
     def _why_not(self, path: str, location: Location) -> str:
         if location.format == "skill":
-            return "it is in no folder with a SKILL.md"
+            return (
+                "a skill needs a folder of its own"
+                if _is_stray(path)
+                else "it is in no folder with a SKILL.md"
+            )
         if path in self.named:
             return ""
         if location.format == "cline" and location.name.lower().startswith(("workflows/", "hooks/")):
@@ -132,6 +141,12 @@ class _Search:
         for folder in self.tree.ignored_folders:
             if locations.may_hold_instructions(folder) and not self.tree.below(folder):
                 self.report.skip(folder, "git ignores this folder; name it to import it as personal records")
+
+
+def _is_stray(path: str) -> bool:
+    """A SKILL.md that lies among the skills' folders, and in none of them."""
+    location = locations.locate(path)
+    return bool(location and location.name.lower() == "skill.md")
 
 
 def _parents(path: str) -> Iterator[str]:

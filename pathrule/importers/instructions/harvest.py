@@ -11,6 +11,7 @@ from pathrule.importers.instructions.merging import drafts_of, merged
 from pathrule.importers.instructions.reading import Passage, Reader, Source
 from pathrule.importers.instructions.skills import read_skill
 from pathrule.importers.instructions.tree import Tree, Unreadable
+from pathrule.importers.instructions.withholding import CredentialFinder, no_credentials
 
 
 @dataclass
@@ -20,7 +21,12 @@ class Instructions(Harvest):
     sources: dict[str, Source] = field(default_factory=dict)
 
 
-def read_instructions(tree: Tree, named: Collection[str] = (), moved: Collection[str] = ()) -> Instructions:
+def read_instructions(
+    tree: Tree,
+    named: Collection[str] = (),
+    moved: Collection[str] = (),
+    find_credentials: CredentialFinder = no_credentials,
+) -> Instructions:
     """`named` files are read wherever they are. `moved` is the text of files that are records only now."""
     result = Instructions()
     passages: list[Passage] = []
@@ -29,7 +35,7 @@ def read_instructions(tree: Tree, named: Collection[str] = (), moved: Collection
     for found in sorted(
         discover(tree, named, result), key=lambda found: (len(found.route.links), found.path)
     ):
-        reader = Reader(found, tree, result)
+        reader = Reader(found, tree, result, find_credentials)
         result.sources[found.path] = reader.source
         try:
             if found.location.format == "skill":
@@ -39,6 +45,7 @@ def read_instructions(tree: Tree, named: Collection[str] = (), moved: Collection
         except Unreadable as reason:
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
-    result.drafts = merged([*drafts_of(passages, moved, tree), *skills])
+    # A skill is called by its id, so skills have the first pick.
+    result.drafts = merged([*skills, *drafts_of(passages, moved, tree)])
     result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
     return result

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from pathrule.records.fields import as_list, as_prose, as_words
 from pathrule.records.header import MAX_HEADER_CHARACTERS, Document, read_header, split
-from pathrule.records.repair import split_outside_brackets
+from pathrule.records.repair import split_comment, split_outside_brackets
 from pathrule.records.spelling import plain
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value, load, text_at
 
 Guess = Callable[[str], None]
 """Tells the user how something in the file at hand was read."""
 
-SCOPE_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern", "trigger", "inclusion", "alwaysApply")
+_PATTERN_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
+SCOPE_KEYS = (*_PATTERN_KEYS, "trigger", "inclusion", "alwaysApply")
 KEYS = frozenset(map(plain, ("name", "title", "description", *SCOPE_KEYS)))
 """All that an import reads, in their plain spelling."""
 
@@ -30,6 +31,8 @@ class Page:
     has_header: bool = True
     is_strict: bool = True
     """Whether a YAML parser would accept the header."""
+    is_whole: bool = True
+    """Whether the fields surely hold all the header's text."""
 
     def has(self, key: str) -> bool:
         return self.fields.find(key) is not None
@@ -49,7 +52,8 @@ class Page:
         return [piece.strip("\"' ") for word in words for piece in split_outside_brackets(word)]
 
 
-def read_page(text: str, guess: Guess) -> Page:
+def read_page(text: str, guess: Guess, *, any_keys: bool = False) -> Page:
+    """What has none of our keys is text between two rules, unless the caller keeps `any_keys`."""
     try:
         document = split(text)
     except HeaderError:
@@ -59,15 +63,20 @@ def read_page(text: str, guess: Guess) -> Page:
         document = Document(unclosed[1], unclosed[2], "", text[unclosed.end() :])
     if not document.opening:
         return Page(Fields(), text, has_header=False)
+    by_line = _line_by_line(document.header[:MAX_HEADER_CHARACTERS])
     try:
-        return Page(read_header(document, KEYS), document.body, is_strict=_is_strict(document))
+        fields = read_header(document, KEYS)
     except HeaderError as error:
-        fields = _line_by_line(document.header[:MAX_HEADER_CHARACTERS])
-        if not any(plain(key) in KEYS for key in fields):
-            guess("what stands between the lines of --- is no header, and is kept as text")
-            return Page(Fields(), text, has_header=False)
-        guess(f"line {error.line}: {error.message}, so it was read line by line")
-        return Page(fields, document.body, is_strict=False)
+        if _has_our_keys(by_line):
+            guess(f"line {error.line}: {error.message}, so it was read line by line")
+            return Page(by_line, document.body, is_strict=False, is_whole=False)
+    else:
+        if _has_our_keys(fields) or (any_keys and fields) or not document.header.strip():
+            _unfold_patterns(fields, by_line)
+            is_whole = not any(split_comment(f" {line}")[1] for line in document.header.split("\n"))
+            return Page(fields, document.body, is_strict=_is_strict(document), is_whole=is_whole)
+    guess("what stands between the lines of --- is no header, and is kept as text")
+    return Page(Fields(), text, has_header=False)
 
 
 def as_json(value: Value) -> object:
@@ -77,6 +86,19 @@ def as_json(value: Value) -> object:
     if isinstance(value, Items):
         return [as_json(item) for item in value]
     return str(value) if value.quoted else {"true": True, "false": False}.get(value, str(value))
+
+
+def _has_our_keys(fields: Fields) -> bool:
+    return any(plain(key) in KEYS for key in fields)
+
+
+def _unfold_patterns(fields: Fields, by_line: Fields) -> None:
+    """YAML joins lines without dashes into one text, where each was meant as a pattern."""
+    for key, value in fields.items():
+        if isinstance(value, Text) and plain(key) in map(plain, _PATTERN_KEYS):
+            lines = [text_at(0, split_comment(line)[0]) for line in _texts(by_line.get(key))]
+            if len(lines) > 1 and all(line.count("{") == line.count("}") for line in lines):
+                fields[key] = text_at(value.line, "\n".join(lines))
 
 
 def _is_strict(document: Document) -> bool:

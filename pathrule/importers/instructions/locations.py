@@ -48,6 +48,11 @@ class Location:
     """Its path within a folder of rules or skills."""
 
     @property
+    def has_header(self) -> bool:
+        """Whether its tool would read one."""
+        return self.format not in ("agents", "plain")
+
+    @property
     def sample_folder(self) -> str:
         """The folder, if any, that suggests a copy for other projects, and no guidance for this one."""
         found = _SAMPLES.search(self.base)
@@ -84,6 +89,11 @@ def is_skill_file(path: str) -> bool:
 
 def is_personal(path: str) -> bool:
     return path.lower().endswith((".local.md", ".local.mdc"))
+
+
+def is_claude_file(path: str) -> bool:
+    found = _AGENTS.search(path)
+    return bool(found and found[1].lower() == "claude")
 
 
 def has_odd_case(path: str) -> bool:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 40}).disable(["inline", "text_join", "reference"])
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_ONLY_A_COMMENT = re.compile(r"\s*(?><!--.*?-->)\s*", re.DOTALL)
 _STRAY_HEADER = re.compile(r"[\w-]+:")
 
 
@@ -34,11 +36,13 @@ class Outline:
     depths: dict[int, int]
     """For each line that starts a block, how deep it is nested."""
     html: list[range]
+    comments: set[int]
+    """The lines of the blocks that are only a comment."""
 
 
 @lru_cache(maxsize=4096)
 def outline(text: str) -> Outline:
-    result = Outline(text.split("\n"), [], [], {}, {}, [])
+    result = Outline(text.split("\n"), [], [], {}, {}, [], set())
     tokens = _PARSER.parse(text)
     for position, token in enumerate(tokens):
         if token.map:
@@ -55,6 +59,8 @@ def _add(result: Outline, token: Token, span: range, following: list[Token]) -> 
             result.headings.append(Heading(span.start, span.stop, int(token.tag[1]), text))
     elif token.type == "html_block":
         result.html.append(span)
+        if _ONLY_A_COMMENT.fullmatch(token.content):
+            result.comments.update(span)
     elif token.type in ("fence", "code_block"):
         result.code.append(span)
         opening = result.lines[span.start]
@@ -68,6 +74,13 @@ def prose(text: str) -> str:
     parts = outline(text)
     code = {line for span in parts.code for line in span}
     return "\n".join("" if number in code else line for number, line in enumerate(parts.lines))
+
+
+def prose_blocks(text: str) -> list[str]:
+    """Each paragraph, heading and the like. No code span reaches from one into the next."""
+    lines = prose(text).split("\n")
+    cuts = sorted({0, *outline(text).depths, len(lines)})
+    return ["\n".join(lines[start:stop]) for start, stop in pairwise(cuts)]
 
 
 def without_block_comments(text: str) -> str:

@@ -6,21 +6,25 @@ import os
 import posixpath
 import re
 
-from pathrule.importers.instructions.markdown import prose
+from pathrule.importers.instructions.markdown import prose_blocks
 from pathrule.importers.instructions.tree import OUTSIDE, Route, Tree, Unreadable
 
 MAX_HOPS = 4
 """How many imports in a row Claude Code follows."""
 
-_SPAN_OR_MENTION = re.compile(r"(?<!`)(`{1,9})(?!`).{1,1000}?(?<!`)\1(?!`)|(?<![^\s(*_])@((?:\\ |[^\s`#])+)")
-_PUNCTUATION = ".,;:!?)*_\"'"
+_SPAN = r"(?<!`)(`{1,9})(?!`).{1,1000}?(?<!`)\1(?!`)"
+_COMMENT = r"<!--(?:(?!<!--).)*?-->"
+_MENTION = r"(?<![^\s(\[*_])@((?:\\ |(?!\]\()[^\s`#])+)"
+_MENTION_OR_TEXT = re.compile(f"{_SPAN}|{_COMMENT}|{_MENTION}", re.DOTALL)
+_PUNCTUATION = ".,;:!?)]*_\"'"
 _ABSOLUTE = re.compile(r"~/|/\w.*/|[A-Za-z]:/")
 _FILE_HEADING = re.compile(r"\A#+ *\w+\.md\n")
 
 
 def mentions_in(text: str) -> list[str]:
-    """What follows each `@` outside code."""
-    found = _SPAN_OR_MENTION.findall(prose(text)) if "@" in text else []
+    """What follows each `@` outside code and comments."""
+    blocks = prose_blocks(text) if "@" in text else []
+    found = (each for block in blocks for each in _MENTION_OR_TEXT.findall(block))
     return list(
         dict.fromkeys(mention.replace("\\ ", " ").replace("\\", "/") for _, mention in found if mention)
     )

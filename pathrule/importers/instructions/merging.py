@@ -43,7 +43,7 @@ def _pieces(passage: Passage, copies: Counter[str], tree: Tree) -> Iterable[Draf
     binding = {section.headings for section in sections if _BINDING.search(section.text)}
     for section in sections:
         heading = plain_heading(section.headings[-1]) if section.headings and len(sections) > 1 else ""
-        is_rule = location.format not in ("agents", "plain") or section.headings in binding
+        is_rule = location.has_header or section.headings in binding
         is_rule = is_rule and not _LIKE_A_STRAY_CHECK.search(section.text)
         title = title_of(passage, section, is_whole=len(sections) == 1)
         yield Draft(

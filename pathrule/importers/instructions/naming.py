@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from pathrule.importers.instructions.markdown import outline
+from pathrule.importers.instructions.markdown import outline, without_block_comments
 from pathrule.importers.instructions.reading import Passage
 from pathrule.importers.instructions.sections import Section
 
@@ -23,7 +23,7 @@ def title_of(passage: Passage, section: Section, is_whole: bool) -> str:
     if is_whole:
         title = stated or (headings[0] if headings else _file_title(passage))
     else:
-        first = outline(passage.text).headings[:1]
+        first = outline(without_block_comments(passage.text).lstrip("\n")).headings[:1]
         is_top = [(each.start, each.level, (each.text,)) for each in first] == [(0, 1, section.headings)]
         title = ": ".join(
             headings if is_top and headings else [stated or _file_title(passage), *headings][-2:]

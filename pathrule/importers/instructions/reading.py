@@ -17,6 +17,7 @@ from pathrule.importers.instructions.markdown import fenced, outline, prose, wit
 from pathrule.importers.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
 from pathrule.importers.instructions.patterns import Scope
 from pathrule.importers.instructions.tree import Route, Tree, Unreadable
+from pathrule.importers.instructions.withholding import STAND_IN, CredentialFinder, no_credentials, withhold
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.header import MERGE_MARKER
 from pathrule.records.model import Layer
@@ -61,10 +62,13 @@ class Source:
 
 
 class Reader:
-    def __init__(self, found: Found, tree: Tree, report: Harvest) -> None:
+    def __init__(
+        self, found: Found, tree: Tree, report: Harvest, find_credentials: CredentialFinder = no_credentials
+    ) -> None:
         self.found = found
         self.tree = tree
         self.report = report
+        self.find_credentials = find_credentials
         self.guess = partial(report.guess, found.path)
         self.source = Source(found, set(found.route.paths))
 
@@ -73,9 +77,11 @@ class Reader:
         page, scope = self.page()
         if dropped := [key for key in page.fields if plain(key) not in KEYS]:
             self.guess(f"these keys have no effect on its scope, and are not kept: {', '.join(dropped)}")
+        if dropped or not page.is_whole:
+            self.source.why_it_stays = "its header has text that no record has"
         description = page.text("description")
         title = page.text("title") or page.text("name")
-        text, route = self._tidied(page.body) or description, self.found.route
+        text, route = self._tidied(page.body, self.found.route) or description, self.found.route
         first = Passage(self.found, route.real, text, scope, self.layer(), title, description)
         reached = self._with_imports(first) if self._is_claude_style() else [first]
         passages = [passage for passage in reached if passage.text]
@@ -88,8 +94,8 @@ class Reader:
         location = self.found.location
         text = self._text(self.found.route)
         page = Page(Fields(), text, has_header=False)
-        if location.format not in ("agents", "plain"):
-            page = read_page(text, self.guess)
+        if location.has_header:
+            page = read_page(text, self.guess, any_keys=location.format == "skill")
         if page.has_header and _SECOND_HEADER.match(page.body):
             self.guess("it has a second header, which is kept as text; the first decides")
         self._note_the_place()
@@ -132,7 +138,7 @@ class Reader:
             decoded = decode(self.tree.read(route.real, MAX_RECORD_BYTES))
         except NotText as error:
             raise Unreadable(str(error)) from None
-        if decoded.doubtful:
+        if decoded.is_guess:
             self.report.guess(
                 route.real, "it is not UTF-8, and may be misread as Windows-1252; save it as UTF-8"
             )
@@ -144,7 +150,14 @@ class Reader:
             or len(mentions_in(decoded.text)) > MAX_MENTIONS
         ):
             raise Unreadable(f"it is past the limit of {MAX_HEADINGS:,} headings or {MAX_MENTIONS:,} @ names")
-        return self._less_our_own(decoded.text, route)
+        return self._less_our_own(self._less_credentials(decoded.text, route), route)
+
+    def _less_credentials(self, whole: str, route: Route) -> str:
+        text, taken = withhold(whole, self.find_credentials)
+        for line, kind in taken:
+            self.report.skip(route.real, f"what looks like {kind} is replaced by {STAND_IN}", line)
+            self.source.why_it_stays = f"{route.real} has a credential that no record has"
+        return text
 
     def _less_our_own(self, whole: str, route: Route) -> str:
         text = whole
@@ -157,18 +170,20 @@ class Reader:
         self.source.why_it_stays = "pathrule keeps a block of its own in it"
         return re.sub("\n{3,}", "\n\n", text)
 
-    def _tidied(self, text: str) -> str:
-        places = (self.found.location, locations.locate(self.found.route.real))
-        if not any(place and place.format == "agents" for place in places):
-            return tidy_body(text)
-        text, stubs = _MEMORY_STUB.subn("", text)
-        if stubs:
-            self.report.skip(self.found.path, "its <claude-mem-context> block is generated, and is left out")
-        if (visible := without_block_comments(text)) != text:
-            self.report.skip(
-                self.found.path, "its HTML comments are left out, as Claude Code leaves them out"
-            )
-        return tidy_body(visible)
+    def _tidied(self, text: str, route: Route) -> str:
+        """The file that holds the text decides, so that it reads the same however it is reached."""
+        places = (self.found.location, locations.locate(route.real))
+        if any(place and place.format == "agents" for place in places) and _MEMORY_STUB.search(text):
+            self._drop("its <claude-mem-context> block is generated, and is left out")
+            text = _MEMORY_STUB.sub("", text)
+        if locations.is_claude_file(route.real) and (visible := without_block_comments(text)) != text:
+            self._drop("its HTML comments are left out, as Claude Code leaves them out")
+            text = visible
+        return tidy_body(text)
+
+    def _drop(self, reason: str) -> None:
+        self.report.skip(self.found.path, reason)
+        self.source.why_it_stays = reason
 
     def _with_imports(self, first: Passage) -> list[Passage]:
         """Breadth first, so that a file counts at its fewest hops."""
@@ -210,7 +225,11 @@ class Reader:
         self.source.needs.update(route.paths)
         text, ending = self._text(route), posixpath.splitext(route.real)[1].lower()
         if ending in _PROSE_ENDINGS:
-            text = self._tidied(text)
+            location = locations.locate(route.real)
+            if ending == ".mdc" or (location and location.has_header):
+                page = read_page(text, partial(self.report.guess, route.real))
+                text = tidy_body(page.body) or page.text("description")
+            text = self._tidied(text, route)
         elif text := tidy_body(text):
             text = fenced(text, ending[1:])
         layer = importer.layer if self.is_shared(route) else "personal"

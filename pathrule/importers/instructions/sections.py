@@ -81,7 +81,9 @@ class _Splitter:
         return all(other.level > headings[0].level for other in headings[1:])
 
     def _is_blank(self, start: int, stop: int) -> bool:
-        return not any(line.strip(" \t-*_") for line in self.parts.lines[start:stop])
+        """A comment counts for nothing here, so that it stays with the heading that follows it."""
+        lines = (self.parts.lines[at] for at in range(start, stop) if at not in self.parts.comments)
+        return not any(line.strip(" \t-*_") for line in lines)
 
     def _cut(self, start: int, stop: int, headings: tuple[str, ...]) -> list[Section]:
         """Text without headings is cut between blocks where it can be, and a cut fence is closed."""

@@ -53,8 +53,6 @@ def read_skill(reader: Reader) -> Draft:
     programs = (
         name for name in files if os.stat(reader.tree.root / found.supporting[name].real).st_mode & 0o100
     )
-    if any(f"{posixpath.dirname(found.path)}/{name}" in body for name in files):
-        reader.source.why_it_stays = "its text names its files by their present place"
     return Draft(record, files, frozenset(programs), _other_keys(page))
 
 
@@ -71,7 +69,10 @@ def _supporting_files(reader: Reader, shared: bool) -> dict[str, bytes]:
         try:
             if shared and not reader.is_shared(route):
                 raise Unreadable("it is personal, and the skill is the team's")
-            files[name] = reader.tree.read(route.real, MAX_FILE_BYTES)
+            data = reader.tree.read(route.real, MAX_FILE_BYTES)
+            for kind, _ in reader.find_credentials(data.decode("utf-8", "replace")):
+                raise Unreadable(f"it holds what looks like {kind}")
+            files[name] = data
         except Unreadable as reason:
             reader.leave_out(name, reason)
         total += len(files.get(name, b""))

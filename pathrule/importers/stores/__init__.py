@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Harvest
@@ -16,19 +17,24 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _USUAL_NAMES = (".hippo", "memory.jsonl", "memory.json", "store.json")
 
 
-def read_store(path: str | os.PathLike[str], root: str | os.PathLike[str]) -> Harvest | None:
+def read_store(
+    path: str | os.PathLike[str], root: str | os.PathLike[str], taken: Collection[str] = ()
+) -> Harvest | None:
     """The drafts of the store at `path`, for the repository at `root`. None if it is no store that we know.
 
+    Files that are `taken` are passed over.
     Nothing is written. Raises UserError for a store that cannot be read at all.
     """
     path, root = os.path.abspath(path), os.path.realpath(root)
     if os.path.realpath(path) == root:
         return None
-    origin = Origin(os.path.dirname(path) if os.path.basename(path) == hippo.DATABASE else path, root)
+    origin = Origin(
+        os.path.dirname(path) if os.path.basename(path) == hippo.DATABASE else path, root, taken=taken
+    )
     found = _in_folder(origin) if os.path.isdir(origin.path) else _in_file(origin)
     if found is None:
         inner = next(filter(os.path.exists, (os.path.join(path, name) for name in _USUAL_NAMES)), None)
-        return read_store(inner, root) if inner else None
+        return read_store(inner, root, taken) if inner else None
     add_drafts(origin, found)
     return origin.harvest
 

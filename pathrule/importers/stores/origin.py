@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,6 +60,8 @@ class Origin:
     path: str
     root: str
     harvest: Harvest = field(default_factory=Harvest)
+    taken: Collection[str] = ()
+    """The files, from the root, that are imported as instructions instead."""
 
     def __post_init__(self) -> None:
         if self.in_repository(self.path) and not is_inside(self.path, self.root):
@@ -100,7 +102,7 @@ class Origin:
             decoded = decode(self.data(file, limit))
         except NotText as error:
             raise UserError(str(error)) from None
-        if decoded.doubtful:
+        if decoded.is_guess:
             self.guess(file, "it is not UTF-8, and was read as Windows-1252")
         return decoded.text
 
@@ -114,7 +116,12 @@ class Origin:
                 raise UserError(
                     f"{self.shown(self.path)} holds over {MAX_FOLDER_FILES:,} files; import a part of it"
                 )
-            yield from (os.path.join(parent, name) for name in sorted(names + closed) if name != ".git")
+            files = (os.path.join(parent, name) for name in sorted(names + closed) if name != ".git")
+            yield from (file for file in files if not self._is_taken(file))
+
+    def _is_taken(self, file: str) -> bool:
+        inside = f"{self.shown(file)}/"
+        return any(f"{path}/".startswith(inside) for path in self.taken)
 
     def _unlisted(self, error: OSError) -> None:
         self.skip(error.filename, f"it cannot be listed: {error.strerror}")

@@ -13,6 +13,7 @@ from pathrule.importers.instructions.harvest import Instructions, read_instructi
 from pathrule.importers.instructions.locations import is_skill_file, locate, may_hold_instructions
 from pathrule.importers.instructions.tree import Tree
 from pathrule.operations.importing.tracking import followed, was_moved
+from pathrule.operations.vetting.credentials import credentials_in
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
 
@@ -44,12 +45,12 @@ def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
     if place:
         named |= {place} if (tree.root / place).is_file() else set(filter(is_skill_file, tree.below(place)))
     moved = [record.body for record in records if was_moved(record)]
-    return Choice(tree, read_instructions(tree, named, moved), place)
+    return Choice(tree, read_instructions(tree, named, moved, credentials_in), place)
 
 
 def is_about_instructions(workspace: Workspace, path: Path) -> bool:
     """Whether a folder is a tool's own, or a package with instructions, and so no folder of notes."""
-    if not path.is_dir() or not path.resolve().is_relative_to(workspace.root):
+    if not _is_own_folder(workspace, path):
         return False
     place = _from_root(workspace, path)
     if may_hold_instructions(place):
@@ -58,6 +59,21 @@ def is_about_instructions(workspace: Workspace, path: Path) -> bool:
     others = [file for file in files if not locate(file)]
     notes = [file for file in others if file.lower().endswith(".md")]
     return len(others) < len(files) and len(notes) * 2 <= len(others)
+
+
+def instructions_among_notes(workspace: Workspace, path: Path) -> set[str]:
+    """The files of a folder that a tool loads or imports. Read as notes, they would lose their scope."""
+    if not _is_own_folder(workspace, path):
+        return set()
+    choice = choose(workspace, path, ())
+    inside = {name: set(filter(choice.includes, each.needs)) for name, each in choice.found.sources.items()}
+    if not any(files and locate(name) for name, files in inside.items()):
+        return set()
+    return {file for files in inside.values() for file in files}
+
+
+def _is_own_folder(workspace: Workspace, path: Path) -> bool:
+    return path.is_dir() and path.resolve().is_relative_to(workspace.root)
 
 
 def _is_hidden(tree: Tree, path: str) -> bool:

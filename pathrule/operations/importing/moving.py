@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import os
+import posixpath
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pathrule.importers.instructions.discovery import Found
 from pathrule.importers.instructions.reading import Source
-from pathrule.importers.instructions.tree import GIT_PATIENCE
+from pathrule.importers.instructions.tree import GIT_PATIENCE, Tree, Unreadable
+from pathrule.records.decoding import NotText, decode
 from pathrule.runtime.git import GitError, git_fields
+
+_LARGEST_SEARCHED = 2**20
 
 
 @dataclass
@@ -23,10 +29,10 @@ class Move:
 
 
 def plan_move(
-    root: Path, sources: Mapping[str, Source], unsaved: Collection[str], is_chosen: Callable[[str], bool]
+    tree: Tree, sources: Mapping[str, Source], unsaved: Collection[str], is_chosen: Callable[[str], bool]
 ) -> Move:
     """Files that are only imported or linked to, such as a README, are not sources, and always stay."""
-    restorable = _restorable(root)
+    restorable = _restorable(tree.root)
     move = Move()
     for path, source in sources.items():
         if not is_chosen(path):
@@ -35,6 +41,9 @@ def plan_move(
             move.kept[path] = reason
         else:
             move.sources.add(path)
+    for path, user in _named_elsewhere(tree, [sources[path] for path in move.sources]).items():
+        move.sources.remove(path)
+        move.kept[path] = f"{user} names its files by their present place"
     while needed := _still_needed(sources, move.sources):
         move.sources -= needed.keys()
         move.kept |= {path: f"{user} stays, and needs it" for path, user in needed.items()}
@@ -71,6 +80,36 @@ def _still_needed(sources: Mapping[str, Source], going: set[str]) -> dict[str, s
     return {
         path: users[file] for path in going for file in sorted(_own_files(sources[path])) if file in users
     }
+
+
+def _named_elsewhere(tree: Tree, sources: list[Source]) -> dict[str, str]:
+    """For each skill with files of its own, a file that leads to them, as a hook or a Makefile may."""
+    waiting = {each.found.path: _way_into(each.found) for each in sources if each.found.supporting}
+    users = {}
+    for file in tree.files:
+        if not waiting:
+            break
+        text = _searchable(tree, file)
+        for path in [path for path, way in waiting.items() if way.search(text)]:
+            users[path] = file
+            del waiting[path]
+    return users
+
+
+def _way_into(skill: Found) -> re.Pattern[str]:
+    """Its folder, as named from the package that has it. A link to the SKILL.md alone runs nothing."""
+    folder, name = posixpath.split(skill.path.removeprefix(f"{skill.location.base}/"))
+    ways = [folder] if folder else skill.supporting
+    return re.compile(rf"(?:{'|'.join(map(re.escape, ways))})(?![\w-]|/{re.escape(name)})")
+
+
+def _searchable(tree: Tree, file: str) -> str:
+    """With forward slashes, however a script or JSON spells them."""
+    try:
+        data = b"" if os.path.islink(tree.root / file) else tree.read(file, _LARGEST_SEARCHED)
+        return decode(data).text.replace("\\", "/").replace("//", "/")
+    except (Unreadable, NotText):
+        return ""
 
 
 def _restorable(root: Path) -> set[str]:

@@ -83,6 +83,9 @@ class Reconciler:
                 self.plan.unsaved.update(resources(new))
                 return self.plan.tell(old, "conflict", _BOTH_CHANGED)
         result = _with_parts(old, new, changed)
+        if not before and not old.paths and not tracking.was_moved(old):
+            # It came as a plain note, before a tool loaded its file.
+            result = replace(result, paths=new.paths, exclude=new.exclude)
         if result == old and not changed:
             return self.plan.tell(old, "unchanged")
         if self.plan.update(old, result, draft if "files" in changed else None):

@@ -9,7 +9,12 @@ from pathrule.errors import UserError
 from pathrule.importers.drafts import Harvest
 from pathrule.importers.stores import read_store
 from pathrule.operations.importing import tracking
-from pathrule.operations.importing.choosing import Choice, choose, is_about_instructions
+from pathrule.operations.importing.choosing import (
+    Choice,
+    choose,
+    instructions_among_notes,
+    is_about_instructions,
+)
 from pathrule.operations.importing.moving import plan_move, remove_files
 from pathrule.operations.importing.other_stores import save_as_they_are
 from pathrule.operations.importing.plan import Plan
@@ -26,16 +31,22 @@ def import_records(
     path = None if typed is None else Path(os.path.abspath(Path(workspace.cwd, typed)))
     if path and not os.path.lexists(path):
         raise UserError(f"there is no file or folder {typed}")
-    if path and not is_about_instructions(workspace, path) and (store := read_store(path, workspace.root)):
-        if move:
-            raise UserError("--move removes only instruction files; import this store without it")
-        return import_store(workspace, store, dry_run=dry_run)
+    store = None
+    if path and not is_about_instructions(workspace, path):
+        taken = instructions_among_notes(workspace, path)
+        store = read_store(path, workspace.root, taken)
+        if store and not taken:
+            if move:
+                raise UserError("--move removes only instruction files; import this store without it")
+            return import_store(workspace, store, dry_run=dry_run)
     with workspace.store.locked():
         plan = Plan(workspace)
         choice = choose(workspace, path, plan.existing)
         plan.notes += [note for note in choice.found.notes if choice.includes(note.file)]
         reconciler = Reconciler(plan, choice.found, choice.includes)
         reconciler.run()
+        if store:
+            _save_store(plan, store)
         suggestions = suggest(plan, reconciler.written, choice.tree)
         report = plan.finish(dry_run)
         report.suggestions = suggestions
@@ -47,8 +58,7 @@ def import_records(
 def import_store(workspace: Workspace, store: Harvest, *, dry_run: bool = False) -> ImportReport:
     with workspace.store.locked():
         plan = Plan(workspace)
-        plan.notes += store.notes
-        save_as_they_are(plan, store.drafts)
+        _save_store(plan, store)
         return plan.finish(dry_run)
 
 
@@ -61,9 +71,14 @@ def changed_sources(workspace: Workspace) -> list[ImportedRecord]:
     return [record for record in plan.records if record.outcome not in ("created", "unchanged")]
 
 
+def _save_store(plan: Plan, store: Harvest) -> None:
+    plan.notes += store.notes
+    save_as_they_are(plan, store.drafts)
+
+
 def _move(plan: Plan, choice: Choice, report: ImportReport) -> None:
     """The records let go of a source before it is removed, so that a crash between the two loses nothing."""
-    move = plan_move(choice.tree.root, choice.found.sources, plan.unsaved, choice.includes)
+    move = plan_move(choice.tree, choice.found.sources, plan.unsaved, choice.includes)
     report.removed_files = move.files
     report.kept_files = [KeptFile(file=file, reason=reason) for file, reason in sorted(move.kept.items())]
     if report.dry_run or not move.sources:

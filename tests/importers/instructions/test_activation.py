@@ -47,7 +47,16 @@ FORMS = [
     (CLAUDE, "paths: /a/**, ./b/, c\\d\\*.py", ("a/**", "b", "c/d/*.py"), ""),
     (CLAUDE, "paths: /*.ts", ("./*.ts",), ""),
     (CLAUDE, "paths: a/*.[jt]s, v[1-3]/**", ("a/*.{j,t}s", "v{1,2,3}/**"), ""),
-    (CLAUDE, "paths: app/[id]/**, app/[[...all]]/**", ("app/[id]/**", "app/[[...all]]/**"), ""),
+    (CLAUDE, "paths: app/[id]/**, app/[[...all]]/**", ("app/[id]/**", "app/[[...all]]/**"), "read as a name"),
+    (CLAUDE, 'paths: ["a/*.{ts, tsx}"]', ("a/*.{ts,tsx}",), ""),
+    (CLAUDE, "paths: v{1..3}/**, {08..10}/{a..b}", ("v{1,2,3}/**", "{08,09,10}/{a,b}"), ""),
+    (CLAUDE, "paths: v{1..99999}/**, b/**", ("b/**",), "over 1000 patterns"),
+    (CLAUDE, "paths: a/*.ts?(x)", ("a/*.ts{x,}",), ""),
+    (CLAUDE, "paths:\n  a/**\n  my docs/** # why", ("a/**", "my docs/**"), ""),
+    (CLAUDE, "paths:\n  **/*.ts,\n  **/*.js", ("**/*.ts", "**/*.js"), ""),
+    (CLAUDE, "paths: >\n  a/**\n  b/**", ("a/**", "b/**"), ""),
+    (CLAUDE, "paths: a/** b/**", ("a/** b/**",), "put commas between"),
+    (CLAUDE, "paths: ['!a/!(b)', c/**]", ("c/**",), "negated twice"),
     (CLAUDE, "paths: a/*.@(ts|tsx)", ("a/*.{ts,tsx}",), ""),
     (CLAUDE, "paths: Dockerfile", ("**/Dockerfile",), "any depth"),
     (CLAUDE, "paths: a/**\nowner: me", ("a/**",), "not kept: owner"),
@@ -109,11 +118,35 @@ def test_scope(repo, file, header, paths, note):
         ("'!vendor/**'", ALL, ("vendor/**",)),
         ("src/*", ("src/*",), ("src/*/*",)),
         ("src/*, src/api/**", ("src/*", "src/api/**"), ()),
+        ("p/*/src/*, p/*/test/*", ("p/*/src/*", "p/*/test/*"), ("p/*/src/*/*", "p/*/test/*/*")),
+        ("**/api/*", ("**/api/*",), ("**/api/*/*",)),
+        ("src/**/*", ("src/**/*",), ()),
+        ("src/**/!(*.test).ts, lib/**", ("src/**/*.ts", "lib/**"), ("src/**/*.test.ts",)),
+        ("'!(a|b)/**'", ("*/**",), ("{a,b}/**",)),
     ],
 )
 def test_exclusions(repo, patterns, paths, exclude):
     (draft,) = harvest(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n"}).drafts
     assert (draft.record.paths, draft.record.exclude) == (paths, exclude)
+
+
+@pytest.mark.parametrize(
+    ("patterns", "file", "paths", "note"),
+    [
+        ("src/[ab]/**", "src/a/x.ts", ("src/{[ab],a,b}/**",), ""),
+        ("src/[abc].ts", "src/a.ts", ("src/{[abc],a,b,c}.ts",), ""),
+        ("app/[id]/**", "app/[id]/page.ts", ("app/[id]/**",), ""),
+        ("Dockerfile", "Dockerfile", ("**/Dockerfile",), "any depth"),
+        ("src", "src/a.ts", ("src",), ""),
+        ("**/api/*", "api/v1/api/a.ts", ("**/api/*",), "would lose api/v1/api/a.ts"),
+        ("src/*, **/*.ts", "src/a.ts", ("src/*", "**/*.ts"), "also reaches `src/*/*`"),
+        ("a/!(b).ts, */b.ts", "a/b.ts", ("a/*.ts", "*/b.ts"), "also reaches `a/b.ts`"),
+    ],
+)
+def test_a_pattern_misses_none_of_its_files(repo, patterns, file, paths, note):
+    found = harvest(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n", file: ""})
+    assert [(draft.record.paths, draft.record.exclude) for draft in found.drafts] == [(paths, ())]
+    assert note in notes(found) if note else not found.notes
 
 
 @pytest.mark.parametrize(
@@ -127,6 +160,8 @@ def test_exclusions(repo, patterns, paths, exclude):
         ),
         ("---\nglobs: a/**\n\nText.", "Text.", ("a/**",), "never closed"),
         ("---\nSome words.\n---\nText.", "---\nSome words.\n---\nText.", NONE, "is no header"),
+        ("---\nImportant: words\n---\nText.", "---\nImportant: words\n---\nText.", NONE, "is no header"),
+        ("---\n# Title\n---\nText.", "---\n# Title\n---\nText.", NONE, "is no header"),
         ("---\ndescription: Only this\nglobs: a/**\n---\n", "Only this", ("a/**",), ""),
     ],
 )
@@ -147,9 +182,12 @@ def test_however_it_was_saved(repo, encoding, newline):
         "# Crème\n\nUse “this” – not that.",
         ("café/**",),
     )
-    assert not found.notes
+    assert bool(found.notes) == (encoding == "cp1252")
 
 
-def test_another_code_page_is_named(repo):
-    found = harvest(repo, {"CLAUDE.md": "Всегда запускай тесты".encode("cp1251")})
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Всегда запускай тесты", "cp1251"), ("Před změnou", "cp1250")]
+)
+def test_another_code_page_is_named(repo, text, encoding):
+    found = harvest(repo, {"CLAUDE.md": text.encode(encoding)})
     assert "may be misread as Windows-1252" in notes(found)

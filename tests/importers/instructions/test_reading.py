@@ -30,6 +30,8 @@ def test_imports_stop_after_four_hops_and_at_loops(repo):
         "```\n@x.md\n```",
         "~~~\n@x.md\n~~~",
         "Code:\n\n    @x.md",
+        "See `cat\n@x.md` here.",
+        "Text <!-- @x.md --> here.",
         "me@x.md",
         "@scope/pkg",
         "@/components/button",
@@ -38,6 +40,23 @@ def test_imports_stop_after_four_hops_and_at_loops(repo):
 def test_what_is_no_import(repo, text):
     found = harvest(repo, {"CLAUDE.md": text, "x.md": "Other."})
     assert list(scopes(found)) == [text] and not found.notes
+
+
+@pytest.mark.parametrize("text", ["See [@x.md](x.md).", "See [@x.md].", "- A ` here\n- @x.md and ` there"])
+def test_an_import_among_markup_is_followed(repo, text):
+    assert list(scopes(harvest(repo, {"CLAUDE.md": text, "x.md": "Other."}))) == [text, "Other."]
+
+
+@pytest.mark.parametrize("rule", [".cursor/rules/a.mdc", ".kiro/steering/a.md", "docs/a.mdc"])
+def test_an_imported_rule_is_one_record_without_its_header(repo, rule):
+    found = harvest(repo, {"CLAUDE.md": f"@{rule}", rule: "---\nglobs: src/**\n---\nText."})
+    assert [(draft.record.body, draft.record.paths) for draft in found.drafts] == [("Text.", (".",))]
+
+
+def test_agents_md_keeps_its_comments_however_it_is_reached(repo):
+    text = "<!-- Note.\n\n@x.md -->\n\n# Guide\n\nText."
+    (draft,) = harvest(repo, {"AGENTS.md": text, "CLAUDE.md": "@AGENTS.md", "x.md": "Other."}).drafts
+    assert (draft.record.title, draft.record.body) == ("Guide", text)
 
 
 def test_imported_data_is_fenced(repo):

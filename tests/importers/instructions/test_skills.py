@@ -48,3 +48,11 @@ def test_a_linked_skill_comes_once_with_its_files(repo):
     assert (draft.files, draft.executable, draft.extra) == (own, {"run.sh"}, {"allowed-tools": "Read"})
     assert len(draft.record.sources) == 3
     assert ".env is left out: it is personal" in notes(found)
+
+
+def test_a_stray_skill_file_does_not_swallow_the_skills(repo):
+    found = harvest(
+        repo, {".claude/skills/SKILL.md": "Index.", ".claude/skills/x/SKILL.md": SKILL.format("")}
+    )
+    assert [draft.record.id for draft in found.drafts] == ["ship"]
+    assert notes(found) == "skipped .claude/skills/SKILL.md: a skill needs a folder of its own"

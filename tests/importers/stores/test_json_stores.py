@@ -34,7 +34,8 @@ def test_entities_become_memories_and_relations_links(repo, encoding):
     billing = records["billing-api"].record
     assert (billing.title, billing.body) == ("Billing API", "- Amounts are cents\n- Retries:\n  three")
     assert (billing.paths, billing.tags, billing.links) == ((), ("service",), {"depends on": ("cafe-db",)})
-    assert (records["cafe-db"].record.body, notes) == ("Café DB (database)", [])
+    assert records["cafe-db"].record.body == "Café DB (database)"
+    assert bool(notes) == (encoding == "cp1252")
 
 
 def test_a_damaged_graph_loses_only_its_damaged_lines(repo):

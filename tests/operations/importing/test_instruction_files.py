@@ -14,6 +14,8 @@ from tests.support.claude import Claude
 from tests.support.cli import pathrule
 from tests.support.importing import CONFIG, long_text, outcomes, run_import, saved, snapshot
 
+TOKEN = "ghp_" + "a1B2c3D4e5" * 4
+KEY = "-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----"
 STYLE = "Indent with tabs, and keep each line short enough to read."
 SKILL = {
     ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ship\nallowed-tools: Read\n---\nSteps."
@@ -171,11 +173,53 @@ def test_a_folder_with_an_odd_name_keeps_its_scope(repo, folder):
     assert "Alpha" in inside and "Beta" in inside and "Alpha" not in outside and "Beta" not in outside
 
 
-def test_a_refused_record_spares_the_others(repo):
-    token = "ghp_" + "a1B2c3D4e5" * 4
-    report = run_import(repo, files={"CLAUDE.md": long_text(Style=STYLE, Login=f"Use {token}.")})
-    assert set(saved(repo)) == {"guide", "guide-filler", "guide-style"}
-    assert "'Guide: Login' is not saved" in report["notes"][0]["reason"] and token not in str(report)
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        (f"Use `{TOKEN}` in CI.", "Use `ghp_<REDACTED>` in CI."),
+        ("At db://me:x9Kq2mVz7L@host/a", "At db://me:<REDACTED>@host/a"),
+        ("password = x9Kq2mVz7L$more too", "password = <REDACTED> too"),
+        (KEY.format(f"{'a1B2c3D4' * 8}\n" * 60 + "e5F6=="), KEY.format("<REDACTED>")),
+    ],
+    ids=["token", "url", "password", "key"],
+)
+def test_a_credential_costs_only_itself(repo, line, left):
+    report = run_import(repo, files={"CLAUDE.md": f"{STYLE}\n\n{line}\n\nMore."})
+    assert [each.body for each in saved(repo).values()] == [f"{STYLE}\n\n{left}\n\nMore."]
+    (note,) = report["notes"]
+    assert note["line"] >= 3 and "replaced by <REDACTED>" in note["reason"]
+    assert changes(run_import(repo)) == {}
+
+
+def test_a_credential_costs_a_skill_only_that_file(repo):
+    files = {"SKILL.md": "Steps.", "a.sh": f"login {TOKEN}", "b.sh": "echo"}
+    report = run_import(repo, files={f".claude/skills/x/{name}": text for name, text in files.items()})
+    assert list(supporting_files(saved(repo)["x"])) == ["b.sh"]
+    assert "a.sh is left out" in str(report["notes"]) and TOKEN not in str(report)
+
+
+def test_a_skill_keeps_its_name_beside_a_rule(repo):
+    run_import(repo, files={".claude/skills/deploy/SKILL.md": "Steps.", ".claude/rules/deploy.md": "Text."})
+    assert saved(repo)["deploy"].type == "skill"
+
+
+def test_instructions_in_a_folder_of_notes_keep_their_scope(repo):
+    files = {"CLAUDE.md": "Own. @more.md", "more.md": "More.", "a.md": "A.", "b.md": "B."}
+    files[".cursor/rules/c.mdc"] = "---\nglobs: api/**\n---\nC."
+    report = run_import(repo, "docs", files={f"docs/{name}": text for name, text in files.items()})
+    assert {each.body: each.paths for each in saved(repo).values()} == {
+        **dict.fromkeys(["Own. @more.md", "More."], ("docs",)),
+        **dict.fromkeys(["A.", "B."], ()),
+        "C.": ("docs/api/**",),
+    }
+    assert "skipped" not in str(report["notes"])
+    assert changes(run_import(repo)) == changes(run_import(repo, "docs")) == {}
+
+
+def test_a_note_gets_a_scope_once_instructions_import_it(repo):
+    run_import(repo, "docs", files={"docs/a.md": "A note."})
+    run_import(repo, files={"api/CLAUDE.md": "@../docs/a.md"})
+    assert [(each.body, each.paths) for each in saved(repo).values()] == [("A note.", ("api",))]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from pathrule.records.imported import unedited_sources
 from pathrule.runtime.generated import BEGIN, END
 from tests.support.cli import pathrule
@@ -59,6 +61,37 @@ def test_it_keeps_what_is_still_needed(repo):
     report = run_import(repo, "--move")
     assert not report["removed_files"] and len(kept(report)) == 6
     assert kept(report)["a/AGENTS.md"] == "a/CLAUDE.md stays, and needs it"
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("CLAUDE.md", "<!-- Why. -->\n\nText."),
+        ("CLAUDE.md", "Text.\n<claude-mem-context>\nSeen.\n</claude-mem-context>"),
+        ("CLAUDE.md", "Před změnou".encode("cp1250")),
+        (".claude/rules/a.md", "---\npaths: a/**\nImportant: words\n---\nText."),
+        (".claude/rules/a.md", "---\n# Why.\npaths: a/**\n---\nText."),
+    ],
+)
+def test_it_keeps_a_file_with_text_that_no_record_has(repo, file, text):
+    committed(repo, {file: text})
+    assert list(kept(run_import(repo, "--move"))) == [file]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "stays"),
+    [
+        (".claude/settings.json", '{"command": "python $DIR/.claude/skills/lint/check.py"}', True),
+        (".claude/settings.local.json", r'{"command": "py .claude\\skills\\lint\\check.py"}', True),
+        ("Makefile", "lint:\n\tcd .claude/skills/lint && python check.py", True),
+        ("README.md", "See .claude/skills/lint/SKILL.md and .claude/skills/lint-more/a.py", False),
+    ],
+)
+def test_it_keeps_a_skill_whose_files_are_named_elsewhere(repo, file, text, stays):
+    skill = {".claude/skills/lint/SKILL.md": "Steps.", ".claude/skills/lint/check.py": "pass"}
+    committed(repo, {**skill, ".gitignore": "*.local.json", file: text})
+    assert (file in str(kept(run_import(repo, "--move")))) == stays
+    assert (repo.root / ".claude/skills/lint/check.py").exists() == stays
 
 
 def test_moved_text_outlives_a_new_file_of_the_same_name(repo):
