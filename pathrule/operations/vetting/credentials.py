@@ -12,8 +12,13 @@ from pathrule.records.render import header_values
 from pathrule.records.store import Write
 from pathrule.records.supporting import read_supporting_file, supporting_files
 
+# Between the lines of a key, also where it is quoted, commented out or within a string.
+_GAP = r"""(?:[\s>#"',]|\\[rn]){0,80}+"""
+_KEY_OPENING = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+_KEY_HEADERS = rf"(?:{_GAP}[\w-]{{1,40}}: [^\n\\]{{0,200}}+){{0,10}}"
+# A provider's shape is enough: a sample cannot be told from the real thing.
 _TOKENS = {
-    "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n){1,20}([\w+/]{40,})",
+    "a private key": rf"{_KEY_OPENING}{_KEY_HEADERS}{_GAP}([A-Za-z0-9+/]{{16,}}(?:\s+[\w+/]{{40,}})?)",
     "an AWS access key": r"\b(?:AKIA|ASIA)([A-Z0-9]{16})\b",
     "a GitHub token": r"\b(?:gh[pousr]_|github_pat_)(\w{30,})",
     "a GitLab token": r"\bglpat-([\w-]{20,})",
@@ -27,14 +32,20 @@ _TOKENS = {
 }
 # These are told by their surroundings alone, so the value itself must look made by chance.
 _VALUES = {
-    "a password in a URL": r"://[^\s:/@]{0,100}:([^\s:/@]{8,200})@(?!localhost\b|127\.0\.0\.1)",
     "a bearer token": r"\b(?:Bearer|Basic) ([\w.~+/=-]{20,})",
     "a password or key": r"(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_ -]?key)"
     r"""["'`]? {0,3}(?:[:=]|is\b) {0,3}["'`]?([\w+/=!@#%^&*~-]{10,}+)(?![(\[]|\.\w)""",
 }
-_PLACEHOLDER = re.compile(
-    r"(?i)example|sample|dummy|fake|your|change_?me|placeholder|redacted|[$<{]|(.)\1{5}"
+_URL_PASSWORD = re.compile(
+    r"://([^\s:/@]{0,100}):(?!\d+[?#;,])([^\s/@]{1,200})@(?!localhost\b|127\.0\.0\.1|sha256:)"
 )
+_PLACEHOLDER = re.compile(
+    r"(?i)example|sample|dummy|fake|your|change_?me|placeholder|redacted|^[$%\[]|[<{]|\bx{3}|\*{3}|(.)\1{5}"
+)
+_NAMES_A_PASSWORD = re.compile(
+    r"(?i:(?:my|db|[a-z_-]*[_-])?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|key))|[A-Z_]+|\W+|.{1,2}"
+)
+_PHRASE = re.compile(r"(?:(?:[a-z]{1,12}|[A-Z]{1,12})[_-])+[A-Za-z]{1,12}")
 _PLAIN_WORDS = re.compile(
     r"[A-Za-z]*[0-9]*[_/-]?(?:[A-Za-z]*+[0-9]*+[_/-])++[A-Za-z]*+[0-9]*+|[A-Za-z]++[0-9]{0,2}"
 )
@@ -42,12 +53,20 @@ _PLAIN_WORDS = re.compile(
 
 def credentials_in(text: str) -> Iterator[tuple[str, str]]:
     """What each one seems to be, and its secret part."""
-    for kind, pattern in (_TOKENS | _VALUES).items():
-        for found in re.finditer(pattern, text):
-            secret = found[1]
-            is_sure = kind in _TOKENS or _looks_random(secret[:200])
-            if is_sure and not _PLACEHOLDER.search(secret):
+    for kind, pattern in _TOKENS.items():
+        yield from ((kind, secret) for secret in re.findall(pattern, text) if not _is_phrase(secret))
+    for user, password in _URL_PASSWORD.findall(text):
+        if not (password == user or _NAMES_A_PASSWORD.fullmatch(password) or _PLACEHOLDER.search(password)):
+            yield "a password in a URL", f":{password}@"
+    for kind, pattern in _VALUES.items():
+        for secret in re.findall(pattern, text):
+            if _looks_random(secret[:200]) and not _PLACEHOLDER.search(secret):
                 yield kind, secret
+
+
+def _is_phrase(value: str) -> bool:
+    """Such as `put-your-own-token-here`."""
+    return bool(_PLACEHOLDER.search(value) and _PHRASE.fullmatch(value))
 
 
 def _looks_random(value: str) -> bool:
