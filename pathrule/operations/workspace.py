@@ -74,9 +74,10 @@ class Workspace:
     def actor(self) -> Actor:
         return self._actor or Actor(_command_runner(self.root))
 
-    def stamp(self) -> Stamp:
-        """The actor, and now."""
-        return Stamp(self.actor.name, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
+    def stamp(self, precise: bool = False) -> Stamp:
+        """The actor, and now: to the second, or else to the microsecond."""
+        now = datetime.now(UTC).isoformat(timespec="microseconds" if precise else "seconds")
+        return Stamp(self.actor.name, now.replace("+00:00", "Z"))
 
     def scope(self, typed: str) -> str:
         """A path or pattern, typed in `cwd` or absolute, as a scope from the root.

@@ -34,7 +34,8 @@ def update_record(
         old = _expected(find_record(workspace, record_id, layer), update.expected_version)
         new = tidy(updated(workspace, old, update))
         if update.files or _substance(new) != _substance(old):
-            new = replace(new, generated=workspace.stamp())
+            # Only the stamp gives a skill a new version when just its supporting files change.
+            new = replace(new, generated=workspace.stamp(precise=bool(update.files)))
         return save(workspace, workspace.store.update(old, new, _files(update), frozenset(update.executable)))
 
 

@@ -35,13 +35,13 @@ def read_checks(value: Value | None, rule_id: str, faults: Faults) -> tuple[Chec
         try:
             fields = _check_fields(item, faults)
         except HeaderError as error:
-            faults.caught(error, outcome)
+            faults.caught(error, outcome, unread=True)
             continue
         for kind in (kind for kind in KINDS if kind in fields):
             try:
                 checks += [_protect(fields, faults)] if kind == "protect" else _patterned(kind, fields[kind])
             except HeaderError as error:
-                faults.caught(error, outcome)
+                faults.caught(error, outcome, unread=True)
     return tuple(checks)
 
 
@@ -133,7 +133,7 @@ def read_examples(value: Value | None, faults: Faults) -> tuple[Example, ...]:
             try:
                 examples.append(_example(item, outcome == "breaks", faults))
             except HeaderError as error:
-                faults.caught(error, "this example is left out")
+                faults.caught(error, "this example is left out", unread=True)
     return tuple(examples)
 
 

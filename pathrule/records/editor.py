@@ -32,7 +32,7 @@ def edit(text: str, old: Record, new: Record) -> str:
         changed = list(dict.fromkeys([*([] if is_skill else ["type", "title"]), *changed]))
     elif default_title(old.body, old.id) == old.title != default_title(new.body, new.id):
         changed = list(dict.fromkeys(["title", *changed]))
-    header = _Mapping(lines)
+    header = _Mapping(lines, _spelled_fields(document))
     for key in changed:
         _set_field(header, key, after.get(key), is_skill)
     body = document.body
@@ -43,10 +43,17 @@ def edit(text: str, old: Record, new: Record) -> str:
     return (document.opening or "---\n") + "".join(f"{line}\n" for line in header.lines()) + closing + body
 
 
+def _spelled_fields(document: Document) -> set[str | None]:
+    """Those under their own key. A key that resembles one of these is someone else's."""
+    header = read_header(document)
+    metadata = header.find("metadata")
+    return set(map(KEYS.exact, [*header, *(metadata if isinstance(metadata, Fields) else ())]))
+
+
 def _set_field(header: _Mapping, key: str, value: object, is_skill: bool) -> None:
     """A field stays where it is. A new one goes to the top level or, in a skill, under `metadata`."""
     holder = next(iter(header.find("metadata")), None)
-    metadata = _Mapping(_as_block(holder)[1:] if holder else [], header.indent + "  ")
+    metadata = _Mapping(_as_block(holder)[1:] if holder else [], header.spelled, header.indent + "  ")
     at_top = bool(header.find(key)) or key == "description" or not (is_skill or metadata.find(key))
     if metadata.find(key) or (not at_top and value is not None):
         name, text = (key, None) if at_top or value is None else as_metadata(key, value)
@@ -69,7 +76,8 @@ class _Chunk:
 
 
 class _Mapping:
-    def __init__(self, lines: list[str], indent: str = "") -> None:
+    def __init__(self, lines: list[str], spelled: set[str | None], indent: str = "") -> None:
+        self.spelled = spelled
         self.indent = next((_indent(line) for line in lines if not _is_remark(line)), indent)
         self.chunks, self.below = _chunks(lines, self.indent, lambda line: bool(_ENTRY.match(line)))
 
@@ -77,7 +85,7 @@ class _Mapping:
         return [line for chunk in self.chunks for line in chunk.above + chunk.lines] + self.below
 
     def find(self, field: str) -> list[_Chunk]:
-        return [chunk for chunk in self.chunks if _field(chunk) == field]
+        return [chunk for chunk in self.chunks if _field(chunk, guess=field not in self.spelled) == field]
 
     def set(self, field: str, key: str, value: object) -> None:
         """Write a field under this key. None removes it."""
@@ -154,10 +162,12 @@ def _as_block(holder: _Chunk) -> list[str]:
     return emitter.indented([f"metadata:{comment}", *emitter.indented(inner, "  ")], _indent(content))
 
 
-def _field(chunk: _Chunk) -> str | None:
+def _field(chunk: _Chunk, guess: bool) -> str | None:
     found = _ENTRY.match(chunk.lines[0]) if chunk.lines else None
     key = found[1].strip("\"'") if found else ""
-    return "checks" if CHECK_KEYS.exact(key) else KEYS.meant(key)
+    if CHECK_KEYS.exact(key):
+        return "checks"
+    return KEYS.meant(key) if guess else KEYS.exact(key)
 
 
 def _comments(lines: list[str]) -> list[str]:

@@ -104,6 +104,10 @@ def from_data(data: object, line: int = 0) -> Value:
     return value
 
 
+class Unread(Problem):
+    """Part of a list is in the file but not in the record, so writing the list anew would erase it."""
+
+
 class Faults:
     """Collects the problems of one file."""
 
@@ -114,8 +118,9 @@ class Faults:
     def note(self, line: int, message: str, remedy: str) -> None:
         self.problems.append(Problem(self.file, line, message, remedy))
 
-    def caught(self, error: HeaderError, outcome: str) -> None:
-        self.note(error.line, f"{error.message}, so {outcome}", error.remedy)
+    def caught(self, error: HeaderError, outcome: str, unread: bool = False) -> None:
+        kind = Unread if unread else Problem
+        self.problems.append(kind(self.file, error.line, f"{error.message}, so {outcome}", error.remedy))
 
     def word(self, typed: Text, vocabulary: Vocabulary) -> str | None:
         """The word that was typed or, with a note, the one that was meant."""
@@ -134,12 +139,20 @@ class Faults:
         raise HeaderError(value.line, f"`{name}` cannot be `{text[:80]}`", f"Use {vocabulary}")
 
     def known(self, fields: Fields, vocabulary: Vocabulary) -> tuple[dict[str, Value], list[Text]]:
-        """A mapping's values under our spelling of their keys, and the keys that are not ours."""
+        """A mapping's values under our spelling of their keys, and the keys that are not ours.
+
+        A key that only resembles one of ours is not ours where that one is given too.
+        """
+        spelled = set(map(vocabulary.exact, fields))
+
+        def is_ours(key: str) -> bool:
+            return bool(vocabulary.exact(key)) or vocabulary.meant(key) not in {None, *spelled}
+
         known: dict[str, Value] = {}
         others = []
-        repeats = [key for key in fields.repeats if vocabulary.meant(key)]
+        repeats = [key for key in fields.repeats if is_ours(key)]
         for typed, value in fields.items():
-            if (key := self.word(typed, vocabulary)) is None:
+            if not (key := is_ours(typed) and self.word(typed, vocabulary)):
                 others.append(typed)
             elif known.setdefault(key, value) != value:
                 repeats.append(typed)

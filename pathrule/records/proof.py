@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pathrule.errors import UserError
 from pathrule.records.decoding import Decoded
+from pathrule.records.fields import Unread
 from pathrule.records.files import read_limited
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem, Record
@@ -53,10 +54,17 @@ def refusal(problem: Problem) -> UserError:
 
 
 def read_back(data: bytes, meant: Record, earlier: Sequence[Problem] = ()) -> Record:
-    """The record that these bytes hold. It must be the one meant, with no fault but the `earlier` ones."""
+    """The record that these bytes hold. It must be the one meant, with no fault but the `earlier` ones.
+
+    What could not be read earlier must still be there.
+    """
     record, problems = parse_record(data, file_of(meant))
     if faults := new_faults(problems, earlier):
         raise refusal(faults[0])
+    if erased := [fault for fault in new_faults(earlier, problems) if isinstance(fault, Unread)]:
+        raise UserError(
+            f"nothing was saved, for that would erase what could not be read; correct this first: {erased[0]}"
+        )
     assert record
     expected = vars(replace(meant, version=record.version))
     if different := [name for name, value in vars(record).items() if value != expected[name]]:

@@ -28,9 +28,11 @@ from pathrule.records.model import (
     RecordType,
     Status,
 )
+from pathrule.records.path_lists import as_paths
 from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
 from pathrule.records.spelling import Vocabulary, plain
+from pathrule.records.strays import stray_fields
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
 from pathrule.runtime.globs import MAX_ALTERNATIVES, expand_braces
 from pathrule.runtime.places import STORE
@@ -47,25 +49,24 @@ KEYS = Vocabulary(
         "paths": "path glob globs apply_to applies_to scope scopes files folder folders dir dirs directory "
         "directories include includes pattern patterns file_match_pattern",
         "exclude": "except ignore exclude_paths",
-        "enforcement": "enforce enforced",
+        "enforcement": "enforce enforced strict",
         "stale_after": "expires",
     },
 )
 
-_PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "globs")))
+_PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
 _TYPES = Vocabulary(get_args(RecordType), {"memory": "memories"})
 _PRIORITIES = Vocabulary(get_args(Priority), {"high": "critical highest urgent", "medium": "normal"})
 _ENFORCEMENTS = Vocabulary(
     get_args(Enforcement),
-    {"strict": "block blocking deny error", "ask": "confirm", "advisory": "warn warning"},
+    {"strict": "block blocking deny error true yes", "ask": "confirm", "advisory": "warn warning false no"},
 )
 _STATUSES = Vocabulary(
     get_args(Status),
     {"stable": "active accepted", "deprecated": "inactive archived disabled", "draft": "unstable"},
 )
 _HEADING_OR_CODE = re.compile(r"(?ms)^ *```.*?(?:^ *```|\Z)|^#{1,6}[ \t]+([^\n]+)")
-_STRAY_KEY = re.compile(r"((?i:paths)|enforcement|checks) ?[:=]")
-_OPENING_LINES = 12
+_LISTS = ("examples", "links", "verified", "sources", "supersedes", "tags")
 
 
 def version_of(data: bytes) -> str:
@@ -153,6 +154,10 @@ class _Reading:
                 if KEYS.exact(name) not in ("type", "name", "description", "metadata"):
                     header.add(name, value if KEYS.exact(name) == "title" else from_json(value))
         fields, others = self.faults.known(header, KEYS)
+        for key in others:
+            # Other tools have a `scope` of their own, such as `project`.
+            if (word := KEYS.meant(key)) and header[key] != fields[word] and plain(key) != "scope":
+                self.faults.note(key.line, f"`{key}` is ignored beside `{word}`", "Merge them, or rename it")
         for key in (key for value in header.values() if isinstance(value, Fields) for key in value):
             if self._is_missed(plain(key), fields):
                 raise HeaderError(
@@ -180,13 +185,10 @@ class _Reading:
                 raise HeaderError(line, "the file has a merge conflict", "Resolve it")
             if body.count("```", 0, marker.start()) % 2 == 0:
                 self.faults.note(line, "the body has a merge conflict", "Resolve it")
-        for number, text in enumerate(body.split("\n", _OPENING_LINES)[:_OPENING_LINES], first_line):
-            if text.startswith("```") and (self.document.opening or number > first_line):
-                break
-            key = found[1].lower() if (found := _STRAY_KEY.match(text)) else ""
-            if self._is_missed(key, self.fields):
+        for line, key, field in stray_fields(self.document):
+            if self._is_missed(field, self.fields):
                 remedy = "Put it between two lines of --- at the very top of the file"
-                raise HeaderError(number, f"`{key}` stands outside the header", remedy)
+                raise HeaderError(line, f"`{key}` stands outside the header", remedy)
 
     def _is_missed(self, key: str, fields: dict[str, Value]) -> bool:
         """Whether overlooking a misplaced key would widen the scope or turn a rule off."""
@@ -215,14 +217,14 @@ class _Reading:
                 if key in _DETAILS:
                     details[key] = _DETAILS[key](value, self.faults)
             except HeaderError as error:
-                self.faults.caught(error, f"`{key}` is ignored")
+                self.faults.caught(error, f"`{key}` is ignored", unread=key in _LISTS)
         return details
 
     def _scope(self) -> dict[str, tuple[str, ...]]:
         value = self.fields.get("paths")
-        words = as_words(value, "paths")
+        words = as_paths(value, "paths", self.faults)
         wanted = [word for word in words if not word.startswith("!")]
-        unwanted = as_words(self.fields.get("exclude"), "exclude")
+        unwanted = as_paths(self.fields.get("exclude"), "exclude", self.faults)
         for word in unwanted:
             if word.startswith("!"):
                 raise HeaderError(word.line, f"`exclude` cannot bring `{word}` back", "Exclude less instead")

@@ -5,11 +5,13 @@ Every line keeps its number.
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Container
+from itertools import pairwise
 
 from pathrule.records.spelling import plain
-from pathrule.records.values import MAX_DEPTH, HeaderError, NotYaml, load, unescape_quotes
+from pathrule.records.values import LOOSE, MAX_DEPTH, HeaderError, NotYaml, load, unescape_quotes
 
 KEY = r"""(?:[^\W\d][\w .-]{0,80}|"[^"]{1,80}"|'[^']{1,80}')"""
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
@@ -44,7 +46,7 @@ def split_outside_brackets(text: str) -> list[str]:
     pieces: list[list[str]] = [[]]
     depth = 0
     for piece in _PIECE.findall(text):
-        depth = max(0, depth + (piece in ("[", "{")) - (piece in ("]", "}")))
+        depth = max(0, depth + _nesting(piece))
         if piece == "," and not depth:
             pieces.append([])
         else:
@@ -82,13 +84,29 @@ def _mended(lines: list[str], column: int, keys: Container[str]) -> list[str]:
     first, *rest = lines[0][column:].rstrip(), *lines[1:]
     if _BLOCK_SCALAR.fullmatch(first) or _is_yaml([f"key: {first}", *(f" {line}" for line in rest)]):
         return lines
-    if first[0] not in "[{" and any(plain(line.partition(":")[0]) in keys for line in rest):
+    pieces = [piece for line in (first, *rest) if (piece := split_comment(f" {line}")[0].strip())]
+    value = " ".join(pieces)
+    if _swallows_a_key(pieces, keys) or not _is_complete(value):
         return lines
-    pieces = (split_comment(f" {line}")[0].strip() for line in (first, *rest))
-    value = " ".join(piece for piece in pieces if piece)
-    if not _is_complete(value):
-        return lines
-    return [lines[0][:column] + _strict(value, 0), *[""] * len(rest)]
+    strict = _strict(value, 0)
+    if strict == _quote(value):
+        strict = _quote("\n".join(pieces))
+    return [lines[0][:column] + strict, *[""] * len(rest)]
+
+
+def _swallows_a_key(lines: list[str], keys: Container[str]) -> bool:
+    """Whether a later line starts with a key, other than within the value's own brackets."""
+    depth = 0
+    for above, line in pairwise(lines):
+        if lines[0][0] in "[{":
+            depth += sum(map(_nesting, _PIECE.findall(above)))
+        if depth <= 0 and plain(line.partition(":")[0]) in keys:
+            return True
+    return False
+
+
+def _nesting(piece: str) -> int:
+    return (piece in ("[", "{")) - (piece in ("]", "}"))
 
 
 def _is_complete(value: str) -> bool:
@@ -110,7 +128,7 @@ def _is_yaml(lines: list[str]) -> bool:
 def _strict(value: str, depth: int) -> str:
     """One line's value as valid YAML."""
     if re.fullmatch(QUOTED, value):
-        return value if _is_yaml([value]) else _quote(unescape_quotes(value[1:-1]))
+        return value if _is_yaml([value]) else "'" + unescape_quotes(value[1:-1]).replace("'", "''") + "'"
     if depth < MAX_DEPTH and _is_enclosed(value):
         items = split_outside_brackets(value[1:-1])
         pairs = [pair for item in items if (pair := _PAIR.fullmatch(item))]
@@ -128,11 +146,11 @@ def _is_enclosed(value: str) -> bool:
     depth = 0
     pieces = _PIECE.findall(value)
     for position, piece in enumerate(pieces, 1):
-        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        depth += _nesting(piece)
         if depth <= 0:
             return position == len(pieces) > 1
     return False
 
 
 def _quote(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+    return f"{LOOSE} {json.dumps(text, ensure_ascii=False)}"

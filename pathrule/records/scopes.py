@@ -15,7 +15,7 @@ from pathrule.runtime.globs import (
     expand_braces,
     has_wildcard,
     literal_prefix,
-    reaches_below,
+    name_matches,
     translate,
 )
 
@@ -80,8 +80,23 @@ def overlap(first: Iterable[Pattern], second: Iterable[Pattern]) -> bool:
 
 
 def _meet(one: Pattern, other: Pattern) -> bool:
-    if not (reaches_below(one, literal_prefix(other)) and reaches_below(other, literal_prefix(one))):
-        return False
-    # `*.ts` and `*.py` could meet only in a folder that is named like a file.
-    endings = {posixpath.splitext(name)[1] for name in (*one[-1:], *other[-1:])}
-    return len({ending for ending in endings if ending and not has_wildcard(ending)}) < 2
+    for ours, theirs in zip(one, other, strict=False):
+        if ANY_DEPTH in (ours, theirs):
+            # `*.ts` and `*.py` could meet only in a folder that is named like a file.
+            return not (_is_file(one[-1]) and _is_file(other[-1])) or _names_meet(one[-1], other[-1])
+        if not _names_meet(ours, theirs):
+            return False
+    return True
+
+
+def _is_file(name: str) -> bool:
+    ending = posixpath.splitext(name)[1]
+    return bool(ending) and not has_wildcard(ending)
+
+
+def _names_meet(one: str, other: str) -> bool:
+    if not (has_wildcard(one) and has_wildcard(other)):
+        return name_matches(one, other) or name_matches(other, one)
+    ours, theirs = re.split("[*?]", one), re.split("[*?]", other)
+    starts_alike = ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0])
+    return starts_alike and (ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1]))

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 _ALIKE = 0.8
 _LONGEST_WORD = 40
 # Other formats' keys, which resemble ours without being typos.
-_FOREIGN = ("resource", "resources", "patch", "generator", "verifier", "subtitle")
+_FOREIGN = (
+    *("resource", "resources", "patch", "generator", "verifier", "subtitle", "checklist", "checked"),
+    *("stats", "states", "struct", "restrict", "district", "superseded"),
+)
+# `superseded_by` and `verified_at` say who or when, and never what our like-named keys say.
+_WHO_OR_WHEN = re.compile(r"(?i:[_ -](?:by|at|on))$|[a-z](?:By|At|On)$")
 
 
 def plain(word: str) -> str:
@@ -32,8 +38,9 @@ class Vocabulary:
 
     def meant(self, typed: str) -> str | None:
         """The word that this is, or is a synonym or likely typo of."""
+        is_foreign = _WHO_OR_WHEN.search(typed) or plain(typed) in _FOREIGN
         typed = plain(typed)
-        if typed in self._meant or typed in _FOREIGN or len(typed) > _LONGEST_WORD:
+        if typed in self._meant or is_foreign or len(typed) > _LONGEST_WORD:
             return self._meant.get(typed)
         if typed not in self._guesses:
             self._guesses[typed] = self._guess(typed)

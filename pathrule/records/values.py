@@ -17,6 +17,10 @@ MAX_KEYS = 1000
 MAX_VALUES = 50_000
 """In one header, counting what each alias stands for."""
 
+LOOSE = "!!loose"
+"""The tag of text that `repair` put in quotes, where its author had none."""
+
+_LOOSE_IN_FULL = "tag:yaml.org,2002:loose"
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPED = re.compile("[\x00-\x1f\x85\xa0\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r"(?:\s+#[^\s#](?:(?!\s#\s).)*)?")
@@ -41,6 +45,8 @@ class Text(str):
     quoted = False
     typed = ""
     """What a person who ignores YAML meant: `"\\bword"` with its backslash, `Fix #12` with its number."""
+    loose: tuple[str, ...] = ()
+    """Its lines, which YAML may have joined. Empty if its author put it in quotes."""
 
 
 class Items(list["Value"]):
@@ -130,8 +136,11 @@ class _Builder:
         return value
 
     def _text(self, event: Any) -> Text:
-        text = text_at(0, event.value, bool(event.style))
-        if event.style == '"' and _ESCAPED.search(text):
+        is_repaired = event.tag == _LOOSE_IN_FULL
+        text = text_at(0, event.value.replace("\n", " ") if is_repaired else event.value, bool(event.style))
+        if is_repaired or event.style not in ("'", '"'):
+            text.loose = tuple(event.value.split("\n") if is_repaired else self._lines_of(event))
+        if event.style == '"' and not is_repaired and _ESCAPED.search(text):
             text.typed = unescape_quotes(self._source(event.start_mark, event.end_mark)[1:-1]) or text.typed
         elif not event.style and text and event.end_mark.line < len(self.lines):
             line = self.lines[event.end_mark.line]
@@ -139,13 +148,22 @@ class _Builder:
                 text.typed += rest[0].rstrip()
         return text
 
+    def _lines_of(self, scalar: Any) -> list[str]:
+        start, end = scalar.start_mark, scalar.end_mark
+        if start.line == end.line or scalar.style == "|":
+            return str(scalar.value).split("\n")
+        lines = self.lines[start.line : end.line + 1]
+        if end.line < len(self.lines):
+            lines[-1] = lines[-1][: end.column]
+        return lines[1:] if scalar.style or not lines else [lines[0][start.column :], *lines[1:]]
+
     def _collection(self, start: Any, depth: int) -> Items | Fields:
         children = Items()
         while not isinstance(event := self.next_event(), yaml.CollectionEndEvent):
             children.append(self._value(event, depth + 1))
         result = children if isinstance(start, yaml.SequenceStartEvent) else _paired(children)
         if start.flow_style:
-            result.typed = self._source(start.start_mark, event.end_mark)
+            result.typed = self._source(start.start_mark, event.end_mark).replace(f"{LOOSE} ", "")
         return result
 
     def _source(self, start: Any, end: Any) -> str:

@@ -144,3 +144,38 @@ def test_paths_are_taken_from_where_they_are_typed(repo, workspace, tmp_path):
     for outside in ("../..", str(tmp_path), "~/a", "C:\\code", ""):
         with pytest.raises(UserError):
             within.scope(outside)
+
+
+@pytest.mark.parametrize(
+    ("header", "more"),
+    [
+        ('checks:\n  - forbid_text: "a("\n  - protect: [create]', {"checks": [{"forbid_command": "rm"}]}),
+        ("links:\n  depends_on: [a]\n  depends_on: [c]", {"links": {"see": ["b"]}}),
+        ("sources: [{title: a}]", {"sources": ["b.md"]}),
+    ],
+)
+def test_adding_to_a_list_never_erases_its_faulty_item(repo, header, more):
+    repo.write({".pathrule/rules/a.md": f"---\n{header}\n---\nText.\n"})
+    with pytest.raises(UserError, match="would erase"):
+        change(workspace_of(repo), "a", add=more)
+    change(workspace_of(repo), "a", append="More.")
+    assert header in repo.read(".pathrule/rules/a.md")
+
+
+def test_an_edit_keeps_the_keys_that_resemble_ours(repo):
+    file = repo.record("memory", "a", paths=["api"], generated_by="make.py", scope="project")
+    assert change(workspace_of(repo), "a", append="More.", paths=["web"]).paths == ["web"]
+    assert "make.py" in file.read_text() and "project" in file.read_text()
+
+
+def test_paths_that_look_like_slips_can_be_written(repo):
+    paths = ["-a", "“b”", "c #1", "d -e", "f; g", "`h`", "+ i"]
+    for kind in ("memory", "skill"):
+        assert add(workspace_of(repo), kind, kind, paths=paths).paths == paths
+
+
+def test_each_change_of_a_skills_files_gives_a_new_version(repo):
+    workspace = workspace_of(repo)
+    versions = [add(workspace, "S", "skill", files={"a.txt": "new"}).version]
+    versions += [change(workspace, "s", files={"a.txt": str(turn)}).version for turn in range(4)]
+    assert len(set(versions)) == 5

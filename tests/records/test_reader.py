@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,6 +36,18 @@ PROTECT = "checks: [{protect: [read]}]"
         ("paths: |\n  a\n  b", ("a", "b")),
         ("paths: \"a\", 'b'", ("a", "b")),
         ("paths: ['a,b']", ("a,b",)),
+        ("paths:\n  gen\n  my docs\ntitle: x", ("gen", "my docs")),
+        ("paths:\n  *.ts\n  *.js", ("*.ts", "*.js")),
+        ("paths: >\n  a\n  b\ntitle: x", ("a", "b")),
+        ("paths: [\n  a\n  b\n]", ("a", "b")),
+        ("paths:\n  * a\n  * b", ("a", "b")),
+        ("paths: - gen", ("gen",)),
+        ('paths: *.md, "gen"', ("*.md", "gen")),
+        ("paths: [“a”, `b`]", ("a", "b")),
+        ("paths: `a`, `b`", ("a", "b")),
+        ("paths:\n  - *.ts #generated, mostly", ("*.ts",)),
+        ("paths: [*.ts, a] #generated", ("*.ts", "a")),
+        ("paths: ['-a', '`b`', 'c #1']", ("-a", "`b`", "c #1")),
         ("title: x\npaths:src", ("src",)),
         ("  title: a: b\n  paths: src", ("src",)),
         ("shared: &s [a]\npaths: *s", ("a",)),
@@ -104,6 +118,10 @@ def test_regular_expressions_keep_their_meaning(typed, pattern):
         ("globs: *.ts", "paths", ("*.ts",), 2),
         ("include: src", "paths", ("src",), 2),
         ("paths:", "paths", (), 2),
+        ("paths:\n  -gen", "paths", ("gen",), 3),
+        ("paths: *.ts *.js", "paths", ("*.ts *.js",), 2),
+        ("paths: [a]\n owner: me", "paths", ("[a]", "owner: me"), 2),
+        ("paths: a\nglobs: b", "paths", ("a",), 3),
         ("paths: [a, ../b]", "paths", ("a",), 2),
         ("paths:\n  - src\n  - !src/gen", "exclude", ("src/gen",), 4),
         (f"enforcment: strict\n{PROTECT}", "enforcement", "strict", 2),
@@ -142,6 +160,12 @@ def test_a_slip_is_read_safely_and_reported(header, field, value, line):
         ("title: x\npaths: a\n---\nBody", 2, "outside the header"),
         ("---\n---\n---\npaths: a\n---\n", 4, "outside the header"),
         ("---\npaths: a\n---\nenforcement: strict\n", 4, "outside the header"),
+        ("---\npaths: [a]\n enforcement: strict\n---\n", 2, "cannot be read"),
+        ("---\ntitle: [WIP] Retries\n paths: [a]\n---\n", 2, "cannot be read"),
+        ("path: my docs\n---\nBody", 1, "outside the header"),
+        ("# T\n---\nglobs: api\n---\nBody", 3, "outside the header"),
+        ("---\ntitle: x\n---\npaths:\n  - a\n", 4, "outside the header"),
+        ("---\ntitle: x\n---\nchecks:\n  - protect: [read]\n", 4, "outside the header"),
         ("+++\npaths = ['a']\n+++\n", 2, "outside the header"),
         pytest.param("---\na: " + "[" * 5000 + "]" * 5000 + "\n---\n", 2, "nests", id="deep"),
         pytest.param("---\npaths: " + "{a,b}" * 30 + "\n---\n", 2, "braces", id="braces"),
@@ -156,6 +180,37 @@ def test_a_record_is_not_loaded_on_a_guess(text, line, cause):
     record, (problem,) = parse(text)
     assert (record, problem.line) == (None, line)
     assert cause in problem.message and "rule x" in problem.message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Paths: always build them with pathlib.",
+        "Paths: pathlib.",
+        "Path: src/a.py",
+        "checks: run them before you push.\n\n---\nMore.",
+        "checks:\n- run the linter",
+        "enforcement: is up to the reviewer",
+    ],
+)
+def test_prose_that_starts_like_a_key_is_prose(body):
+    record, problems = parse(f"---\ntitle: x\n---\n{body}")
+    assert (record.body, problems) == (body, [])
+
+
+@pytest.mark.parametrize(
+    "key", ["enforced_by", "checklist", "scope", "stats", "generated_by", "superseded_by", "verifiedAt"]
+)
+def test_a_key_that_resembles_ours_changes_nothing(key):
+    header = f"paths: [gen]\nenforcement: strict\n{PROTECT}"
+    record, problems = parse_header(f"{key}: other\n{header}")
+    assert (replace(record, version=""), problems) == (replace(parse_header(header)[0], version=""), [])
+
+
+@pytest.mark.parametrize(("typed", "level"), [("true", "strict"), ("false", "advisory")])
+def test_strict_as_a_key_is_read_as_enforcement(typed, level):
+    record, problems = parse_header(f"strict: {typed}\n{PROTECT}")
+    assert record.enforcement == level and "is read as `enforcement`" in problems[0].message
 
 
 def test_aliases_cannot_multiply():

@@ -57,7 +57,17 @@ def test_a_duplicate_in_an_overlapping_scope_is_refused(repo, title, body, path)
     assert caught.value.existing_id == "retry-policy"
 
 
-@pytest.mark.parametrize(("first", "second"), [("api", "api-old"), ("*.ts", "*.py"), ("a/*.ts", "b")])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("api", "api-old"),
+        ("*.ts", "*.py"),
+        ("a/*.ts", "b"),
+        ("a/*/tests", "a/*/src"),
+        ("a/x-*", "a/y-*"),
+        ("*.test.ts", "*.spec.ts"),
+    ],
+)
 def test_one_title_may_serve_separate_scopes_until_they_meet(repo, first, second):
     workspace = workspace_of(repo)
     add(workspace, "Style", paths=[first])
@@ -84,6 +94,14 @@ def test_a_near_match_is_written_with_a_hint(repo):
         f"sk-proj-{RANDOM}",
         f"-----BEGIN RSA PRIVATE KEY-----\n{RANDOM * 2}",
         f"postgres://app:{RANDOM[:12]}@db.example.invalid/app",
+        "postgres://admin:" + "hunter2@host",
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "ghp_" + "a" * 36,
+        f"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,AB12\n\n{RANDOM}",
+        f"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: GnuPG v2\n\n{RANDOM}",
+        f"-----BEGIN OPENSSH PRIVATE KEY-----\nb3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAAB{RANDOM}",
+        f"> -----BEGIN EC PRIVATE KEY-----\n> {RANDOM}",
+        f'"key": "-----BEGIN PRIVATE KEY-----\\r\\n{RANDOM}"',
         f'DB_PASSWORD="{RANDOM[:14]}"',
         f"The API key is {RANDOM}.",
         f"Authorization: Bearer {RANDOM}",
@@ -96,8 +114,10 @@ def test_what_looks_like_a_credential(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "AKIAIOSFODNN7EXAMPLE",
-        "ghp_" + "x" * 36,
+        "ghp_xxx, ghp_<token>, ${GITHUB_TOKEN} or glpat-" + "put-your-own-token-here",
+        "-----BEGIN RSA PRIVATE KEY-----\n<your key>\n-----END RSA PRIVATE KEY-----",
+        "a://user:password@h a://u:<token>@h a://u:xxx@h a://u:***@h a://u:$PW@h a://u:DB_PASS@h",
+        "a://u:%s@h a://app:hunter2@localhost https://h:8080?to=a@b docker://node:20.1@sha256:ab",
         "Never commit -----BEGIN RSA PRIVATE KEY----- blocks.",
         "postgres://postgres:postgres@db/app and redis://:${PASSWORD}@cache",
         "password: os.environ['DB_PASSWORD']",
