@@ -13,7 +13,7 @@ _COMMENT = re.compile(r"\s(?:#|//\s|<!--)")
 _BULLET = re.compile(r"^[-*+\u2022\u2013\u2014]\s+")
 _LIST = re.compile(rf"\[(?=.*[*,{_QUOTES}])([^\[\]]*)\]")
 _QUOTED = re.compile(rf"[{_QUOTES}](.+)[{_QUOTES}]")
-_NO_PATH = re.compile(rf"^[#{_QUOTES}]|[;:\"`]$|[:;/]\s|\s[\"`]|\*[^\s*]*+\s++[^\s*]*+\*")
+_NO_PATH = re.compile(rf"^[#{_QUOTES}]|[;:\"`]$|(?:[:;]|\w/)\s|\s[\"`]|\*[^\s*]*+\s++[^\s*]*+\*")
 
 
 def as_paths(value: Value | None, name: str, faults: Faults) -> list[Text]:
