@@ -61,7 +61,10 @@ def _print(result: Review, dismissed: bool) -> None:
         for record in finding.records:
             output.say(f"  {record.type} {record.id}: {record.title}")
         output.say(f"  {finding.evidence}")
-        output.say(f"  {'--apply' if 'apply' in finding.actions else 'By hand'}: {finding.fix}\n")
+        output.say(f"  {'--apply' if 'apply' in finding.actions else 'By hand'}: {finding.fix}")
+        if "apply" in finding.actions and len(finding.records) > 1:
+            output.say(f"  With --keep {finding.records[1].id}, that one stays instead.")
+        output.say("")
     output.notify(result.notices)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in result.counts.items())
     aside = f" {result.dismissed:,} dismissed; see --dismissed." if result.dismissed and not dismissed else ""

@@ -44,7 +44,7 @@ def _text_of(root: str, source: str) -> list[str]:
 
 def _fix(record: ImportedRecord, source: str) -> tuple[str, Remedy | None]:
     if record.outcome == "conflict":
-        return "Make the two agree, or remove the record and run `pathrule import`.", None
+        return "Make the two agree, or remove the record and import again.", None
     if record.outcome == "detached" or not source:
         return "Keep the record, and stop following its source.", _detach
     return f"Import {source} again, which brings all its records in line.", partial(_import, source)

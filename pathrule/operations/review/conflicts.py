@@ -23,7 +23,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
     clashes = (*_same_titles(inspection), *_texts(rules), *_commands(rules), *_declared(inspection))
     for one, other, evidence in clashes:
         if one is other:
-            fix = f"Correct its checks: `pathrule edit {one.id}`."
+            fix = "Correct its checks."
             yield Concern("conflict", (one,), (wording_of(one),), evidence, fix)
         else:
             yield about_two("conflict", (one, other), evidence)

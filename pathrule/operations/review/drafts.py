@@ -23,6 +23,6 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (entry,),
                 (wording_of(entry), entry.enforcement, *entry.paths, *targets),
                 evidence="It is a draft, so it is neither pushed nor enforced.",
-                fix=f"Approve it{consequence}. `pathrule remove {entry.id}` rejects it.",
+                fix=f"Approve it{consequence}. To reject it, remove it.",
                 apply=changing(status="stable", verify=True),
             )

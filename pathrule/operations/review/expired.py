@@ -28,7 +28,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (entry,),
                 (day,),
                 evidence=f"It was to be checked by {day}.",
-                fix="Deprecate the record. If it still holds, verify it instead, which sets a new date.",
+                fix="Deprecate the record. If it still holds, verify it or give it a later stale_after.",
                 apply=changing(status="deprecated"),
                 verify=_renew,
             )

@@ -13,13 +13,21 @@ from pathrule.runtime.cache import fold
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import literal_prefix
 
-_WORD = re.compile(r"[\w@.~$*{}<>:\\/-]+")
-_PATH = re.compile(r"(?:\./|/|@)?((?:[\w@.-]+/)*[\w.-]*\w)(/?)(?::\d+(?:[:-]\d+)?)?[.:]*")
-_FILE_NAME = re.compile(r"[\w.-]*\.[A-Za-z]\w{0,9}")
+# Brackets are part of a path where they make up a folder's name or start a file's: `app/[id]/page.tsx`.
+_ROUTE = r"(?:\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\))"
+_WORD = re.compile(rf"(?:[\w@.~$*{{}}<>:\\/+-]|(?<=/){_ROUTE}|{_ROUTE}(?=/))+")
+_CODE = re.compile(r"`([^`\n]+)`")
+_PATH = re.compile(
+    r"(?:\./|/|@)?((?:[\w@.+()\[\] -]+/)*[\w.+()\[\] -]*[\w)\]])(/?)(?::\d+(?:[:-]\d+)?|(?:::\w+)+)?[.:]*"
+)
+_FILE_NAME = re.compile(r"[^/]*\.[A-Za-z]\w{0,9}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+\.))")
 _KNOWS_IT_IS_GONE = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced|gone|no longer|former(?:ly)?|previously|used to"
     r"|(?:not|n't|never) (?:re-?)?(?:create|add|introduce|exist|bring back))\b"
+)
+_DOER_OR_HEIR = re.compile(
+    r"(?i)\b(?:removed|deleted|renamed|moved|replaced)\s+(?:\w+\s+){0,3}(?:by|with|via|to|into)\s+(`[^`]+`|\S+)"
 )
 
 
@@ -41,10 +49,16 @@ def _names_in(body: str) -> list[str]:
     names = (
         name
         for sentence in _SENTENCE_END.split(body)
-        for word in _WORD.findall(sentence)
-        if (name := _name(word)) and not _KNOWS_IT_IS_GONE.search(sentence)
+        for text in _about_the_present(sentence)
+        for word in _CODE.findall(text) + _WORD.findall(text)
+        if (name := _name(word))
     )
     return list(dict.fromkeys(names))
+
+
+def _about_the_present(sentence: str) -> list[str]:
+    """Where a sentence tells of a removal, only what does it or takes the place is meant to exist."""
+    return _DOER_OR_HEIR.findall(sentence) if _KNOWS_IT_IS_GONE.search(sentence) else [sentence]
 
 
 def _name(word: str) -> str:
@@ -69,14 +83,15 @@ def _gone_path(inspection: Inspection, entry: Entry, name: str) -> str:
 
 
 def _concern(entry: Entry, name: str, path: str, departure: Departure) -> Concern:
-    fix, apply = f"Correct the text: `pathrule edit {entry.id}`.", None
+    fix, apply = "Correct the text.", None
     if departure.moved_to:
         new = departure.moved_to.removeprefix(path[: -len(name)])
-        body = _WORD.sub(lambda word: _respelled(word[0], name, new), entry.body)
+        mentions = _CODE if " " in name else _WORD
+        body = mentions.sub(lambda word: _respelled(word[0], name, new), entry.body)
         fix, apply = f"Write {new} instead.", changing(body=body)
     evidence = f"Its text names {name}, which is gone: {departure}."
     return Concern("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
 
 
 def _respelled(word: str, old: str, new: str) -> str:
-    return word.replace(old, new, 1) if _name(word) == old else word
+    return word.replace(old, new, 1) if _name(word.strip("`")) == old else word

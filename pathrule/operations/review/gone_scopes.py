@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
-from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.lookup import find_record
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.review.concern import Concern, Remedy, change, changing, layer_of
 from pathrule.operations.review.departures import Departure, Departures
 from pathrule.operations.review.inspection import Inspection
-from pathrule.records.model import WHOLE_REPOSITORY
+from pathrule.operations.workspace import Workspace
+from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
+from pathrule.records.render import header_values
 from pathrule.runtime.cache import fold
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import literal_prefix, translate
@@ -23,13 +30,21 @@ def find(inspection: Inspection) -> Iterator[Concern]:
     fates = dict(zip(gone, explained, strict=True))
     for entry in entries:
         for scope in entry.paths:
-            if departure := fates.get(scope):
+            departure = fates.get(scope)
+            if departure and (
+                departure.moved_to or departure.scattered_to or not _guards_absent_files(entry)
+            ):
                 yield _concern(entry, scope, departure)
 
 
 def _keeps_files_away(rule: Entry) -> bool:
     """An empty scope is the very aim of a rule that only forbids creating files there."""
     return bool(rule.checks) and all(check.get("operations") == ("create",) for check in rule.checks)
+
+
+def _guards_absent_files(rule: Entry) -> bool:
+    """A rule against creating or reading a file, such as `.env`, is still needed once git has none."""
+    return any({"create", "read"} & set(check.get("operations") or ()) for check in rule.checks)
 
 
 def _gone_files(departures: Departures, scope: str) -> list[str]:
@@ -47,20 +62,49 @@ def _fixed_start(scope: str) -> str:
 
 def _concern(entry: Entry, scope: str, departure: Departure) -> Concern:
     start, others = _fixed_start(scope), [path for path in entry.paths if path != scope]
+    apply: Remedy | None
     if departure.moved_to and (new := _moved(scope, start, departure.moved_to)) != scope:
-        fix = f"Change the scope to {new}."
-        apply = changing(
-            paths=[new if path == scope else path for path in entry.paths],
-            exclude=[_moved(path, start, departure.moved_to) for path in entry.exclude],
-        )
-    elif departure.scattered_to:
-        fix, apply = f"Give it the new paths: `pathrule edit {entry.id} --path PATH`.", None
+        fix, apply = f"Change the scope to {new}.", partial(_follow, scope, departure.moved_to)
+    elif departure.scattered_to or _guards_absent_files(entry):
+        fix, apply = "Give it the new paths.", None
     elif others:
         fix, apply = f"Take {scope} out of the scope.", changing(paths=others)
     else:
         fix, apply = "Deprecate the record.", changing(status="deprecated")
     evidence = f"Its scope {scope} matches no file any more: {departure}."
     return Concern("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
+
+
+def _follow(scope: str, new: str, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+    """Exclusions and examples move with the scope."""
+    (entry,) = entries
+    old, record = _fixed_start(scope), find_record(workspace, entry.id, layer_of(entry))
+    examples = tuple(_moved_example(example, record, old, new) for example in record.examples)
+    write = change(
+        workspace,
+        entry,
+        paths=[_moved(path, old, new) if path == scope else path for path in entry.paths],
+        exclude=[_moved(path, old, new) for path in entry.exclude],
+        examples=header_values(replace(record, examples=examples)).get("examples"),
+    )
+    return [write]
+
+
+def _moved_example(example: Example, rule: Record, old: str, new: str) -> Example:
+    # In `make gen`, which a check names, `gen` is no path.
+    named = {
+        word
+        for check in rule.checks
+        for text in (check.pattern, *check.unless_command)
+        for word in text.split()
+    }
+    ending = "/" if old in named else r"(?![\w.-])"
+    command = re.sub(
+        rf"(?<![\w./-])(\./)?{re.escape(old)}(?={ending})",
+        lambda found: (found[1] or "") + new,
+        example.command,
+    )
+    return replace(example, path=_moved(example.path.removeprefix("./"), old, new), command=command)
 
 
 def _moved(scope: str, old: str, new: str) -> str:

@@ -26,7 +26,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (entry,),
                 (entry.version, latest.at.isoformat()),
                 evidence=f"It was marked wrong {times} by {who} on {latest.at:%Y-%m-%d}.",
-                fix=f"Deprecate the record. To correct it instead: `pathrule edit {entry.id}`.",
+                fix="Deprecate the record. If it can be corrected, edit it instead.",
                 apply=changing(status="deprecated"),
                 verify=changing(verify=True),
             )

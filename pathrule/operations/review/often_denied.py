@@ -30,6 +30,6 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (rule,),
                 (rule.version,),
                 evidence=f"It denied {counts.total()} calls in {DAYS} days, {count} of them for {cause}.",
-                fix=f"Say in its text what to do instead, or narrow its checks: `pathrule edit {rule.id}`.",
+                fix="Say in its text what to do instead, or narrow its checks.",
                 verify=changing(verify=True),
             )

@@ -14,7 +14,7 @@ from pathrule.operations.review.concern import Concern, change, wording_of
 from pathrule.operations.review.results import Kind
 from pathrule.operations.workspace import Workspace
 from pathrule.records.names import id_key
-from pathrule.records.scopes import is_within, overlap
+from pathrule.records.scopes import is_within, overlap, patterns_of
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import Parts, literal_prefix
 
@@ -58,8 +58,10 @@ def about_two(kind: Kind, pair: Iterable[Entry], evidence: str) -> Concern:
     if _reaches_further(other, keeper) or id_key(keeper.id) == id_key(other.id):
         return concern
     widens = kind == "duplicate"
-    more = f", and give {keeper.id} its paths too" if widens and _paths_lost(keeper, other) else ""
-    fix = f"Supersede {other.id} with {keeper.id}{more}. `--keep {other.id}` does the reverse."
+    if widens and _leaves_a_gap(keeper, other):
+        return concern
+    more = f", and give {keeper.id} its paths too" if widens and _paths_gained(keeper, other) else ""
+    fix = f"Supersede {other.id} with {keeper.id}{more}."
     return replace(concern, fix=fix, apply=partial(_supersede, widens))
 
 
@@ -79,11 +81,18 @@ def _reaches_further(entry: Entry, other: Entry) -> bool:
     return entry.layer not in (other.layer, "personal")
 
 
-def _paths_lost(keeper: Entry, other: Entry) -> list[str]:
-    """The paths that would be left without either. Checks are never spread, nor one's own paths shared."""
+def _paths_gained(keeper: Entry, other: Entry) -> list[str]:
+    """The paths that the keeper takes over. Checks are never spread, nor one's own paths shared."""
     if keeper.checks or keeper.layer != other.layer:
         return []
     return [path for path in other.paths if not is_within(path, keeper.paths)]
+
+
+def _leaves_a_gap(keeper: Entry, other: Entry) -> bool:
+    """Whether some path of the other would be left without either."""
+    paths = [*keeper.paths, *_paths_gained(keeper, other)]
+    holes = patterns_of(path for path in keeper.exclude if not is_within(path, other.exclude))
+    return overlap(holes, patterns_of(other.paths)) or not all(is_within(path, paths) for path in other.paths)
 
 
 def _supersede(widens: bool, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
@@ -92,9 +101,11 @@ def _supersede(widens: bool, workspace: Workspace, entries: tuple[Entry, ...]) -
         raise UserError(
             f"a {keeper.layer} record cannot replace {other.id}, a {other.layer} one; edit either"
         )
+    if widens and _leaves_a_gap(keeper, other):
+        raise UserError(f"{keeper.id} would not cover all the paths of {other.id}; edit either")
     writes = []
     if keeper.layer == other.layer:  # A shared file does not name a personal record.
-        paths = _paths_lost(keeper, other) if widens else []
+        paths = _paths_gained(keeper, other) if widens else []
         writes.append(change(workspace, keeper, add={"supersedes": [other.id], "paths": paths}))
     # A `supersedes` that was already there, typed by hand, deprecates nothing.
     if not any(write.superseded for write in writes):

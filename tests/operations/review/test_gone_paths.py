@@ -72,7 +72,7 @@ def test_files_that_left_a_pattern_are_for_a_person_to_follow(repo):
     repo.git("mv", "docs/guide é.md", "docs/guide.rst")
     repo.record("memory", "note", paths=["docs/*.md"])
     assert "docs/guide.rst" in only(repo).evidence
-    with pytest.raises(UserError, match="pathrule edit note"):
+    with pytest.raises(UserError, match="Give it the new paths"):
         act(repo, "apply")
 
 
@@ -87,6 +87,47 @@ def test_scopes_that_are_meant_to_be_empty_are_no_finding(repo):
     repo.write({".gitignore": ".env\n"})
     repo.commit()
     assert not findings(repo)
+
+
+@pytest.mark.parametrize("operations", [["read"], ["create", "modify"]])
+def test_a_rule_that_keeps_a_file_out_is_still_needed_without_it(repo, operations):
+    repo.record("rule", "note", paths=["**/.env"], checks=[{"protect": operations}])
+    repo.git("rm", "-q", ".env")
+    repo.commit()
+    assert not findings(repo)
+
+
+def test_examples_follow_a_rename(repo):
+    def examples(folder):
+        breaks = [{"path": f"{folder}/a.md", "text": "x"}, {"command": f"echo x > ./{folder}/a.md"}]
+        return {"breaks": breaks, "keeps": [{"command": "make docs"}, {"command": "touch src/docs/a"}]}
+
+    checks = [{"protect": ["create", "modify"], "unless_command": "make docs"}]
+    repo.record("rule", "note", paths=["docs"], checks=checks, examples=examples("docs"))
+    repo.git("mv", "docs", "manual")
+    act(repo, "apply")
+    assert (shown(repo).paths, shown(repo).examples) == (["manual"], examples("manual"))
+
+
+@pytest.mark.parametrize(
+    ("file", "body"),
+    [
+        ("app/[id]/page.tsx", "See `{}` first."),
+        ("app/(shop)/cart.tsx", "Start there (see {})."),
+        ("app/[...slug].tsx", "See [it]({})."),
+        ("app/+page.svelte", "See {}."),
+        ("app/my notes.md", "See `{}` first."),
+        ("app/clean.py", "Old rows are removed by `{}` each night."),
+        ("app/test_a.py", "Run `pytest {}::test_x` first."),
+    ],
+)
+def test_any_way_of_naming_a_file_is_followed(repo, file, body):
+    repo.write({file: "Its text\n" * 9})
+    repo.record("memory", "note", body.format(file))
+    repo.commit()
+    repo.git("mv", "app", "web")
+    act(repo, "apply", "file-gone")
+    assert shown(repo).body == body.format(file.replace("app/", "web/"))
 
 
 def test_an_agent_cannot_move_a_strict_rule(repo):
@@ -124,6 +165,8 @@ def test_a_named_folder_that_was_deleted_needs_a_person(repo):
     [
         "Copy src/api/example.py, which never existed.",
         "src/api/users.py was removed; do not look for it.",
+        "src/api/users.py was replaced by main.py.",
+        "It moved from src/api/users.py to main.py.",
         "Never recreate `src/api/users.py`.",
         "See https://example.invalid/src/api/users.py",
         "Each package has a users.py.",

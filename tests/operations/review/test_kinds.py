@@ -103,6 +103,23 @@ def test_the_later_of_two_duplicates_stays_and_no_path_is_lost(repo):
     assert shown(repo, "second").paths == ["pay", "jobs"] and not findings(repo)
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({"paths": ["b"]}, {"exclude": ["b/x"]}), ({"paths": ["."]}, {"paths": ["c"], **PROTECT})],
+)
+def test_duplicates_are_not_merged_where_a_path_would_be_lost(repo, first, second):
+    repo.record("rule", "first", RETRIES, generated={"by": "x", "at": "2020-01-01"}, **first)
+    repo.record("rule", "second", RETRIES, generated={"by": "x", "at": "2021-01-01"}, **second)
+    assert only(repo).kind == "duplicate" and "apply" not in only(repo).actions
+
+
+def test_nor_can_the_choice_of_the_other_duplicate_lose_a_path(repo):
+    repo.record("memory", "first", RETRIES, exclude=["b"], generated={"by": "x", "at": "2020-01-01"})
+    repo.record("memory", "second", RETRIES, generated={"by": "x", "at": "2021-01-01"})
+    with pytest.raises(UserError, match="would not cover"):
+        act(repo, "apply", keep="first")
+
+
 def test_a_duplicate_is_found_in_a_crowd(repo):
     for number in range(150):
         repo.record("memory", f"n{number}", f"{RETRIES} Step {number}.", paths=[f"src/m{number}"])
