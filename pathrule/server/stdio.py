@@ -9,6 +9,7 @@ from mcp.server import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from pathrule.server.app import App
+from pathrule.server.draining import draining
 from pathrule.server.locating import Locator
 
 
@@ -23,5 +24,5 @@ async def _serve(locator: Locator) -> None:
     options = server.create_initialization_options(
         NotificationOptions(prompts_changed=True, resources_changed=True)
     )
-    async with stdio_server() as (incoming, outgoing):
+    async with stdio_server() as wire, draining(*wire) as (incoming, outgoing):
         await server.run(incoming, outgoing, options)

@@ -125,6 +125,7 @@ class UpdateRecord(_Write):
     links: Json | None = Field(None, description="{relation:[id]}")
     supersedes: Texts | None = None
     status: Status | None = None
+    stale_after: str | None = None
     priority: Priority | None = None
     enforcement: Enforcement | None = None
     checks: Objects | None = None

@@ -8,7 +8,7 @@ from pathrule.server.app import App
 from pathrule.server.locating import Locator
 from tests.support import mcp
 from tests.support.cli import pathrule
-from tests.support.repo import Repo
+from tests.support.repo import PROTECT, Repo
 
 
 @pytest.fixture
@@ -112,3 +112,26 @@ def test_it_survives_a_bad_line_and_exits_when_stdin_closes(repo):
         assert reply["result"]["protocolVersion"] == "2025-06-18"
         process.stdin.close()
         assert process.wait(mcp.PATIENCE) == 0
+
+
+def test_requests_sent_before_stdin_closes_are_answered(repo):
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    write = {"name": "write_memory", "arguments": {"title": "A", "body": "b"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": write},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+    replies = map(json.loads, repo.run("pathrule", "mcp", stdin=lines).splitlines())
+    assert [reply["id"] for reply in replies if "result" in reply] == [1, 2]
+
+
+def test_a_path_in_another_worktree_is_judged_by_that_worktree(local, remote, repo, tmp_path):
+    tree = Repo(tmp_path.resolve() / "sibling")
+    repo.git("worktree", "add", "-q", "--detach", str(tree.root))
+    tree.record("rule", "frozen", paths=["gen"], **PROTECT)
+    path = str(tree.root / "gen/x")
+    assert local.call("check_action", path=path, text="x")["verdict"] == "deny"
+    assert local.call("check_action", command=f"touch '{path}'")["verdict"] == "deny"
+    assert "one checkout" in remote.refusal("check_action", path=path, text="x")

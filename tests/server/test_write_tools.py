@@ -191,3 +191,10 @@ def test_writes_that_wait_for_the_lock_hold_up_no_read(local, repo):
         ]
         assert read(local, "note")["body"] == "Text." and not any(each.done() for each in waiting)
     assert not any(each.result().is_error for each in waiting)
+
+
+def test_an_expired_record_can_be_renewed(local, repo):
+    repo.record("memory", "note", stale_after="2020-01-01")
+    assert local.call("review_records")["findings"][0]["kind"] == "expired"
+    local.call("update_record", **current(local, "note"), stale_after="2999-01-01")
+    assert not local.call("review_records").get("findings")

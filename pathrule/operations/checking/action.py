@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 
 from pathrule.errors import UserError
+from pathrule.index.refresh import fresh_cache
+from pathrule.operations.activity.recording import is_remote
 from pathrule.operations.checking.results import Breach, CheckResult
 from pathrule.operations.workspace import Workspace
+from pathrule.records.files import is_inside
 from pathrule.records.model import Operation
 from pathrule.runtime.checks.before import check_call, plan_call
 from pathrule.runtime.edits import plan_write
@@ -31,11 +34,22 @@ def check_action(
         raise UserError("give exactly one of a command, a path and a tool to check")
     call = planned_call(workspace.cwd, command=command, path=path, operation=operation, text=text, tool=tool)
     plan = plan_call(call, workspace.cwd)
-    verdict = check_call(call, plan, workspace.cwd, WorkTrees.of(workspace.cache()))
+    verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
     seen = [each for each in verdict.findings if each.rule.layer in workspace.layers]
     breaches = {(breach.rule, breach.message): breach for breach in map(Breach.of, seen)}
     notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
     return CheckResult(findings=list(breaches.values()), notices=notices)
+
+
+def _trees(workspace: Workspace, path: str) -> WorkTrees:
+    """As in the hook, each path is judged by its own work tree. A remote caller is shown only this one."""
+    if not is_remote(workspace):
+        trees = WorkTrees(fresh_cache)
+        trees.pin(workspace.cache())
+        return trees
+    if "\0" not in path and not is_inside(os.path.join(workspace.cwd, path), workspace.root):
+        raise UserError("a server over HTTP judges one checkout; give the path from the repository's root")
+    return WorkTrees.of(workspace.cache())
 
 
 def planned_call(
