@@ -42,16 +42,19 @@ def repair(lines: list[str], keys: Container[str]) -> list[str]:
 
 
 def split_outside_brackets(text: str) -> list[str]:
-    """Split at the commas that are in no quotes, braces or brackets."""
-    pieces: list[list[str]] = [[]]
-    depth = 0
-    for piece in _PIECE.findall(text):
-        depth = max(0, depth + _nesting(piece))
-        if piece == "," and not depth:
-            pieces.append([])
-        else:
-            pieces[-1].append(piece)
-    return [item for item in ("".join(each).strip() for each in pieces) if item]
+    """Split at the commas that are in no quotes, braces or brackets. One that never closes holds none."""
+    pieces = _PIECE.findall(text)
+    commas: list[int] = []
+    commas_before_open: list[int] = []
+    for position, piece in enumerate(pieces):
+        if piece == ",":
+            commas.append(position)
+        elif _nesting(piece) > 0:
+            commas_before_open.append(len(commas))
+        elif _nesting(piece) < 0 and commas_before_open:
+            del commas[commas_before_open.pop() :]
+    items = ("".join(pieces[start + 1 : end]).strip() for start, end in pairwise([-1, *commas, len(pieces)]))
+    return [item for item in items if item]
 
 
 def split_comment(line: str) -> tuple[str, str]:

@@ -40,6 +40,7 @@ FORMS = [
     (CLAUDE, 'paths:\n  - "scans [old/**"\n  - lib/**', ("lib/**",), "unclosed ["),
     (CLAUDE, "paths:\n  - 'photos \\[2024/**'", ("photos [2024/**",), ""),
     (CLAUDE, 'paths:\n  - "photos \\[2024\\]/**"', ("photos [2024]/**",), ""),
+    (CLAUDE, "paths: src/[abc/**, lib/*.{a,b}", ("lib/*.{a,b}",), "unclosed ["),
     (CLAUDE, "paths: []", NONE, "gives no pattern"),
     (CLAUDE, "paths: [a/**, b/**\ndescription: x", ("a/**", "b/**"), "line by line"),
     (CLAUDE, "paths: ../other/**", NONE, "outside the repository"),

@@ -180,8 +180,9 @@ def test_a_folder_with_an_odd_name_keeps_its_scope(repo, folder):
         ("At db://me:x9Kq2mVz7L@host/a", "At db://me:<REDACTED>@host/a"),
         ("password = x9Kq2mVz7L$more too", "password = <REDACTED> too"),
         (KEY.format(f"{'a1B2c3D4' * 8}\n" * 60 + "e5F6=="), KEY.format("<REDACTED>")),
+        (KEY.format(f"# {'a1B2c3D4' * 8}\n" * 3 + "# e5F6=="), KEY.format("# <REDACTED>")),
     ],
-    ids=["token", "url", "password", "key"],
+    ids=["token", "url", "password", "key", "commented key"],
 )
 def test_a_credential_costs_only_itself(repo, line, left):
     report = run_import(repo, files={"CLAUDE.md": f"{STYLE}\n\n{line}\n\nMore."})
