@@ -8,6 +8,7 @@ from typing import cast, get_args
 
 from pathrule.errors import UserError
 from pathrule.records.fields import Faults, as_boolean, as_list, as_text, as_words, is_blank
+from pathrule.records.loose import QUOTED, as_paths, bare_lines
 from pathrule.records.model import Check, CheckKind, Example, Operation
 from pathrule.records.spelling import Vocabulary, plain
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value
@@ -39,7 +40,11 @@ def read_checks(value: Value | None, rule_id: str, faults: Faults) -> tuple[Chec
             continue
         for kind in (kind for kind in KINDS if kind in fields):
             try:
-                checks += [_protect(fields, faults)] if kind == "protect" else _patterned(kind, fields[kind])
+                checks += (
+                    [_protect(fields, faults)]
+                    if kind == "protect"
+                    else _patterned(kind, fields[kind], faults)
+                )
             except HeaderError as error:
                 faults.caught(error, outcome, unread=True)
     return tuple(checks)
@@ -79,12 +84,12 @@ def _protect(fields: dict[str, Value], faults: Faults) -> Check:
         operations=cast("tuple[Operation, ...]", tuple(dict.fromkeys(operations))),
         committed_only=committed_only is not None and as_boolean(committed_only, "committed_only"),
         unless_command=tuple(
-            _pattern(item, "unless_command") for item in as_list(fields.get("unless_command"))
+            _pattern(item, "unless_command", faults) for item in as_list(fields.get("unless_command"))
         ),
     )
 
 
-def _patterned(kind: CheckKind, value: Value) -> list[Check]:
+def _patterned(kind: CheckKind, value: Value, faults: Faults) -> list[Check]:
     """A list of patterns is a check for each."""
     items = as_list(value)
     if not items:
@@ -94,12 +99,25 @@ def _patterned(kind: CheckKind, value: Value) -> list[Check]:
         raise HeaderError(
             value.line, f"`{value.typed}` may be a list or a pattern", "Put it in single quotes"
         )
-    patterns = as_words(value, kind) if kind == "forbid_tool" else items
-    return [Check(kind, _pattern(item, kind)) for item in patterns]
+    patterns = as_paths(value, kind, faults) if kind == "forbid_tool" else items
+    return [Check(kind, _pattern(item, kind, faults)) for item in patterns]
 
 
-def _pattern(value: Value, key: str) -> str:
-    pattern = value.typed if isinstance(value, Text) else as_text(value, key)
+def _typed(value: Text, key: str, faults: Faults) -> str:
+    """In a regular expression, any mark may be meant, as may a `*` at the start of a command."""
+    if key.endswith("_command") and value.loose and not value.startswith("*"):
+        if len(lines := bare_lines(value)) > 1:
+            remedy = "Start each command with `- `, or write the one on one line"
+            faults.note(value.line, f"the lines of `{key}` are read as one command", remedy)
+        return " ".join(lines)
+    if value.loose and QUOTED.fullmatch(value):
+        remedy = "Put it in single quotes, with these marks or without"
+        faults.note(value.line, f"the marks around {value[:80]} are read as part of the pattern", remedy)
+    return value.typed
+
+
+def _pattern(value: Value, key: str, faults: Faults) -> str:
+    pattern = _typed(value, key, faults) if isinstance(value, Text) else as_text(value, key)
     pattern = pattern.rstrip("\n") if key.endswith("_text") else pattern.strip()
     if not 0 < len(pattern) <= MAX_PATTERN_CHARACTERS:
         message = f"`{key}` is empty or over {MAX_PATTERN_CHARACTERS:,} characters long"

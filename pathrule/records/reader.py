@@ -19,6 +19,7 @@ from pathrule.records.fields import Faults, as_instant, as_prose, as_words, from
 from pathrule.records.files import read_limited
 from pathrule.records.header import MERGE_MARKER, Document, read_header, split
 from pathrule.records.layout import FOLDERS, RecordFile
+from pathrule.records.loose import as_paths
 from pathrule.records.model import (
     WHOLE_REPOSITORY,
     Enforcement,
@@ -28,7 +29,6 @@ from pathrule.records.model import (
     RecordType,
     Status,
 )
-from pathrule.records.path_lists import as_paths
 from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
 from pathrule.records.spelling import Vocabulary, plain

@@ -14,7 +14,7 @@ from pathrule.records.model import Enforcement
 _OPENING_LINES = 12
 _ENTRY = re.compile(r"(\w+) ?[:=](.*)")
 _FENCE = re.compile(r"-{3,}\s*|\+{3}\s*")
-_PATH = r"""(?:"[^"]*"|'[^']*'|[^\s,]++(?<![\w`][.:]))"""
+_PATH = r"""(?>"[^"]*"|'[^']*'|[^\s,]++(?<![\w`][.:]))"""
 _SHAPES = {
     "paths": re.compile(rf"(?:- )?(?:\[.*\]|\[|{_PATH}(?:, ?{_PATH})*)(?:\s+#.*)?$"),
     "enforcement": re.compile(rf"(?i)\W?(?:{'|'.join(get_args(Enforcement))})\W?(?:\s+#.*)?$"),
