@@ -153,7 +153,7 @@ def test_a_verdict_shows_only_what_git_tracks(site, local, remote, repo):
         ({"PATHRULE_TOKEN": "short"}, ["--http"], "at least 16 characters"),
         ({"PATHRULE_TOKEN": mcp.TOKEN, "PATHRULE_READ_TOKEN": mcp.TOKEN}, ["--http"], "are the same"),
         ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--root", ".."], "run `pathrule init`"),
-        ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--port", "70000"], "cannot listen"),
+        ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--port", "70000"], "65535"),
         ({}, ["--port", "1"], "need --http"),
         ({}, ["--root", "nowhere"], "is not a folder"),
     ],

@@ -82,7 +82,7 @@ def _print_list(heading: str, lines: list[str]) -> None:
 
 def _summary(report: ImportReport) -> str:
     if not report.records:
-        return "Found nothing to import."
+        return "Nothing was imported." if report.notes else "Found nothing to import."
     counts = Counter(record.outcome for record in report.records)
     parts = (f"{n} {'in conflict' if outcome == 'conflict' else outcome}" for outcome, n in counts.items())
     return (

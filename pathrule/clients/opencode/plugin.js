@@ -14,11 +14,17 @@ const NOT_ON_PATH = "pathrule is not on PATH, so its rules are off.";
 function run([program, ...args], input) {
   return new Promise((resolve) => {
     // Not in the project, where Windows would look for the program first.
-    const options = { cwd: homedir(), stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true };
+    const options = { cwd: homedir(), stdio: ["pipe", "pipe", "ignore"], windowsHide: true };
     const child = spawn(program, args, options);
+    // spawn's own timeout would keep the client alive after a program that failed to start.
+    const timer = setTimeout(() => child.kill(), TIMEOUT_MS);
+    timer.unref?.();
     let output = "";
     child.on("error", () => resolve(undefined));
-    child.on("close", (code) => resolve(code ? undefined : output));
+    child.on("close", (code) => {
+      clearTimeout(timer);
+      resolve(code ? undefined : output);
+    });
     child.stdout.on("data", (chunk) => (output += chunk));
     child.stdin.on("error", () => {});
     child.stdin.end(input);
