@@ -10,6 +10,7 @@ RULES = {
             {"command": "sed -i s/a/b/ src/generated/api.ts"},
             {"path": "src/generated/new.ts", "text": "x"},
             {"command": "rm -rf src"},
+            {"command": "touch src/generated/a.md"},
             {"command": "rm src/generated/*.ts"},
             {"command": "cd src/generated && mv api.ts ../api.ts"},
             {"command": "cp a.ts src/generated/"},

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.records.model import Example, Record
-from pathrule.runtime.actions import LOOK, MODIFY, READ, RUN
+from pathrule.runtime.actions import LOOK, MODIFY, RUN
 from pathrule.runtime.checks.before import plan_call
 from pathrule.runtime.events import Call
 from pathrule.runtime.globs import ANY_DEPTH, translate
@@ -43,11 +43,11 @@ def furnish(root: str, rule: Record, example: Example, call: Call) -> None:
 
 
 def clear_targets(root: str, call: Call) -> None:
-    """Take away the files that the call writes without reading them, so that it creates them."""
+    """Take away the files that the call writes or touches without reading them, so that it creates them."""
     actions = plan_call(call, root, ConfinedDisk(root)).actions
-    read = {action.path for action in actions if action.operation == READ}
+    needed = {action.path for action in actions if action.operation not in (MODIFY, LOOK)}
     for action in actions:
-        if action.operation == MODIFY and action.path not in read and _is_within(root, action.path):
+        if action.path not in needed and _is_within(root, action.path):
             with suppress(OSError):
                 os.unlink(action.path)
 
