@@ -1,3 +1,4 @@
+import hashlib
 import json
 import sys
 from pathlib import Path
@@ -130,7 +131,8 @@ def test_the_runtimes_folders_are_those_of_platformdirs(monkeypatch, tmp_path, c
     assert places.state_folder() == platformdirs.user_state_dir("pathrule", appauthor=False)
 
 
-def test_the_json_shortcuts_agree_with_the_json_module():
+def test_the_shortcuts_agree_with_the_public_modules():
+    assert stdlib.short_hash(b"text") == hashlib.sha256(b"text").hexdigest()[:12]
     value = {"a": [1, 2.5, None, True, False], 'é"\n': {"😀": "\ud83d"}}
     assert json.loads(stdlib.to_json(value)) == value == stdlib.from_json(json.dumps(value))
     with pytest.raises(ValueError, match="Extra data"):

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from pathrule.index.refresh import build_in_memory, rebuild
-from pathrule.index.survey import Seen
+from pathrule.records.layout import RecordFile
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.locks import Locked
 
@@ -40,14 +40,14 @@ def cache_for_hook(root: str) -> Cache:
     return cache
 
 
-def _only_if_few(files: list[Seen]) -> list[Seen]:
+def _only_if_few(files: list[RecordFile]) -> list[RecordFile]:
     if len(files) > _MOST_IN_A_HOOK:
         raise _TooMany
     return files
 
 
-def _rules(files: list[Seen]) -> list[Seen]:
-    return [seen for seen in files if seen.file.type == "rule"]
+def _rules(files: list[RecordFile]) -> list[RecordFile]:
+    return [file for file in files if file.type == "rule"]
 
 
 def _marker(root: str) -> str:

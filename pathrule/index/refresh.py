@@ -11,15 +11,16 @@ from contextlib import closing, suppress
 
 from pathrule.index import tables
 from pathrule.index.summary import Known
-from pathrule.index.survey import Seen, Survey
+from pathrule.index.survey import Survey
 from pathrule.index.update import outdated, update
+from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.locks import Locked
 from pathrule.runtime.places import git_folder
 from pathrule.runtime.stamps import stamp
 
-Chooser = Callable[[list[Seen]], list[Seen]]
+Chooser = Callable[[list[RecordFile]], list[RecordFile]]
 """Picks which of the outdated files a build reads. It may raise to call the build off."""
 
 PATIENCE = 600.0
@@ -118,7 +119,9 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
         shutil.copyfile(current.file, draft)
     db = sqlite3.connect(draft)
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-    if not current:
+    if current:
+        db.execute("PRAGMA cache_size = -500")  # In kB. An update reads most pages once.
+    else:
         tables.create(db)
     return db
 

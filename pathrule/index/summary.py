@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from pathrule.index.survey import Survey
+from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.index.tables import get_part, put_part
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import signature
@@ -66,11 +66,13 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
 
 def _watched(survey: Survey, known: Known) -> dict[str, int]:
     """A file without a record has no scope to bring it to a call's notice, so it is always watched."""
-    rules = [path for path in known if survey.files[path].file.type == "rule"]
+    rules = [path for path in known if survey.files[path].type == "rule"]
     always = [path for path in known if not known[path][2]][:FEW_FILES]
     always += list(known) if len(known) <= FEW_FILES else rules if len(rules) <= FEW_RULES else []
     watched = survey.watched | {path: known[path][0] for path in always}
-    is_partial = any(path not in known or known[path][0] != seen.stamp for path, seen in survey.files.items())
+    is_partial = any(
+        path not in known or known[path][0] != stamp_to_keep(file) for path, file in survey.files.items()
+    )
     return {survey.root: UNSETTLED} if is_partial else watched
 
 
@@ -78,7 +80,7 @@ def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str]
     """The stamps of all files, grouped by their type's folder."""
     groups: dict[tuple[str, str], tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
     for path in known if len(known) > FEW_FILES else ():
-        kind = survey.files[path].file.type
+        kind = survey.files[path].type
         folder, *names = path.rsplit(os.sep, 2 if kind == "skill" else 1)
         listed, stamps = groups["rules" if kind == "rule" else "others", folder]
         listed.append(os.sep.join(names))
@@ -92,7 +94,7 @@ def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str]
 def _binding_rules(db: Connection, survey: Survey, known: Known) -> dict[str, str]:
     """The id of each, by its file and, where that is reached through a link, by the link's target too."""
     numbers = {number for (number,) in db.execute("SELECT number FROM records WHERE binding")}
-    binding = {path: survey.files[path].file.id for path in known if known[path][2] in numbers}
+    binding = {path: survey.files[path].id for path in known if known[path][2] in numbers}
     folders = {folder: os.path.realpath(folder) for folder in {os.path.dirname(path) for path in binding}}
     for path, record_id in list(binding.items()):
         folder, name = os.path.split(path)
@@ -105,7 +107,7 @@ def _binding_rules(db: Connection, survey: Survey, known: Known) -> dict[str, st
 def _file_problems(survey: Survey, known: Known) -> list[Problem]:
     """Those of rules come first, since only the first few are announced."""
     faulty = sorted(
-        (path for path in known if known[path][3]), key=lambda p: (survey.files[p].file.type != "rule", p)
+        (path for path in known if known[path][3]), key=lambda p: (survey.files[p].type != "rule", p)
     )
     return [Problem(path, *fault) for path in faulty for fault in known[path][3]]
 

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from typing import NamedTuple
 
 from pathrule.records.config import config_file, read_config
 from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
 from pathrule.records.model import Problem
 from pathrule.runtime.places import STORE
-from pathrule.runtime.stamps import ABSENT, settled_stamp, stamp, stamp_of
-
-
-class Seen(NamedTuple):
-    file: RecordFile
-    stamp: int
+from pathrule.runtime.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
 
 
 class Survey:
@@ -28,7 +22,7 @@ class Survey:
         self.config, self.problems = read_config(root)
         self.shelves = shelves(root, self.config.workspace_id)
         self.ignores_case = _ignores_case(root)
-        self.files: dict[str, Seen] = {}
+        self.files: dict[str, RecordFile] = {}
         self._rule_stamps: dict[str, int] = {}
         for shelf in self.shelves:
             listing = scan(shelf)
@@ -39,12 +33,8 @@ class Survey:
                 for folder, status in listing.folders.items()
                 if folder == shelf.folder or folder.startswith(os.path.join(shelf.folder, FOLDERS["rule"]))
             }
-            while listing.files:
-                file = listing.files.pop()
-                if file.type == "rule":
-                    self._rule_stamps[file.path] = stamp_of(file.status)
-                # A stat result is large, and only its stamp is needed from here on.
-                self.files[file.path] = Seen(RecordFile(*file[:4]), settled_stamp(file.status, now))
+            self._rule_stamps |= {file.path: file.stamp for file in listing.files if file.type == "rule"}
+            self.files |= {file.path: file for file in listing.files}
 
     def rules_stood_still(self) -> bool:
         """Whether the rules and their folders are still as they were when the survey was made."""
@@ -52,6 +42,10 @@ class Survey:
 
     def shown(self, problem: Problem) -> str:
         return str(problem).replace(os.path.join(self.root, ""), "")
+
+
+def stamp_to_keep(file: RecordFile) -> int:
+    return file.stamp if file.is_settled else UNSETTLED
 
 
 def _stamp(path: str, now: int) -> int:

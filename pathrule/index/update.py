@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from pathrule.index import tables
 from pathrule.index.summary import Known, summarise
-from pathrule.index.survey import Seen, Survey
+from pathrule.index.survey import Survey, stamp_to_keep
+from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem
-from pathrule.runtime.stamps import UNSETTLED
 
 if TYPE_CHECKING:
     from pathrule.records.model import Record
@@ -18,26 +20,27 @@ if TYPE_CHECKING:
 _LONG_BUILD = 5000
 
 
-def outdated(survey: Survey, known: Known) -> list[Seen]:
+def outdated(survey: Survey, known: Known) -> list[RecordFile]:
     """The files to read."""
     return [
-        seen
-        for path, seen in survey.files.items()
-        if seen.stamp == UNSETTLED or path not in known or known[path][0] != seen.stamp
+        file
+        for path, file in survey.files.items()
+        if not file.is_settled or path not in known or known[path][0] != file.stamp
     ]
 
 
-def update(db: Connection, survey: Survey, known: Known, to_read: list[Seen]) -> None:
+def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFile]) -> None:
     """`known` is what the tables hold, and is changed with them."""
     first_number = last_number = tables.get_part(db, "last number", 0)
     removed = [known.pop(path)[2] for path in known.keys() - survey.files.keys()]
 
     def changed() -> Iterator[tuple[int, int, Record]]:
         nonlocal last_number
-        for done, (file, stamp) in enumerate(to_read):
+        for done, file in enumerate(to_read):
+            stamp = stamp_to_keep(file)
             _show_progress(done, len(to_read))
             _, version, number, _ = known.get(file.path, (0, "", 0, ()))
-            record, problems = _load(Seen(file, stamp))
+            record, problems = _load(file)
             if record and record.version == version:
                 tables.restamp(db, number, stamp)
             else:
@@ -48,22 +51,35 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[Seen]) ->
             faults = tuple((problem.line, problem.message, problem.remedy) for problem in problems)
             known[file.path] = (stamp, record.version, number, faults) if record else (stamp, "", 0, faults)
 
-    tables.add(db, changed(), survey.ignores_case)
+    with _collector_paused():
+        tables.add(db, changed(), survey.ignores_case)
     tables.remove(db, [number for number in removed if number])
     tables.put_part(db, "last number", last_number)
     tables.put_part(db, "files", known)
     summarise(db, survey, known, changed=bool(removed) or last_number != first_number)
 
 
-def _load(seen: Seen) -> tuple[Record | None, list[Problem]]:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A build makes millions of objects and no cycles to speak of."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _load(file: RecordFile) -> tuple[Record | None, list[Problem]]:
     """A record that trips the reader up is one faulty record, not the end of all rules."""
     from pathrule.records.reader import load_record
 
     try:
-        return load_record(seen.file)
+        return load_record(file)
     except Exception as error:
-        message = f"{seen.file.type} {seen.file.id} is not loaded: reading it failed with {error!r:.200}"
-        return None, [Problem(seen.file.path, 0, message, "Simplify its header")]
+        message = f"{file.type} {file.id} is not loaded: reading it failed with {error!r:.200}"
+        return None, [Problem(file.path, 0, message, "Simplify its header")]
 
 
 def _show_progress(done: int, total: int) -> None:

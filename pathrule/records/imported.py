@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-
 from pathrule.records.model import Record
+from pathrule.runtime.stdlib import short_hash
 
 
 def text_digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
+    return short_hash(text.encode("utf-8", "replace"))
 
 
 def unedited_sources(record: Record) -> tuple[str, ...]:

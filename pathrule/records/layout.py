@@ -12,6 +12,7 @@ import platformdirs
 from pathrule.records.files import is_inside
 from pathrule.records.model import Layer, Problem, RecordType
 from pathrule.runtime.places import STORE
+from pathrule.runtime.stamps import ABSENT, is_settled, stamp_of
 
 FOLDERS: dict[RecordType, str] = {"memory": "memories", "rule": "rules", "skill": "skills"}
 SKILL_FILE = "SKILL.md"
@@ -47,8 +48,9 @@ class RecordFile(NamedTuple):
     id: str
     type: RecordType
     layer: Layer
-    status: os.stat_result = os.stat_result((0,) * 10)
-    """Left out for a file that is not on disk."""
+    stamp: int = ABSENT
+    is_settled: bool = False
+    """Whether any later change to the file would give it another stamp."""
 
 
 @dataclass
@@ -140,7 +142,10 @@ class _Walk:
         if status and stat.S_ISREG(status.st_mode):
             if not record_id.isascii():
                 record_id = record_id.encode("utf-8", "replace").decode()
-            self.listing.files.append(RecordFile(entry.path, record_id, kind, self.shelf.layer, status))
+            file = RecordFile(
+                entry.path, record_id, kind, self.shelf.layer, stamp_of(status), is_settled(status)
+            )
+            self.listing.files.append(file)
             return True
         if os.path.lexists(entry.path):
             self._report(entry.path, "this is no regular file, nor a link to one", "Replace or remove it")

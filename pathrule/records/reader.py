@@ -6,7 +6,6 @@ or change what is enforced, the record is not loaded, and that is reported.
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from collections.abc import Callable
@@ -36,6 +35,7 @@ from pathrule.records.strays import stray_fields
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
 from pathrule.runtime.globs import MAX_ALTERNATIVES, expand_braces
 from pathrule.runtime.places import STORE
+from pathrule.runtime.stdlib import short_hash
 
 MAX_RECORD_BYTES = 2**20
 MAX_PATTERNS = 5000
@@ -70,7 +70,7 @@ _LISTS = ("examples", "links", "verified", "sources", "supersedes", "tags")
 
 
 def version_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:12]
+    return short_hash(data)
 
 
 def load_record(file: RecordFile) -> tuple[Record | None, list[Problem]]:

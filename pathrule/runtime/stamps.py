@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 ABSENT = 1
 UNSETTLED = 0
@@ -24,13 +25,18 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
+def is_settled(status: os.stat_result, now_ns: int = 0) -> bool:
+    """Whether the file is old enough that a change from now on would alter its stamp."""
+    now_ns = now_ns or time.time_ns()
+    tick = _TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    return abs(now_ns - status.st_ctime_ns) >= tick and abs(now_ns - status.st_mtime_ns) >= tick
+
+
 def settled_stamp(status: os.stat_result | None, now_ns: int) -> int:
     """The stamp to store for a file that is read after `now_ns`."""
     if status is None:
         return ABSENT
-    tick = _TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
-    recent = abs(now_ns - status.st_ctime_ns) < tick or abs(now_ns - status.st_mtime_ns) < tick
-    return UNSETTLED if recent else stamp_of(status)
+    return stamp_of(status) if is_settled(status, now_ns) else UNSETTLED
 
 
 def all_unchanged(folder: str, names: list[str], stamps: list[int]) -> bool:

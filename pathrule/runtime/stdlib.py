@@ -1,4 +1,4 @@
-"""JSON and SQLite from the C modules behind them.
+"""JSON, SQLite and SHA-256 from the C modules behind them.
 
 Importing `json` and `sqlite3` costs as much as starting Python. These shortcuts rest on CPython's
 private modules, so they all live here, and each falls back to the public one.
@@ -42,7 +42,7 @@ else:
         from sqlite3 import Error as DatabaseError
         from sqlite3 import connect
 
-__all__ = ["DatabaseError", "connect", "from_json", "to_json"]
+__all__ = ["DatabaseError", "connect", "from_json", "short_hash", "to_json"]
 
 
 class _DecoderSettings:
@@ -77,3 +77,12 @@ def to_json(value: object) -> str:
     if isinstance(value, (list, tuple)):
         return "[" + ",".join(map(to_json, value)) + "]"
     return "null" if value is None else str(value).lower()
+
+
+def short_hash(data: bytes) -> str:
+    """The first 12 digits of the SHA-256. hashlib would load OpenSSL, which takes 4 MB."""
+    try:
+        module = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256")
+    except ImportError:
+        module = __import__("hashlib")
+    return str(module.sha256(data).hexdigest()[:12])

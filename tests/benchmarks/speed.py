@@ -9,6 +9,7 @@ bare interpreter and starts a new session, so it really delivers. The median rat
 import argparse
 import json
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -37,7 +38,8 @@ class Bench:
         self.repo = Repo.make(folder / "repo")
         (folder / "home").mkdir()
         self.repo.env |= {"HOME": str(folder / "home")}
-        self.repo.env |= {f"XDG_{kind}_HOME": "" for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+        self.repo.env |= {f"XDG_{kind}_HOME": "" for kind in ("CONFIG", "DATA", "STATE")}
+        self.repo.env["XDG_CACHE_HOME"] = str(folder / "home/.cache")
         self.repo.git("config", "user.name", "Benchmark")
         self.repo.git("config", "user.email", "benchmark@example.invalid")
         self.repo.git("config", "gc.auto", "0")
@@ -100,6 +102,10 @@ class Bench:
     def prompt(self, paste=""):
         return self.payload("UserPromptSubmit", prompt=" ".join(WORDS[40:1240:100]) + paste)
 
+    def without_a_cache(self):
+        shutil.rmtree(self.repo.env["XDG_CACHE_HOME"], ignore_errors=True)
+        return ""
+
     def after_a_change(self):
         self.repo.record("memory", "record-1", uuid.uuid4().hex, paths=["pkg0/mod0"])
         time.sleep(0.05)
@@ -131,9 +137,7 @@ class Bench:
 
 def measure(bench, peer):
     build = ["pathrule", "context", FILE]
-    began = time.perf_counter()
-    build_memory = bench.peak_megabytes(build)
-    first_build = (time.perf_counter() - began) / statistics.median(bench.bare() for _ in range(ROUNDS))
+    build_memory = bench.peak_megabytes(build, bench.without_a_cache())
     assert "record-1" in bench.repo.run(*bench.hook, stdin=bench.read()), "nothing was delivered"
     grep = lambda: bench.tool("Bash", command="grep -rn x pkg0/mod0 | head")  # noqa: E731
     log = "".join(f"\n12:00:{n % 60:02} ERROR worker.py:{n} {WORDS[n % 999]} failed" for n in range(22_000))
@@ -147,7 +151,7 @@ def measure(bench, peer):
         "Prompt": bench.ratio(bench.prompt),
         "Prompt with a 1 MB log": bench.ratio(lambda: bench.prompt(log)),
         "First hook after one record changed": bench.ratio(bench.after_a_change, rounds=7),
-        "First build, by `pathrule context`": first_build,
+        "First build, by `pathrule context`": bench.ratio(bench.without_a_cache, build, rounds=5),
         "Warm MCP search": bench.warm_server("search_records", query=" ".join(WORDS[40:340:100])),
         "Warm MCP read": bench.warm_server("read_records", ids=["record-2"]),
         "`pathrule --help`": bench.ratio(str, ["pathrule", "--help"], rounds=11),
