@@ -9,15 +9,13 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from pathrule.index import tables
+from pathrule.index.loading import load_all
 from pathrule.index.summary import Known, summarise
 from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Problem
 
 if TYPE_CHECKING:
     from pathrule.records.model import Record
-
-_LONG_BUILD = 5000
 
 
 def outdated(survey: Survey, known: Known) -> list[RecordFile]:
@@ -36,11 +34,9 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
 
     def changed() -> Iterator[tuple[int, int, Record]]:
         nonlocal last_number
-        for done, file in enumerate(to_read):
+        for file, (record, problems) in zip(to_read, load_all(to_read), strict=True):
             stamp = stamp_to_keep(file)
-            _show_progress(done, len(to_read))
             _, version, number, _ = known.get(file.path, (0, "", 0, ()))
-            record, problems = _load(file)
             if record and record.version == version:
                 tables.restamp(db, number, stamp)
             else:
@@ -69,21 +65,3 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _load(file: RecordFile) -> tuple[Record | None, list[Problem]]:
-    """A record that trips the reader up is one faulty record, not the end of all rules."""
-    from pathrule.records.reader import load_record
-
-    try:
-        return load_record(file)
-    except Exception as error:
-        message = f"{file.type} {file.id} is not loaded: reading it failed with {error!r:.200}"
-        return None, [Problem(file.path, 0, message, "Simplify its header")]
-
-
-def _show_progress(done: int, total: int) -> None:
-    if total >= _LONG_BUILD and done % (total // 10 + 1) == 0:
-        import logging
-
-        logging.getLogger("pathrule.progress").info("Indexing records: %d of %d", done, total)

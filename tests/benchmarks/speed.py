@@ -151,7 +151,7 @@ def measure(bench, peer):
         "Prompt": bench.ratio(bench.prompt),
         "Prompt with a 1 MB log": bench.ratio(lambda: bench.prompt(log)),
         "First hook after one record changed": bench.ratio(bench.after_a_change, rounds=7),
-        "First build, by `pathrule context`": bench.ratio(bench.without_a_cache, build, rounds=5),
+        "First build, by `pathrule context`": bench.ratio(bench.without_a_cache, build, rounds=3),
         "Warm MCP search": bench.warm_server("search_records", query=" ".join(WORDS[40:340:100])),
         "Warm MCP read": bench.warm_server("read_records", ids=["record-2"]),
         "`pathrule --help`": bench.ratio(str, ["pathrule", "--help"], rounds=11),

@@ -156,3 +156,13 @@ def test_a_widened_rule_is_in_force_in_a_large_store(repo, claude):
     settle(repo)
     repo.record("rule", "r", paths=["a", "b"], **PROTECT)
     assert claude.write("b/x").decision == "deny"
+
+
+def test_a_long_build_shows_its_progress_and_keeps_every_record_and_fault(repo):
+    for n in range(5000):
+        repo.record("memory", f"m{n}", f"ZQ{n}Q", paths=[f"pkg/{n}"])
+    repo.record("rule", "typo", path=["pkg/4999"], **PROTECT)
+    done = repo.call("pathrule", "context", "--full", "pkg/4999")
+    assert "ZQ4999Q" in done.stdout and "strict rule" in done.stdout
+    assert "Indexing records: 501 of 5001" in done.stderr and "typo.md:4" in done.stderr
+    assert fresh_cache(str(repo.root)).record_count == 5001
