@@ -92,7 +92,10 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
     survey = _survey_when_git_is_done(root)
     if current and current.ignores_case != survey.ignores_case:
         current = None
-    known: Known = current.part("files") if current else {}
+    known: Known = {}
+    if current:
+        current.rows("PRAGMA cache_size = -100")
+        known = current.part("files")
     to_read = choose(outdated(survey, known))
     draft = f"{file}.new"
     try:
@@ -120,7 +123,7 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
     db = sqlite3.connect(draft)
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
     if current:
-        db.execute("PRAGMA cache_size = -500")  # In kB. An update reads most pages once.
+        db.execute("PRAGMA cache_size = -100")  # In kB. An update reads most pages once.
     else:
         tables.create(db)
     return db
