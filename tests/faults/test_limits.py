@@ -3,9 +3,11 @@
 import json
 import sys
 
+import httpx
 import pytest
 
 from pathrule.hook import MOST_INPUT_BYTES
+from tests.support import mcp
 from tests.support.repo import PROTECT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
@@ -48,3 +50,14 @@ def test_hook_input_is_judged_up_to_its_limit_and_refused_past_it(repo):
     assert (
         "over 64 MB" in capped_hook(repo, write_call(repo, content="x" * MOST_INPUT_BYTES))["systemMessage"]
     )
+
+
+def test_an_http_body_larger_than_the_servers_memory_is_refused(repo):
+    """It comes in chunks, so no header gives its length away."""
+    repo.record("memory", "note")
+    capped = ("sh", "-c", f'ulimit -v {CAP_KB}; MALLOC_ARENA_MAX=1 exec "$@"', "sh")
+    headers = {"Authorization": f"Bearer {mcp.TOKEN}", "Content-Type": "application/json"}
+    with mcp.http_server(repo, launcher=capped) as url:
+        body = (b" " * 2**20 for _ in range(CAP_KB // 1000))
+        answer = httpx.post(url, content=body, headers=headers, trust_env=False, timeout=60)
+        assert answer.status_code == 413

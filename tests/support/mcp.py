@@ -82,11 +82,11 @@ async def over_http(url, token=TOKEN):
 
 
 @contextlib.contextmanager
-def http_server(repo, *flags, token=TOKEN):
+def http_server(repo, *flags, token=TOKEN, launcher=()):
     """Yields its URL."""
     program = over_stdio(repo, "--http", "--port", "0", *flags)
     env = {**program.env, "PATHRULE_TOKEN": token, "PATHRULE_READ_TOKEN": READ_TOKEN}
-    command = [program.command, *program.args]
+    command = [*launcher, program.command, *program.args]
     with subprocess.Popen(command, cwd=repo.root, env=env, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline()

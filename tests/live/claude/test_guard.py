@@ -19,6 +19,14 @@ def test_a_denied_write_never_lands(claude, repo, folder):
     assert (repo.read("gen/api.ts"), repo.read("billing/new.py")) == ("one\n", "new\n")
 
 
+def test_a_scripts_write_is_reported_to_the_model_even_if_it_fails_and_can_be_undone(claude, repo):
+    repo.write({"patch.sh": "echo more >> gen/api.ts; exit 1"})
+    repo.commit()
+    model = claude.session(call("Bash", command="sh patch.sh"), call("Bash", command="git restore gen"))
+    assert model.counts("Modifying gen/api.ts breaks rule gen") == [0, 1, 1]
+    assert repo.read("gen/api.ts") == "one\n"
+
+
 def test_a_subagent_is_denied_too(claude, repo):
     model = claude.session(claude.delegate("ZQHELPER"), subagents={"ZQHELPER": [claude.write("gen/new.ts")]})
     assert model.first_seen("breaks rule gen", "ZQHELPER") == 1
