@@ -27,7 +27,7 @@ PATIENCE = 600.0
 LARGE_STORE = 2000
 SWEEP_INTERVAL = 2.0
 _GIT_PATIENCE = 1.0
-_PASSES = 5
+_RETRY_SECONDS = 3.0
 _DAMAGE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError, LookupError)
 _last_sweep: dict[str, float] = {}
 
@@ -100,13 +100,16 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
     draft = f"{file}.new"
     try:
         with closing(_open_draft(draft, current)) as db:
-            for _ in range(_PASSES):
-                update(db, survey, known, to_read)
-                if not _git_is_busy(root) and survey.rules_stood_still():
+            update(db, survey, known, to_read)
+            deadline = time.monotonic() + _RETRY_SECONDS
+            # A checkout deletes a file and writes it anew. A cache must not show that moment.
+            while _git_is_busy(root) or not survey.rules_stood_still() or _git_is_busy(root):
+                if time.monotonic() > deadline:
+                    if current:
+                        return  # Rules that are a moment old are safer than some of them missing.
                     break
-                # A checkout deletes a file and writes it anew. A cache must not show that moment.
                 survey = _survey_when_git_is_done(root)
-                to_read = choose(outdated(survey, known))
+                update(db, survey, known, choose(outdated(survey, known)))
             db.commit()
         _swap(draft, file)
     finally:

@@ -38,7 +38,12 @@ class Survey:
 
     def rules_stood_still(self) -> bool:
         """Whether the rules and their folders are still as they were when the survey was made."""
-        return all(stamp(path) == was for path, was in self._rule_stamps.items())
+        if any(stamp(path) != was for path, was in self._rule_stamps.items()):
+            return False
+        # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
+        is_recent = any(self.watched.get(path) == UNSETTLED for path in self._rule_stamps)
+        found = (file for shelf in self.shelves if is_recent for file in scan(shelf).files)
+        return all(file.path in self.files for file in found if file.type == "rule")
 
     def shown(self, problem: Problem) -> str:
         return str(problem).replace(os.path.join(self.root, ""), "")

@@ -17,6 +17,7 @@ def test_a_rule_holds_through_sixteen_hooks_eight_writers_and_branch_switches(re
         repo.record("rule", "gen", f"As {branch} has it.", paths=["gen"], **PROTECT)
         repo.record("memory", f"of-{branch}")
         repo.commit()
+    fresh_cache(root)
     switcher, switches = workers.start(workers.switch_branches, root, ["main", "other"])
     try:
         writers = [workers.start(workers.write, root, n, 3) for n in range(8)]
@@ -28,6 +29,6 @@ def test_a_rule_holds_through_sixteen_hooks_eight_writers_and_branch_switches(re
     for process, _ in (*writers, *hooks, (switcher, None)):
         process.join()
     assert workers.drain(switches).count(0) > 1
-    assert [decision for decision, _ in answers] == ["deny"] * 240
+    assert len(answers) == 240 and [answer for answer in answers if answer[0] != "deny"] == []
     bodies = {entry.id: entry.body for entry in fresh_cache(root).entries()}
     assert len(written) == 48 and all(mark in bodies[record_id] for record_id, mark in written)

@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 import os
 import subprocess
+import time
 from pathlib import Path
 
 from pathrule.index.refresh import rebuild
@@ -81,5 +82,7 @@ def call_hooks(report, root, path, count):
 
 
 def switch_branches(report, root, branches):
-    for branch in itertools.cycle(branches):
+    """Two switches in a row, then a pause in which a build can finish."""
+    for branch, pause in itertools.cycle(zip(branches, (0, 0.1), strict=True)):
+        time.sleep(pause)
         report(subprocess.run(["git", "checkout", "-q", branch], cwd=root, capture_output=True).returncode)
