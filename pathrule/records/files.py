@@ -50,7 +50,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, mode: int = 0
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        _replace(temporary, target)
+        replace_file(temporary, target)
     except BaseException as error:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
@@ -83,8 +83,8 @@ def sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
-def _replace(source: str, target: str) -> None:
-    """Windows refuses while a reader or a virus scanner has the target open, which is never for long."""
+def replace_file(source: str, target: str) -> None:
+    """`os.replace`, with patience: Windows refuses while a reader or a virus scanner has the target open."""
     for pause in _WINDOWS_RETRIES if sys.platform == "win32" else ():
         with contextlib.suppress(PermissionError):
             return os.replace(source, target)
