@@ -53,7 +53,11 @@ def reply_to(data: bytes, client: str, flags: list[str]) -> Reply:
         translator = client_module(client, "translator")
         payload = _parsed(data)
         event = translator.read_event(payload, flags)
-        return translator.write_reply(payload, respond(event, _refresh)) if event else Reply()
+        return (
+            translator.write_reply(payload, respond(event, lambda root: _refresh(root, event)))
+            if event
+            else Reply()
+        )
     except Exception as error:
         from pathrule.runtime.faults import record_fault
 
@@ -80,7 +84,7 @@ def _is_news(error: Exception, event: Event | None) -> bool:
     return news
 
 
-def _refresh(root: str) -> Cache:
+def _refresh(root: str, event: Event) -> Cache:
     from pathrule.index.background import cache_for_hook
 
-    return cache_for_hook(root)
+    return cache_for_hook(root, event)

@@ -6,16 +6,24 @@ import os
 import sys
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from pathrule.index.refresh import build_in_memory, rebuild
+from pathrule.index.refresh import rebuild
 from pathrule.records.layout import RecordFile
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
+from pathrule.runtime.events import BEFORE, Event
 from pathrule.runtime.locks import Locked
+from pathrule.runtime.places import STORE
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 WAIT = 8.0
 """Seconds from the start of a build. After that, hooks answer from what there is without waiting."""
+HUGE_STORE = 15_000
+"""With more files than this, a first build takes too long for any hook to wait for it."""
+_WAIT_FOR_AN_UPDATE = 3.0
 _MOST_IN_A_HOOK = 1000
-_RULES_FIRST_FROM = 15_000
 _STILL_BUILDING = "the records are still being indexed, so some may not be in force for a moment."
 
 
@@ -23,31 +31,79 @@ class _TooMany(Exception):
     """More files have changed than a hook should read."""
 
 
-def cache_for_hook(root: str) -> Cache:
+def cache_for_hook(root: str, event: Event) -> Cache:
     try:
-        return rebuild(root, patience=max(WAIT - _building_for(root), 0), choose=_only_if_few)
-    except _TooMany:
-        finished = _build_elsewhere(root)
+        cache = _unless_slow(root, event) if _is_huge(root) else _with_patience(root)
     except TimeoutError:
-        finished = False
+        cache = None
+    return cache or _meanwhile(root, event)
+
+
+def _with_patience(root: str) -> Cache | None:
+    with suppress(_TooMany):
+        return rebuild(root, patience=max(WAIT - _building_for(root), 0), choose=_only_if_few)
+    from subprocess import TimeoutExpired
+
     try:
-        cache = Cache.open(root)
-    except DamagedCache:
-        # A builder that ended without a cache had no disk to put it on.
-        cache = build_in_memory(root, list if finished else lambda files: _rules(files)[:_MOST_IN_A_HOOK])
-    if not finished:
-        cache.problems.append(_STILL_BUILDING)
+        _start_builder(root).wait(WAIT)
+    except TimeoutExpired:
+        return None
+    cache = _on_disk(root)
+    # A builder that ended without a cache had no disk to put it on.
+    return cache if cache and cache.is_current() else rebuild(root, patience=WAIT)
+
+
+def _unless_slow(root: str, event: Event) -> Cache | None:
+    if _building_for(root):
+        return None
+    if _on_disk(root):
+        with suppress(_TooMany):
+            return rebuild(
+                root,
+                patience=_WAIT_FOR_AN_UPDATE,
+                choose=_only_if_few,
+                without_disk=lambda root: _provisional(root, event),
+            )
+    _start_builder(root)
+    return None
+
+
+def _meanwhile(root: str, event: Event) -> Cache:
+    """A verdict needs the rules as they are now, which a partial cache has and an earlier one may not."""
+    cache = _on_disk(root)
+    if not cache or (event.kind == BEFORE and not cache.is_partial):
+        cache = _provisional(root, event)
+    cache.problems.append(_STILL_BUILDING)
     return cache
+
+
+def _provisional(root: str, event: Event) -> Cache:
+    from pathrule.index.provisional import provisional_cache
+
+    return provisional_cache(root, event, _MOST_IN_A_HOOK)
+
+
+def _on_disk(root: str) -> Cache | None:
+    try:
+        return Cache.open(root)
+    except DamagedCache:
+        return None
+
+
+def _is_huge(root: str) -> bool:
+    """Names are far quicker to count than files are to survey."""
+    count = 0
+    for _, _, names in os.walk(os.path.join(root, STORE)):
+        count += len(names)
+        if count > HUGE_STORE:
+            return True
+    return False
 
 
 def _only_if_few(files: list[RecordFile]) -> list[RecordFile]:
     if len(files) > _MOST_IN_A_HOOK:
         raise _TooMany
     return files
-
-
-def _rules(files: list[RecordFile]) -> list[RecordFile]:
-    return [file for file in files if file.type == "rule"]
 
 
 def _marker(root: str) -> str:
@@ -65,26 +121,28 @@ def _building_for(root: str) -> float:
         return 0
 
 
-def _build_elsewhere(root: str) -> bool:
-    """Returns whether the build ended in time. -P keeps a module in the repository from being imported."""
-    from subprocess import DEVNULL, Popen, TimeoutExpired
+def _start_builder(root: str) -> Popen[bytes]:
+    """-P keeps a module in the repository from being imported."""
+    from subprocess import DEVNULL, Popen
 
     command = [sys.executable, "-P", "-m", __name__, root]
-    builder = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
-    try:
-        builder.wait(WAIT)
-    except TimeoutExpired:
-        return False
-    return True
+    return Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
 
 
 def _build(root: str) -> None:
-    """In a very large store, the rules are put in force before the rest is read."""
-    with suppress(TimeoutError), Locked(_marker(root), WAIT):
+    with suppress(OSError), Locked(_marker(root), WAIT):
         os.utime(_marker(root))
-        cache = rebuild(root, choose=lambda files: _rules(files) if len(files) > _RULES_FIRST_FROM else files)
-        if not cache.is_current():
-            rebuild(root)
+        if rebuild(root, choose=_rules_first, without_disk=_give_up).is_partial:
+            rebuild(root, without_disk=_give_up)
+
+
+def _rules_first(files: list[RecordFile]) -> list[RecordFile]:
+    return [file for file in files if file.type == "rule"] if len(files) > HUGE_STORE else files
+
+
+def _give_up(root: str) -> Cache:
+    """A cache in the builder's memory would serve nobody."""
+    raise SystemExit
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathrule.index import tables
 from pathrule.index.summary import Known
 from pathrule.index.survey import Survey
 from pathrule.index.update import outdated, update
+from pathrule.records.files import replace_file
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
@@ -55,8 +56,22 @@ def problems_in(cache: Cache) -> list[Problem]:
     return [Problem(*fields) for fields in cache.part("problems")]
 
 
-def rebuild(root: str, *, patience: float = PATIENCE, choose: Chooser = list) -> Cache:
-    """Raises TimeoutError if another build outlasts `patience`. Without a disk it builds in memory."""
+def build_in_memory(root: str, choose: Chooser = list) -> Cache:
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    tables.create(db)
+    survey = Survey(root)
+    update(db, survey, {}, choose(outdated(survey, {})))
+    return Cache(db)
+
+
+def rebuild(
+    root: str,
+    *,
+    patience: float = PATIENCE,
+    choose: Chooser = list,
+    without_disk: Callable[[str], Cache] = build_in_memory,
+) -> Cache:
+    """Raises TimeoutError if another build outlasts `patience`."""
     file = cache_file(root)
     seen = stamp(file)
     try:
@@ -72,20 +87,12 @@ def rebuild(root: str, *, patience: float = PATIENCE, choose: Chooser = list) ->
     except TimeoutError:
         raise
     except (OSError, sqlite3.OperationalError, DamagedCache) as error:
-        cache = build_in_memory(root)
+        cache = without_disk(root)
         cause = error.strerror if isinstance(error, OSError) else error
         cache.problems.append(
             f"the cache in {os.path.dirname(file)} cannot be written ({cause}), so calls are slow."
         )
         return cache
-
-
-def build_in_memory(root: str, choose: Chooser = list) -> Cache:
-    db = sqlite3.connect(":memory:", check_same_thread=False)
-    tables.create(db)
-    survey = Survey(root)
-    update(db, survey, {}, choose(outdated(survey, {})))
-    return Cache(db)
 
 
 def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> None:
@@ -111,7 +118,7 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
                 survey = _survey_when_git_is_done(root)
                 update(db, survey, known, choose(outdated(survey, known)))
             db.commit()
-        _swap(draft, file)
+        replace_file(draft, file)
     finally:
         with suppress(OSError):
             os.unlink(draft)
@@ -130,15 +137,6 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
     else:
         tables.create(db)
     return db
-
-
-def _swap(draft: str, file: str) -> None:
-    """Windows refuses while a hook has the old file open, which is never for long."""
-    for _ in range(50):
-        with suppress(PermissionError):
-            return os.replace(draft, file)
-        time.sleep(0.02)
-    return os.replace(draft, file)
 
 
 def _survey_when_git_is_done(root: str) -> Survey:

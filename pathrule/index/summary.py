@@ -37,11 +37,15 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
     shelves = [shelf.folder for shelf in survey.shelves]
     guarded = Counter(dict(db.execute("SELECT prefix, 1 FROM scopes WHERE guards AND stable")))
     folders = list(_condensed(guarded, _GUARDED_FOLDERS))
+    is_partial = any(
+        path not in known or known[path][0] != stamp_to_keep(file) for path, file in survey.files.items()
+    )
     head = {
         "root": survey.root,
         "signature": signature(survey.root),
         "generation": time.time_ns() if changed else get_part(db, "head", {}).get("generation", 0),
-        "watched": _watched(survey, known),
+        "watched": {survey.root: UNSETTLED} if is_partial else _watched(survey, known),
+        "is_partial": is_partial,
         "workspace_key": config.workspace_id or digest(survey.root),
         "ignores_case": survey.ignores_case,
         "hold": config.hold,
@@ -69,11 +73,7 @@ def _watched(survey: Survey, known: Known) -> dict[str, int]:
     rules = [path for path in known if survey.files[path].type == "rule"]
     always = [path for path in known if not known[path][2]][:FEW_FILES]
     always += list(known) if len(known) <= FEW_FILES else rules if len(rules) <= FEW_RULES else []
-    watched = survey.watched | {path: known[path][0] for path in always}
-    is_partial = any(
-        path not in known or known[path][0] != stamp_to_keep(file) for path, file in survey.files.items()
-    )
-    return {survey.root: UNSETTLED} if is_partial else watched
+    return survey.watched | {path: known[path][0] for path in always}
 
 
 def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str], list[int]]]]:

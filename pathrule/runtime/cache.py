@@ -44,6 +44,8 @@ class Cache:
     hold: str
     budgets: dict[str, int]
     record_count: int
+    is_partial: bool
+    """Some records are yet to be read."""
     has_binding_rules: bool
     rule_places: list[str]
     """The folders and files, by absolute path, where a change could lift a binding rule."""

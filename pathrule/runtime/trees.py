@@ -141,18 +141,23 @@ class WorkTrees:
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
         if (path, follows) not in self._spots:
-            try:
-                places = _places(path, follows) if path else []
-            except ValueError:  # No file can have such a name.
-                places = []
             self._spots[path, follows] = [
-                Spot(self.at(root), relative) for root, relative in places if self._only in ("", root)
+                Spot(self.at(root), relative)
+                for root, relative in rooted_forms(path, follows)
+                if self._only in ("", root)
             ]
         return self._spots[path, follows]
 
 
-def _places(path: str, follows: bool) -> list[tuple[str, str]]:
-    """Each form of the path, as a real root and the path from there."""
+def rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:
+    """The path as given and with its links resolved, each as a real root and the path from there."""
+    try:
+        return _rooted_forms(path, follows) if path else []
+    except ValueError:  # No file can have such a name.
+        return []
+
+
+def _rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:
     given = os.path.normpath(path)
     is_the_link = not follows and os.path.islink(given)
     if is_the_link:

@@ -134,14 +134,6 @@ def test_a_moved_repository_keeps_its_rules_even_outside_git(repo):
     assert heard.decision == "deny" and heard.notice == ""
 
 
-def test_a_large_first_build_runs_apart_and_imports_nothing_from_the_repository(repo):
-    for n in range(1100):
-        repo.record("memory", f"m{n}", f"ZQ{n}Q", paths=[f"pkg/{n}"])
-    repo.write({"pathrule/__init__.py": "open('ran', 'w')"})
-    assert "ZQ7Q" in Claude(repo, processes=True).read("pkg/7/a").context
-    assert not (repo.root / "ran").exists()
-
-
 def test_links_in_a_body_are_found_outside_code(repo):
     body = "See [[one]] and [[two|the second]], not [[ -f x ]] or `[[three]]`.\n```\n[[four]]\n```\n"
     repo.record("memory", "a", body)

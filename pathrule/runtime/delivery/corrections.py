@@ -17,7 +17,7 @@ _MOST_WITHDRAWN = 30
 def withdraw_removed(cache: Cache, piece: Slice) -> None:
     """Say which delivered records are gone, and forget outdated versions so that they could come again."""
     session = piece.session
-    if session.generations.setdefault(cache.root, cache.generation) == cache.generation:
+    if session.generations.setdefault(cache.root, cache.generation) == cache.generation or cache.is_partial:
         return
     session.generations[cache.root] = cache.generation
     gone = []

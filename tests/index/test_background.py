@@ -1,0 +1,107 @@
+import os
+import time
+
+import pytest
+
+from pathrule.index.background import HUGE_STORE, WAIT
+from pathrule.index.refresh import fresh_cache, rebuild
+from pathrule.runtime.cache import cache_file
+from pathrule.runtime.locks import Locked
+from tests.support.claude import Claude
+from tests.support.repo import PROTECT
+
+STRICT = "enforcement: strict\nchecks: [{protect: [create, modify, delete]}]"
+
+
+@pytest.fixture
+def long_build(repo):
+    """Another process began a build long ago, and is still at it."""
+    file = cache_file(str(repo.root))
+    with Locked(f"{file}.lock", 0), Locked(f"{file}.building", 0):
+        os.utime(f"{file}.building", (time.time() - WAIT,) * 2)
+        yield
+
+
+def test_a_large_first_build_runs_apart_and_imports_nothing_from_the_repository(repo):
+    for n in range(1100):
+        repo.record("memory", f"m{n}", f"ZQ{n}Q", paths=[f"pkg/{n}"])
+    repo.write({"pathrule/__init__.py": "open('ran', 'w')"})
+    assert "ZQ7Q" in Claude(repo, processes=True).read("pkg/7/a").context
+    assert not (repo.root / "ran").exists()
+
+
+def test_no_hook_waits_for_the_first_build_of_a_huge_store_and_its_rules_hold(repo):
+    for n in range(HUGE_STORE):
+        repo.write({f".pathrule/memories/m{n}.md": f"---\npaths: [pkg/{n}]\n---\nZQ{n}Q\n"})
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    claude = Claude(repo, processes=True)
+    with Locked(f"{cache_file(str(repo.root))}.lock", 0):  # The builder cannot begin before this ends.
+        assert "still being indexed" in claude.start().notice
+        assert (claude.write("gen/a").decision, claude.write("pkg/7/a").decision) == ("deny", "")
+    deadline = time.monotonic() + 120
+    while "ZQ7Q" not in claude.read("pkg/7/a").context:
+        assert claude.write("gen/a").decision == "deny" and time.monotonic() < deadline
+        time.sleep(0.5)
+
+
+@pytest.mark.usefixtures("long_build")
+class TestDuringALongBuild:
+    @pytest.fixture(autouse=True)
+    def other_rules(self, repo):
+        for name in ("aaa", "zzz"):
+            repo.record("rule", name, paths=[name], **PROTECT)
+
+    @pytest.mark.parametrize(
+        "scope",
+        [
+            *("", "paths: .", "paths: src", "paths: [web, src/gen]", "paths: web, src/gen/", "Paths: src"),
+            *("paths:\n  - web\n  - 'src/gen'", "paths:\n- web\n# and\n- src", "paths: [web,\n  src]"),
+            *("paths: '*.ts'", "paths: ['{web,src}/gen']", "paths: ./src", "paths: /src", r"paths: src\gen"),
+            *("paths: web/../src", "paths: [web, a*.ts]", "path: src", "paths:\n  - web\n\n  - src"),
+        ],
+    )
+    @pytest.mark.parametrize("newline", ["\n", "\r\n"])
+    def test_a_rule_holds_however_its_scope_is_written(self, repo, claude, scope, newline):
+        repo.write({".pathrule/rules/gen.md": f"---\n{scope}\n{STRICT}\n---\nNo.\n".replace("\n", newline)})
+        heard = claude.write("src/gen/api.ts")
+        assert "breaks rule gen" in heard.reason and "still being indexed" in heard.notice
+
+    @pytest.mark.parametrize(
+        ("command", "decision"),
+        [
+            *((command, "deny") for command in ("rm -r src", "mv src old", "cd src/gen && touch b")),
+            *((command, "deny") for command in ("touch link/b", "cp -r fresh/. .", "rm -r ./*")),
+            ("rm .pathrule/rules/gen.md", "ask"),
+            ("pathrule remove gen", "ask"),
+            ("rm .pathrule/config.toml", "ask"),
+            ("touch src/other", ""),
+        ],
+    )
+    def test_a_rule_holds_however_the_call_reaches_it(self, repo, claude, command, decision):
+        repo.record("rule", "gen", paths=["src/gen"], **PROTECT)
+        repo.write({"src/gen/a": "x", "fresh/src/gen/a": "y", ".pathrule/config.toml": "format = 1\n"})
+        (repo.root / "link").symlink_to("src/gen")
+        assert claude.plan(command).decision == decision
+
+    def test_a_rule_holds_among_more_rules_than_a_hook_reads(self, repo, claude):
+        for n in range(1100):
+            repo.record("rule", f"far-{n}", paths=[f"pkg/{n}"], **PROTECT)
+        repo.record("rule", "gen", paths=["gen"], **PROTECT)
+        assert "breaks rule gen" in claude.write("gen/a").reason
+
+
+def test_a_rule_added_since_the_last_cache_holds_and_nothing_is_withdrawn(repo, claude, request):
+    repo.record("memory", "fact", "ZQFACT")
+    assert "ZQFACT" in claude.read("a").context
+    request.getfixturevalue("long_build")
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    heard = claude.write("gen/a")
+    assert heard.decision == "deny" and "Withdrawn" not in heard.text
+
+
+def test_a_partial_cache_is_completed_by_the_next_reader(repo):
+    repo.record("memory", "fact")
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    partial = rebuild(str(repo.root), choose=lambda files: files[:1])
+    whole = fresh_cache(str(repo.root))
+    assert [(cache.is_partial, cache.record_count) for cache in (partial, whole)] == [(True, 1), (False, 2)]
