@@ -32,8 +32,10 @@ def respond(event: Event, refresh: Refresh) -> Answer:
         return _Turn(event, trees).answer()
     except (DamagedCache, DatabaseError):
         for tree in trees.opened.values():
-            if os.path.exists(tree.cache.file):
+            try:
                 os.unlink(tree.cache.file)
+            except OSError:
+                pass  # Another hook met the damage first, or the cache was in memory.
         return _Turn(event, WorkTrees(refresh)).answer()
 
 

@@ -13,10 +13,9 @@ _TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 
-def stamp(path: str, folder: int | None = None, follows: bool = True) -> int:
-    """`folder` is the descriptor that a relative path starts from."""
+def stamp(path: str, *, follows: bool = True) -> int:
     try:
-        return stamp_of(os.stat(path, dir_fd=folder, follow_symlinks=follows))
+        return stamp_of(os.stat(path, follow_symlinks=follows))
     except (OSError, ValueError):
         return ABSENT
 
@@ -48,6 +47,8 @@ def all_unchanged(folder: str, names: list[str], stamps: list[int]) -> bool:
     except OSError:
         return False
     try:
-        return [stamp(name, descriptor) for name in names] == stamps
+        return [stamp_of(os.stat(name, dir_fd=descriptor)) for name in names] == stamps
+    except OSError:
+        return False
     finally:
         os.close(descriptor)
