@@ -38,6 +38,12 @@ def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[s
     return os.fsdecode(git(root, *arguments, patience=patience)).split("\0")[:-1]
 
 
+def files_matching(root: str, *pathspecs: str, patience: float) -> list[str]:
+    """The tracked files, and the untracked ones that git does not ignore."""
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return git_fields(root, *listing, "--", *pathspecs, patience=patience)
+
+
 def branch(root: str) -> str:
     """The branch that is checked out; "" where there is none."""
     try:

@@ -117,12 +117,11 @@ def _unique_files(root: str, names: list[str]) -> dict[str, str]:
     names = [name for name in names if not name.startswith(("/", "..")) and not set(name) & set("*?")]
     if not names:
         return {}
-    from pathrule.runtime.git import GitError, git_fields
+    from pathrule.runtime.git import GitError, files_matching
 
     patterns = [":(glob)**/" + name.replace("[", "\\[") for name in names]
     try:
-        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
-        paths = set(git_fields(root, *listing, patience=_GIT_PATIENCE))
+        paths = set(files_matching(root, *patterns, patience=_GIT_PATIENCE))
     except GitError:
         paths = _some_files(root)
     matches = {name: [path for path in paths if f"/{path}".endswith(f"/{name}")] for name in names}

@@ -8,7 +8,9 @@ from pathrule.runtime.delivery.capture import suggest_saving
 from pathrule.runtime.delivery.mentions import mentioned_paths, named_skills
 from pathrule.runtime.delivery.slices import Offer, offers_at, with_body
 from pathrule.runtime.feedback import Feedback
-from pathrule.runtime.ranking.rank import LIKELY, SURE, rank_prompt
+from pathrule.runtime.ranking.hits import LIKELY, SURE, best_of_each
+from pathrule.runtime.ranking.passages import is_notification
+from pathrule.runtime.ranking.rank import rank_prompt
 from pathrule.runtime.trees import Spot
 from pathrule.runtime.wording import CLIENT_CAP, MARK, joined, one_line, size
 
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from pathrule.runtime.cache import Cache
     from pathrule.runtime.delivery.slices import Slice
     from pathrule.runtime.entry import Entry
-    from pathrule.runtime.ranking.rank import Hit
+    from pathrule.runtime.ranking.hits import Hit
     from pathrule.runtime.session import Session
     from pathrule.runtime.trees import WorkTrees
 
@@ -26,8 +28,7 @@ _ROOM_BESIDE_SKILLS = 1200
 
 
 def answer_prompt(prompt: str, home: Spot, trees: WorkTrees, piece: Slice) -> None:
-    """The client sends a finished background task as a prompt too, but those are not the user's words."""
-    if prompt.lstrip().startswith("<task-notification>"):
+    if is_notification(prompt):
         return
     suggest_saving(prompt, home.tree.root, piece)
     if home.tree.cache.record_count:
@@ -72,11 +73,8 @@ def hits(prompt: str, home: Spot, session: Session) -> list[Hit]:
         return found
     # Confidence depends on the rivals, so a rule keeps the better of its two outcomes.
     rules = {entry.number for entry in entries if entry.type == "rule"}
-    both = rank_prompt(cache.db, prompt, nearby, weights) + [hit for hit in found if hit.number in rules]
-    best: dict[int, Hit] = {}
-    for hit in sorted(both, key=lambda hit: (-hit.confidence, -hit.score)):
-        best.setdefault(hit.number, hit)
-    return list(best.values())
+    weighted = rank_prompt(cache.db, prompt, nearby, weights)
+    return best_of_each(weighted + [hit for hit in found if hit.number in rules])
 
 
 def skills_named(prompt: str, cache: Cache) -> list[Entry]:

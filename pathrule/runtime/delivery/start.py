@@ -6,7 +6,7 @@ import os
 
 from pathrule.runtime.checkpoints import read_checkpoint
 from pathrule.runtime.delivery.slices import offers_at
-from pathrule.runtime.git import GitError, git_fields
+from pathrule.runtime.git import GitError, files_matching
 from pathrule.runtime.housekeeping import tidy
 from pathrule.runtime.places import STORE
 from pathrule.runtime.wording import one_line
@@ -54,17 +54,8 @@ def say_map(cache: Cache, piece: Slice) -> None:
 
 def nested_stores(root: str) -> list[str]:
     """The folders below the root that hold a store of their own."""
-    listing = (
-        "ls-files",
-        "-z",
-        "--cached",
-        "--others",
-        "--exclude-standard",
-        "--",
-        f":(glob)*/**/{STORE}/**",
-    )
     try:
-        paths = git_fields(root, *listing, f":(exclude){STORE}", patience=_GIT_PATIENCE)
+        paths = files_matching(root, f":(glob)*/**/{STORE}/**", f":(exclude){STORE}", patience=_GIT_PATIENCE)
     except GitError:
         return []
     return sorted({path.partition(f"/{STORE}/")[0] for path in paths})[:5]

@@ -33,5 +33,13 @@ class Hit:
         return f"{reason}, but {self.doubt}" if self.doubt else reason
 
 
+def best_of_each(hits: list[Hit]) -> list[Hit]:
+    """Each record once, as its surest hit has it, the surest first."""
+    best: dict[int, Hit] = {}
+    for hit in sorted(hits, key=lambda hit: (-hit.confidence, -hit.score)):
+        best.setdefault(hit.number, hit)
+    return list(best.values())
+
+
 def _named(words: list[str]) -> str:
     return ", ".join(f'"{word[:40]}"' for word in words[:_WORDS_NAMED])

@@ -12,7 +12,6 @@ READ_AT_EACH_END = 3000
 PASSAGES_AT_EACH_END = 12
 PASSAGE_WORDS = 40
 
-_NOTIFICATION = "<task-notification>"
 _SHORT_PROMPT = 300
 _MACHINE_BYTES = b"0123456789:;=/\\|<>[]{}()_@#$%&*+\t"
 _MACHINE_SHARE = 0.1
@@ -20,9 +19,14 @@ _PLAIN_SHARE = 0.6
 _FEWEST_TYPED_WORDS = 3
 
 
+def is_notification(prompt: str) -> bool:
+    """The client sends a finished background task as a prompt too, but those are not the user's words."""
+    return prompt[:_SHORT_PROMPT].lstrip().startswith("<task-notification>")
+
+
 def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:
     """The words of each passage: of those that read as typed, and of those that read as pasted output."""
-    if prompt[:_SHORT_PROMPT].lstrip().startswith(_NOTIFICATION):
+    if is_notification(prompt):
         return [], []
     if len(prompt) <= _SHORT_PROMPT:
         return [split_words(prompt)], []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.runtime.ranking.bm25 import TOPIC, read_postings, terms_in, topics_of
 from pathrule.runtime.ranking.confidence import MOST_SHOWN, OUTRANKED, judge
-from pathrule.runtime.ranking.hits import LIKELY, SURE, WEAK, Hit
+from pathrule.runtime.ranking.hits import LIKELY, SURE, WEAK, Hit, best_of_each
 from pathrule.runtime.ranking.passages import passages_of
 from pathrule.runtime.ranking.query import Query
 
@@ -109,10 +109,7 @@ def _hit(number: int, by_word: dict[str, float], with_topics: dict[str, float], 
 
 def _merged(hits: list[Hit]) -> list[Hit]:
     """Each record once, as its best passage saw it. A long prompt gets no more than a short one."""
-    best: dict[int, Hit] = {}
-    for hit in sorted(hits, key=lambda hit: (-hit.confidence, -hit.score)):
-        best.setdefault(hit.number, hit)
-    merged = list(best.values())[:MOST_HITS]
+    merged = best_of_each(hits)[:MOST_HITS]
     for place, hit in enumerate(merged):
         if hit.confidence != WEAK and place >= MOST_SHOWN:
             hit.confidence, hit.doubt = WEAK, OUTRANKED
