@@ -11,7 +11,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from pathrule.records.repair import repair
-from pathrule.records.values import Fields, HeaderError, NotYaml, load
+from pathrule.records.strict_yaml import load
+from pathrule.records.values import Fields, HeaderError, NotYaml
 
 MAX_HEADER_CHARACTERS = 128 * 1024
 MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)

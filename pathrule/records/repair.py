@@ -11,7 +11,8 @@ from collections.abc import Container
 from itertools import pairwise
 
 from pathrule.records.spelling import plain
-from pathrule.records.values import LOOSE, MAX_DEPTH, HeaderError, NotYaml, load, unescape_quotes
+from pathrule.records.strict_yaml import load
+from pathrule.records.values import LOOSE, MAX_DEPTH, HeaderError, NotYaml, unescape_quotes
 
 KEY = r"""(?:[^\W\d][\w .-]{0,80}|"[^"]{1,80}"|'[^']{1,80}')"""
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""

@@ -10,7 +10,8 @@ from pathrule.records.fields import as_list, as_prose, as_words
 from pathrule.records.header import MAX_HEADER_CHARACTERS, Document, read_header, split
 from pathrule.records.repair import split_comment, split_outside_brackets
 from pathrule.records.spelling import plain
-from pathrule.records.values import Fields, HeaderError, Items, Text, Value, load, text_at
+from pathrule.records.strict_yaml import load
+from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
 
 Guess = Callable[[str], None]
 """Tells the user how something in the file at hand was read."""
