@@ -6,8 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
@@ -25,8 +24,7 @@ _BUDGET_KEYS = Vocabulary(("session", "prompt", "tool"))
 _HOLDS = Vocabulary(("high", "all", "off"))
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     format: int = FORMAT
     workspace_id: str = ""
     """Empty when there is none. Otherwise safe as a folder's name."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -21,8 +21,7 @@ class NotText(ValueError):
     """The bytes are no text in any encoding that we know."""
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     text: str
     """Without a byte order mark, and with plain newlines."""
     encoding: str = "utf-8"

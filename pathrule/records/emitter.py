@@ -9,6 +9,8 @@ import re
 from collections.abc import Mapping
 
 _PLAIN = re.compile(r"(?:[^\W\d]|\.[a-z/])[\w./@+()*|=' -]*(?<! )")
+_LIKE_SEVERAL_PATHS = re.compile(r"/ |\*[^ *]*+ ++[^ *]*+\*")
+"""Without quotes, our own reader would take `a/**/My Docs/*` for a slip."""
 _KEYWORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null", ".inf", ".nan")
 _INLINE_WIDTH = 90
 
@@ -49,7 +51,8 @@ def inline(value: object) -> str:
 
 
 def scalar(text: str) -> str:
-    if text == "." or (_PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS):
+    is_plain = _PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS
+    if text == "." or (is_plain and not _LIKE_SEVERAL_PATHS.search(text)):
         return str(text)
     if all(map(_is_literal, text)):
         return "'" + text.replace("'", "''") + "'"

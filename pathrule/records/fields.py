@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from datetime import UTC, datetime
 
 from pathrule.records.model import Problem
 from pathrule.records.repair import split_outside_brackets
 from pathrule.records.spelling import Vocabulary, plain
 from pathrule.records.values import Fields, HeaderError, Items, Text, Value, text_at
+from pathrule.runtime import stdlib
 
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -84,7 +84,7 @@ def from_json(value: Value) -> Value:
     if not (isinstance(value, Text) and value.startswith(('["', "[{", '{"'))):
         return value
     try:
-        return from_data(json.loads(value), value.line)
+        return from_data(stdlib.from_json(value), value.line)
     except (ValueError, RecursionError):
         return value
 
@@ -150,9 +150,9 @@ class Faults:
 
         known: dict[str, Value] = {}
         others = []
-        repeats = [key for key in fields.repeats if is_ours(key)]
+        repeats = list(filter(is_ours, fields.repeats))
         for typed, value in fields.items():
-            if not (key := is_ours(typed) and self.word(typed, vocabulary)):
+            if not (key := vocabulary.exact(typed) or (is_ours(typed) and self.word(typed, vocabulary))):
                 others.append(typed)
             elif known.setdefault(key, value) != value:
                 repeats.append(typed)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import glob
 import os
-import shutil
 import stat
 import sys
 import time
@@ -67,6 +65,9 @@ def temporary_name(folder: str) -> str:
 
 def clear_leftovers(folders: Iterable[str]) -> None:
     """Delete what killed writers left under a temporary name. Call it where no other writer is at work."""
+    import glob
+    import shutil
+
     for folder in set(folders):
         for path in glob.glob(os.path.join(glob.escape(folder), f".pathrule-{'[0-9a-f]' * 16}.tmp")):
             with contextlib.suppress(OSError):

@@ -6,9 +6,8 @@ This knows nothing about records, so it serves other tools' files too.
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Container
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pathrule.records.repair import repair
 from pathrule.records.strict_yaml import load
@@ -21,8 +20,7 @@ _OPENING = re.compile(r"\s*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     """The four parts make up the text. Without a header, all but `body` are empty."""
 
     opening: str
@@ -66,6 +64,8 @@ def read_header(document: Document, keys: Container[str] = ()) -> Fields:
     try:
         return _mapping(header.split("\n")[:-1], first_line)
     except NotYaml:
+        import textwrap
+
         return _mapping(repair(textwrap.dedent(header).split("\n")[:-1], keys), first_line)
 
 

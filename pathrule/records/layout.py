@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import platformdirs
@@ -24,12 +23,13 @@ _EXTENSIONS = ("md", "markdown")
 _MISTAKEN_EXTENSIONS = ("mdc", "mdx", "txt", "yaml", "yml")
 
 
-@dataclass(frozen=True)
-class Shelf:
+class Shelf(NamedTuple):
     """The folder that holds one layer's records."""
 
     layer: Layer
     folder: str
+    root: str = ""
+    """The work tree that its records' paths start from, if they are for one alone."""
 
     def may_reach(self, path: str) -> bool:
         """The team's links come with a clone, so they must stay in the work tree. A user's own need not."""
@@ -51,14 +51,15 @@ class RecordFile(NamedTuple):
     stamp: int = ABSENT
     is_settled: bool = False
     """Whether any later change to the file would give it another stamp."""
+    root: str = ""
+    """That of its shelf. Without it, no scope is compared with the files on disk."""
 
 
-@dataclass
-class Listing:
-    files: list[RecordFile] = field(default_factory=list)
-    folders: dict[str, os.stat_result | None] = field(default_factory=dict)
+class Listing(NamedTuple):
+    files: list[RecordFile]
+    folders: dict[str, os.stat_result | None]
     """Each folder that changes when a record is added, removed or renamed. None if it is absent."""
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Problem]
 
 
 def data_folder() -> str:
@@ -68,9 +69,9 @@ def data_folder() -> str:
 def shelves(root: str, workspace_id: str) -> list[Shelf]:
     """Team, personal and global. Without a workspace id there is no personal shelf."""
     data = data_folder()
-    personal = [Shelf("personal", os.path.join(data, "personal", workspace_id))] if workspace_id else []
+    personal = [Shelf("personal", os.path.join(data, "personal", workspace_id), root)] if workspace_id else []
     return [
-        Shelf("team", os.path.join(root, STORE)),
+        Shelf("team", os.path.join(root, STORE), root),
         *personal,
         Shelf("global", os.path.join(data, "global")),
     ]
@@ -87,7 +88,7 @@ def scan(shelf: Shelf) -> Listing:
 class _Walk:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
-        self.listing = Listing()
+        self.listing = Listing([], {}, [])
         self.followed: set[str] = set()
 
     def top(self) -> None:
@@ -143,7 +144,13 @@ class _Walk:
             if not record_id.isascii():
                 record_id = record_id.encode("utf-8", "replace").decode()
             file = RecordFile(
-                entry.path, record_id, kind, self.shelf.layer, stamp_of(status), is_settled(status)
+                entry.path,
+                record_id,
+                kind,
+                self.shelf.layer,
+                stamp_of(status),
+                is_settled(status),
+                self.shelf.root,
             )
             self.listing.files.append(file)
             return True
@@ -172,8 +179,8 @@ class _Walk:
         return self._stays_inside(link) and is_new and not is_inside(os.path.dirname(link), target)
 
     def _stays_inside(self, link: str) -> bool:
-        if inside := self.shelf.may_reach(link):
-            return inside
+        if self.shelf.may_reach(link):
+            return True
         self._report(
             link, "this link leads out of the work tree, and is not followed", "Replace it with a copy"
         )

@@ -57,6 +57,8 @@ class Stamp:
 
 @dataclass(frozen=True)
 class Record:
+    """A memory, a rule or a skill."""
+
     id: str
     type: RecordType
     title: str

@@ -11,8 +11,9 @@ from pathrule.errors import UserError
 from pathrule.records.checks import CHECK_KEYS
 from pathrule.records.emitter import entries
 from pathrule.records.fields import as_words, from_data, instant
+from pathrule.records.keys import KEYS
 from pathrule.records.model import Check, Example, Record, Stamp
-from pathrule.records.reader import KEYS, default_title, tidy_body
+from pathrule.records.reader import default_title, tidy_body
 from pathrule.records.scopes import normalise_scope
 
 _ALWAYS_WRITTEN = ("type", "title", "paths")

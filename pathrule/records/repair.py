@@ -5,7 +5,6 @@ Every line keeps its number.
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Container
 from itertools import pairwise
@@ -157,4 +156,6 @@ def _is_enclosed(value: str) -> bool:
 
 
 def _quote(text: str) -> str:
+    import json
+
     return f"{LOOSE} {json.dumps(text, ensure_ascii=False)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 _ALIKE = 0.8
 _LONGEST_WORD = 40
@@ -16,6 +17,7 @@ _FOREIGN = (
 _WHO_OR_WHEN = re.compile(r"(?i:[_ -](?:by|at|on))$|[a-z](?:By|At|On)$")
 
 
+@lru_cache(maxsize=1024)
 def plain(word: str) -> str:
     """One spelling for `stale_after`, `Stale-After` and `staleAfter`."""
     return word.strip().lower().replace("_", "").replace("-", "").replace(" ", "")

@@ -8,6 +8,7 @@ else goes to `full_yaml`, and a property test holds the two to the same result.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from pathrule.records.values import Fields, Items, Text, Value, text_at, unescape_quotes
 
@@ -136,7 +137,9 @@ def _bracketed(content: str, start: int, line: int, brackets: int) -> tuple[Valu
     return result, at + 1
 
 
+@lru_cache(maxsize=1024)
 def _bare(content: str, line: int) -> Text:
+    """Most headers have the same keys on the same lines, and nothing changes a text once it is made."""
     text = text_at(line, content)
     text.loose = (content,)
     return text

@@ -253,6 +253,7 @@ def test_a_rule_among_the_memories_is_still_enforced():
 
 def test_without_a_title_the_first_heading_or_the_id_serves():
     assert parse("```sh\n# comment\n```\n## Real one\n")[0].title == "Real one"
+    assert parse("~~~sh\n# comment\n~~~\n## Use C# ##\n")[0].title == "Use C#"
     assert parse("Just text.")[0].title == "x"
 
 

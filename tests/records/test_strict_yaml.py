@@ -55,12 +55,13 @@ def test_whatever_passes_for_simple_is_read_alike(header, slips):
         assert_agreement(header)
 
 
-def test_a_build_of_what_pathrule_wrote_does_not_import_pyyaml(repo):
+def test_a_build_of_what_pathrule_wrote_imports_no_heavy_library(repo):
     checks = [{"protect": ["modify"], "unless_command": "make"}, {"forbid_text": r"\bTODO: \d"}]
     add(workspace_of(repo), "Don't: ever", "rule", paths=["*.ts"], enforcement="strict", checks=checks)
     add(workspace_of(repo), "Ship", "skill", sources=[{"resource": "a.md", "digest": "12"}])
     program = (
         "import sys; from pathrule.index.refresh import build_in_memory;"
-        "print(build_in_memory(sys.argv[1]).record_count, 'yaml' in sys.modules)"
+        "print(build_in_memory(sys.argv[1]).record_count, *sys.modules)"
     )
-    assert repo.run(sys.executable, "-c", program, repo.root).split() == ["2", "False"]
+    count, *modules = repo.run(sys.executable, "-c", program, repo.root).split()
+    assert count == "2" and not {"yaml", "tomlkit", "pydantic", "difflib"}.intersection(modules)

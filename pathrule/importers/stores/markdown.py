@@ -20,8 +20,9 @@ from pathrule.importers.stores.portable import FIELDS, plain_value
 from pathrule.importers.stores.wiki import page_name, prose
 from pathrule.records.fields import as_prose
 from pathrule.records.header import read_header, split
+from pathrule.records.keys import KEYS
 from pathrule.records.provenance import DEFAULT_RELATION
-from pathrule.records.reader import KEYS, MAX_RECORD_BYTES, default_title
+from pathrule.records.reader import MAX_RECORD_BYTES, default_title
 from pathrule.records.values import HeaderError, Text
 
 Page = tuple[dict[str, Any], str]

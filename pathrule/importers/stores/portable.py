@@ -19,10 +19,11 @@ from pathrule.records.decoding import decode
 from pathrule.records.emitter import entries
 from pathrule.records.files import read_limited
 from pathrule.records.header import read_header, split
+from pathrule.records.keys import KEYS
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Bundle, Layer, Problem, Record, RecordType
 from pathrule.records.proof import encoded
-from pathrule.records.reader import KEYS, parse_record
+from pathrule.records.reader import parse_record
 from pathrule.records.render import header_values
 from pathrule.records.spelling import plain
 from pathrule.records.store import current_bytes

@@ -1,0 +1,90 @@
+"""Finds a record's fields in its header, however their keys are spelled and wherever they have slipped."""
+
+from __future__ import annotations
+
+from pathrule.records.checks import CHECK_KEYS
+from pathrule.records.fields import Faults, from_json
+from pathrule.records.header import MERGE_MARKER, Document, read_header
+from pathrule.records.model import RecordType
+from pathrule.records.spelling import Vocabulary, plain
+from pathrule.records.strays import stray_fields
+from pathrule.records.values import Fields, HeaderError, Text, Value, text_at
+
+KEYS = Vocabulary(
+    (
+        *("type", "title", "name", "description", "paths", "exclude", "priority", "enforcement", "checks"),
+        *("examples", "tags", "links", "status", "stale_after", "generated", "verified", "sources"),
+        *("supersedes", "metadata"),
+    ),
+    {
+        "paths": "path glob globs apply_to applies_to scope scopes files folder folders dir dirs directory "
+        "directories include includes pattern patterns file_match_pattern",
+        "exclude": "except ignore exclude_paths",
+        "enforcement": "enforce enforced strict",
+        "stale_after": "expires",
+    },
+)
+
+_PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
+
+
+def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str, Value]:
+    """Under our spelling of their keys. Raises HeaderError."""
+    header = _with_metadata(read_header(document, _PLAIN_KEYS))
+    fields, others = faults.known(header, KEYS)
+    for key in others:
+        # Other tools have a `scope` of their own, such as `project`.
+        if (word := KEYS.meant(key)) and header[key] != fields[word] and plain(key) != "scope":
+            faults.note(key.line, f"`{key}` is ignored beside `{word}`", "Merge them, or rename it")
+    # Overlooking one of these, where it is misplaced, would widen the scope or turn a rule off.
+    vital = ("paths", "enforcement", "checks") if kind == "rule" else ("paths",)
+    _refuse_indented(header, set(vital).difference(fields))
+    if of_a_check := [key for key in others if CHECK_KEYS.exact(key)]:
+        fields["checks"] = _stray_check(header, of_a_check, "checks" in fields, faults)
+    _inspect_body(document, set(vital).difference(fields), faults)
+    return fields
+
+
+def _with_metadata(header: Fields) -> Fields:
+    """Ours may stand at the top or, as in a skill, under `metadata`."""
+    if isinstance(metadata := header.find("metadata"), Fields):
+        header.repeats += metadata.repeats
+        for key, value in metadata.items():
+            name = text_at(key.line, "sources") if key == "source" else key
+            if KEYS.exact(name) not in ("type", "name", "description", "metadata"):
+                header.add(name, value if KEYS.exact(name) == "title" else from_json(value))
+    return header
+
+
+def _refuse_indented(header: Fields, missing: set[str]) -> None:
+    for value in header.values() if missing else ():
+        for key in value if isinstance(value, Fields) else ():
+            if plain(key) in missing:
+                raise HeaderError(
+                    key.line, f"`{key}` is indented under another key", "Start the line with it"
+                )
+
+
+def _stray_check(header: Fields, keys: list[Text], has_checks: bool, faults: Faults) -> Fields:
+    first = keys[0]
+    if has_checks:
+        raise HeaderError(first.line, f"`{first}` stands outside `checks`", "Indent it under its check")
+    faults.note(first.line, f"`{first}` is read as a check", "Move it into a list under `checks`")
+    check = Fields({key: header[key] for key in keys})
+    check.line = first.line
+    return check
+
+
+def _inspect_body(document: Document, missing: set[str], faults: Faults) -> None:
+    """A merge conflict may hide a whole header, and a closing line that came too soon part of one."""
+    body = document.body
+    if "<<<<<<<" in body and (marker := MERGE_MARKER.search(body)):
+        line = document.body_line + body.count("\n", 0, marker.start())
+        if not document.opening:
+            raise HeaderError(line, "the file has a merge conflict", "Resolve it")
+        if body.count("```", 0, marker.start()) % 2 == 0:
+            faults.note(line, "the body has a merge conflict", "Resolve it")
+    for line, key, field in stray_fields(document) if missing else ():
+        if field in missing:
+            remedy = "Put it between two lines of --- at the very top of the file"
+            raise HeaderError(line, f"`{key}` stands outside the header", remedy)
