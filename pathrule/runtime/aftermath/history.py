@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.aftermath.status import read_from
 from pathrule.runtime.commands import operands, program_name
 from pathrule.runtime.git import GitRefused, git, git_fields
 from pathrule.runtime.places import git_folder
@@ -11,6 +12,7 @@ from pathrule.runtime.places import git_folder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.aftermath.snapshot import Snapshot, TreeState
+    from pathrule.runtime.aftermath.status import Status
 
 _MERGES = {"merge", "pull", "rebase", "cherry-pick"}
 """These can leave other commits' changes in the work tree without moving HEAD."""
@@ -21,18 +23,6 @@ EMPTY = ""
 """Stands for the commit before the first."""
 
 
-def log_positions(root: str) -> tuple[int, list[str]]:
-    """How long HEAD's reflog is, and the latest stashes."""
-    folder = git_folder(root) or root
-    common = os.path.join(folder, os.fsdecode(_read(os.path.join(folder, "commondir")).strip()))
-    stashes = [new for _, new, _ in _entries(os.path.join(common, "logs", "refs", "stash"), 0)]
-    try:
-        size = os.path.getsize(os.path.join(folder, "logs", "HEAD"))
-    except OSError:
-        size = 0
-    return size, stashes[-_STASHES_LOOKED_AT:]
-
-
 class History:
     """What git did while the command ran.
 
@@ -41,18 +31,18 @@ class History:
                and the last that has it if HEAD then moved on.
     """
 
-    def __init__(self, snapshot: Snapshot, state: TreeState, head: str, pathspecs: list[str]) -> None:
-        self._root, self._pathspecs, self._state = state["root"], pathspecs, state
+    def __init__(self, snapshot: Snapshot, state: TreeState, now: Status) -> None:
+        self._root, self._pathspecs, self._state = state["root"], now.pathspecs, state
         self._folder = git_folder(self._root) or self._root
         self._git = [
             operands(words) or [""] for words in snapshot["commands"] if program_name(words[0]) == "git"
         ]
         verbs = {words[0] for words in self._git}
-        steps = _entries(os.path.join(self._folder, "logs", "HEAD"), state["reflog_size"])
-        if not steps and head != state["head"]:
-            steps = [(state["head"], head, "checkout:" if verbs & _MOVES else "commit:")]
-        self._stashes = log_positions(self._root)[1]
-        self.moved = self._stashes != state["stashes"] or bool(verbs & _MERGES)
+        steps = _entries(read_from(os.path.join(self._folder, "logs", "HEAD"), state["reflog_size"]))
+        if not steps and now.head != state["head"]:
+            steps = [(state["head"], now.head, "checkout:" if verbs & _MOVES else "commit:")]
+        self._old_stashes, self._stashes = _stashes(state["stash_log"]), _stashes(now.stash_log)
+        self.moved = self._stashes != self._old_stashes or bool(verbs & _MERGES)
         self.committed: dict[str, tuple[str, str]] = {}
         for position, (old, new, message) in enumerate(steps):
             if not message.startswith(_OWN_ENTRIES):
@@ -64,7 +54,7 @@ class History:
 
     def stashed(self) -> set[str]:
         """The paths that went into a new stash."""
-        new = [stash for stash in self._stashes if stash not in self._state["stashes"]]
+        new = [stash for stash in self._stashes if stash not in self._old_stashes]
         return {path for stash in new for pair in self._stash_sides(stash) for path in self._changed(*pair)}
 
     def merged(self) -> list[tuple[str, str]]:
@@ -73,7 +63,7 @@ class History:
         Each is a pair of commits, from and to: of a stash, a squash, or a merge that is not committed.
         """
         applies = any(words[0] == "stash" and words[1:2] in (["apply"], ["pop"]) for words in self._git)
-        stashes = [each for each in self._state["stashes"] if applies or each not in self._stashes]
+        stashes = [each for each in self._old_stashes if applies or each not in self._stashes]
         pairs = [pair for stash in stashes for pair in self._stash_sides(stash)]
         named = [("merge", "MERGE_HEAD"), ("cherry-pick", "CHERRY_PICK_HEAD"), ("cherry-pick", "REBASE_HEAD")]
         named = [(verb, name) for verb, name in named if os.path.exists(os.path.join(self._folder, name))]
@@ -82,14 +72,13 @@ class History:
                 named += [(verb, name) for name in (["FETCH_HEAD"] if verb == "pull" else names[:3])]
         for verb, name in named:
             if commit := self._ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"):
-                picked = verb == "cherry-pick"
-                start = (
-                    ("rev-parse", "--verify", f"{commit}^")
-                    if picked
-                    else ("merge-base", commit, self._state["head"])
-                )
-                pairs.append((self._ask(*start), commit))
+                pairs.append((self._start_of(verb, commit), commit))
         return pairs
+
+    def _start_of(self, verb: str, commit: str) -> str:
+        if verb == "cherry-pick":
+            return self._ask("rev-parse", "--verify", f"{commit}^")
+        return self._ask("merge-base", commit, self._state["head"])
 
     def _stash_sides(self, stash: str) -> list[tuple[str, str]]:
         """A stash's third parent holds its untracked files."""
@@ -109,21 +98,16 @@ class History:
             return EMPTY
 
 
-def _entries(reflog: str, offset: int) -> list[tuple[str, str, str]]:
-    """The old commit, the new commit and the message of each reflog entry from an offset on."""
+def _stashes(reflog: bytes) -> list[str]:
+    return [new for _, new, _ in _entries(reflog)][-_STASHES_LOOKED_AT:]
+
+
+def _entries(reflog: bytes) -> list[tuple[str, str, str]]:
+    """The old commit, the new commit and the message of each entry."""
     entries = []
-    for line in _read(reflog, offset).decode("utf-8", "replace").split("\n"):
+    for line in reflog.decode("utf-8", "replace").split("\n"):
         commits, _, message = line.partition("\t")
         old, new, *_ = (*commits.split(" "), "")
         if len(old) == len(new) >= 40 and not (old + new).strip("0123456789abcdef"):
             entries.append((old if old.strip("0") else EMPTY, new if new.strip("0") else EMPTY, message))
     return entries
-
-
-def _read(path: str, offset: int = 0) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            file.seek(offset)
-            return file.read()
-    except OSError:
-        return b""

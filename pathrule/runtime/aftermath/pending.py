@@ -16,6 +16,4 @@ def pending_folder() -> str:
 
 
 def pending_file(event: Event) -> str:
-    return os.path.join(
-        state_folder(), "pending", digest(f"{event.client}\0{event.session}\0{event.call.id}")
-    )
+    return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))

@@ -5,11 +5,10 @@ from __future__ import annotations
 import marshal
 import os
 
-from pathrule.runtime.aftermath.history import History
-from pathrule.runtime.aftermath.snapshot import own_stamp
-from pathrule.runtime.aftermath.status import Status, pathspecs
+from pathrule.runtime.aftermath.status import Status
 from pathrule.runtime.cache import Cache, DamagedCache
 from pathrule.runtime.git import GitError
+from pathrule.runtime.stamps import stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from pathrule.runtime.checks.findings import Verdict
     from pathrule.runtime.trees import WorkTree, WorkTrees
 
-MOST_FILES = 5000
+_MOST_FILES = 5000
 
 
 def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
@@ -48,18 +47,27 @@ def _as_it_was(state: TreeState, trees: WorkTrees) -> WorkTree:
 
 
 def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: Verdict) -> None:
-    now = Status(tree)
-    history = History(snapshot, state, now.head, pathspecs(tree))
-    known = state["files"]
-    suspects = [path for path, (was, _) in known.items() if own_stamp(os.path.join(tree.root, path)) != was]
-    suspects += [path for path in dict.fromkeys([*now.paths, *history.committed]) if path not in known]
+    now, known = Status(tree), state["files"]
+    for path in now.repositories:
+        if path not in state["repositories"]:
+            now.add_repository(path)
+    suspects = [
+        path for path, (was, _) in known.items() if stamp(os.path.join(tree.root, path), follows=False) != was
+    ]
+    suspects += [path for path in now.paths if path not in known]
+    if not suspects and (now.head, now.reflog_size) == (state["head"], state["reflog_size"]):
+        return
+    from pathrule.runtime.aftermath.history import History
+
+    history = History(snapshot, state, now)
+    suspects = list(dict.fromkeys(suspects + [path for path in history.committed if path not in known]))
     if not suspects:
         return
-    if len(suspects) > MOST_FILES:
+    if len(suspects) > _MOST_FILES:
         verdict.notices.append(
-            f"a command changed over {MOST_FILES:,} files. Run `pathrule check` to check them all."
+            f"a command changed over {_MOST_FILES:,} files. Run `pathrule check` to check them all."
         )
     from pathrule.runtime.aftermath.attribution import Attribution
     from pathrule.runtime.aftermath.reporting import report
 
-    report(Attribution(tree, state, now, suspects[:MOST_FILES], history), snapshot, verdict)
+    report(Attribution(tree, state, now, suspects[:_MOST_FILES], history), snapshot, verdict)

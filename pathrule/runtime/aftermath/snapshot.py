@@ -7,11 +7,9 @@ import os
 import time
 
 from pathrule.runtime.actions import RUN
-from pathrule.runtime.aftermath.history import log_positions
 from pathrule.runtime.aftermath.pending import pending_file
 from pathrule.runtime.aftermath.status import Status
-from pathrule.runtime.checks.self_protection import concerns
-from pathrule.runtime.contents import UNREAD, read_file
+from pathrule.runtime.checks.registration import could_lift_a_rule
 from pathrule.runtime.git import GitError
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, git_folder, state_folder
@@ -35,9 +33,10 @@ if TYPE_CHECKING:
         taken_ns: int
         head: str
         reflog_size: int
-        stashes: list[str]
+        stash_log: bytes
+        repositories: list[str]
         files: dict[str, tuple[int, str]]
-        """Each file that differs from HEAD, with its stamp and the copy that was kept of it, if any."""
+        """Each file that may differ from HEAD, with its stamp and the copy that was kept of it, if any."""
 
     class Snapshot(TypedDict):
         trees: list[TreeState]
@@ -48,7 +47,7 @@ if TYPE_CHECKING:
         """The rule and path of what gate 1 has already said."""
 
 
-MOST_COPIES = 300
+_MOST_COPIES = 300
 _MOST_EXAMINED = 2000
 
 
@@ -56,11 +55,12 @@ def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) 
     """Note the state of each work tree that the command could change and that has a rule to break."""
     folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
     touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
-    file = pending_file(event)
+    file, home = pending_file(event), trees.home(event.cwd)
     states: list[TreeState] = []
     try:
         for tree in touched:
-            tree.sweep("rules")
+            if not home or tree is not home.tree:  # Gate 1 has swept that one.
+                tree.sweep("rules")
             if tree.cache.guarded_folders and git_folder(tree.root):
                 states.append(_tree_state(tree, f"{file}.{len(states)}", verdict.notices))
         if states:
@@ -79,12 +79,9 @@ def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) 
 
 
 def is_guarded(spot: Spot) -> bool:
-    return any(rule.guards_files for rule in spot.records) or concerns(spot.tree.cache, spot.absolute)
-
-
-def own_stamp(path: str) -> int:
-    """The stamp of a link is its own, not its target's."""
-    return stamp(path, follows=False)
+    return any(rule.guards_files for rule in spot.records) or could_lift_a_rule(
+        spot.tree.cache, spot.absolute
+    )
 
 
 def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeState:
@@ -93,19 +90,19 @@ def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeStat
     notices += status.notices
     files = {}
     guarded = (path for path in status.paths[:_MOST_EXAMINED] if is_guarded(Spot(tree, path)))
-    to_keep = {path for _, path in zip(range(MOST_COPIES), guarded, strict=False)}
+    to_keep = {path for _, path in zip(range(_MOST_COPIES), guarded, strict=False)}
     for path in status.paths:
         absolute = os.path.join(tree.root, path)
-        was = own_stamp(absolute)
+        was = stamp(absolute, follows=False)
         files[path] = was, _keep(absolute, was) if path in to_keep else ""
-    reflog_size, stashes = log_positions(tree.root)
     return {
         "root": tree.root,
         "rules": _keep_rules(tree.cache.file, rules_file),
         "taken_ns": taken_ns,
         "head": status.head,
-        "reflog_size": reflog_size,
-        "stashes": stashes,
+        "reflog_size": status.reflog_size,
+        "stash_log": status.stash_log,
+        "repositories": status.repositories,
         "files": files,
     }
 
@@ -117,7 +114,8 @@ def _keep(path: str, was: int) -> str:
         os.utime(copy)
         return copy
     except OSError:
-        content = read_file(path)
+        from pathrule.runtime.contents import UNREAD, read_file
+    content = read_file(path)
     if content is None or content == UNREAD:
         return ""
     try:

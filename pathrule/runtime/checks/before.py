@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.actions import CREATE, DELETE, MODIFY, READ, RUN, WRITES
-from pathrule.runtime.checks.changes import Change
 from pathrule.runtime.checks.findings import Verdict
-from pathrule.runtime.checks.judge import Judge
+from pathrule.runtime.checks.judge import Change, Judge
 from pathrule.runtime.plan import Plan
 from pathrule.runtime.text import text_on_disk
 
@@ -33,7 +32,6 @@ def plan_call(call: Call, cwd: str, disk: Overlay | None = None) -> Plan:
 
 def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
     home = trees.home(cwd)
-    verdict = Verdict()
     with Judge() as judge:
         findings = judge.tool(home, call.tool, call.aliases) if home else []
         for action in plan.actions:
@@ -49,13 +47,14 @@ def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
         from pathrule.runtime.checks.self_protection import call_findings
 
         findings += call_findings(call, plan, home, trees)
+    verdict = Verdict()
     verdict.findings, verdict.notices = findings, plan.notices + judge.notices
     return verdict
 
 
 def _command_findings(action: Action, home: Spot | None, trees: WorkTrees, judge: Judge) -> list[Finding]:
     """A command whose folder is unknown is held to the rules of the whole repository."""
-    folders = trees.locate(action.path or home.tree.root) if home else trees.locate(action.path)
+    folders = trees.locate(action.path or (home.tree.root if home else ""))
     return [
         finding
         for folder in folders

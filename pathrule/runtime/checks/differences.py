@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import CREATE, DELETE, MODIFY
-from pathrule.runtime.checks.changes import Change
+from pathrule.runtime.checks.judge import Change
 from pathrule.runtime.text import decode
 
 TYPE_CHECKING = False

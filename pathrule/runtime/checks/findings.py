@@ -6,8 +6,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.entry import Entry
 
-VERBS = {"read": "reading", "create": "creating", "modify": "modifying", "delete": "deleting"}
-
 
 class Finding:
     """One way in which one rule is broken.

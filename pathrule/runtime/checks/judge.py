@@ -1,21 +1,64 @@
-"""The five checks."""
+"""The five checks, and the one form of a change to a file that all three gates bring to them."""
 
 from __future__ import annotations
 
 from pathrule.runtime.actions import CREATE, UNKNOWN
-from pathrule.runtime.checks.findings import VERBS, Finding
+from pathrule.runtime.checks.findings import Finding
 from pathrule.runtime.globs import name_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command
-    from pathrule.runtime.checks.changes import Change
+    from collections.abc import Callable
+
+    from pathrule.runtime.actions import Command, Text
     from pathrule.runtime.checks.matcher import Matcher
     from pathrule.runtime.commands import Words
     from pathrule.runtime.entry import CompiledCheck, Entry
     from pathrule.runtime.trees import Spot
 
-TEXT_CHECKS = ("forbid_text", "require_text")
+_VERBS = {"read": "reading", "create": "creating", "modify": "modifying", "delete": "deleting"}
+_TEXT_CHECKS = ("forbid_text", "require_text")
+
+
+class Change:
+    """One operation on one file. The callables run only if a check needs them.
+
+    before, after  The text. `after` is None where there is none to judge.
+    committed      Whether the file is in the commit that the change is measured from.
+    commands       Those that may have made the change, for `unless_command`. None where
+                   nobody can tell, as in a diff, which spares every check that has one.
+    renamed_from   Where the file was, with its text there. A match that it brings along is no gain.
+    """
+
+    def __init__(
+        self,
+        spot: Spot,
+        operation: str,
+        *,
+        before: Text = str,
+        after: Text | None = None,
+        committed: Callable[[], bool] = bool,
+        commands: tuple[Command, ...] | None = (),
+        renamed_from: tuple[Spot, Text] | None = None,
+    ) -> None:
+        self.spot = spot
+        self.operation = operation
+        self.before = _once(before)
+        self.after = _once(after) if after else None
+        self.committed = committed
+        self.commands = commands
+        self.renamed_from = renamed_from
+
+
+def _once(text: Text) -> Text:
+    known: list[str] = []
+
+    def remembered() -> str:
+        if not known:
+            known.append(text())
+        return known[0]
+
+    return remembered
 
 
 class Judge:
@@ -37,9 +80,9 @@ class Judge:
         for rule in change.spot.records:
             for check in rule.checks:
                 if check["kind"] == "protect" and _breaks_protection(check, change):
-                    deed = f"{VERBS[change.operation]} {change.spot.path or '.'}"
+                    deed = f"{_VERBS[change.operation]} {change.spot.path or '.'}"
                     findings.append(Finding(rule, "protect", deed, change.spot.path))
-                elif check["kind"] in TEXT_CHECKS and change.after:
+                elif check["kind"] in _TEXT_CHECKS and change.after:
                     findings += self._text(rule, check, change)
         return findings
 
@@ -88,8 +131,10 @@ def _breaks_protection(check: CompiledCheck, change: Change) -> bool:
 
 
 def _is_one_of(patterns: list[Words], commands: tuple[Command, ...] | None) -> bool:
-    if not patterns or not commands:
-        return bool(patterns) and commands is None
+    if commands is None:
+        return bool(patterns)
+    if not (patterns and commands):
+        return False
     from pathrule.runtime.commands import words_match
 
     return any(words_match(words, command) for words in patterns for command in commands)

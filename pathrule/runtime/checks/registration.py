@@ -1,15 +1,18 @@
-"""Recognises a change to a client's settings that would switch pathrule's hooks off."""
+"""The files that keep the rules in force, and the changes to a client's settings that switch hooks off."""
 
 from __future__ import annotations
 
 import os
 
 from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.places import STORE
 from pathrule.runtime.stdlib import from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from pathrule.runtime.cache import Cache
 
 REGISTRATIONS = (
     *(".claude/settings.json", ".claude/settings.local.json"),
@@ -42,6 +45,30 @@ _OFF_SWITCHES_IN_SECTIONS = (
 """How the section opens, what ends it, and the switch."""
 
 
+def could_lift_a_rule(cache: Cache, path: str) -> bool:
+    """Whether a change to the file at this absolute path needs a closer look."""
+    return cache.has_binding_rules and (
+        is_registration(path) or any(holds(place, path) for place in cache.rule_places)
+    )
+
+
+def own_files(cache: Cache, folder: str) -> list[str]:
+    """The config, the registrations and the enforced rules below a folder, whether they exist or not."""
+    files = [config_file(cache), *(os.path.join(cache.root, *name.split("/")) for name in REGISTRATIONS)]
+    if any(holds(folder, place) or holds(place, folder) for place in cache.rule_places):
+        files += cache.part("binding rules")
+    return [file for file in files if holds(folder, file)]
+
+
+def config_file(cache: Cache) -> str:
+    return os.path.join(cache.root, STORE, "config.toml")
+
+
+def holds(folder: str, path: str) -> bool:
+    """Case is ignored: a wrong guess only leads to a closer look."""
+    return os.path.join(path, "").casefold().startswith(os.path.join(folder, "").casefold())
+
+
 def is_registration(path: str) -> bool:
     for variable, usual in _MOVED_BY.items():
         if (folder := os.environ.get(variable)) and path.startswith(os.path.join(folder, "")):
@@ -51,10 +78,6 @@ def is_registration(path: str) -> bool:
 
 def is_our_plugin(text: str) -> bool:
     return text.removeprefix("\ufeff").startswith("// Written by pathrule init")
-
-
-def registrations_below(root: str) -> list[str]:
-    return [os.path.join(root, *name.split("/")) for name in REGISTRATIONS]
 
 
 def unregisters(before: str, after: str) -> bool:

@@ -6,6 +6,7 @@ import marshal
 import os
 
 from pathrule.runtime.actions import DELETE, UNKNOWN
+from pathrule.runtime.commands import program_name
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, state_folder
 from pathrule.runtime.text import text_on_disk
@@ -53,17 +54,17 @@ def write_report(path: str, report: Report | None) -> None:
 def undoes_a_report(path: str, action: Action) -> bool:
     """Whether the action brings a reported file back to its earlier state, or may well do so."""
     report = read_report(path)
-    if report is None or report.reported != fingerprint(
-        text_on_disk(path) if os.path.lexists(path) else None
-    ):
+    if report is None:
         return False
+    if report.reported != fingerprint(text_on_disk(path) if os.path.lexists(path) else None):
+        return False  # The file has changed again since.
     if action.operation == DELETE:
         return report.earlier == NO_FILE
     text = action.text()
     if UNKNOWN not in text:
         return fingerprint(text) == report.earlier
     # Gate 2 will see the outcome. But git would also wipe the uncommitted edits that the file had.
-    by_git = any(os.path.basename(command[0]).startswith("git") for command in action.commands[:1])
+    by_git = any(program_name(command[0]) == "git" for command in action.commands[:1])
     return report.earlier != NO_FILE and not (by_git and report.kept)
 
 

@@ -6,9 +6,15 @@ import os
 
 from pathrule.runtime.actions import DELETE, RUN, UNKNOWN, WRITES
 from pathrule.runtime.checks.findings import Finding
-from pathrule.runtime.checks.registration import is_registration, registrations_below, unregisters
+from pathrule.runtime.checks.registration import (
+    config_file,
+    could_lift_a_rule,
+    holds,
+    is_registration,
+    own_files,
+    unregisters,
+)
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.places import STORE
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
@@ -28,12 +34,11 @@ class SelfProtection(Entry):
     """The built-in rule that these findings break."""
 
     def __init__(self, cache: Cache) -> None:
-        title = "Only a person lifts an enforced rule"
         fields = {
             "id": ID,
             "layer": "team",
             "version": "",
-            "title": title,
+            "title": "Only a person lifts an enforced rule",
             "status": "stable",
             "enforcement": "ask",
             "file": "",
@@ -50,7 +55,7 @@ def call_findings(call: Call, plan: Plan, home: Spot | None, trees: WorkTrees) -
     for action in plan.actions:
         if action.operation in WRITES:
             findings += _write_findings(action, home, trees)
-        elif action.operation == RUN and action.commands and _may_lift_a_rule(action, call.command):
+        elif action.operation == RUN and action.commands and _needs_a_look(action, call.command):
             from pathrule.runtime.checks.lifting_commands import command_deeds
 
             folder = (trees.home(action.path) if action.path else None) or home
@@ -69,16 +74,8 @@ def file_findings(cache: Cache, path: str, before: Text, after: Text | None) -> 
     return [Finding(SelfProtection(cache), ID, deed, shown) for deed in deeds]
 
 
-def concerns(cache: Cache, path: str) -> bool:
-    """Whether a change to this file could lift a rule."""
-    return cache.has_binding_rules and (
-        is_registration(path) or any(_holds(p, path) for p in cache.rule_places)
-    )
-
-
-def _may_lift_a_rule(action: Action, line: str) -> bool:
-    program, *words = action.commands[0]
-    return "pathrule" in line.lower() or ("git" in program and ("init" in words or "commit" in words))
+def _needs_a_look(action: Action, line: str) -> bool:
+    return "pathrule" in line.lower() or not {"init", "commit", "merge"}.isdisjoint(action.commands[0])
 
 
 def _write_findings(action: Action, home: Spot | None, trees: WorkTrees) -> list[Finding]:
@@ -90,7 +87,7 @@ def _write_findings(action: Action, home: Spot | None, trees: WorkTrees) -> list
     # Personal rules and a client's user-level settings lie outside every work tree.
     outside = dict.fromkeys([action.path, os.path.realpath(action.path)] if action.follows else [action.path])
     targets = [(spot.tree.cache, spot.absolute) for spot in spots]
-    targets += [(home.tree.cache, path) for path in outside if home and not _holds(home.tree.root, path)]
+    targets += [(home.tree.cache, path) for path in outside if home and not holds(home.tree.root, path)]
     findings = []
     for cache, path in targets:
         if cache.has_binding_rules:
@@ -107,11 +104,8 @@ def _files(cache: Cache, action: Action, path: str) -> Iterator[tuple[str, Text 
     if not action.tree:
         yield path, None if action.operation == DELETE else action.text
         return
-    files = [_config_file(cache), *registrations_below(cache.root)]
-    if any(_holds(path, place) or _holds(place, path) for place in cache.rule_places):
-        files += cache.part("binding rules")
-    for file in files:
-        if _holds(path, file) and os.path.lexists(file):
+    for file in own_files(cache, path):
+        if os.path.lexists(file):
             source = action.origin + file[len(path) :]
             if action.operation == DELETE:
                 yield file, None
@@ -122,7 +116,7 @@ def _files(cache: Cache, action: Action, path: str) -> Iterator[tuple[str, Text 
 
 
 def _file_deeds(cache: Cache, path: str, shown: str, before: Text, after: Text | None) -> Iterator[str]:
-    if not concerns(cache, path) or (after and UNKNOWN not in after() and after() == before()):
+    if not could_lift_a_rule(cache, path) or (after and UNKNOWN not in after() and after() == before()):
         return
     verb = "changing" if after else "removing"
     if is_registration(path):
@@ -131,7 +125,7 @@ def _file_deeds(cache: Cache, path: str, shown: str, before: Text, after: Text |
         return
     same = str.casefold if cache.ignores_case else str
     binding = {same(file): record_id for file, record_id in cache.part("binding rules").items()}
-    if same(path) == same(_config_file(cache)):
+    if same(path) == same(config_file(cache)):
         yield f"{verb} pathrule's config, {shown},"
     elif same(path) in binding:
         yield f"{verb} the enforced rule {binding[same(path)]} in {shown}"
@@ -160,14 +154,5 @@ def _superseded(text: str) -> set[str]:
     return set(" ".join(items).translate(str.maketrans(":,[]'\"", "      ")).split()) - {"-"}
 
 
-def _config_file(cache: Cache) -> str:
-    return os.path.join(cache.root, STORE, "config.toml")
-
-
 def _text_of(path: str) -> Text:
     return lambda: text_on_disk(path)
-
-
-def _holds(folder: str, path: str) -> bool:
-    """Case is ignored: a wrong guess only leads to a closer look."""
-    return os.path.join(path, "").casefold().startswith(os.path.join(folder, "").casefold())

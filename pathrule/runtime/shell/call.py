@@ -8,7 +8,7 @@ from pathrule.runtime.actions import READ, unknown_text
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.overlay import derived
 from pathrule.runtime.shell.program import Arguments, Program
-from pathrule.runtime.shell.redirects import device, open_to_read, open_to_write, redirect_streams
+from pathrule.runtime.shell.streams import device, open_to_read, open_to_write, redirect_streams
 from pathrule.runtime.shell.syntax import is_name
 from pathrule.runtime.shell.tables import UNLISTED, find_program, find_subcommand
 

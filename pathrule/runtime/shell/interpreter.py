@@ -6,9 +6,8 @@ from pathrule.runtime.actions import UNKNOWN, WRITES, unknown_text
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.expansion import expand_text, expand_words
 from pathrule.runtime.shell.parser import Parser
-from pathrule.runtime.shell.redirects import expand_targets, redirect_streams
 from pathrule.runtime.shell.state import Leave, Shell, Status
-from pathrule.runtime.shell.streams import Pipe
+from pathrule.runtime.shell.streams import Pipe, expand_targets, redirect_streams
 from pathrule.runtime.shell.syntax import Assignment, Chain, Node, Pipeline, ShellSyntaxError, Simple
 
 

@@ -6,7 +6,7 @@ import os
 
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text
-from pathrule.runtime.shell.syntax import is_name
+from pathrule.runtime.shell.syntax import is_name, whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,13 +60,6 @@ def _element(shell: Shell, values: list[str], index: str) -> list[str]:
     if number is None or (number and UNKNOWN in values):
         return [UNKNOWN]
     return values[number:][:1]
-
-
-def whole_number(text: str) -> int | None:
-    try:
-        return int(text)
-    except ValueError:
-        return None
 
 
 def _operate(shell: Shell, part: Parameter, values: list[str], *, spread: bool) -> list[str]:

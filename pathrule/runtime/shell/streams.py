@@ -1,14 +1,19 @@
-"""What a file descriptor leads to."""
+"""What a file descriptor leads to, and the redirects and file operands that open one."""
 
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN, unknown_text
 from pathrule.runtime.overlay import Joined
+from pathrule.runtime.shell.expansion import expand_text, expand_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.actions import Action, Text
     from pathrule.runtime.plan import Plan
+    from pathrule.runtime.shell.state import Shell
+    from pathrule.runtime.shell.syntax import Redirect
+
+_STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 class Stream:
@@ -65,3 +70,86 @@ class OpenFile(Stream):
         sole_writer = self._untouched or self._write.commands == self._plan.commands
         self._write.commands = self._plan.commands if sole_writer else self._opener
         self._untouched = False
+
+
+def device(shell: Shell, word: str) -> Stream | None:
+    """The stream behind a path that is no file."""
+    if not word.startswith("/dev/") or word.startswith("/dev/shm/") or ".." in word:
+        return None
+    if word in shell.scan.pipes:
+        return shell.scan.pipes[word]
+    if word in _STANDARD_STREAMS:
+        return shell.stream(_STANDARD_STREAMS[word])
+    if _is_descriptor(number := word.removeprefix("/dev/fd/")):
+        return shell.stream(int(number))
+    return Pipe() if word == "/dev/null" else Stream()
+
+
+def open_to_read(shell: Shell, word: str, cwd: str | None = None) -> Stream:
+    if stream := device(shell, word):
+        return stream
+    if not (path := shell.path(word, cwd)):
+        return Stream()
+    shell.plan.read(path)
+    known = shell.sure or shell.plan.is_written(path)
+    return Pipe(shell.plan.text(path)) if known or shell.plan.exists(path) else Stream()
+
+
+def open_to_write(shell: Shell, word: str, cwd: str | None = None, *, append: bool = False) -> Stream:
+    if stream := device(shell, word):
+        return stream
+    if not (path := shell.path(word, cwd)):
+        shell.lose_track()
+        return Stream()
+    if shell.plan.is_folder(path):
+        return Stream()
+    return OpenFile(shell.plan, (shell.plan.append if append else shell.plan.write)(path, str))
+
+
+def expand_targets(shell: Shell, redirects: list[Redirect]) -> list[tuple[Redirect, str]]:
+    """Each redirect with its file name or its text. Substitutions in them run before the command does."""
+    targets = []
+    for redirect in redirects:
+        if redirect.operator.startswith("<<"):
+            text = expand_text(shell, redirect.target) + "\n" * (redirect.operator == "<<<")
+        else:
+            fields = expand_word(shell, redirect.target)
+            text = fields[0] if len(fields) == 1 else UNKNOWN
+        targets.append((redirect, text))
+    return targets
+
+
+def redirect_streams(shell: Shell, targets: list[tuple[Redirect, str]]) -> dict[int, Stream]:
+    """Apply the redirects, and return the streams that they replaced."""
+    replaced: dict[int, Stream] = {}
+    for redirect, target in targets:
+        operator = redirect.operator
+        descriptors = [0 if operator[0] == "<" else 1]
+        if _is_descriptor(redirect.descriptor):
+            descriptors = [int(redirect.descriptor)]
+        elif operator[0] == "&" or (operator == ">&" and not _is_descriptor(target) and target != "-"):
+            descriptors = [1, 2]
+        overwrites = operator == "<>" and descriptors == [1]
+        stream = _open(shell, ">" if overwrites else operator, target)
+        if overwrites:
+            stream.write(unknown_text)
+        for descriptor in descriptors:
+            replaced.setdefault(descriptor, shell.stream(descriptor))
+            shell.streams[descriptor] = stream
+    return replaced
+
+
+def _open(shell: Shell, operator: str, target: str) -> Stream:
+    if operator.startswith("<<"):
+        return Pipe(lambda: target)
+    if operator.endswith("&") and (target == "-" or _is_descriptor(target.removesuffix("-"))):
+        return Stream() if target == "-" else shell.stream(int(target.removesuffix("-")))
+    if operator == "<>":
+        shell.lose_track()
+    if operator[0] == "<":
+        return open_to_read(shell, target)
+    return open_to_write(shell, target, append=operator.endswith(">>"))
+
+
+def _is_descriptor(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 10

@@ -6,8 +6,7 @@ from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_text
 from pathrule.runtime.shell.interpreter import in_subshell
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
-from pathrule.runtime.shell.redirects import expand_targets, redirect_streams
-from pathrule.runtime.shell.streams import Pipe, Stream
+from pathrule.runtime.shell.streams import Pipe, Stream, expand_targets, redirect_streams
 from pathrule.runtime.shell.syntax import Arithmetic, Part, Simple, Substitution, is_name
 
 TYPE_CHECKING = False

@@ -120,3 +120,10 @@ def plain_text(word: Word) -> str:
 
 def is_name(text: str) -> bool:
     return text.isascii() and text.isidentifier()
+
+
+def whole_number(text: str) -> int | None:
+    try:
+        return int(text)
+    except ValueError:
+        return None

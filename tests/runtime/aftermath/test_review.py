@@ -122,6 +122,38 @@ def test_an_ignored_folder_in_scope_is_watched(repo, script):
     assert Path(text.rpartition("kept at ")[2]).read_text("utf-8") == "ZQKEY"
 
 
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_is_told_to_overlook_is_watched(repo, script, mark):
+    assert script("true") == ""
+    repo.git("update-index", mark, API)
+    repo.write({API: "ZQMINE\n"})
+    assert script("true") == ""
+    assert Path(script(PATCH).rpartition("kept at ")[2]).read_text("utf-8") == "ZQMINE\n"
+
+
+def test_marking_a_file_hides_no_change_and_is_none(script):
+    assert script("git update-index --skip-worktree web/old.ts") == ""
+    assert f"Modifying {API} breaks" in script(f"git update-index --assume-unchanged {API}; {PATCH}")
+
+
+def test_a_sparse_checkout_is_no_change(script):
+    assert script("git sparse-checkout set web") == script("git sparse-checkout disable") == ""
+
+
+def test_a_new_repository_in_a_protected_folder_is_reported_and_then_governs_itself(repo, script):
+    repo.record("rule", "keys", paths=["**/*.key"], **PROTECT)
+    assert script("git init -q elsewhere; touch elsewhere/a.key") == ""
+    assert "Creating gen/sub/a breaks" in script("git init -q gen/sub; touch gen/sub/a")
+    assert script("touch gen/sub/b") == ""
+
+
+def test_rules_that_git_ignores_are_watched(repo, script):
+    repo.git("rm", "-rq", "--cached", ".pathrule")
+    repo.write({".gitignore": "*.sh\n.pathrule/\n"})
+    repo.commit()
+    assert "Removing the enforced rule web" in script("rm .pathrule/rules/web.md")
+
+
 def test_a_repository_without_commits_is_watched(tmp_path, repo):
     young = type(repo).make(tmp_path / "young")
     young.record("rule", "gen", paths=["gen"], **PROTECT)
@@ -150,6 +182,7 @@ def test_uncommitted_work_is_kept_and_not_wiped_by_the_undo(repo, claude, script
     kept = script(PATCH).rpartition("kept at ")[2]
     assert repo.read(API) == "ZQMINE\nmore\nmore\n"
     assert claude.plan(f"git restore {API}").decision == "deny"
+    assert claude.plan(f"gitleaks-undo > {API}").decision == ""
     assert claude.write(API, "ZQMINE\n").decision == ""
     assert claude.bash(f"cp '{kept}' {API}").text == "" and repo.read(API) == "ZQMINE\n"
 

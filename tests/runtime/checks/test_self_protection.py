@@ -46,6 +46,7 @@ def guarded(repo):
         "git commit --trailer pathrule-waive=gen",
         "git commit -F - <<'EOF'\nFix\n\nPathrule-Waive: gen urgent\nEOF",
         "git commit -F message.txt",
+        "git merge -F message.txt topic",
         "git init gen",
     ],
 )

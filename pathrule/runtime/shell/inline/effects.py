@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.programs import copies
 from pathrule.runtime.shell.programs.shells import run_text
-from pathrule.runtime.shell.redirects import open_to_write
+from pathrule.runtime.shell.streams import open_to_write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

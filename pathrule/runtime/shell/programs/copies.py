@@ -6,7 +6,7 @@ import os
 
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.overlay import FOLDER
-from pathrule.runtime.shell.redirects import device
+from pathrule.runtime.shell.streams import device
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.overlay import Joined
 from pathrule.runtime.shell.escapes import unescape
-from pathrule.runtime.shell.parameters import whole_number
+from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import spell_out_classes
 
 TYPE_CHECKING = False

@@ -7,9 +7,9 @@ import os
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.overlay import FOLDER, derived
 from pathrule.runtime.shell.limits import MAX_ITEMS
-from pathrule.runtime.shell.parameters import whole_number
 from pathrule.runtime.shell.programs.find_tests import NAME_TESTS, make_test
 from pathrule.runtime.shell.programs.walk import Found, Walk
+from pathrule.runtime.shell.syntax import whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import time
 
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.overlay import FILE, FOLDER, LINK
-from pathrule.runtime.shell.parameters import whole_number
+from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import Wildcard
 
 TYPE_CHECKING = False

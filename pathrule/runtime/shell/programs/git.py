@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.actions import RUN, UNKNOWN, WRITES
+from pathrule.runtime.commands import program_name
 from pathrule.runtime.overlay import derived
 from pathrule.runtime.places import find_root
 from pathrule.runtime.shell.limits import MAX_ENTRIES
@@ -139,7 +140,9 @@ def clean(call: Call) -> None:
 
 def _index_changed(call: Call) -> bool:
     commands = (action.commands[0] for action in call.plan.actions if action.operation == RUN)
-    return any(command[0] == "git" and _INDEX_CHANGERS.intersection(command) for command in commands)
+    return any(
+        program_name(name) == "git" and _INDEX_CHANGERS.intersection(words) for name, *words in commands
+    )
 
 
 def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | None:

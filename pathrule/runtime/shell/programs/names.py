@@ -6,7 +6,7 @@ import posixpath
 
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
-from pathrule.runtime.shell.parameters import whole_number
+from pathrule.runtime.shell.syntax import whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pathrule.runtime.patches import FilePatch, parse_diff, plan_apply_patch, plan_file_patch
-from pathrule.runtime.shell.parameters import whole_number
 from pathrule.runtime.shell.programs.git import top_folder
+from pathrule.runtime.shell.syntax import whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

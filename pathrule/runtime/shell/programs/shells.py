@@ -6,8 +6,8 @@ from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.interpreter import in_subshell, run_script
 from pathrule.runtime.shell.program import Arguments
-from pathrule.runtime.shell.redirects import device
 from pathrule.runtime.shell.state import Leave
+from pathrule.runtime.shell.streams import device
 
 
 def run_text(call: Call, text: str, arguments: list[str] | None = None) -> None:
