@@ -1,6 +1,6 @@
 """How well prompts are ranked, on the model-labelled sets in relevance_set/.
 
-Usage: python -m tests.benchmarks.relevance [--real CHECKOUTS] [--tuning] [--model NAME] [--misses]
+Usage: python -m tests.benchmarks.relevance [SET --checkouts FOLDER] [--tuning] [--model NAME] [--misses]
 
 A prompt whose CRC-32 is even belongs to the tuning half. The other half is reported, and no
 threshold, weight or word list may be chosen by looking at it.
@@ -21,7 +21,7 @@ from pathrule.runtime.ranking.terms import split_words
 from tests.benchmarks.relevance_real import real_records
 from tests.support.repo import Repo
 
-SET = Path(__file__).with_name("relevance_set")
+SETS = Path(__file__).with_name("relevance_set")
 
 
 @dataclass
@@ -32,32 +32,34 @@ class Task:
     prompt: str
 
 
-def lines(name):
-    return [line for line in (SET / name).read_text("utf-8").splitlines() if line and line[0] != "#"]
+def lines(name, options):
+    """A set without small talk or unrelated tasks of its own has the common ones."""
+    file = own if (own := SETS / options.set / name).exists() else SETS / name
+    return [line for line in file.read_text("utf-8").splitlines() if line and line[0] != "#"]
 
 
-def half(name, tuning):
-    return [line for line in lines(name) if (zlib.crc32(line.split(" | ")[-1].encode()) % 2 == 0) == tuning]
+def half(name, options):
+    is_even = lambda line: zlib.crc32(line.split(" | ")[-1].encode()) % 2 == 0  # noqa: E731
+    return [line for line in lines(name, options) if is_even(line) == options.tuning]
 
 
 def tasks(options):
-    rows = [
-        line.split(" | ") for line in half("real_tasks.txt" if options.real else "tasks.txt", options.tuning)
-    ]
+    rows = [line.split(" | ") for line in half("tasks.txt", options)]
     return [
         Task(ids.split()[0].split("="), ids.replace("=", " ").split(), prompt) for *_, ids, prompt in rows
     ]
 
 
-def store(folder, checkouts):
+def store(folder, options):
     repo = Repo.make(folder)
     repo.write({".pathrule/config.toml": "format = 1\n"})
-    if checkouts:
-        for name, record in real_records(checkouts).items():
+    if options.set != "shop":
+        commits = dict(line.split() for line in lines("commits.txt", options))
+        for name, record in real_records(options.checkouts, commits).items():
             fields = {"title": record.title, "description": record.description, "paths": record.paths}
             repo.record(record.type, name, record.body, **fields)
     else:
-        for line in lines("records.txt"):
+        for line in lines("records.txt", options):
             name, paths, title, body = line.split(" | ")
             repo.record("memory", name, body, title=title, paths=paths.split(", "))
     return fresh_cache(str(repo.root))
@@ -121,8 +123,8 @@ def share(outcomes):
 
 def report(name, ranker, options):
     results = [(task, ranker(task.prompt)) for task in tasks(options)]
-    unrelated = [ranker(prompt) for prompt in half("unrelated.txt", options.tuning)]
-    small_talk = [ranker(prompt) for prompt in half("small_talk.txt", options.tuning)]
+    unrelated = [ranker(prompt) for prompt in half("unrelated.txt", options)]
+    small_talk = {prompt: ranker(prompt) for prompt in half("small_talk.txt", options)}
     needed = [[full for entry, full in shown if entry.id in task.needed] for task, shown in results]
     wrong = [entry.id not in task.fair for task, shown in results for entry, full in shown if full]
     figures = {
@@ -132,18 +134,20 @@ def report(name, ranker, options):
         "characters a task": characters([shown for _, shown in results]),
         "unrelated task got a body": share([any(full for _, full in shown) for shown in unrelated]),
         "characters an unrelated task": characters(unrelated),
-        "small talk got nothing": share([not shown for shown in small_talk]),
+        "small talk got nothing": share([not shown for shown in small_talk.values()]),
     }
     print(name, *(f"  {label:30}{value}" for label, value in figures.items()), sep="\n")
     if options.misses:
         for (task, _), found in zip(results, needed, strict=True):
             if not found:
                 print(f"  missed {task.needed[0]}: {task.prompt}")
+        print(*(f"  answered: {prompt}" for prompt, shown in small_talk.items() if shown), sep="\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--real", type=Path, metavar="CHECKOUTS", help="use the real records in this folder")
+    parser.add_argument("set", nargs="?", default="shop", choices=["shop", "web", "mixed"])
+    parser.add_argument("--checkouts", type=Path, default=Path(), help="the folder with a real set's clones")
     parser.add_argument("--tuning", action="store_true", help="report the tuning half")
     parser.add_argument("--model", help="also rank with this local model")
     parser.add_argument("--misses", action="store_true", help="list the misses of the tuning half")
@@ -155,7 +159,7 @@ def main():
         for name in [name for name in os.environ if name.startswith("XDG_")]:
             del os.environ[name]
         os.environ["HOME"] = folder
-        cache = store(Path(folder).resolve() / "store", options.real)
+        cache = store(Path(folder).resolve() / "store", options)
         unknown = {name for task in tasks(options) for name in task.fair} - {e.id for e in cache.entries()}
         assert not unknown, f"tasks name records that the store lacks: {sorted(unknown)}"
         print(f"{cache.record_count} records, {'tuning' if options.tuning else 'held-out'} half")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathrule.runtime.ranking.chat import is_chat
 from pathrule.runtime.ranking.stems import stem
 from pathrule.runtime.ranking.terms import forms_of, is_unspaced
 from pathrule.runtime.ranking.vocabulary import COMPLIMENTED, COMPLIMENTS, PARTICLES, is_everyday
@@ -21,9 +22,10 @@ class Query:
     `cues` may point to a topic: telling terms, and any two terms side by side, with their spelling.
     """
 
-    __slots__ = ("_last", "cues", "subjects", "typed", "weights")
+    __slots__ = ("_last", "cues", "is_chat", "subjects", "typed", "weights")
 
     def __init__(self, words: list[str]) -> None:
+        self.is_chat = is_chat(words)
         self.weights: dict[str, float] = {}
         self.typed: dict[str, str] = {}
         self.cues: dict[str, str] = {}

@@ -52,7 +52,7 @@ def rank_prompt(
         if not is_pasted and len(query.subjects) >= _SUBJECTS_FOR_TOPICS:
             query.add_topics(topics_of(db, query.cues))
         found = _best(db, query, factors, len(typed) + len(pasted))
-        judge(found, query.subjects, is_pasted, lambda number: terms_in(db, number))
+        judge(found, query, is_pasted, lambda number: terms_in(db, number))
         hits += found
     return _merged(hits)
 

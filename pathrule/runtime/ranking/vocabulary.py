@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FUNCTION_WORDS = _words("""
+FUNCTION_WORDS = word_set("""
     about after again against all also am an and any are aren as at be because been before being between
     both but by can cannot could couldn did didn do does doesn doing don during each either else for from
     had has hasn have haven having he her here him his how if in into is isn it its itself just ll may me
@@ -18,36 +18,36 @@ FUNCTION_WORDS = _words("""
 """)
 """Never indexed."""
 
-PARTICLES = _words("back down in off on out over up")
-COMPLIMENTS = _words("excellent fair good great happy nice")
-COMPLIMENTED = _words("catch friday holidays job monday point progress weekend")
+PARTICLES = word_set("back down in off on out over up")
+COMPLIMENTS = word_set("excellent fair good great happy nice")
+COMPLIMENTED = word_set("catch friday holidays job monday point progress weekend")
 """Everyday words only after a compliment, as in "great job"."""
 
-_EVERYDAY = _words("""
-    able above accidentally actual add afternoon ago agree ahead allow almost alone along already
-    alright always amazing another answer anybody anyone anything anyway appear approach area around ask
-    away awesome back bad basic begin behind believe below best better big bit break brief brilliant
-    bring broke broken bye call came care careful carry case certain change check cheers clear code
-    come complete concise consider continue cool correct couple course create current day definitely
-    describe detail different dig done doubt down earlier easy eight end enough entire even evening
-    ever every everybody everyone everything exact example excellent exist expect explain fair far fast feel
-    few file find fine finish first five fix follow forget found four full further gave get getting give
-    given glad go gone gonna good got great guess guy haha half hand handle hang happen happy hard hear
-    hello help hey hi hmm hold hope hour however huh idea implement important include inside instead
-    issue keep kind knew know last late later least leave left less let lgtm like little lol long look
-    lot love lunch made main make many matter maybe mean meant mind mine minute miss mistake moment
-    morning move myself nah need never new next nice night nine nobody none nope normal note nothing now
-    off often oh ok okay old once one only oops option otherwise out outside over own part people perfect
-    perhaps person pick place plan please pls plz possible pretty previous probably problem proceed proper
-    put question quick quite rather ready real reason recent remember rest right run running said same saw
-    say second see seem seen sense set seven several short show side similar simple simply since six skip
-    small somebody somehow someone something sometimes somewhere soon sorry sort sound specific start stay
-    step still stop stuff suggest suppose sure take talk tell ten thank thing think third thought three
-    thx time tiny today together told tomorrow tonight took total touch tried try turn two ty under
-    understand undo unless up update use usual wait want way week welcome well went whatever whenever
-    whole wonder work worries worry wow write wrong yay yeah year yep yes yesterday yup
+_EVERYDAY = word_set("""
+    able above accidentally actual add afternoon ago agree ahead allow almost alone along already alright
+    always amazing another answer anybody anyone anything anyway appear approach area around ask away
+    awesome back bad basic begin behind believe below best better big bit break brief brilliant bring broke
+    broken bye call came care careful carry case certain change check cheers clear code come complete
+    concise consider continue cool correct couple course create current day definitely describe detail
+    different dig done doubt down earlier easy eight end enough entire even evening ever every everybody
+    everyone everything exact example excellent exist expect explain fair far fast feel few file find fine
+    finish first five fix follow forget forgot found four full further gave get getting give given glad go
+    gone gonna good got great guess guy haha half hand handle hang happen happy hard hear hello help hey hi
+    hmm hold hope hour however huh idea implement important include inside instead issue keep kind knew know
+    last late later least leave left less let lgtm like little lol long look lot love lunch made main make
+    many matter maybe mean meant mind mine minute miss mistake moment morning move myself nah need never new
+    next nice night nine nobody none nope normal note nothing now off often oh ok okay old once one only
+    oops option otherwise out outside over own part people perfect perhaps person pick place plan please pls
+    plz possible pretty previous probably problem proceed proper put question quick quite rather ready real
+    reason recent remember rest right run running said same saw say second see seem seen sense set seven
+    several short show side similar simple simply since six skip small somebody somehow someone something
+    sometimes somewhere soon sorry sort sound specific start stay step still stop stuff suggest suppose sure
+    take talk tell ten thank thing think third thought three thx time tiny today together told tomorrow
+    tonight took total touch tried try turn two ty under understand undo unless up update use usual wait
+    want way week welcome well went whatever whenever whole wonder work worries worry wow write wrong yay
+    yeah year yep yes yesterday yourself yup
 """)
-_EVERYDAY_ELSEWHERE = _words(
+_EVERYDAY_ELSEWHERE = word_set(
     # Spanish
     "adelante ahora algo aqui asi bien buenas bueno buenos claro como con continua cuando de del dias el "
     "en es esa ese eso esta este esto favor funciona gracias hacer hay hola la las listo lo los mas "
@@ -67,7 +67,7 @@ _EVERYDAY_ELSEWHERE = _words(
     "anche avanti bene che ciao della di fatto gli grazie mille per perfetto procedi pure questo sono va "
     "vai "
     # Dutch
-    "bedankt dat door een ga goed het maar niet van verder voor "
+    "bedankt dat door een ga goed het maar niet prima van verder voor wel "
     # Turkish
     "bir bu cok devam ederim evet hayir icin iyi lutfen merhaba tamam tesekkur tesekkurler "
     # Polish
@@ -91,7 +91,7 @@ _EVERYDAY_ELSEWHERE = _words(
 
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 _LAST_LETTERS = frozenset(ending[-1] for ending, _ in _ENDINGS)
-_NOT_INFLECTIONS = _words("coupling hourly news nightly seed setting settings weekly")
+_NOT_INFLECTIONS = word_set("coupling hourly news nightly seed setting settings weekly")
 
 
 def is_everyday(word: str) -> bool:
@@ -102,9 +102,15 @@ def is_everyday(word: str) -> bool:
         return all("ぁ" <= letter <= "ゟ" for letter in word)  # Hiragana alone is grammar.
     if word.isdigit():
         return len(word) < 3
+    return is_form_of(word, _EVERYDAY)
+
+
+def is_form_of(word: str, words: frozenset[str]) -> bool:
+    """Whether it is one of these, or a regular English form of one."""
+    if word in words:
+        return True
     if word[-1] not in _LAST_LETTERS or word in _NOT_INFLECTIONS:
         return False
     return any(
-        word.endswith(ending) and word[: -len(ending)] + restored in _EVERYDAY
-        for ending, restored in _ENDINGS
+        word.endswith(ending) and word[: -len(ending)] + restored in words for ending, restored in _ENDINGS
     )
