@@ -9,19 +9,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from pathrule.errors import UserError
-from pathrule.importers.stores.portable import extra_in
 from pathrule.packs import from_archive, from_folder, from_git
 from pathrule.packs.files import MANIFEST, File
 from pathrule.packs.source import Source
 from pathrule.records.decoding import NotText, decode
-from pathrule.records.layout import FOLDERS, SKILL_FILE, RecordFile
+from pathrule.records.extra import extra_in
+from pathrule.records.layout import EXTENSIONS, SKILL_FILE, TYPES, RecordFile
 from pathrule.records.model import Bundle, RecordType
 from pathrule.records.names import id_key
 from pathrule.records.reader import parse_record
 
 MAX_RECORDS = 1000
 
-_TYPES = {folder: kind for kind, folder in FOLDERS.items()}
 _STATED_TYPE = re.compile(r"""(?i)\s*---\n(?:(?!---).*\n)*?type: *["']?(rule|memory)\b""")
 
 
@@ -97,13 +96,13 @@ def _record_files(files: Mapping[str, File]) -> Iterator[RecordFile]:
     for path in sorted(files, key=lambda path: (path.count("/"), path)):
         top, *inner = parts = path.split("/")
         stem, suffix = posixpath.splitext(parts[-1])
-        kind = _TYPES.get(top.lower()) if inner else _stated_type(files[path].data)
+        kind = TYPES.get(top.lower()) if inner else _stated_type(files[path].data)
         if any(part.startswith(".") for part in parts) or path.startswith(skills):
             continue
         if kind == "skill" and len(inner) > 1 and parts[-1].lower() == SKILL_FILE.lower():
             skills += (path.removesuffix(parts[-1]),)
             yield RecordFile(path, parts[-2], kind, "team")
-        elif kind and kind != "skill" and suffix.lower() in (".md", ".markdown"):
+        elif kind and kind != "skill" and suffix[1:].lower() in EXTENSIONS:
             yield RecordFile(path, stem, kind, "team")
 
 

@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from pathrule.importers.stores.portable import extra_in
 from pathrule.importers.stores.wiki import relink
+from pathrule.records.extra import extra_in
 from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, Record
 from pathrule.records.proof import encoded
 from pathrule.records.render import render, tidy

@@ -17,8 +17,8 @@ from functools import partial
 import httpx
 
 from pathrule.errors import UserError
-from pathrule.importers.stores.portable import is_executable
 from pathrule.packs.files import MAX_BYTES, File, Member, below, is_pack, pack_files, require_within_limits
+from pathrule.records.files import is_executable
 from pathrule.runtime.places import STORE
 
 PATIENCE = 300

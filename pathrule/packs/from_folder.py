@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from pathrule.errors import UserError
-from pathrule.importers.stores.portable import is_executable
 from pathrule.packs.files import MAX_BYTES, File, Member, belongs, pack_files, require_within_limits
-from pathrule.records.files import is_inside, read_limited
+from pathrule.records.files import is_executable, is_inside, read_limited
 from pathrule.runtime.places import STORE
 
 

@@ -25,6 +25,10 @@ def read_limited(path: str | os.PathLike[str], limit: int) -> bytes:
         return file.readall()
 
 
+def is_executable(mode: int) -> bool:
+    return bool(mode & stat.S_IXUSR)
+
+
 def is_inside(path: str, folder: str) -> bool:
     """Whether a path, with its links resolved, is this folder or lies below it."""
     inner, outer = (os.path.normcase(os.path.join(os.path.realpath(each), "")) for each in (path, folder))

@@ -24,13 +24,14 @@ KEYS = Vocabulary(
         "stale_after": "expires",
     },
 )
-
-_PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
+ONLY_AT_THE_TOP = ("type", "name", "description", "metadata")
+"""Under `metadata`, these are someone else's."""
+PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
 
 
 def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str, Value]:
     """Under our spelling of their keys. Raises HeaderError."""
-    header = _with_metadata(read_header(document, _PLAIN_KEYS))
+    header = _with_metadata(read_header(document, PLAIN_KEYS))
     fields, others = faults.known(header, KEYS)
     for key in others:
         # Other tools have a `scope` of their own, such as `project`.
@@ -45,15 +46,23 @@ def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str
     return fields
 
 
+def other_keys(header: Fields) -> set[str]:
+    """Those that give no field, at the top or under `metadata`. The header is that of a record that loads."""
+    _, others = Faults("").known(_with_metadata(header), KEYS)
+    return {key for key in others if not CHECK_KEYS.exact(key)}
+
+
 def _with_metadata(header: Fields) -> Fields:
     """Ours may stand at the top or, as in a skill, under `metadata`."""
-    if isinstance(metadata := header.find("metadata"), Fields):
-        header.repeats += metadata.repeats
-        for key, value in metadata.items():
-            name = text_at(key.line, "sources") if key == "source" else key
-            if KEYS.exact(name) not in ("type", "name", "description", "metadata"):
-                header.add(name, value if KEYS.exact(name) == "title" else from_json(value))
-    return header
+    if not isinstance(metadata := header.find("metadata"), Fields):
+        return header
+    merged = Fields(header)
+    merged.repeats = header.repeats + metadata.repeats
+    for key, value in metadata.items():
+        name = text_at(key.line, "sources") if key == "source" else key
+        if KEYS.exact(name) not in ONLY_AT_THE_TOP:
+            merged.add(name, value if KEYS.exact(name) == "title" else from_json(value))
+    return merged
 
 
 def _refuse_indented(header: Fields, missing: set[str]) -> None:

@@ -14,12 +14,12 @@ from pathrule.runtime.places import STORE
 from pathrule.runtime.stamps import ABSENT, is_settled, stamp_of
 
 FOLDERS: dict[RecordType, str] = {"memory": "memories", "rule": "rules", "skill": "skills"}
+TYPES = {folder: kind for kind, folder in FOLDERS.items()}
 SKILL_FILE = "SKILL.md"
+EXTENSIONS = ("md", "markdown")
 MAX_FOLDER_DEPTH = 20
 
-_TYPES = {folder: kind for kind, folder in FOLDERS.items()}
 _MISNAMED_FOLDERS = {"memory": "memories", "memorys": "memories", "rule": "rules", "skill": "skills"}
-_EXTENSIONS = ("md", "markdown")
 _MISTAKEN_EXTENSIONS = ("mdc", "mdx", "txt", "yaml", "yml")
 
 
@@ -97,8 +97,8 @@ class _Walk:
             return
         for entry in self._entries(self.shelf.folder):
             name = entry.name.lower()
-            if name in _TYPES:
-                self._folder(entry, _TYPES[name], 0)
+            if name in TYPES:
+                self._folder(entry, TYPES[name], 0)
             elif name in _MISNAMED_FOLDERS:
                 self._report(entry.path, "this folder is not read", f"Rename it {_MISNAMED_FOLDERS[name]}")
             elif name.endswith(".md") and name != "readme.md":
@@ -128,9 +128,9 @@ class _Walk:
         stem, _, extension = entry.name.rpartition(".")
         extension = extension.lower()
         if kind == "skill":
-            if extension in _EXTENSIONS and stem.lower() != "readme":
+            if extension in EXTENSIONS and stem.lower() != "readme":
                 self._report(entry.path, "this file is in no skill", f"Save it as skills/NAME/{SKILL_FILE}")
-        elif stem and extension in _EXTENSIONS:
+        elif stem and extension in EXTENSIONS:
             self._add(entry, stem, kind)
         elif extension in _MISTAKEN_EXTENSIONS:
             self._report(entry.path, "this file is not read", "If it is a record, end its name in .md")

@@ -38,7 +38,7 @@ def placed(record: Record, data: bytes, origin: Record | None = None) -> Iterato
     draft = temporary_name(os.path.dirname(folder))
     try:
         if origin:
-            shutil.copytree(place_of(origin), draft, symlinks=True, copy_function=_copy)
+            shutil.copytree(place_of(origin), draft, symlinks=True, copy_function=copy_file)
             os.unlink(os.path.join(draft, os.path.basename(origin.file)))
         write_atomically(os.path.join(draft, name), data)
         yield os.path.join(draft, name)
@@ -65,7 +65,8 @@ def delete_record(record: Record) -> None:
     sync_folder(os.path.dirname(place))
 
 
-def _copy(source: str, target: str) -> None:
+def copy_file(source: str, target: str) -> None:
+    """Durably, and only a regular one."""
     status = os.stat(source)
     if stat.S_ISREG(status.st_mode):
         with open(source, "rb") as file:

@@ -8,10 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from pathrule.errors import UserError
-from pathrule.records.checks import CHECK_KEYS
 from pathrule.records.emitter import entries
+from pathrule.records.extra import set_apart
 from pathrule.records.fields import as_words, from_data, instant
-from pathrule.records.keys import KEYS
 from pathrule.records.model import Check, Example, Record, Stamp
 from pathrule.records.reader import default_title, tidy_body
 from pathrule.records.scopes import normalise_scope
@@ -117,7 +116,7 @@ def render(record: Record, extra: Mapping[str, object]) -> str:
     values = header_values(record)
     others = {key: value for key, value in extra.items() if key != "metadata"}
     given = extra.get("metadata")
-    metadata = _set_apart(given) if isinstance(given, Mapping) else {}
+    metadata = set_apart(given) if isinstance(given, Mapping) else {}
     if record.type == "skill":
         del values["type"]
         if record.title == default_title(record.body, record.id):
@@ -126,13 +125,5 @@ def render(record: Record, extra: Mapping[str, object]) -> str:
         foreign = {key: each if isinstance(each, str) else json.dumps(each) for key, each in metadata.items()}
         metadata = {**dict(as_metadata(*field) for field in values.items()), **foreign}
         values = top
-    header = entries({**values, **_set_apart(others), **_filled({"metadata": metadata})})
+    header = entries({**values, **set_apart(others), **_filled({"metadata": metadata})})
     return "\n".join(["---", *header, "---", record.body]).rstrip("\n") + "\n"
-
-
-def _set_apart(values: Mapping[str, object]) -> dict[str, object]:
-    """Another tool's key gets a prefix if it would be read as one of ours."""
-    return {
-        f"original_{key}_field" if KEYS.meant(key) or CHECK_KEYS.exact(key) else key: value
-        for key, value in values.items()
-    }

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -26,7 +26,7 @@ from pathrule.records.placing import copy_record, delete_record, placed, require
 from pathrule.records.proof import encoded, file_of, new_faults, read_back, readable, record_in
 from pathrule.records.reader import MAX_RECORD_BYTES, parse_record, version_of
 from pathrule.records.render import render, tidy
-from pathrule.records.supporting import check_files, write_files
+from pathrule.records.supporting import Files, check_files, replaced_files, write_files
 from pathrule.records.trash import Removed, Trash
 from pathrule.runtime.locks import Locked
 from pathrule.runtime.places import digest, state_folder
@@ -34,8 +34,6 @@ from pathrule.runtime.places import digest, state_folder
 PATIENCE = 120.0
 
 Action = Literal["created", "updated", "moved", "removed", "restored"]
-Files = Mapping[str, bytes | None]
-"""Supporting files to write or, for None, to delete."""
 
 _this_thread = threading.local()
 
@@ -137,6 +135,7 @@ class Store:
         if (old.type == "skill") != (new.type == "skill"):
             raise UserError(f"a {old.type} cannot become a {new.type}; add a new record that supersedes it")
         moves = (old.layer, old.type) != (new.layer, new.type)
+        moves = moves and old.file != self._shelf(new.layer).file_for(new.type, new.id)
         new = self._at_vacant_place(new) if moves else replace(new, file=old.file)
         check_files(old, files)
         data = before
@@ -146,6 +145,7 @@ class Store:
 
         def apply() -> None:
             current_bytes(old)
+            self.trash.keep_files(old, replaced_files(old, files))
             write_files(old.file, files, executable)
             if moves:
                 copy_record(old, new, data)

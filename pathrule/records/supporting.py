@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.records.files import is_inside, read_limited, write_atomically
@@ -13,6 +17,9 @@ from pathrule.records.names import id_key, is_safe_name
 
 MAX_FILES = 2000
 MAX_FILE_BYTES = 32 * 2**20
+
+Files = Mapping[str, bytes | None]
+"""Supporting files to write or, for None, to delete."""
 
 
 def supporting_files(record: Record) -> dict[str, str]:
@@ -34,32 +41,73 @@ def read_supporting_file(record: Record, name: str) -> bytes:
     return read_limited(path, MAX_FILE_BYTES)
 
 
-def check_files(record: Record, files: Mapping[str, bytes | None]) -> None:
+def check_files(record: Record, files: Files) -> None:
     """Refuse names that would leave the skill's folder, or that some system could not check out."""
     if files and record.type != "skill":
         raise UserError(f"{record.id} is a {record.type}, and only skills have supporting files")
     if len(files) > MAX_FILES:
         raise UserError(f"a skill may have at most {MAX_FILES:,} supporting files")
-    seen = {id_key(SKILL_FILE)}
     for name, data in files.items():
         is_safe = all(is_safe_name(part) and part.lower() != ".git" for part in name.split("/"))
-        if not is_safe or not is_inside(_place(record.file, name), os.path.dirname(record.file)):
+        is_own = id_key(name) == id_key(SKILL_FILE)
+        if is_own or not is_safe or not is_inside(_place(record.file, name), os.path.dirname(record.file)):
             raise UserError(f"'{name}' cannot be a supporting file; give a plain path within the skill")
-        if id_key(name) in seen:
-            raise UserError(f"the skill already has a file named like '{name}'; rename it")
         if len(data or b"") > MAX_FILE_BYTES:
             raise UserError(f"'{name}' is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        seen.add(id_key(name))
+    if files:
+        _refuse_clashes(
+            files, [SKILL_FILE, *(name for name in supporting_files(record) if name not in files)]
+        )
 
 
-def write_files(skill_file: str, files: Mapping[str, bytes | None], executable: frozenset[str]) -> None:
-    """None deletes a file."""
+def _refuse_clashes(files: Files, staying: list[str]) -> None:
+    after = [*staying, *(name for name, data in files.items() if data is not None)]
+    counts = Counter(map(id_key, after))
+    folders = {folder for name in counts for folder in _folders_of(name)}
     for name, data in files.items():
-        path = _place(skill_file, name)
-        if data is not None:
-            write_atomically(path, data, mode=0o777 if name in executable else 0o666)
-        elif os.path.lexists(path):
+        key = id_key(name)
+        if data is None:
+            clashes = any(other.startswith(f"{name}/") for other in staying)
+        elif counts[key] > 1:
+            raise UserError(f"the skill already has a file named like '{name}'; rename it")
+        else:
+            clashes = key in folders or not counts.keys().isdisjoint(_folders_of(key))
+        if clashes:
+            raise UserError(
+                f"with '{name}', one name would be both a file and a folder; name each file in full"
+            )
+
+
+def replaced_files(record: Record, files: Files) -> dict[str, str]:
+    """As `supporting_files`, of those whose present content a write would take away."""
+    present = supporting_files(record) if files else {}
+    return {
+        name: path
+        for name, path in present.items()
+        if name in files and Path(path).read_bytes() != files[name]
+    }
+
+
+def write_files(skill_file: str, files: Files, executable: frozenset[str]) -> None:
+    """Deletions come first, so that a new file or folder can have the name of an old one."""
+    for name, data in files.items():
+        if data is None and os.path.lexists(path := _place(skill_file, name)):
             os.unlink(path)
+            with suppress(OSError):  # The first folder that is not empty ends this.
+                for folder in _folders_of(name):
+                    os.rmdir(_place(skill_file, folder))
+    for name, data in files.items():
+        if data is not None:
+            write_atomically(path := _place(skill_file, name), data)
+            if name in executable:
+                mode = os.stat(path).st_mode
+                os.chmod(path, mode | (mode & 0o444) >> 2)
+
+
+def _folders_of(name: str) -> Iterator[str]:
+    """The innermost first."""
+    while name := posixpath.dirname(name):
+        yield name
 
 
 def _place(skill_file: str, name: str) -> str:

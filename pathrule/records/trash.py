@@ -1,4 +1,4 @@
-"""Keeps removed records in the user's data folder, so that a removal can be undone."""
+"""Keeps removed records and replaced supporting files in the user's data folder."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
 from pathrule.records.layout import RecordFile, Shelf, data_folder, scan
 from pathrule.records.model import Layer, Record
-from pathrule.records.placing import copy_record
+from pathrule.records.placing import copy_file, copy_record
 
 _BIN = re.compile(r"([0-9]+)-(team|personal|global)")
 
@@ -36,14 +36,24 @@ class Trash:
         self._global = os.path.join(folder, "global")
 
     def keep(self, record: Record, data: bytes, shelf: Shelf) -> None:
-        folder = self._global if record.layer == "global" else self._own
-        os.makedirs(folder, 0o700, exist_ok=True)
-        name = os.path.join(f"{time.time_ns()}-{record.layer}", os.path.relpath(record.file, shelf.folder))
-        copy_record(record, replace(record, file=os.path.join(folder, name)), data)
+        file = os.path.join(self._new_bin(record, record.layer), os.path.relpath(record.file, shelf.folder))
+        copy_record(record, replace(record, file=file), data)
+
+    def keep_files(self, skill: Record, files: Mapping[str, str]) -> None:
+        """A version does not cover supporting files, so their writer may not know of an edit by hand."""
+        if files:
+            folder = os.path.join(self._new_bin(skill, "files"), skill.id)
+            for name, path in files.items():
+                copy_file(path, os.path.join(folder, name))
 
     def contents(self) -> list[Removed]:
         """The latest removal first."""
         return sorted([*_contents(self._own), *_contents(self._global)], key=lambda each: -each.at_ns)
+
+    def _new_bin(self, record: Record, kind: str) -> str:
+        folder = self._global if record.layer == "global" else self._own
+        os.makedirs(folder, 0o700, exist_ok=True)
+        return os.path.join(folder, f"{time.time_ns()}-{kind}")
 
 
 def _contents(folder: str) -> Iterator[Removed]:

@@ -126,3 +126,9 @@ def test_an_atomic_write_keeps_the_link_and_the_mode_and_leaves_nothing(tmp_path
     with pytest.raises(OSError, match="folder"):
         write_atomically(tmp_path / "folder", b"new")
     assert sorted(os.listdir(tmp_path)) == ["folder", "link", "target"]
+
+
+def test_a_rule_among_the_memories_can_become_a_memory(repo):
+    repo.write({".pathrule/memories/m.md": "---\ntype: rule\n---\nText.\n"})
+    change(workspace_of(repo), "m", type="memory")
+    assert repo.read(".pathrule/memories/m.md") == "---\ntype: memory\n---\nText.\n"

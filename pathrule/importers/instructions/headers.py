@@ -80,15 +80,6 @@ def read_page(text: str, guess: Guess, *, any_keys: bool = False) -> Page:
     return Page(Fields(), text, has_header=False)
 
 
-def as_json(value: Value) -> object:
-    """For keys that are passed on as they are."""
-    if isinstance(value, Fields):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if isinstance(value, Items):
-        return [as_json(item) for item in value]
-    return str(value) if value.quoted else {"true": True, "false": False}.get(value, str(value))
-
-
 def _has_our_keys(fields: Fields) -> bool:
     return any(plain(key) in KEYS for key in fields)
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 
 from pathrule.importers.drafts import Draft
-from pathrule.importers.instructions.headers import Page, as_json
+from pathrule.importers.instructions.headers import Page
 from pathrule.importers.instructions.markdown import prose
 from pathrule.importers.instructions.merging import source_entry
 from pathrule.importers.instructions.reading import Reader
 from pathrule.importers.instructions.tree import Unreadable
+from pathrule.records.extra import plain_value
+from pathrule.records.files import is_executable
 from pathrule.records.model import Record
 from pathrule.records.reader import tidy_body
 from pathrule.records.spelling import plain
@@ -50,10 +51,9 @@ def read_skill(reader: Reader) -> Draft:
         sources=(source_entry(found, found.route.real),),
     )
     files = _supporting_files(reader, shared=record.layer == "team")
-    programs = (
-        name for name in files if os.stat(reader.tree.root / found.supporting[name].real).st_mode & 0o100
-    )
-    return Draft(record, files, frozenset(programs), _other_keys(page))
+    modes = {name: (reader.tree.root / found.supporting[name].real).stat().st_mode for name in files}
+    programs = frozenset(name for name, mode in modes.items() if is_executable(mode))
+    return Draft(record, files, programs, _other_keys(page))
 
 
 def _opening(body: str) -> str:
@@ -83,4 +83,4 @@ def _supporting_files(reader: Reader, shared: bool) -> dict[str, bytes]:
 
 def _other_keys(page: Page) -> dict[str, object]:
     carried = ("name", "description", "paths")
-    return {str(key): as_json(value) for key, value in page.fields.items() if plain(key) not in carried}
+    return {str(key): plain_value(value) for key, value in page.fields.items() if plain(key) not in carried}

@@ -65,7 +65,7 @@ def _draft(bundle: Bundle) -> Draft:
         raise UserError(f"its fields nest over {MAX_DEPTH} levels deep")
     # Without checks it stops nothing, as reading it has noted, and could not be saved as it is.
     record = record if record.checks else replace(record, enforcement="advisory")
-    return Draft(record, bundle.files, bundle.executable, bundle.extra)
+    return replace(bundle, record=record)
 
 
 def _nests_over(value: object, depth: int) -> bool:

@@ -16,8 +16,9 @@ from urllib.parse import unquote
 from pathrule.errors import UserError
 from pathrule.importers.stores import okf
 from pathrule.importers.stores.origin import Foreign, Found, Origin, as_text, listed
-from pathrule.importers.stores.portable import FIELDS, plain_value
+from pathrule.importers.stores.portable import FIELDS
 from pathrule.importers.stores.wiki import page_name, prose
+from pathrule.records.extra import plain_value
 from pathrule.records.fields import as_prose
 from pathrule.records.header import read_header, split
 from pathrule.records.keys import KEYS

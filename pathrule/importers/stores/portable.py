@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import base64
-import json
 import os
-import re
-import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
@@ -14,27 +11,21 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from pathrule.errors import UserError
-from pathrule.records.checks import CHECK_KEYS
-from pathrule.records.decoding import decode
 from pathrule.records.emitter import entries
-from pathrule.records.files import read_limited
-from pathrule.records.header import read_header, split
+from pathrule.records.extra import extra_in
+from pathrule.records.files import is_executable, read_limited
 from pathrule.records.keys import KEYS
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Bundle, Layer, Problem, Record, RecordType
 from pathrule.records.proof import encoded
 from pathrule.records.reader import parse_record
 from pathrule.records.render import header_values
-from pathrule.records.spelling import plain
 from pathrule.records.store import current_bytes
 from pathrule.records.supporting import MAX_FILE_BYTES, supporting_files
-from pathrule.records.values import Fields, Items, Value
 
 FORMAT = "pathrule/1"
 FIELDS = tuple(key for key in KEYS.words if key not in ("name", "metadata"))
 """The header's keys that a record keeps."""
-
-_LITERAL = re.compile(r"true|false|null|0|-?[1-9][0-9]{0,17}|-?(0|[1-9][0-9]{0,7})\.[0-9]{0,3}[1-9]")
 
 
 class _File(BaseModel):
@@ -64,38 +55,6 @@ def bundle_of(record: Record) -> Bundle:
         frozenset(name for name, path in places.items() if is_executable(os.stat(path).st_mode)),
         extra_in(current_bytes(record), record.id),
     )
-
-
-def is_executable(mode: int) -> bool:
-    return bool(mode & stat.S_IXUSR)
-
-
-def extra_in(data: bytes, record_id: str) -> dict[str, object]:
-    """The header keys that are not ours, from a record file that loads."""
-    header = read_header(split(decode(data).text), frozenset(map(plain, KEYS.words)))
-    extra = _others(header)
-    if (name := header.find("name")) and name != record_id:
-        extra["name"] = plain_value(name)
-    if isinstance(metadata := header.find("metadata"), Fields) and (others := _others(metadata)):
-        extra["metadata"] = others
-    return extra
-
-
-def _others(fields: Fields) -> dict[str, object]:
-    return {
-        str(key): plain_value(value)
-        for key, value in fields.items()
-        if not (KEYS.meant(key) or CHECK_KEYS.exact(key))
-    }
-
-
-def plain_value(value: Value) -> Any:
-    """A number becomes one only if it will be written back with the same digits."""
-    if isinstance(value, Fields):
-        return {str(key): plain_value(item) for key, item in value.items()}
-    if isinstance(value, Items):
-        return [plain_value(item) for item in value]
-    return json.loads(value) if not value.quoted and _LITERAL.fullmatch(value) else str(value)
 
 
 def to_data(bundle: Bundle) -> dict[str, Any]:

@@ -40,12 +40,12 @@ def test_a_linked_skill_comes_once_with_its_files(repo):
     own = {"run.sh": b"echo", "logo.png": b"\0\1", "AGENTS.md": b"Text.", "sub/SKILL.md": b"Text."}
     repo.write({f".agents/skills/ship/{name}": data for name, data in {**own, ".env": b"KEY=1"}.items()})
     (repo.root / ".agents/skills/ship/run.sh").chmod(0o755)
-    files = {".gitignore": ".env", ".agents/skills/ship/SKILL.md": SKILL.format("allowed-tools: Read\n")}
+    files = {".gitignore": ".env", ".agents/skills/ship/SKILL.md": SKILL.format("tools: Read\nturns: 5\n")}
     found = harvest(
         repo, files, {".claude/skills": "../.agents/skills", ".cursor/skills/x": "../../.claude/skills/ship"}
     )
     (draft,) = found.drafts
-    assert (draft.files, draft.executable, draft.extra) == (own, {"run.sh"}, {"allowed-tools": "Read"})
+    assert (draft.files, draft.executable, draft.extra) == (own, {"run.sh"}, {"tools": "Read", "turns": 5})
     assert len(draft.record.sources) == 3
     assert ".env is left out: it is personal" in notes(found)
 
