@@ -9,19 +9,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
 import pathrule
-from pathrule.cli import failures, output
+from pathrule.cli import failures, output, usage
 
 _COMMANDS = Path(__file__).with_name("commands")
-
-
-class _Alphabetical(TyperGroup):
-    """Typer would list a command that has subcommands last."""
-
-    def list_commands(self, ctx: object) -> list[str]:
-        return sorted(self.commands)
 
 
 def main() -> None:
@@ -62,7 +54,7 @@ def _words_to_complete() -> list[str]:
 def build(wanted: list[str] | None = None) -> typer.Typer:
     """The application. Commands that are not `wanted` are only listed; None wants them all."""
     app = typer.Typer(
-        cls=_Alphabetical,
+        cls=usage.Group,
         callback=_options,
         invoke_without_command=True,
         rich_markup_mode=None,
@@ -79,7 +71,8 @@ def build(wanted: list[str] | None = None) -> typer.Typer:
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name, short_help=summary)
         else:
-            app.command(name, short_help=summary, help=module.command.__doc__ or summary)(module.command)
+            text = module.command.__doc__ or summary
+            app.command(name, cls=usage.Command, short_help=summary, help=text)(module.command)
     return app
 
 

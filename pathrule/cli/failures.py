@@ -1,5 +1,6 @@
 """How a command that cannot finish ends: what it prints, and its exit code."""
 
+import os
 import sys
 import traceback
 from contextlib import suppress
@@ -10,6 +11,8 @@ import typer
 import pathrule
 from pathrule.cli import output
 from pathrule.errors import UserError
+from pathrule.operations.cache_damage import DAMAGE, discard_cache
+from pathrule.runtime.places import find_root
 
 USER_ERROR = 2
 BUG = 3
@@ -24,7 +27,7 @@ def report(error: Exception, arguments: list[str]) -> int:
         return CLOSED_PIPE
     if isinstance(error, typer.Abort):
         return INTERRUPTED
-    message = _expected(error)
+    message = _after_damage(error) if isinstance(error, DAMAGE) else _expected(error)
     code = BUG if message is None else USER_ERROR
     if message is None:
         output.warn("".join(traceback.format_exception(error)))
@@ -39,6 +42,15 @@ def report(error: Exception, arguments: list[str]) -> int:
     return code
 
 
+def _after_damage(error: Exception) -> str:
+    """The command is not repeated unasked, since it may have used up its input."""
+    try:
+        discard_cache(find_root(os.path.realpath(".")) or ".")
+    except OSError as obstacle:
+        return f"the cache is damaged ({error}); delete {obstacle.filename}, and run the command again"
+    return f"the cache was damaged ({error}) and has been deleted; run the command again"
+
+
 def _expected(error: Exception) -> str | None:
     if isinstance(error, UserError):
         return str(error)
@@ -47,7 +59,8 @@ def _expected(error: Exception) -> str | None:
     if isinstance(error, typer.TyperException):
         cause = " ".join(error.format_message().replace("Value error, ", "").split())
         command = getattr(getattr(error, "ctx", None), "command_path", "pathrule")
-        return f"{cause}{'.' * (cause[-1] not in '.?')} See `{command} --help`."
+        stop = "" if cause.endswith((".", "?")) else "."
+        return f"{cause}{stop} See `{command} --help`."
     return None
 
 

@@ -1,8 +1,8 @@
-"""The options by which `list` and `search` choose records."""
+"""The options by which a command chooses the records that it lists."""
 
 from typing import Annotated
 
-from pathrule.cli.record_options import Texts, option
+from pathrule.cli.options import Texts, option
 from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.records.model import Layer
 

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 import pathrule
+from pathrule.cli.output import counted
 from pathrule.operations.checking.results import Breach, CheckResult, Waiver
 
 _ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -72,7 +73,10 @@ def _sarif_result(finding: Breach, waiver: Waiver | None) -> dict[str, Any]:
 
 
 def _line(finding: Breach) -> str:
-    return f"{finding.path}:{finding.line or 1}: {_level(finding)}: {finding.message}"
+    """A file's finding opens in the form that editors jump to."""
+    is_in_file = finding.path != "." and finding.check not in ("forbid_command", "forbid_tool")
+    place = f"{finding.path}:{finding.line or 1}: " if is_in_file else ""
+    return f"{place}{_level(finding)}: {finding.message}"
 
 
 def _level(finding: Breach) -> str:
@@ -89,15 +93,14 @@ def _in_full(finding: Breach) -> str:
 
 def _waiver_line(waiver: Waiver) -> str:
     paths = ", ".join(dict.fromkeys(finding.path for finding in waiver.findings)) or "nothing to waive"
-    return f"Waived {waiver.rule} by {waiver.source} ({paths})" + (
-        f": {waiver.reason}" if waiver.reason else ""
-    )
+    reason = f": {waiver.reason}" if waiver.reason else ""
+    return f"Waived {waiver.rule} by {waiver.source} ({paths}){reason}"
 
 
 def _summary(result: CheckResult) -> str:
     errors = sum(finding.blocks for finding in result.findings)
     counts = {"error": errors, "warning": len(result.findings) - errors}
-    said = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
+    said = [counted(count, name) for name, count in counts.items() if count]
     return f"{', '.join(said)}." if said else "No findings."
 
 

@@ -7,13 +7,15 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+Result = TypeVar("Result", bound="BaseModel")
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 FINDINGS = 1
@@ -52,6 +54,17 @@ def some(names: Sequence[str]) -> str:
     """The first few, for a table's cell."""
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(names[:_NAMES_SHOWN]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def report(result: Result, as_json: bool, print_text: Callable[[Result], None]) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print_text(result)
 
 
 def print_json(result: BaseModel | dict[str, str]) -> None:

@@ -1,7 +1,17 @@
 """How the record commands word their results."""
 
+from typing import Protocol
+
 from pathrule.cli import output
 from pathrule.operations.record_views import RecordSummary, WriteResult
+
+
+class _Typed(Protocol):
+    @property
+    def type(self) -> str: ...
+
+    @property
+    def enforcement(self) -> str | None: ...
 
 
 def report_write(result: WriteResult, as_json: bool) -> None:
@@ -21,8 +31,8 @@ def report_write(result: WriteResult, as_json: bool) -> None:
         output.warn(f"hint: {hint}")
 
 
-def kind_of(record: RecordSummary) -> str:
-    return record.type if record.enforcement == "advisory" else f"{record.enforcement} {record.type}"
+def kind_of(record: _Typed) -> str:
+    return f"{record.enforcement} rule" if record.type == "rule" else record.type
 
 
 def scope_of(record: RecordSummary) -> str:

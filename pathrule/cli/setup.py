@@ -1,4 +1,4 @@
-"""The options and the report that `init` and `uninstall` share."""
+"""The options and the report that `init`, `uninstall` and `connect` share."""
 
 from typing import Annotated
 
@@ -12,13 +12,12 @@ from pathrule.operations.setup import SetupReport
 ClientOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--client", metavar="NAME", help=f"Only this client; repeatable: {', '.join(client_names())}."
+        "--client", metavar="NAME", help=f"Only this client: {', '.join(client_names())}. Repeatable."
     ),
 ]
 UserFlag = Annotated[
     bool, typer.Option("--user", help="Change the clients' user-level files, and not the repository's.")
 ]
-DryRunFlag = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 FollowLinksFlag = Annotated[
     bool,
     typer.Option("--follow-links", help="Write through committed links that lead out of the repository."),

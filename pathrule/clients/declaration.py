@@ -99,9 +99,8 @@ class ConfigFile:
             remedies.append((document.first_comment_line, "remove its comments"))
         if self.hidden_by and self.servers and exists(self.hidden_by):
             theirs = set(document.container(self.servers.under, dict)) - {"pathrule"}
-            remedies += (
-                [(1, f"move its servers to {self.hidden_by}, which is read instead")] if theirs else []
-            )
+            if theirs:
+                remedies.append((1, f"move its servers to {self.hidden_by}, which is read instead"))
         return [
             f"{self.path}:{line}: the client skips this whole file until you {fix}." for line, fix in remedies
         ]

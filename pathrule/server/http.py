@@ -5,7 +5,7 @@ from __future__ import annotations
 import hmac
 import os
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -55,46 +55,42 @@ class Tokens:
         return cls(tokens[TOKEN], tokens[READ_TOKEN])
 
 
-def serve(
-    root: str | None,
-    host: str,
-    port: int,
-    hosts: Sequence[str],
-    origins: Sequence[str],
-    announce: Callable[[str], None],
-) -> None:
-    """`hosts` and `origins` are allowed besides the server's own address. `announce` gets the URL."""
-    tokens, locator = Tokens.from_environment(), Locator(root, remote=True)
-    locator.workspace()
-    security = _security(host, hosts, origins)
-    with _listening(host.strip("[]"), port) as listener:
-        announce(f"http://{_in_url(host)}:{listener.getsockname()[1]}{PATH}")
-        anyio.run(_serve, listener, locator, tokens, security)
+class HttpServer:
+    def __init__(self, root: str | None, host: str, hosts: Sequence[str], origins: Sequence[str]) -> None:
+        """`hosts` and `origins` are allowed besides the server's own address. Refuses a faulty set-up."""
+        self.host = host.strip("[] ")
+        self._tokens = Tokens.from_environment()
+        self._locator = Locator(root, remote=True)
+        self._locator.workspace()
+        self._security = _security(self.host, hosts, origins)
 
+    def url(self, listener: socket.socket) -> str:
+        return f"http://{_in_url(self.host)}:{listener.getsockname()[1]}{PATH}"
 
-async def _serve(
-    listener: socket.socket, locator: Locator, tokens: Tokens, security: TransportSecuritySettings
-) -> None:
-    app = App(locator, read_only=not tokens.full)
-    manager = StreamableHTTPSessionManager(
-        app.server, stateless=True, security_settings=security, max_request_body_size=MAX_BODY_BYTES
-    )
-    config = uvicorn.Config(
-        _guarded(manager.handle_request, tokens),
-        lifespan="off",
-        ws="none",
-        log_level="warning",
-        server_header=False,
-        timeout_graceful_shutdown=_SHUTDOWN_PATIENCE,
-    )
+    def run(self, listener: socket.socket) -> None:
+        anyio.run(self._serve, listener)
 
-    class Server(uvicorn.Server):
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.streams.close()  # Open streams would hold the shutdown up.
-            await super().shutdown(sockets)
+    async def _serve(self, listener: socket.socket) -> None:
+        app = App(self._locator, read_only=not self._tokens.full)
+        manager = StreamableHTTPSessionManager(
+            app.server, stateless=True, security_settings=self._security, max_request_body_size=MAX_BODY_BYTES
+        )
+        config = uvicorn.Config(
+            _guarded(manager.handle_request, self._tokens),
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=_SHUTDOWN_PATIENCE,
+        )
 
-    async with manager.run():
-        await Server(config).serve([listener])
+        class Server(uvicorn.Server):
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                app.streams.close()  # Open streams would hold the shutdown up.
+                await super().shutdown(sockets)
+
+        async with manager.run():
+            await Server(config).serve([listener])
 
 
 def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
@@ -118,6 +114,12 @@ def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
 
 def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:
     """Both checks stay on at any address. No page is allowed unless it is named, not even a local one."""
+    if not host:  # A socket would take it for every address.
+        raise UserError("--host is empty; give an address, or leave it out")
+    if any("/" in name for name in hosts):
+        raise UserError("--allow-host takes a name such as records.example.com, and no URL")
+    if any("://" not in origin for origin in origins if origin != "null"):
+        raise UserError("--allow-origin takes a URL such as https://app.example.com")
     if host in _EVERY_ADDRESS and not hosts:
         raise UserError(f"with --host {host}, give the name that clients will use with --allow-host")
     names = [*_LOOPBACK, *hosts, *([] if host in _EVERY_ADDRESS else [_in_url(host)])]
@@ -127,19 +129,5 @@ def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Transp
     )
 
 
-def _listening(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except (OSError, OverflowError) as error:
-        raise UserError(
-            f"cannot listen on {host} port {port} ({error}); choose another --host or --port"
-        ) from None
-    # Connections inherit it. Without it, each answer would wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
 def _in_url(host: str) -> str:
-    return f"[{host.strip('[]')}]" if ":" in host else host
+    return f"[{host}]" if ":" in host else host

@@ -64,13 +64,11 @@ class Locator:
         return None
 
     def _home(self) -> str:
-        """Of several roots with a store, the one that the server was started in, or else the first."""
+        """The first with a store: the root that it was started in, the other roots, its starting folder."""
         started_in = find_root(self._start) or self._start
         roots = [find_root(folder) or folder for folder in self._roots or ()]
-        with_store = [root for root in roots if os.path.isdir(os.path.join(root, STORE))]
-        if started_in in with_store or (not with_store and os.path.isdir(os.path.join(started_in, STORE))):
-            return started_in
-        return next(iter(with_store + roots), started_in)
+        candidates = [*sorted(roots, key=lambda root: root != started_in), started_in]
+        return next((each for each in candidates if os.path.isdir(os.path.join(each, STORE))), candidates[0])
 
     def _worktree(self, home: str, typed: str) -> str:
         if self.remote:
@@ -94,11 +92,9 @@ async def _ask_for_roots(context: ServerRequestContext) -> types.ListRootsResult
 
 
 def _folders(answer: object) -> list[str]:
-    urls = (
-        [urlsplit(str(root.uri)) for root in answer.roots]
-        if isinstance(answer, types.ListRootsResult)
-        else []
-    )
+    if not isinstance(answer, types.ListRootsResult):
+        return []
+    urls = (urlsplit(str(root.uri)) for root in answer.roots)
     return [os.path.realpath(url2pathname(url.path)) for url in urls if url.netloc in ("", "localhost")]
 
 

@@ -58,7 +58,7 @@ def get_prompt(workspace: Workspace, name: str, arguments: dict[str, str]) -> ty
     if name == BOOTSTRAP.name:
         text = _BOOTSTRAP_TEXT
     elif (record := show_record(workspace, name)).type == "skill" and record.status == "stable":
-        text = f"Follow this skill.\n\n{deliver_markdown(workspace, name, 'prompts/get')}"
+        text = f"Follow this skill.\n\n{deliver_markdown(workspace, record, 'prompts/get')}"
     else:
         raise UserError(f"{record.id} is a {record.status} {record.type}, and only stable skills are prompts")
     if task := arguments.get(_TASK.name):

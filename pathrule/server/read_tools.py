@@ -129,7 +129,7 @@ class GetTree(Tool):
     def run(self, workspace: Workspace) -> Json:
         tree = record_tree(workspace, self.path, self.depth)
         tree.notices = tree.notices[:_NOTICES_SHOWN]
-        rest = {key: value for key, value in compact(tree, "nodes").items() if value}
+        rest = {key: value for key, value in compact(tree, "nodes").items() if value}  # Counts of 0 leave {}.
         return page("nodes", map(_node, tree.nodes[self.offset :]), self.offset) | rest
 
 

@@ -10,6 +10,7 @@ from pathrule.errors import UserError
 from pathrule.operations.activity.events import Mention
 from pathrule.operations.activity.recording import log_delivery
 from pathrule.operations.reading import list_records, show_record
+from pathrule.operations.record_views import RecordDetail
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.cache import storable
 from pathrule.server.answers import as_text
@@ -22,7 +23,7 @@ _RECORDS = "pathrule://records/"
 _JSON, _MARKDOWN = "application/json", "text/markdown"
 _FILES_NAMED = 50
 
-TREE_RESOURCE = types.Resource(uri=TREE, name="tree", title="The paths that hold records", mime_type=_JSON)
+_TREE_RESOURCE = types.Resource(uri=TREE, name="tree", title="The paths that hold records", mime_type=_JSON)
 RECORD_TEMPLATE = types.ResourceTemplate(
     uri_template=_RECORDS + "{id}", name="record", title="A memory, rule or skill", mime_type=_MARKDOWN
 )
@@ -41,7 +42,7 @@ def list_resources(workspace: Workspace, offset: int) -> types.ListResourcesResu
         for each in found.records
     ]
     return types.ListResourcesResult(
-        resources=resources if offset else [TREE_RESOURCE, *resources],
+        resources=resources if offset else [_TREE_RESOURCE, *resources],
         next_cursor=cursor_after(offset, found.total),
     )
 
@@ -54,10 +55,8 @@ def read_resource(workspace: Workspace, uri: str) -> types.ReadResourceResult:
     if uri == TREE:
         text, kind = as_text(GetTree().run(workspace)), _JSON
     elif uri.startswith(_RECORDS):
-        text, kind = (
-            deliver_markdown(workspace, unquote(uri.removeprefix(_RECORDS)), "resources/read"),
-            _MARKDOWN,
-        )
+        record = show_record(workspace, unquote(uri.removeprefix(_RECORDS)))
+        text, kind = deliver_markdown(workspace, record, "resources/read"), _MARKDOWN
     else:
         raise UserError(
             f"there is no resource {uri[:200]}; there are {TREE} and {RECORD_TEMPLATE.uri_template}"
@@ -65,9 +64,8 @@ def read_resource(workspace: Workspace, uri: str) -> types.ReadResourceResult:
     return types.ReadResourceResult(contents=[types.TextResourceContents(uri=uri, text=text, mime_type=kind)])
 
 
-def deliver_markdown(workspace: Workspace, record_id: str, method: str) -> str:
+def deliver_markdown(workspace: Workspace, record: RecordDetail, method: str) -> str:
     """A whole record as one document. The log notes that it was read."""
-    record = show_record(workspace, record_id)
     facts = [f"{record.type} {record.id}", f"version {record.version}"]
     facts += [fact for fact in (record.status, record.enforcement) if fact not in ("stable", "advisory")]
     facts.append(f"paths: {', '.join(record.paths) or 'none'}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pydantic import Field
+
 from pathrule.operations.review import Finding, Kind, review
 from pathrule.operations.workspace import Workspace
 from pathrule.server.answers import Json, compact, only, page
@@ -16,7 +18,7 @@ class ReviewRecords(Tool):
     nothing: make a fix with update_record or delete_record, and ask the user when unsure."""
 
     kind: Kind | None = None
-    offset: int = 0
+    offset: int = Field(default=0, ge=0)
 
     def run(self, workspace: Workspace) -> Json:
         result = review(workspace, kinds=[self.kind] if self.kind else [], offset=self.offset, limit=_PAGE)

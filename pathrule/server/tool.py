@@ -6,7 +6,7 @@ import json
 from abc import abstractmethod
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from mcp import types
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -111,9 +111,7 @@ class Tool(BaseModel):
 def _lean(schema: Json) -> Json:
     """Every character is read by the model in every session, so only what tells it something stays."""
     schema = {**schema, **schema.get("anyOf", [{}])[0]}
-    lean: dict[str, Any] = {
-        key: schema[key] for key in ("type", "enum", "description", "required") if key in schema
-    }
+    lean: Json = {key: schema[key] for key in ("type", "enum", "description", "required") if key in schema}
     if schema.get("default"):
         lean["default"] = schema["default"]
     if "items" in schema:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import anyio
 from mcp.server.session import ServerSession
@@ -29,8 +30,15 @@ _IDLE_PAUSE = 15.0
 """For a large store, whose sweep would otherwise keep a forgotten server busy."""
 _IDLE_AFTER = 120.0
 
-Version = tuple[str, str, str, str, str]
-"""A record's id, version, type, title and status."""
+
+class Version(NamedTuple):
+    id: str
+    version: str
+    type: str
+    title: str
+    status: str
+
+
 State = tuple[str, int]
 """A work tree, and the generation of its cache."""
 
@@ -90,7 +98,7 @@ class Watcher:
         if state == self._seen:
             return state, self._versions
         entries = visible(workspace, cache.entries())
-        return state, {(each.id, each.version, each.type, each.title, each.status) for each in entries}
+        return state, {Version(each.id, each.version, each.type, each.title, each.status) for each in entries}
 
     async def _tell_legacy_client(self, event: ServerEvent) -> None:
         if session := self.legacy_session:
@@ -105,14 +113,14 @@ class Watcher:
 
 def _events(gone: set[Version], new: set[Version]) -> list[ServerEvent]:
     changed = gone | new
-    uris = sorted({record_uri(record_id) for record_id, *_ in changed})
+    uris = sorted({record_uri(each.id) for each in changed})
     events: list[ServerEvent] = [ResourceUpdated(uri=uri) for uri in ([*uris, TREE] if changed else [])]
     if _as_listed(gone) != _as_listed(new):
         events.append(ResourcesListChanged())
-    if any(kind == "skill" for _, _, kind, _, _ in changed):
+    if any(each.type == "skill" for each in changed):
         events.append(PromptsListChanged())
     return events
 
 
 def _as_listed(versions: set[Version]) -> set[tuple[str, str, str]]:
-    return {(record_id, title, status) for record_id, _, _, title, status in versions}
+    return {(each.id, each.title, each.status) for each in versions}

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import anyio
 
+from pathrule.operations.cache_damage import despite_damage
 from pathrule.operations.workspace import Actor, Workspace
-from pathrule.runtime.cache import DamagedCache, cache_file
-from pathrule.runtime.stdlib import DatabaseError
 from pathrule.server.locating import Locator
 
 Result = TypeVar("Result")
@@ -37,13 +34,7 @@ class Workers:
 
         def in_workspace() -> Result:
             workspace = self._locator.workspace(actor, worktree)
-            try:
-                return work(workspace)
-            except (DamagedCache, DatabaseError):
-                # Damage deep in the file shows only now, and a client may have no hook to mend it.
-                with suppress(FileNotFoundError):
-                    os.unlink(cache_file(workspace.root))
-                return work(workspace)
+            return despite_damage(workspace.root, lambda: work(workspace))
 
         limiter = self._writers if writes else self._readers
         return await anyio.to_thread.run_sync(in_workspace, abandon_on_cancel=not writes, limiter=limiter)

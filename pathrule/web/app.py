@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -14,9 +15,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from pathrule.errors import UserError
+from pathrule.operations.cache_damage import despite_damage
 from pathrule.operations.review import at_a_shell
 from pathrule.operations.workspace import Workspace
 from pathrule.records.store import StaleVersion
@@ -27,6 +28,7 @@ from pathrule.web.rendering import render
 from pathrule.web.visit import Done, Page, View, Visit, address
 
 MOST_FORM_BYTES = 2**20
+_SECONDS_TO_FINISH = 3
 
 ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "", paths.show),
@@ -50,11 +52,22 @@ _FAILURES = {
 }
 
 
-def build_app(workspace: Workspace, access: Access) -> ASGIApp:
+def build_server(workspace: Workspace, access: Access) -> uvicorn.Server:
     site = _Site(workspace, access)
     files = Mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
     routes = [files, *(site.route(*each) for each in ROUTES)]
-    return Gate(Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure)), access)
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure))
+    config = uvicorn.Config(
+        Gate(app, access),
+        ws="none",
+        lifespan="off",
+        access_log=False,  # It would hold the token.
+        log_level="error",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    return uvicorn.Server(config)
 
 
 class _Site:
@@ -81,7 +94,8 @@ class _Site:
 
     def _answer(self, route: str, view: View, fields: Mapping[str, str]) -> Response:
         try:
-            answer = view(Visit(Workspace.find(self._root, actor=self._actor), fields))
+            visit = Visit(Workspace.find(self._root, actor=self._actor), fields)
+            answer = despite_damage(self._root, lambda: view(visit))
         except StaleVersion as error:
             answer = Page("changed.html", {"record": error.current}, 409)
         except (UserError, OSError) as error:

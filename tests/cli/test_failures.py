@@ -1,16 +1,17 @@
 """How every command ends when it cannot finish."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 
 import pytest
-from typer.main import get_command
 
 from pathrule.cli import failures
-from pathrule.cli.app import build
+from tests.manual.reference import commands
 from tests.support.cli import pathrule
+from tests.support.damage import damage_cache
 from tests.support.records import CONFIG
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -27,19 +28,13 @@ def start(repo, *arguments, **streams):
     return subprocess.Popen(command, cwd=repo.root, stderr=subprocess.PIPE, **streams)
 
 
-def leaves(group, words=()):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from leaves(command, (*words, name))
-        else:
-            yield (*words, name), command
-
-
 def test_every_command_has_help_and_all_that_report_take_json(repo):
-    for words, command in leaves(get_command(build())):
-        assert pathrule(repo.root, *words, "-h").out.startswith(f"Usage: pathrule {' '.join(words)}")
-        takes_json = any("--json" in parameter.opts for parameter in command.params)
-        assert takes_json == (words[0] not in ("mcp", "ui")), words
+    for context in (each for each in commands() if not hasattr(each.command, "commands")):
+        words = context.command_path.split()[1:]
+        text = pathrule(repo.root, *words, "-h").out
+        assert text.startswith(f"Usage: {context.command_path} ")
+        assert not re.search(r"<str>|<list|x[<>]=|{", text), text
+        assert ("  --json  " in text) == (words[0] not in ("mcp", "ui")), words
 
 
 @pytest.mark.parametrize("words", [[], ["pack"]])
@@ -58,6 +53,8 @@ def test_a_group_alone_shows_its_help(repo, words):
         ("add rule A --strict --json", "--forbid-command"),
         ("check --base nope --format json", "git knows no commit"),
         ("export --json", "--output"),
+        ("check --json --command=", "--command is empty"),
+        ("connect --client claude --json -- npx -y server", "name comes before its command"),
     ],
 )
 def test_a_mistake_is_one_line_and_under_json_an_object_too(repo, line, cause):
@@ -68,6 +65,13 @@ def test_a_mistake_is_one_line_and_under_json_an_object_too(repo, line, cause):
 
 def test_without_json_a_mistake_leaves_stdout_empty(repo):
     assert pathrule(repo.root, "show", "--", "--json", code=2).out == ""
+
+
+def test_a_cache_that_is_damaged_within_fails_one_command_only(repo):
+    repo.record("memory", "note", "Retry twice.")
+    damage_cache(repo)
+    assert "run the command again" in pathrule(repo.root, "context", "--full", code=2).err
+    assert "Retry twice." in pathrule(repo.root, "context", "--full").out
 
 
 def test_a_bug_is_neither_a_finding_nor_the_users_mistake(capsys):
@@ -95,7 +99,9 @@ def test_output_that_cannot_be_saved_is_an_error(repo):
 
 @posix_only
 def test_an_interrupt_prints_no_traceback_and_saves_nothing(repo):
-    with start(repo, "add", "memory", "A", "--body-file", "-", stdin=subprocess.PIPE) as process:
+    # A test run in a shell's background ignores the signal, and so would its children.
+    heeding = {"stdin": subprocess.PIPE, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with start(repo, "add", "memory", "A", "--body-file", "-", **heeding) as process:
         process.stdin.write(b"x" * 100_000)  # More than a pipe holds, so it returns once pathrule reads.
         process.stdin.flush()
         process.send_signal(signal.SIGINT)

@@ -1,12 +1,17 @@
+import os
+import re
 import shlex
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from pathrule.records.reader import MAX_RECORD_BYTES
 from tests.support.cli import pathrule
 from tests.support.records import CONFIG
 
-OPEN_THE_COPY = "import sys, pathlib; p = pathlib.Path(sys.argv[1])"
+OPEN_THE_COPY = "import sys; from pathlib import Path; p = Path(sys.argv[1])"
 
 
 @pytest.fixture
@@ -44,7 +49,7 @@ def test_a_record_from_adding_to_restoring(run, repo):
     assert (shown["body"], shown["tags"]) == ("Integer\ncents.\n\nMore.", ["a", "b", "c"])
     assert shown["verified"][0]["by"] == "human:Test"
     assert "depends_on tax: missing" in run("show cents").out
-    assert run("edit cents --clear tags --tag z --json").json["tags"] == ["z"]
+    assert run("edit cents --clear tags,links --tag z --json").json["tags"] == ["z"]
     run("move cents api web --to personal")
     assert run("list").out.split("\n")[1].split("  ") == ["cents", "memory (personal)", "api, web", "Cents"]
     assert [node["path"] for node in run("tree --json").json["nodes"]] == [".", "api", "web"]
@@ -72,12 +77,34 @@ def test_a_skill_gets_supporting_files(run, repo):
         ("add memory M --body-file none.md", "none.md"),
         ("edit m", "set EDITOR"),
         ("edit m --clear title", "cannot empty"),
+        ("add memory M --strict", "a memory is never enforced"),
+        ("add memory M --link see=", "names no record"),
+        ("add skill S --attach a=.git/HEAD --attach a=.git/config", "two files would be called a"),
+        ("add memory M --path a.ts b.ts", "'b.ts' is one argument too many. Put quotes"),
+        ("add memory M --path", "See `pathrule add --help`"),
         ("move m", "--to"),
+        ("move m personal", "--to personal"),
         ("restore m", "was removed"),
     ],
 )
 def test_a_mistake_exits_2_and_names_the_cause(run, line, cause):
     assert cause in run(line, code=2).err
+
+
+def test_a_text_past_the_limit_is_not_blamed_on_its_encoding(run):
+    assert "split the text" in run("add memory M --body-file -", stdin="é" * MAX_RECORD_BYTES, code=2).err
+
+
+def test_a_folder_may_be_named_like_a_layer(run, repo):
+    repo.record("memory", "m")
+    repo.write({"team/a.py": ""})
+    assert run("move m team ./global --json").json["paths"] == ["team", "global"]
+
+
+def test_removed_records_are_listed_by_layer(run):
+    for line in ("add memory Ours", "add memory Mine --layer personal", "remove ours", "remove mine"):
+        run(line)
+    assert [each["id"] for each in run("restore --layer personal --json").json["records"]] == ["mine"]
 
 
 def test_without_a_store_the_user_is_sent_to_init(repo):
@@ -98,6 +125,31 @@ def test_a_faulty_edit_by_hand_is_kept_and_taken_up_again(run, repo, editor):
     editor("../api", "web")
     run("edit r")
     assert "paths: [web] # my work" in repo.read(".pathrule/rules/r.md")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_an_edit_by_hand_keeps_both_texts_if_the_record_changed_meanwhile(run, repo, monkeypatch):
+    file = repo.record("memory", "m", "Old.")
+    both = f"p.write_text(p.read_text() + 'Mine.'); Path({str(file)!r}).write_text('Theirs.')"
+    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", f"{OPEN_THE_COPY}; {both}"]))
+    keyboard, terminal = os.openpty()
+    with open(keyboard, "wb", buffering=0) as keys, open(terminal, "rb") as stdin:
+        keys.write(b"n\n")
+        command = [sys.executable, "-m", "pathrule", "edit", "m"]
+        done = subprocess.run(command, cwd=repo.root, stdin=stdin, capture_output=True, encoding="utf-8")
+    assert done.returncode == 2 and "has changed" in done.stderr and "again?" not in done.stderr
+    kept = Path(re.search(r"kept in (.*\.md)", done.stderr)[1])
+    assert file.read_text("utf-8").endswith("Theirs.") and kept.read_text("utf-8").endswith("Mine.")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+def test_an_interrupt_that_the_editor_survives_does_not_end_it(run, repo, monkeypatch):
+    repo.record("memory", "m", "Old.")
+    interrupt = "import os, signal, time; os.kill(os.getppid(), signal.SIGINT); time.sleep(0.5)"
+    script = f"{OPEN_THE_COPY}; {interrupt}; p.write_text(p.read_text() + 'Mine.')"
+    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", script]))
+    repo.run("pathrule", "edit", "m")
+    assert repo.read(".pathrule/memories/m.md").endswith("Mine.")
 
 
 def test_a_record_that_does_not_load_can_be_repaired(run, repo, editor):

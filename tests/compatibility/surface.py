@@ -1,6 +1,7 @@
 """The names that users write against. `python -m tests.compatibility.surface` promises new ones."""
 
 import os
+import shlex
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
@@ -14,22 +15,34 @@ from tests.support.cli import pathrule
 from tests.support.repo import Repo
 
 FILE = Path(__file__).with_name("surface.txt")
-REPORTS = [
-    *(
-        ["list"],
-        ["tree"],
-        ["show", "generated"],
-        ["show", "release"],
-        ["search", "cents"],
-        ["log"],
-        ["stats"],
-    ),
-    *(["context", "billing/notes.md", "gen"], ["check", "--command", "rm gen/api.ts", "--waive", "pnpm"]),
-    *(["test"], ["review"], ["learn", "--dry-run"], ["restore"], ["pack", "list"], ["import", "--dry-run"]),
-    *(["init", "--client", "claude"], ["sync", "--add", "cursor"], ["connect", "other", "--", "other"]),
-    *(["doctor"], ["add", "memory", "New"], ["edit", "new", "--body", "Text"], ["move", "new", "web"]),
-    *(["remove", "new"], ["restore", "new"], ["pack", "add", "secrets", "--dry-run"], ["uninstall"]),
-]
+REPORTS = """
+    list
+    tree
+    show generated
+    show release
+    search cents
+    log
+    stats
+    context billing/notes.md gen
+    check --command 'rm gen/api.ts' --waive pnpm
+    test
+    review
+    learn --dry-run
+    restore
+    pack list
+    import --dry-run
+    init --client claude
+    sync --add cursor
+    connect other -- other
+    doctor
+    add memory New
+    edit new --body Text
+    move new web
+    remove new
+    restore new
+    pack add secrets --dry-run
+    uninstall
+"""
 
 
 def surface(repo, home):
@@ -59,7 +72,7 @@ def tools():
 
 def json_keys(repo, home):
     lay_out(repo, home)
-    for words in REPORTS:
+    for words in map(shlex.split, REPORTS.strip().splitlines()):
         name = words[: 2 if words[0] == "pack" else 1]
         with patch.dict(os.environ, repo.env):  # doctor runs the hooks, which must be on PATH.
             outcome = pathrule(repo.root, *name, "--json", *words[len(name) :], code=None)

@@ -1,13 +1,10 @@
-import contextlib
 import os
-import sqlite3
 import sys
-import time
 
 import pytest
 
-from pathrule.runtime.cache import cache_file
 from pathrule.server import resources
+from tests.support.damage import damage_cache
 from tests.support.repo import PROTECT
 
 
@@ -162,8 +159,5 @@ def test_get_context_without_arguments_is_a_sessions_start(local, repo):
 
 def test_a_cache_that_is_damaged_within_is_built_anew(local, repo):
     repo.record("memory", "note", "Retry twice.")
-    time.sleep(0.1)  # A file that has only just changed would have the cache rebuilt anyway.
-    local.call("get_tree")
-    with contextlib.closing(sqlite3.connect(cache_file(str(repo.root)))) as db:
-        db.executescript("DROP TABLE bodies")
+    damage_cache(repo)
     assert local.call("search_records", query="retry")["records"][0]["snippet"] == "Retry twice."

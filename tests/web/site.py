@@ -9,10 +9,10 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import sync_playwright
 
+from pathrule.cli.listening import listen
 from pathrule.operations.workspace import Workspace
-from pathrule.web.access import Access
-from pathrule.web.app import build_app
-from pathrule.web.serving import listen, server_for
+from pathrule.web.access import ADDRESS, Access
+from pathrule.web.app import build_server
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 _NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -48,9 +48,9 @@ def words(response):
 
 @contextmanager
 def served(root, **options):
-    with listen(0) as listener:
+    with listen(ADDRESS, 0) as listener:
         site = Site(listener.getsockname()[1])
-        server = server_for(build_app(Workspace.find(root, **options), site.access))
+        server = build_server(Workspace.find(root, **options), site.access)
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:

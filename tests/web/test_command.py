@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from pathrule.web.serving import listen
+from pathrule.cli.listening import listen
+from pathrule.web.access import ADDRESS
 from tests.support.cli import pathrule
 from tests.web import shop
 from tests.web.site import words
@@ -33,7 +34,7 @@ def test_it_serves_until_it_is_interrupted(repo, stranger, options):
 
 def test_a_port_in_use_is_named(repo):
     shop.stock(repo)
-    with listen(0) as taken:
+    with listen(ADDRESS, 0) as taken:
         address, port = taken.getsockname()
         outcome = pathrule(repo.root, "ui", "--no-open", "--port", port, code=2)
     assert address == "127.0.0.1"

@@ -4,6 +4,8 @@ from datetime import date
 from pathlib import Path
 
 from pathrule.web.paging import PAGE_SIZE
+from tests.support.cli import pathrule
+from tests.support.damage import damage_cache
 from tests.support.records import CONFIG, add, workspace_of
 from tests.web import shop
 from tests.web.site import served, words
@@ -175,3 +177,16 @@ def test_a_finding_whose_evidence_changed_is_not_applied(repo, client):
     repo.record("memory", "idea", "What came after that.", status="draft")
     assert "evidence may have changed" in words(client.post(address))
     assert '"draft"' in draft.read_text("utf-8")
+
+
+def test_restoring_does_not_replace_a_record_that_took_the_id(repo, client):
+    pathrule(repo.root, "remove", "index-lag")
+    address = html.unescape(re.search(r'/(restore[^"]*)', client.get("removed").text)[1])
+    file = repo.record("memory", "index-lag", "Written meanwhile.")
+    assert client.post(address).status_code == 400
+    assert "Written meanwhile." in file.read_text("utf-8") and "index-lag" in words(client.get("removed"))
+
+
+def test_a_cache_that_is_damaged_within_is_built_anew(repo, client):
+    damage_cache(repo)
+    assert "Push a new commit instead." in words(client.get(""))

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
-from pathrule.cli import record_options as options
-from pathrule.cli.record_options import option
+from pathrule.cli.options import option
+from pathrule.cli.record_options import RecordOptions, with_record_options
 from pathrule.cli.record_output import report_write
 from pathrule.errors import UserError
 from pathrule.operations.record_inputs import NewRecord
@@ -16,40 +16,22 @@ from pathrule.records.checks import KINDS
 from pathrule.records.model import Layer, RecordType
 
 
+@with_record_options
 def command(
-    context: typer.Context,
     kind: Annotated[
-        RecordType, typer.Argument(metavar="TYPE", case_sensitive=False, help="The type of record.")
+        RecordType,
+        typer.Argument(
+            metavar="TYPE",
+            case_sensitive=False,
+            help="memory (what is true), rule (what must not happen) or skill (how a job is done).",
+        ),
     ],
     title: Annotated[str, typer.Argument(metavar="TITLE", help="One line, from which the id is made.")],
-    path: options.Paths = None,
-    no_path: options.NoPath = False,
-    exclude: options.Exclude = None,
-    body: options.Body = None,
-    body_file: options.BodyFile = None,
-    description: options.Description = None,
-    layer: Annotated[Layer, option("--layer", None, "Who has it. The default is the team.")] = "team",
-    record_id: Annotated[str, option("--id", "ID", "Use this id.")] = "",
-    priority: options.Rank = None,
-    status: options.Status = None,
-    stale_after: options.StaleAfter = None,
-    tag: options.Tags = None,
-    link: options.Links = None,
-    source: options.Sources = None,
-    supersedes: options.Supersedes = None,
-    strict: options.Strict = False,
-    ask: options.Ask = False,
-    advisory: options.Advisory = False,
-    protect: options.Protect = None,
-    committed_only: options.CommittedOnly = False,
-    unless_command: options.Unless = None,
-    forbid_text: options.ForbidText = None,
-    require_text: options.RequireText = None,
-    forbid_command: options.ForbidCommand = None,
-    forbid_tool: options.ForbidTool = None,
-    breaks: options.Breaks = None,
-    keeps: options.Keeps = None,
-    attach: options.Attach = None,
+    record: RecordOptions,
+    layer: Annotated[
+        Layer, option("--layer", None, "The team's, in git (default), or yours: here or in all repositories.")
+    ] = "team",
+    record_id: Annotated[str, option("--id", "ID", "Use this id, not one made from the title.")] = "",
     as_json: output.JsonFlag = False,
 ) -> None:
     """Add a memory, rule or skill. Without --path, it applies to the whole repository.
@@ -59,11 +41,8 @@ def command(
     pathrule add rule "Never edit generated code" --path gen --strict \\
         --protect create,modify,delete --body "Change the schema, then run make generate."
     """
-    flags = context.params
-    new = NewRecord.of(
-        type=kind, title=title, id=record_id, layer=layer, **options.fields(flags), **options.lists(flags)
-    )
-    if (strict or ask) and not any(flags[check] for check in KINDS):
+    new = NewRecord.of(type=kind, title=title, id=record_id, layer=layer, **record.fields(), **record.lists())
+    if kind == "rule" and (record.strict or record.ask) and not record.checks():
         named = ", ".join(f"--{check.replace('_', '-')}" for check in KINDS)
         raise UserError(f"a rule needs a check to stop anything; add one of {named}")
     report_write(create_record(Workspace.find(), new), as_json)

@@ -41,11 +41,16 @@ def command(
     style: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
     as_json: output.JsonFlag = False,
 ) -> None:
-    """Check a diff, or one command, against the rules. Exits 1 if a strict or ask rule is broken."""
+    """Check a diff, or one command, against the rules. Exits 1 if a strict or ask rule is broken.
+
+    Without options, it checks all that is not committed yet.
+    """
     workspace = Workspace.find()
     if shell_command is None:
         message = message_file.read_text("utf-8", "replace") if message_file else ""
         result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)
+    elif not shell_command.strip():
+        raise UserError("--command is empty; give the command line in quotes")
     elif staged or base or message_file:
         raise UserError("--command checks one command and no diff, so leave out the options for a diff")
     else:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.cli.record_output import kind_of
 from pathrule.operations.context import Applying, explain_context
 from pathrule.operations.workspace import Workspace
 
@@ -20,6 +21,7 @@ def command(
     ] = None,
     as_json: output.JsonFlag = False,
 ) -> None:
+    """Show what applies at a path or to a prompt, and why. With neither: what a session starts with."""
     context = explain_context(Workspace.find(), paths or [], prompt, at=at)
     if as_json:
         output.print_json(context)
@@ -30,22 +32,20 @@ def command(
         output.say("No record applies.")
     elif full:
         for record in context.records:
-            output.say(f"{record.id}: {record.title} ({_kind(record)}; {_why(record)})\n{record.body}\n")
+            heading = f"{record.id}: {record.title} ({kind_of(record)}; {_why(record)})"
+            output.say(f"{heading}\n{record.body}".rstrip() + "\n")
     else:
-        rows = [(each.id, _kind(each), each.title, _why(each)) for each in context.records]
+        rows = [(each.id, kind_of(each), each.title, _why(each)) for each in context.records]
         output.print_table(("ID", "TYPE", "TITLE", "WHY"), rows)
+        output.say()
     if context.records:
-        output.say(f"\nA hook's first answer would hold {context.characters:,} characters.")
+        output.say(f"A hook's first answer would hold {context.characters:,} characters.")
     if context.near_misses:
         output.say("\nLeft out:")
         output.print_table(
             ("ID", "TITLE", "WHY"), [(each.id, each.title, each.why) for each in context.near_misses]
         )
     output.notify(context.notices)
-
-
-def _kind(record: Applying) -> str:
-    return f"{record.enforcement} rule" if record.type == "rule" else record.type
 
 
 def _why(record: Applying) -> str:

@@ -14,10 +14,7 @@ def command(as_json: output.JsonFlag = False) -> None:
     It changes nothing, and exits 1 if it finds a fault. Run it from the shell that starts your client.
     """
     report = examine(Workspace.find())
-    if as_json:
-        output.print_json(report)
-    else:
-        _print(report)
+    output.report(report, as_json, _print)
     if report.findings:
         raise typer.Exit(output.FINDINGS)
 

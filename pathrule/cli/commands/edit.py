@@ -1,25 +1,17 @@
 """Change a record, with options or in your editor."""
 
-import os
-import shlex
-import shutil
-import subprocess
-import sys
 from typing import Annotated
 
-import typer
-
-from pathrule.cli import output
-from pathrule.cli import record_options as options
-from pathrule.cli.record_options import Texts, option
+from pathrule.cli import options, output
+from pathrule.cli.editor import edit_by_hand
+from pathrule.cli.options import Texts, option
+from pathrule.cli.record_options import RecordOptions, comma_separated, for_skills, with_record_options
 from pathrule.cli.record_output import report_write
 from pathrule.errors import UserError
 from pathrule.operations.record_inputs import RecordUpdate
-from pathrule.operations.record_views import WriteResult
-from pathrule.operations.working_copies import open_copy, save_copy
 from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import update_record
-from pathrule.records.model import Layer, RecordType
+from pathrule.records.model import RecordType
 
 _EMPTY: dict[str, object] = {
     **{name: [] for name in ("exclude", "checks", "tags", "sources", "supersedes")},
@@ -27,62 +19,43 @@ _EMPTY: dict[str, object] = {
 }
 
 
+@with_record_options
 def command(
-    context: typer.Context,
     record_id: options.Id,
+    *,
     title: Annotated[str | None, option("--title", "TEXT", "A new title. The id stays.")] = None,
     kind: Annotated[
-        RecordType | None, option("--type", None, "Make a memory a rule, or the reverse.")
+        RecordType | None, option("--type", "<memory|rule>", "Make a memory a rule, or the reverse.")
     ] = None,
     append: Annotated[str | None, option("--append", "TEXT", "Add a paragraph to the body.")] = None,
-    passage: Annotated[tuple[str, str] | None, option("--replace", "OLD NEW", "Replace a passage.")] = None,
-    path: options.Paths = None,
-    no_path: options.NoPath = False,
-    exclude: options.Exclude = None,
-    body: options.Body = None,
-    body_file: options.BodyFile = None,
-    description: options.Description = None,
-    priority: options.Rank = None,
-    status: options.Status = None,
-    stale_after: options.StaleAfter = None,
-    tag: options.Tags = None,
-    link: options.Links = None,
-    source: options.Sources = None,
-    supersedes: options.Supersedes = None,
-    strict: options.Strict = False,
-    ask: options.Ask = False,
-    advisory: options.Advisory = False,
-    protect: options.Protect = None,
-    committed_only: options.CommittedOnly = False,
-    unless_command: options.Unless = None,
-    forbid_text: options.ForbidText = None,
-    require_text: options.RequireText = None,
-    forbid_command: options.ForbidCommand = None,
-    forbid_tool: options.ForbidTool = None,
-    breaks: options.Breaks = None,
-    keeps: options.Keeps = None,
-    attach: options.Attach = None,
-    detach: Annotated[Texts, option("--detach", "NAME", "Delete a skill's supporting file.")] = None,
+    passage: Annotated[
+        tuple[str, str] | None, option("--replace", "OLD NEW", "Replace a passage of the body.")
+    ] = None,
+    record: RecordOptions,
+    detach: Annotated[Texts, for_skills("--detach", "NAME", "Delete a supporting file.")] = None,
     clear: Annotated[Texts, option("--clear", "LIST", f"First empty one of: {', '.join(_EMPTY)}.")] = None,
-    verify: Annotated[bool, option("--verify", None, "Note that you have confirmed it.")] = False,
-    version: Annotated[str | None, option("--expected-version", "VERSION", "Refuse any other.")] = None,
+    verify: Annotated[bool, option("--verify", None, "Note that you have confirmed it as true.")] = False,
+    version: Annotated[
+        str | None, option("--expected-version", "VERSION", "Fail unless this is still its version.")
+    ] = None,
     layer: options.InLayer = None,
     as_json: output.JsonFlag = False,
 ) -> None:
     """Change a record. Without options, it opens in $VISUAL or $EDITOR and is checked when you are done.
 
-    --path and --exclude replace the record's. Checks, examples, tags, links and sources are added to its own.
+    --path and --exclude replace the record's. Checks, examples, tags, links and sources are added to its own;
+    to replace those, add --clear.
     """
-    if unknown := set(clear or ()) - _EMPTY.keys():
+    cleared = comma_separated(clear)
+    if unknown := set(cleared) - _EMPTY.keys():
         raise UserError(f"--clear cannot empty {min(unknown)}; name one of {', '.join(_EMPTY)}")
-    given = {name: value for name, value in options.fields(context.params).items() if value is not None}
     update = RecordUpdate.of(
-        **{name: _EMPTY[name] for name in clear or ()} | given,
+        **{name: _EMPTY[name] for name in cleared} | record.fields(detach),
         title=title,
         type=kind,
         append=append,
         passage=passage and {"old": passage[0], "new": passage[1]},
-        add=options.lists(context.params),
+        add=record.lists(),
         verify=verify,
         expected_version=version,
     )
@@ -90,36 +63,4 @@ def command(
     if update.model_dump(exclude_defaults=True):
         report_write(update_record(workspace, record_id, update, layer), as_json)
     else:
-        report_write(_edit_by_hand(workspace, record_id, layer), as_json)
-
-
-def _edit_by_hand(workspace: Workspace, record_id: str, layer: Layer | None) -> WriteResult:
-    editor = _editor()
-    copy = open_copy(workspace, record_id, layer)
-    while True:
-        if status := subprocess.call([*editor, copy.path]):
-            raise UserError(
-                f"the editor exited with {status}, so nothing was saved; your text is in {copy.path}"
-            )
-        try:
-            return save_copy(workspace, copy)
-        except UserError as error:
-            if not sys.stdin.isatty():
-                raise
-            output.warn(f"error: {error}")
-            if not typer.confirm("Edit it again?", default=True, err=True):
-                raise UserError("nothing was saved") from None
-
-
-def _editor() -> list[str]:
-    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
-    if not chosen and not sys.stdin.isatty():
-        raise UserError("say what to change (see `pathrule edit --help`), or set EDITOR")
-    default = "notepad" if os.name == "nt" else "vi"
-    try:
-        program, *arguments = shlex.split(chosen.replace(os.sep, "/") or default)
-    except ValueError as error:
-        raise UserError(f"the editor command '{chosen}' cannot be read ({error}); correct it") from None
-    if (found := shutil.which(os.path.expanduser(program))) is None:
-        raise UserError(f"the editor {program} was not found; set EDITOR to one that you have")
-    return [found, *arguments]
+        report_write(edit_by_hand(workspace, record_id, layer), as_json)

@@ -20,7 +20,7 @@ def command(
         ),
     ] = "jsonl",
     target: Annotated[
-        str, typer.Option("--output", "-o", metavar="PATH", help="A file, or for okf a folder. - prints.")
+        str, typer.Option("--output", "-o", metavar="PATH", help="A file, or for okf a folder; - is stdout.")
     ] = "-",
     personal: Annotated[
         bool, typer.Option("--personal", help="Add your personal and global records.")
@@ -42,7 +42,5 @@ def command(
         if as_json:
             output.print_json(report)
             return
-        output.say(
-            f"Exported {report.record_count} record{'s' * (report.record_count != 1)} to {report.output}."
-        )
+        output.say(f"Exported {output.counted(report.record_count, 'record')} to {report.output}.")
     output.notify(gathered.problems)

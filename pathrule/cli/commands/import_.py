@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.cli.options import DryRun
 from pathrule.operations.importing.report import ImportReport
 from pathrule.operations.importing.run import import_records
 from pathrule.operations.workspace import Workspace
@@ -15,9 +16,7 @@ def command(
     path: Annotated[
         str | None, typer.Argument(metavar="PATH", help="A memory store, an export, or instruction files.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     move: Annotated[
         bool, typer.Option("--move", help="Remove the imported files that git can bring back.")
     ] = False,
@@ -85,6 +84,5 @@ def _summary(report: ImportReport) -> str:
         return "Nothing was imported." if report.notes else "Found nothing to import."
     counts = Counter(record.outcome for record in report.records)
     parts = (f"{n} {'in conflict' if outcome == 'conflict' else outcome}" for outcome, n in counts.items())
-    return (
-        f"Records: {', '.join(parts)}.{' This was a dry run: nothing was written.' if report.dry_run else ''}"
-    )
+    caveat = " This was a dry run: nothing was written." if report.dry_run else ""
+    return f"Records: {', '.join(parts)}.{caveat}"

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from pathrule.cli import output
-from pathrule.cli.setup import ClientOption, DryRunFlag, FollowLinksFlag, UserFlag, print_report
+from pathrule.cli.options import DryRun
+from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
 from pathrule.operations import setup
 
 
 def command(
     clients: ClientOption = None,
     user: UserFlag = False,
-    dry_run: DryRunFlag = False,
+    dry_run: DryRun = False,
     follow_links: FollowLinksFlag = False,
     as_json: output.JsonFlag = False,
 ) -> None:

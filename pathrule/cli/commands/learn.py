@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.cli.options import DryRun
 from pathrule.operations.learning import DEFAULT_LIMIT, learn
 from pathrule.operations.workspace import Workspace
 
@@ -13,7 +14,7 @@ def command(
     limit: Annotated[
         int, typer.Option("--limit", "-n", metavar="N", help="Consider the best N lessons.")
     ] = DEFAULT_LIMIT,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be saved.")] = False,
+    dry_run: DryRun = False,
     as_json: output.JsonFlag = False,
 ) -> None:
     learned = learn(Workspace.find(), limit=limit, dry_run=dry_run)
@@ -24,8 +25,9 @@ def command(
         lines = (draft.title, f"For {', '.join(draft.paths)}", *filter(None, draft.body.splitlines()))
         output.say("\n  ".join((draft.id, *lines)) + "\n")
     output.notify(learned.notices)
-    saved = f"{'Would save' if dry_run else 'Saved'} {len(learned.drafts)} as drafts"
-    output.say(f"Read {learned.commits:,} commits. {saved if learned.drafts else 'Nothing new to learn'}.")
+    saved = f"{'Would save' if dry_run else 'Saved'} {output.counted(len(learned.drafts), 'draft')}"
+    outcome = saved if learned.drafts else "Nothing new to learn"
+    output.say(f"Read {output.counted(learned.commits, 'commit')}. {outcome}.")
     if learned.known:
         output.say(
             f"{learned.known} of the best {limit} were proposed before; a higher --limit looks further."

@@ -20,13 +20,18 @@ _ID_SHOWN = 8
 
 def command(
     kinds: Annotated[
-        list[str] | None, typer.Option("--kind", metavar="KIND", help=f"{', '.join(_KINDS)}. Repeatable.")
+        list[str] | None,
+        typer.Option("--kind", metavar="KIND", help=f"Only these: {', '.join(_KINDS)}. Repeatable."),
     ] = None,
     record: Annotated[str, typer.Option(metavar="ID", help="Only events that name this record.")] = "",
-    session: Annotated[str, typer.Option(metavar="ID", help="A session's id, or the start of it.")] = "",
-    agent: Annotated[str, typer.Option(metavar="ID", help="A subagent's id, or the start of it.")] = "",
-    client: Annotated[str, typer.Option(metavar="NAME", help="Such as claude or codex.")] = "",
-    since: Annotated[str, typer.Option(metavar="TIME", help="Such as 30m, 2h, 7d or 2026-03-01.")] = "",
+    session: Annotated[
+        str, typer.Option(metavar="ID", help="Only this session. The start of its id will do.")
+    ] = "",
+    agent: Annotated[str, typer.Option(metavar="ID", help="Only this subagent, likewise.")] = "",
+    client: Annotated[str, typer.Option(metavar="NAME", help="Only this client, such as claude.")] = "",
+    since: Annotated[
+        str, typer.Option(metavar="TIME", help="Only since 30m, 2h, 7d, 2026-03-01 or the like.")
+    ] = "",
     limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", help="How many of the latest.")] = 50,
     offset: Annotated[int, typer.Option(metavar="N", help="How many of the latest to skip.")] = 0,
     follow: Annotated[

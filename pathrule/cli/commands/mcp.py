@@ -2,11 +2,14 @@
 
 import contextlib
 import os
+import sys
 from typing import Annotated
 
 import typer
 
 from pathrule.cli import output
+from pathrule.cli.listening import listen
+from pathrule.cli.options import Texts, option
 from pathrule.errors import UserError
 
 _HOST, _PORT = "127.0.0.1", 7284
@@ -23,17 +26,20 @@ def command(
             "--http", help="Serve over HTTP, with a token from PATHRULE_TOKEN or PATHRULE_READ_TOKEN."
         ),
     ] = False,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = _HOST,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = _PORT,
-    hosts: Annotated[
-        list[str] | None,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help=f"The address to listen on. Default: {_HOST}.")
+    ] = None,
+    port: Annotated[
+        int | None,
         typer.Option(
-            "--allow-host", metavar="NAME", help="Another name that clients reach it by. Repeatable."
+            min=0, max=65535, metavar="N", help=f"The port; 0 takes any free one. Default: {_PORT}."
         ),
     ] = None,
+    hosts: Annotated[
+        Texts, option("--allow-host", "NAME", "Another name that clients reach it by. Repeatable.")
+    ] = None,
     origins: Annotated[
-        list[str] | None,
-        typer.Option("--allow-origin", metavar="URL", help="An Origin header to accept. Repeatable."),
+        Texts, option("--allow-origin", "URL", "An Origin header to accept. Repeatable.")
     ] = None,
 ) -> None:
     """Run the MCP server, over stdio unless --http is given."""
@@ -41,17 +47,30 @@ def command(
         root = os.path.expanduser(root)  # A client's configuration has no shell to do it.
         if not os.path.isdir(root):
             raise UserError(f"--root {root} is not a folder")
-    if not http and ((host, port) != (_HOST, _PORT) or hosts or origins):
+    if not http and (host is not None or port is not None or hosts or origins):
         raise UserError("--host, --port, --allow-host and --allow-origin need --http")
-    # The SDK takes a second to import, which --help and shell completion should not pay.
     with contextlib.suppress(KeyboardInterrupt):
         if http:
-            from pathrule.server.http import serve as serve_http
-
-            serve_http(
-                root, host, port, hosts or [], origins or [], lambda url: output.warn(f"Serving {url}")
+            _serve_http(
+                root, _HOST if host is None else host, _PORT if port is None else port, hosts, origins
             )
         else:
-            from pathrule.server.stdio import serve as serve_stdio
+            _serve_stdio(root)
 
-            serve_stdio(root)
+
+# The SDK takes a second to import, which --help and shell completion should not pay.
+def _serve_stdio(root: str | None) -> None:
+    from pathrule.server.stdio import serve
+
+    if sys.stdin.isatty():
+        output.warn("Waiting for a client on stdin. Clients start this themselves; press Ctrl+C to stop.")
+    serve(root)
+
+
+def _serve_http(root: str | None, host: str, port: int, hosts: Texts, origins: Texts) -> None:
+    from pathrule.server.http import HttpServer
+
+    server = HttpServer(root, host, hosts or (), origins or ())
+    with listen(server.host, port) as listener:
+        output.warn(f"Serving {server.url(listener)}")
+        server.run(listener)

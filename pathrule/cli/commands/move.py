@@ -1,24 +1,27 @@
 """Attach a record to other paths, or move it to another layer."""
 
+import os
 from typing import Annotated
 
 import typer
 
-from pathrule.cli import output
-from pathrule.cli import record_options as options
+from pathrule.cli import options, output
+from pathrule.cli.record_options import scope
 from pathrule.cli.record_output import report_write
 from pathrule.errors import UserError
 from pathrule.operations.record_inputs import RecordUpdate
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.operations.writing import update_record
 from pathrule.records.model import Layer
 
 
 def command(
     record_id: options.Id,
-    paths: Annotated[options.Texts, typer.Argument(metavar="PATH", help="Its new paths.")] = None,
+    paths: Annotated[
+        options.Texts, typer.Argument(metavar="PATH", help="Its new paths, in place of those that it has.")
+    ] = None,
     no_path: options.NoPath = False,
-    to: Annotated[Layer | None, options.option("--to", None, "Who has it from now on.")] = None,
+    to: Annotated[Layer | None, options.option("--to", None, "Move it to this layer.")] = None,
     layer: options.InLayer = None,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -28,5 +31,8 @@ def command(
     """
     if not (paths or no_path or to):
         raise UserError("give the new paths, --no-path, or --to team|personal|global")
-    update = RecordUpdate.of(paths=options.scope(paths, no_path), layer=to)
+    for path in paths or ():
+        if path in ALL_LAYERS and not os.path.lexists(path):
+            raise UserError(f"for the layer, write --to {path}; for a path of that name, write ./{path}")
+    update = RecordUpdate.of(paths=scope(paths, no_path), layer=to)
     report_write(update_record(Workspace.find(), record_id, update, layer), as_json)

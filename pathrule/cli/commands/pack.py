@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from pathrule.cli import output
+from pathrule.cli import output, usage
+from pathrule.cli.options import DryRun
+from pathrule.cli.record_output import kind_of
 from pathrule.errors import UserError
 from pathrule.operations.packs import proposals
 from pathrule.operations.packs.listing import list_packs
@@ -15,6 +17,7 @@ from pathrule.operations.workspace import Workspace
 from pathrule.packs.source import Source, typed_source
 
 app = typer.Typer(
+    cls=usage.Group,
     help="A pack is a folder of records, copied into this repository.",
     callback=output.help_if_bare,
     invoke_without_command=True,
@@ -24,10 +27,9 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="As `pathrule pack lis
 Ref = Annotated[str, typer.Option("--ref", metavar="REF", help="The git branch, tag or commit.")]
 Sha256 = Annotated[str, typer.Option("--sha256", metavar="HEX", help="The archive's checksum.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the preview, and write nothing.")]
 
 
-@app.command()
+@app.command(cls=usage.Command)
 def add(
     source: Annotated[
         str,
@@ -42,14 +44,17 @@ def add(
     dry_run: DryRun = False,
     as_json: output.JsonFlag = False,
 ) -> None:
-    """Preview a pack, and copy its records in."""
+    """Preview a pack, and copy its records in.
+
+    `pathrule pack list` names the built-in packs.
+    """
     workspace = Workspace.find()
     found = typed_source(source, workspace.cwd, workspace.root, ref=ref, sha256=sha256, folder=folder)
     _require_pin(found, dry_run)
     _settle(proposals.add(workspace, found, under=under, name=name), yes, dry_run, as_json)
 
 
-@app.command()
+@app.command(cls=usage.Command)
 def update(
     name: Name,
     source: Annotated[str, typer.Option("--source", metavar="SOURCE", help="Where it comes from now.")] = "",
@@ -77,13 +82,13 @@ def update(
     _settle(proposals.update(workspace, name, found, take=take or (), keep=keep or ()), yes, dry_run, as_json)
 
 
-@app.command()
+@app.command(cls=usage.Command)
 def remove(name: Name, yes: Yes = False, dry_run: DryRun = False, as_json: output.JsonFlag = False) -> None:
     """Move a pack's records to the trash."""
     _settle(proposals.remove(Workspace.find(), name), yes, dry_run, as_json)
 
 
-@app.command("list")
+@app.command("list", cls=usage.Command)
 def list_(as_json: output.JsonFlag = False) -> None:
     """Show this repository's packs, and the built-in ones."""
     packs = list_packs(Workspace.find())
@@ -110,7 +115,8 @@ def _print_installed(pack: InstalledPack) -> None:
 
 
 def _heading(pack: InstalledPack | PackReport) -> str:
-    return f"{pack.name}{f', under {pack.under}' * (pack.under != '.')}, from {pack.source}"
+    under = "" if pack.under == "." else f", under {pack.under}"
+    return f"{pack.name}{under}, from {pack.source}"
 
 
 def _require_pin(source: Source, dry_run: bool) -> None:
@@ -150,12 +156,7 @@ def _print_preview(report: PackReport, *, in_full: bool) -> None:
             output.say(f"{record.diff}\n")
     output.say(_heading(report))
     rows = [
-        (
-            each.id,
-            f"{each.enforcement} rule" if each.type == "rule" else each.type,
-            each.outcome,
-            output.some(each.paths) or "(no path)",
-        )
+        (each.id, kind_of(each), each.outcome, output.some(each.paths) or "(no path)")
         for each in report.records
     ]
     output.print_table(("RECORD", "TYPE", "OUTCOME", "PATHS"), rows)

@@ -1,7 +1,6 @@
 """Remove a record. `restore` brings it back."""
 
-from pathrule.cli import output
-from pathrule.cli import record_options as options
+from pathrule.cli import options, output
 from pathrule.cli.record_output import report_write
 from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import remove_record

@@ -1,12 +1,13 @@
 """Find records that have gone stale, and settle each finding."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, get_args
 
 import typer
 
 from pathrule.cli import output
 from pathrule.errors import UserError
-from pathrule.operations.review import Action, Review, at_a_shell, review, settle
+from pathrule.operations.review import Action, Kind, Review, at_a_shell, review, settle
 from pathrule.operations.workspace import Workspace
 
 _SHOWN = 50
@@ -15,7 +16,7 @@ _SHOWN = 50
 def command(
     kind: Annotated[
         list[str] | None,
-        typer.Option("--kind", metavar="KIND", help="Only findings of this kind. Repeatable."),
+        typer.Option("--kind", metavar="KIND", help=f"Only these: {', '.join(get_args(Kind))}. Repeatable."),
     ] = None,
     dismissed: Annotated[bool, typer.Option("--dismissed", help="List the dismissed findings.")] = False,
     limit: Annotated[
@@ -24,7 +25,9 @@ def command(
             "--limit", "-n", min=0, metavar="N", help=f"List at most N. Default: {_SHOWN}; in JSON, all."
         ),
     ] = None,
-    apply: Annotated[str | None, typer.Option(metavar="FINDING", help="Make the fix.")] = None,
+    apply: Annotated[
+        str | None, typer.Option(metavar="FINDING", help="Make the fix that the finding proposes.")
+    ] = None,
     keep: Annotated[
         str | None, typer.Option(metavar="ID", help="With --apply: which of two records stays.")
     ] = None,
@@ -32,7 +35,7 @@ def command(
         str | None, typer.Option(metavar="FINDING", help="Confirm that the record is right as it is.")
     ] = None,
     dismiss: Annotated[
-        str | None, typer.Option(metavar="FINDING", help="Hide it until its evidence changes.")
+        str | None, typer.Option(metavar="FINDING", help="Hide the finding until its evidence changes.")
     ] = None,
     reopen: Annotated[str | None, typer.Option(metavar="FINDING", help="Undo a dismissal.")] = None,
     as_json: output.JsonFlag = False,
@@ -46,11 +49,11 @@ def command(
         raise UserError("--keep goes with --apply")
     if asked:
         settled = settle(at_a_shell(Workspace.find()), *asked[0], keep=keep)
-        output.print_json(settled) if as_json else output.say(settled.message)
+        output.report(settled, as_json, lambda each: output.say(each.message))
         return
     limit = _SHOWN if limit is None and not as_json else limit
     result = review(Workspace.find(), kinds=kind or (), dismissed=dismissed, limit=limit)
-    output.print_json(result) if as_json else _print(result, dismissed)
+    output.report(result, as_json, partial(_print, dismissed=dismissed))
     if result.failing:
         raise typer.Exit(output.FINDINGS)
 

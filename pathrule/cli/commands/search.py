@@ -17,9 +17,9 @@ def command(
     statuses: filters.Statuses = None,
     layer: filters.InLayer = None,
     limit: Annotated[
-        int, typer.Option("--limit", "-n", metavar="N", help="Records a page.")
+        int, typer.Option("--limit", "-n", metavar="N", help="How many records to show.")
     ] = search.DEFAULT_LIMIT,
-    offset: Annotated[int, typer.Option(metavar="N", help="Records to skip.")] = 0,
+    offset: Annotated[int, typer.Option(metavar="N", help="How many of the best to skip.")] = 0,
     as_json: output.JsonFlag = False,
 ) -> None:
     """Find records by what they say. Only stable ones are searched, unless --status asks for others."""

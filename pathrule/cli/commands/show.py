@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pathrule.cli import output
-from pathrule.cli import record_options as options
+from pathrule.cli import options, output
 from pathrule.cli.record_output import kind_of, scope_of
 from pathrule.operations.history import History, record_history
 from pathrule.operations.reading import show_record
@@ -22,18 +21,18 @@ def command(
     record_id: options.Id,
     layer: options.InLayer = None,
     history: Annotated[
-        bool, typer.Option("--history", help="Show who changed it, when and how. It may be removed by now.")
+        bool, typer.Option("--history", help="Show who changed it, when and how; for a removed one too.")
     ] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
     if history:
         changes = record_history(Workspace.find(), record_id, layer)
-        output.print_json(changes) if as_json else _print_history(changes)
-        return
-    record = show_record(Workspace.find(), record_id, layer)
-    if as_json:
-        output.print_json(record)
-        return
+        output.report(changes, as_json, _print_history)
+    else:
+        output.report(show_record(Workspace.find(), record_id, layer), as_json, _print_record)
+
+
+def _print_record(record: RecordDetail) -> None:
     output.say(f"{record.title}\n")
     for label, text in _facts(record):
         if text:

@@ -25,7 +25,9 @@ _ROWS_SHOWN = 30
 
 
 def command(
-    since: Annotated[str, typer.Option(metavar="TIME", help="Such as 2h, 7d or 2026-03-01.")] = "",
+    since: Annotated[
+        str, typer.Option(metavar="TIME", help="Only since 2h, 7d, 2026-03-01 or the like.")
+    ] = "",
     everything: Annotated[bool, typer.Option("--all", help="List every record, unused ones too.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -56,9 +58,8 @@ def _print_records(records: list[RecordStats], everything: bool) -> None:
 
 def _print_costs(stats: Stats) -> None:
     totals = stats.totals
-    contexts = f"{totals.contexts:,} context{'' if totals.contexts == 1 else 's'}"
     costs = {
-        f"pushed by hooks, to {contexts}": totals.pushed,
+        f"pushed by hooks, to {output.counted(totals.contexts, 'context')}": totals.pushed,
         "fetched over MCP": totals.fetched,
         f"if every context had got all records ({stats.one_file:,} characters)": stats.one_file_cost,
     }

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.cli.listening import listen
 from pathrule.operations.workspace import Workspace
-from pathrule.web.access import Access
-from pathrule.web.app import build_app
-from pathrule.web.serving import listen, server_for
+from pathrule.web.access import ADDRESS, Access
+from pathrule.web.app import build_server
 
 
 def command(
@@ -22,9 +22,9 @@ def command(
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link.")] = False,
 ) -> None:
     workspace = Workspace.find()
-    with listen(port or 0) as listener, suppress(KeyboardInterrupt):
+    with listen(ADDRESS, port or 0) as listener, suppress(KeyboardInterrupt):
         access = Access(listener.getsockname()[1])
-        server = server_for(build_app(workspace, access))
+        server = build_server(workspace, access)
         output.say(access.link)
         sys.stdout.flush()
         output.warn("Whoever has this link can read and change the records. Press Ctrl+C to stop.")

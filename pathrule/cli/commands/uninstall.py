@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from pathrule.cli import output
-from pathrule.cli.setup import ClientOption, DryRunFlag, FollowLinksFlag, UserFlag, print_report
+from pathrule.cli.options import DryRun
+from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
 from pathrule.operations import setup
 
 
 def command(
     clients: ClientOption = None,
     user: UserFlag = False,
-    dry_run: DryRunFlag = False,
+    dry_run: DryRun = False,
     follow_links: FollowLinksFlag = False,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -20,4 +21,7 @@ def command(
     elif report.changes:
         print_report(report, "Took pathrule out of the clients' settings. The records stay.")
     else:
-        print_report(report, "Nothing to change: pathrule is not set up here.")
+        named = f" for {', '.join(clients)}" if clients else ""
+        print_report(
+            report, f"Nothing to change: pathrule is not set up{named} {'as this user' if user else 'here'}."
+        )

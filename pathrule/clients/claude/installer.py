@@ -41,24 +41,21 @@ def _malformed_handlers(settings: Json) -> Iterator[tuple[KeyPath, str]]:
                 yield ("hooks", "PreToolUse", index, "hooks", position), f"give this handler a `{needed}`"
 
 
-SETTINGS = ConfigFile(SHARED_SETTINGS, hooks=hooks(), objections=_malformed_handlers)
+def _settings(path: str) -> ConfigFile:
+    return ConfigFile(path, hooks=hooks(), objections=_malformed_handlers)
+
+
+SETTINGS = _settings(SHARED_SETTINGS)
 
 
 def _project_files(root: Path) -> list[ConfigFile]:
     # Started in a subfolder, the client loads only the local settings. It runs identical handlers once.
-    return [
-        SETTINGS,
-        ConfigFile(LOCAL_SETTINGS, hooks=hooks(), objections=_malformed_handlers),
-        ConfigFile(".mcp.json", servers=Servers()),
-    ]
+    return [SETTINGS, _settings(LOCAL_SETTINGS), ConfigFile(".mcp.json", servers=Servers())]
 
 
 def _user_files(root: Path) -> list[ConfigFile]:
     state = Path(home_folder("", "CLAUDE_CONFIG_DIR"), ".claude.json")
-    return [
-        ConfigFile(user_settings(), hooks=hooks(), objections=_malformed_handlers),
-        ConfigFile(str(state), servers=Servers()),
-    ]
+    return [_settings(user_settings()), ConfigFile(str(state), servers=Servers())]
 
 
 INSTALLER = Installer(

@@ -20,7 +20,7 @@ def user_settings() -> str:
 
 
 def plugin_answers(launched: str) -> bool:
-    """The plugin runs in every project, and beside the handlers in the settings. It leaves those the word."""
+    """The plugin runs in every project. It stays silent where the handlers in the settings run too."""
     root = _root_with_store(launched)
     if root is None:
         return False
@@ -45,9 +45,8 @@ def _registered_in_subfolders(root: str) -> bool:
 def _main_checkout(root: str) -> str:
     """A linked worktree's git folder is MAIN/.git/worktrees/NAME."""
     folder = os.path.normpath(git_folder(root) or root)
-    return (
-        folder.partition(os.path.join(os.sep + ".git", "worktrees", ""))[0] if "worktrees" in folder else root
-    )
+    main, found, _ = folder.partition(os.path.join(os.sep + ".git", "worktrees", ""))
+    return main if found else root
 
 
 def _registers_us(file: str) -> bool:

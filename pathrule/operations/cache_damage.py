@@ -1,0 +1,30 @@
+"""Damage deep in the cache's file shows only when an operation reads that part."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from pathrule.runtime.cache import DamagedCache, cache_file
+from pathrule.runtime.stdlib import DatabaseError
+
+Result = TypeVar("Result")
+
+DAMAGE = (DamagedCache, DatabaseError)
+
+
+def discard_cache(root: str) -> None:
+    """The next operation builds it anew."""
+    with suppress(FileNotFoundError):
+        os.unlink(cache_file(root))
+
+
+def despite_damage(root: str, work: Callable[[], Result]) -> Result:
+    """Do the work, and if it meets damage, again with a new cache."""
+    try:
+        return work()
+    except DAMAGE:
+        discard_cache(root)
+        return work()
