@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 _EDGE = 20_000
 """Of a long prompt only this much of each end is read: the user's own words stand around what was pasted."""
-_MOST_NAMES = 40
+_MOST_SKILLS = 40
+_NAMES_AN_END = 20
+_PATH_SIGNS = frozenset("/\\.@")
 _MOST_LISTED = 5000
 _DOTLESS = (
     "BUILD",
@@ -34,7 +36,7 @@ _GIT_PATIENCE = 1.0
 def named_skills(prompt: str) -> list[str]:
     """Each `::name` that starts a word, so not the one in `Build::release`."""
     words = (word.lstrip(_OPENERS).rstrip(_CLOSERS) for word in _ends(prompt).split() if "::" in word)
-    return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_NAMES]
+    return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_SKILLS]
 
 
 def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
@@ -71,22 +73,40 @@ def _spellings(name: str) -> list[str]:
 
 
 def _path_like(text: str) -> list[str]:
-    spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
+    """Of too many names, those nearest to each end."""
+    words = _candidates(text)
+    first = _first_names(words)
+    return (
+        list(dict.fromkeys(first + _first_names(words[::-1])[::-1])) if len(first) == _NAMES_AN_END else first
+    )
+
+
+def _candidates(text: str) -> list[str]:
+    """The words that could name a path, and then the spans that could name one with a space in it."""
     words = text.replace("](", " ").translate(_SEPARATORS).split()
-    names: dict[str, None] = {}
-    spans += [
-        f"{word} {words[at + 1]}"
-        for at, word in enumerate(words[:-1])
-        if "/" in word and "/" in words[at + 1]
+    spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
+    if "/" in text:
+        pairs = zip(words, words[1:], strict=False)  # noqa: RUF007 (itertools is not loaded)
+        spans += [f"{one} {other}" for one, other in pairs if "/" in one and "/" in other]
+    # A log names one file at a thousand lines.
+    unnumbered = (head[:-1] if (head := word.rstrip("0123456789"))[-1:] == ":" else word for word in words)
+    return [
+        word
+        for word in dict.fromkeys((*unnumbered, *spans))
+        if not _PATH_SIGNS.isdisjoint(word) or word.lower() != word or "file" in word
     ]
-    for word in [*words, *spans]:
-        if "://" in word or "\0" in word or len(word) > 1000:
-            continue
-        name = _bare(word)
-        if name.strip("./") and ("/" in name or word[0] == "@" or _is_file_name(name)):
-            names[name] = None
-    found = list(names)
-    return found if len(found) <= _MOST_NAMES else found[: _MOST_NAMES // 2] + found[-_MOST_NAMES // 2 :]
+
+
+def _first_names(words: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for word in words:
+        if len(names) == _NAMES_AN_END:
+            break
+        if "://" not in word and "\0" not in word and len(word) <= 1000:
+            name = _bare(word)
+            if name.strip("./") and ("/" in name or word[0] == "@" or _is_file_name(name)):
+                names[name] = None
+    return list(names)
 
 
 def _is_file_name(name: str) -> bool:
