@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pathrule.index.refresh import rebuild
+from pathrule.index.survey import git_is_busy
 from pathrule.records.layout import RecordFile
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.events import BEFORE, Event
@@ -69,9 +70,12 @@ def _unless_slow(root: str, event: Event) -> Cache | None:
 
 
 def _meanwhile(root: str, event: Event) -> Cache:
-    """A verdict needs the rules as they are now, which a partial cache has and an earlier one may not."""
+    """A verdict needs the rules as they are now. A partial cache has them, and an earlier one may not.
+
+    While git is rewriting the files, though, the earlier cache is the better guess.
+    """
     cache = _on_disk(root)
-    if not cache or (event.kind == BEFORE and not cache.is_partial):
+    if not cache or (event.kind == BEFORE and not cache.is_partial and not git_is_busy(root)):
         cache = _provisional(root, event)
     cache.problems.append(_STILL_BUILDING)
     return cache

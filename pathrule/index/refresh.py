@@ -18,7 +18,6 @@ from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.locks import Locked
-from pathrule.runtime.places import git_folder
 from pathrule.runtime.stamps import stamp
 
 Chooser = Callable[[list[RecordFile]], list[RecordFile]]
@@ -27,7 +26,6 @@ Chooser = Callable[[list[RecordFile]], list[RecordFile]]
 PATIENCE = 600.0
 LARGE_STORE = 2000
 SWEEP_INTERVAL = 2.0
-_GIT_PATIENCE = 1.0
 _RETRY_SECONDS = 3.0
 _DAMAGE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError, LookupError)
 _last_sweep: dict[str, float] = {}
@@ -59,8 +57,8 @@ def problems_in(cache: Cache) -> list[Problem]:
 def build_in_memory(root: str, choose: Chooser = list) -> Cache:
     db = sqlite3.connect(":memory:", check_same_thread=False)
     tables.create(db)
-    survey = Survey(root)
-    update(db, survey, {}, choose(outdated(survey, {})))
+    survey = Survey.when_git_is_done(root)
+    _update_untorn(db, survey, {}, choose)
     return Cache(db)
 
 
@@ -96,32 +94,36 @@ def rebuild(
 
 
 def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> None:
-    survey = _survey_when_git_is_done(root)
+    survey = Survey.when_git_is_done(root)
     if current and current.ignores_case != survey.ignores_case:
         current = None
     known: Known = {}
     if current:
         current.rows("PRAGMA cache_size = -100")
         known = current.part("files")
-    to_read = choose(outdated(survey, known))
+    choose(outdated(survey, known))  # If it calls the build off, nothing has been copied yet.
     draft = f"{file}.new"
     try:
         with closing(_open_draft(draft, current)) as db:
-            update(db, survey, known, to_read)
-            deadline = time.monotonic() + _RETRY_SECONDS
-            # A checkout deletes a file and writes it anew. A cache must not show that moment.
-            while _git_is_busy(root) or not survey.rules_stood_still() or _git_is_busy(root):
-                if time.monotonic() > deadline:
-                    if current:
-                        return  # Rules that are a moment old are safer than some of them missing.
-                    break
-                survey = _survey_when_git_is_done(root)
-                update(db, survey, known, choose(outdated(survey, known)))
+            if not _update_untorn(db, survey, known, choose) and current:
+                return  # Rules that are a moment old are safer than some of them missing.
             db.commit()
         replace_file(draft, file)
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def _update_untorn(db: sqlite3.Connection, survey: Survey, known: Known, choose: Chooser) -> bool:
+    """A checkout deletes a file and writes it anew. Returns False if every try may have seen that moment."""
+    update(db, survey, known, choose(outdated(survey, known)))
+    deadline = time.monotonic() + _RETRY_SECONDS
+    while not survey.rules_stood_still():
+        if time.monotonic() > deadline:
+            return False
+        survey = Survey.when_git_is_done(survey.root)
+        update(db, survey, known, choose(outdated(survey, known)))
+    return True
 
 
 def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
@@ -137,18 +139,3 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
     else:
         tables.create(db)
     return db
-
-
-def _survey_when_git_is_done(root: str) -> Survey:
-    deadline = time.monotonic() + _GIT_PATIENCE
-    while _git_is_busy(root) and time.monotonic() < deadline:
-        time.sleep(0.005)
-    return Survey(root)
-
-
-def _git_is_busy(root: str) -> bool:
-    """An older lock is a commit's that waits for its message, or was left by a crash."""
-    try:
-        return abs(time.time() - os.path.getmtime(os.path.join(git_folder(root) or root, "index.lock"))) < 2
-    except OSError:
-        return False

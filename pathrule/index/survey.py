@@ -8,8 +8,10 @@ import time
 from pathrule.records.config import config_file, read_config
 from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
 from pathrule.records.model import Problem
-from pathrule.runtime.places import STORE
+from pathrule.runtime.places import STORE, git_folder
 from pathrule.runtime.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
+
+_GIT_PATIENCE = 1.0
 
 
 class Survey:
@@ -36,8 +38,18 @@ class Survey:
             self._rule_stamps |= {file.path: file.stamp for file in listing.files if file.type == "rule"}
             self.files |= {file.path: file for file in listing.files}
 
+    @classmethod
+    def when_git_is_done(cls, root: str) -> Survey:
+        deadline = time.monotonic() + _GIT_PATIENCE
+        while git_is_busy(root) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        return cls(root)
+
     def rules_stood_still(self) -> bool:
-        """Whether the rules and their folders are still as they were when the survey was made."""
+        """Whether the rules are still as the survey saw them, and git is not in the midst of anything."""
+        return not git_is_busy(self.root) and self._rules_are_unchanged() and not git_is_busy(self.root)
+
+    def _rules_are_unchanged(self) -> bool:
         if any(stamp(path) != was for path, was in self._rule_stamps.items()):
             return False
         # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
@@ -47,6 +59,14 @@ class Survey:
 
     def shown(self, problem: Problem) -> str:
         return str(problem).replace(os.path.join(self.root, ""), "")
+
+
+def git_is_busy(root: str) -> bool:
+    """An older lock is a commit's that waits for its message, or was left by a crash."""
+    try:
+        return abs(time.time() - os.path.getmtime(os.path.join(git_folder(root) or root, "index.lock"))) < 2
+    except OSError:
+        return False
 
 
 def stamp_to_keep(file: RecordFile) -> int:
