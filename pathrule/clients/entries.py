@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pathrule.clients.documents.document import Document, KeyPath
@@ -134,8 +134,12 @@ class Servers:
             raise document.refusal(document.line(path), fault)
         if _has_launcher(entry):
             return
-        # Keys that the user added, such as `env`, stay.
-        for key, value in self.shape(self.own).items():
+        # What the user added stays: keys such as `env`, options such as `--root`, and names in a list.
+        options = _options(entry) if self.own.command[-1] == "mcp" else ()
+        for key, value in self.shape(replace(self.own, command=self.own.command + options)).items():
+            present = entry.get(key)
+            if key not in ("command", "args") and isinstance(value, list) and isinstance(present, list):
+                value = present + [name for name in value if name not in present]
             document.set((*path, key), value)
 
     def remove(self, document: Document) -> None:
@@ -153,6 +157,11 @@ def _has_launcher(entry: Json) -> bool:
     """pathrule never writes `uv run pathrule mcp`, so that is the user's choice. A full path is not kept."""
     words = _words(entry)
     return not runs_pathrule(words[:2], "mcp") and not os.path.isabs(str(words[0]))
+
+
+def _options(entry: Json) -> tuple[str, ...]:
+    words = [word for word in _words(entry) if isinstance(word, str)]
+    return tuple(words[words.index("mcp") + 1 :]) if "mcp" in words else ()
 
 
 def _words(entry: Json) -> list[Any]:

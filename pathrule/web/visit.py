@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar, get_args
 from urllib.parse import urlencode
 
@@ -53,7 +53,7 @@ class Done:
 
     message: str
     place: str
-    hints: Sequence[str] = field(default_factory=list)
+    hints: Sequence[str] = ()
     removed: RecordSummary | None = None
     """What the report offers to restore."""
 

@@ -118,6 +118,28 @@ def test_our_server_is_brought_up_to_date_and_keeps_the_users_keys():
     assert new == {"mcpServers": {"pathrule": {"command": "pathrule", "args": ["mcp"], "env": {"A": "1"}}}}
 
 
+def test_options_that_the_user_gave_our_server_stay():
+    old = {"command": "/old/pathrule", "args": ["mcp", "--root", "../shop"]}
+    new = changed(SERVERS.install, {"mcpServers": {"pathrule": old}})
+    assert new["mcpServers"]["pathrule"] == {**old, "command": "pathrule"}
+
+
+def test_a_root_of_ours_replaces_the_earlier_one():
+    file = ConfigFile("f.json", servers=Servers(own=Server(("pathrule", "mcp", "--root", "new"))))
+    old = {"command": "pathrule", "args": ["mcp", "--root", "old"]}
+    new = changed(file.install, {"mcpServers": {"pathrule": old}})
+    assert new["mcpServers"]["pathrule"]["args"] == ["mcp", "--root", "new"]
+
+
+def test_variables_that_the_user_hands_our_server_stay(repo):
+    _, file = installer_of("codex").project_files(repo.root)
+    text = file.install(
+        '[mcp_servers.pathrule]\ncommand = "pathrule"\nargs = ["mcp"]\nenv_vars = ["HF_HOME"]\n'
+    )
+    variables = file.parse(text).find(("mcp_servers", "pathrule", "env_vars"))
+    assert {"HF_HOME", "XDG_DATA_HOME"} <= set(variables) and file.install(text) == text
+
+
 def test_another_server_with_our_name_is_never_touched():
     text = '{"mcpServers": {\n"pathrule": {"url": "https://example.invalid"}}}'
     with pytest.raises(UserError, match=r"f\.json:2: another MCP server is called `pathrule`"):
