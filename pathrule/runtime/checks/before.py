@@ -74,7 +74,7 @@ def _write_findings(
     last = {spot.absolute: action for action, spot in located}
     findings = []
     for action, spot in located:
-        change = _written(spot, action, trees, is_last=last[spot.absolute] is action)
+        change = _written(spot, action, plan, trees, is_last=last[spot.absolute] is action)
         if change and (found := judge.change(change)):
             from pathrule.runtime.checks.reports import undoes_a_report
 
@@ -82,12 +82,13 @@ def _write_findings(
     return findings
 
 
-def _written(spot: Spot, action: Action, trees: WorkTrees, *, is_last: bool) -> Change | None:
+def _written(spot: Spot, action: Action, plan: Plan, trees: WorkTrees, *, is_last: bool) -> Change | None:
     """The write as a difference from the disk as it is now, whatever steps of the call lead there."""
     exists = os.path.lexists(spot.absolute)
     if action.operation == DELETE:
         return Change(spot, DELETE, committed=spot.is_committed, commands=action.commands) if exists else None
-    origins = trees.locate(action.origin, follows=False) if action.moved and action.origin else []
+    moved = action.origin and (action.moved or not plan.exists(action.origin))
+    origins = trees.locate(action.origin, follows=False) if moved else []
     return Change(
         spot,
         MODIFY if exists else CREATE,

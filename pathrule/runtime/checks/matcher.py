@@ -31,11 +31,11 @@ class Matcher:
 
     def gained(self, check: CompiledCheck, before: str, after: str) -> list[int]:
         """The lines on which `after` has a match more than `before`."""
-        return self._ask(check, (before, after, UNKNOWN)) if _may_match(check, after) else []
+        return self._ask(check, "gained", before, after, UNKNOWN) if _may_match(check, after) else []
 
     def first(self, check: CompiledCheck, text: str) -> int:
         """The line of the first match, or 0."""
-        return sum(self._ask(check, (text,))) if _may_match(check, text) else 0
+        return sum(self._ask(check, "first", text)) if _may_match(check, text) else 0
 
     def close(self) -> None:
         if self._child:
@@ -47,9 +47,9 @@ class Matcher:
                     pass
             wait()
 
-    def _ask(self, check: CompiledCheck, texts: tuple[str, ...]) -> list[int]:
+    def _ask(self, check: CompiledCheck, question: str, *texts: str) -> list[int]:
         if check["literal"]:
-            return searches.answer(searches.literal_finder(check["literal"]), texts)
+            return searches.QUESTIONS[question](searches.literal_finder(check["literal"]), *texts)
         if check["pattern"] in self._too_slow:
             raise TooSlow
         # Each slow pattern halves the next one's time, so that all of them together end within 2 s.
@@ -57,7 +57,7 @@ class Matcher:
         self._child = self._child or (_spawn() if _must_spawn() else _fork())
         questions, answers, _ = self._child
         try:
-            marshal.dump((check["pattern"], texts, patience), questions)
+            marshal.dump((check["pattern"], question, texts, patience), questions)
             questions.flush()
             lines: list[int] = marshal.load(answers)
         except (EOFError, OSError):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     Finder = Callable[[str], Iterator[tuple[int, str]]]
     """Yields the offset and the string of each match."""
 
-MOST_LINES = 50
+_MOST_LINES = 50
 
 
 def gained(find: Finder, before: str, after: str, gap: str) -> list[int]:
@@ -41,7 +41,7 @@ def gained(find: Finder, before: str, after: str, gap: str) -> list[int]:
     lines: dict[int, None] = {}
     for number, string in on_new_lines:
         spare[string] = spare.get(string, 0) - 1
-        if spare[string] < 0 and len(lines) < MOST_LINES:
+        if spare[string] < 0 and len(lines) < _MOST_LINES:
             lines[number] = None
     return list(lines)
 
@@ -53,8 +53,7 @@ def first(find: Finder, text: str) -> list[int]:
     return []
 
 
-def answer(find: Finder, texts: tuple[str, ...]) -> list[int]:
-    return first(find, *texts) if len(texts) == 1 else gained(find, *texts)
+QUESTIONS: dict[str, Callable[..., list[int]]] = {"gained": gained, "first": first}
 
 
 def literal_finder(literal: str) -> Finder:
@@ -89,12 +88,12 @@ def serve(questions: BinaryIO, answers: BinaryIO) -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     while True:
         try:
-            pattern, texts, patience = marshal.load(questions)
+            pattern, question, texts, patience = marshal.load(questions)
         except EOFError:
             return
         find = _pattern_finder(pattern)
         faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
-        lines = answer(find, texts)
+        lines = QUESTIONS[question](find, *texts)
         faulthandler.cancel_dump_traceback_later()
         marshal.dump(lines, answers)
         answers.flush()

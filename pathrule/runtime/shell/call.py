@@ -65,9 +65,9 @@ class Call:
         program = self.program
         leading = program.style == Program.LEADING or program.wraps is not None or program.subcommands
         args = Arguments(program, words, leading=leading)
-        inner = (
-            find_subcommand(self.name, args.operands[0]) if program.subcommands and args.operands else None
-        )
+        inner = None
+        if program.subcommands and args.operands:
+            inner = find_subcommand(self.name, args.operands[0])
         if program.subcommands and not inner:
             args = Arguments(program, words)
         for folder in args.values(program.folder):
@@ -92,6 +92,7 @@ class Call:
             with shell.scan:
                 self._apply_row()
             shell.scan.spend((len(self.words) + len(plan.actions) - first_action) / 10)
+            shell.scan.asked = self.program.asks
             if not self._printed:
                 shell.stream(1).write(unknown_text)
                 shell.stream(2).write(unknown_text)
@@ -108,7 +109,7 @@ class Call:
             return
         for word in args.values(program.reads):
             self.read(word)
-        if program.handler:
+        if program.handler and (not program.only_with or args.has(program.only_with)):
             _load(program.handler)(self)
         elif program.wraps is not None:
             if not self.dry:
@@ -150,6 +151,12 @@ class Call:
         if not (path := self.path(word)) and word not in ("", "-") and not device(self.shell, word):
             self.lose_track()
         return path
+
+    def exists(self, word: str) -> bool:
+        return bool((path := self.path(word)) and self.plan.exists(path))
+
+    def is_folder(self, word: str) -> bool:
+        return bool((path := self.path(word)) and self.plan.is_folder(path))
 
     # Roles of operands
 

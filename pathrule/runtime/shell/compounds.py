@@ -25,10 +25,8 @@ def execute_compound(shell: Shell, node: Node) -> Status:
                 shell.streams.update(replaced)
         case If():
             return _if(shell, node)
-        case For():
-            _for(shell, node)
-        case While():
-            _while(shell, node)
+        case For() | While():
+            _loop(shell, node)
         case Case():
             _case(shell, node)
         case Function():
@@ -37,7 +35,9 @@ def execute_compound(shell: Shell, node: Node) -> Status:
         case Conditional():
             from pathrule.runtime.shell.programs.conditions import double_brackets
 
-            return double_brackets(shell, node.words)
+            status = double_brackets(shell, node.words)
+            shell.scan.asked = True
+            return status
         case Arithmetic():
             expand_text(shell, [node])
     return None
@@ -63,8 +63,8 @@ def _one_of(shell: Shell, bodies: list[Node]) -> Status:
         return execute(shell, last)
     branches = [shell.fork() for _ in others]
     for branch, body in zip(branches, others, strict=True):
-        perhaps(branch, body, likely=True)
-    perhaps(shell, last, likely=True)
+        perhaps(branch, body, likely=True, tested=True)
+    perhaps(shell, last, likely=True, tested=True)
     for branch in branches:
         forget_differences(shell, branch)
         shell.functions = branch.functions | shell.functions
@@ -83,8 +83,21 @@ def _round(shell: Shell, body: Node) -> bool:
     return True
 
 
+def _loop(shell: Shell, node: For | While) -> None:
+    outer = shell.unlooped
+    try:
+        if isinstance(node, For):
+            _for(shell, node)
+        else:
+            _while(shell, node)
+    finally:
+        shell.unlooped = outer
+
+
 def _for(shell: Shell, node: For) -> None:
     items = expand_words(shell, node.words)
+    if items[1:]:
+        shell.unlooped = dict(shell.variables)
     for item in items[:MAX_ITEMS] + [UNKNOWN] * (len(items) > MAX_ITEMS):
         shell.assign(node.name, item)
         if item == UNKNOWN:
@@ -95,6 +108,7 @@ def _for(shell: Shell, node: For) -> None:
 
 def _while(shell: Shell, node: While) -> None:
     """Go round while that leads somewhere new."""
+    shell.unlooped = dict(shell.variables)
     for _ in range(MAX_ITEMS):
         lines_read, state = shell.scan.lines_read, (dict(shell.variables), shell.arguments)
         status = execute(shell, node.condition)

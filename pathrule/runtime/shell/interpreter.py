@@ -53,18 +53,23 @@ def execute(shell: Shell, node: Node) -> Status:
     return execute_compound(shell, node)
 
 
-def perhaps(shell: Shell, node: Node, *, likely: bool = False) -> Status:
+def perhaps(shell: Shell, node: Node, *, likely: bool = False, tested: bool = False) -> Status:
     """Follow commands that may not run.
 
     What they set is unknown afterwards, unless they are likely: commands mostly succeed, so
-    after `make && cd out` the folder is `out`.
+    after `make && cd out` the folder is `out`. In a loop, a test with an unknown answer may be what
+    picks some items and spares others, so no item is evidence for what is `tested`, or after a `continue`.
     """
     before, first_action = shell.fork(), len(shell.plan.actions)
+    item = shell.forget_item() if tested else {}
     status = None
     try:
         status = execute(shell, node)
-    except Leave:
+        shell.restore({name: item[name] for name in item if shell.variables.get(name) == [UNKNOWN]})
+    except Leave as leave:
         shell.cwd, shell.variables, shell.arguments = before.cwd, before.variables, before.arguments
+        if tested and leave.keyword == "continue":
+            shell.forget_item()
     if any(action.operation in WRITES for action in shell.plan.actions[first_action:]):
         shell.scan.doubt = True
     if not likely:
@@ -89,7 +94,7 @@ def _chain(shell: Shell, chain: Chain) -> Status:
         if operator == ";" or status is wanted:
             status = execute(shell, node)
         elif status is None:
-            outcome = perhaps(shell, node, likely=wanted)
+            outcome = perhaps(shell, node, likely=wanted, tested=shell.scan.asked)
             status = None if outcome is wanted else outcome
     return status
 
@@ -131,6 +136,7 @@ def _simple(shell: Shell, node: Simple) -> Status:
     finally:
         shell.restore(outer)
         shell.exported -= exported
+    shell.last_word = words[-1]
     for assignment, values in declared:
         _assign(shell, assignment, values if status else [UNKNOWN])
     return status

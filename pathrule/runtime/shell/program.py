@@ -27,6 +27,8 @@ class Program:
     style        How flags are told from operands: one of the four constants below.
     subcommands  The first operand may select a row of its own, such as "uv run".
     handler      "module.function" in `programs`, for what the other fields cannot say.
+    only_with    Flags without which the handler is not needed, and so is not loaded.
+    asks         Its status answers a question, as that of `grep` does.
     prints       "module.function" that works out its output from its input, if that is needed.
     """
 
@@ -54,6 +56,8 @@ class Program:
         style: str = ANYWHERE,
         subcommands: bool = False,
         handler: str = "",
+        only_with: str = "",
+        asks: bool = False,
         prints: str = "",
     ) -> None:
         self.operands = operands
@@ -72,6 +76,8 @@ class Program:
         self.style = style
         self.subcommands = subcommands
         self.handler = handler
+        self.only_with = only_with
+        self.asks = asks
         self.prints = prints
 
     def value_flags(self) -> list[str]:

@@ -48,6 +48,7 @@ class Scan:
     swept      Files that were listed without asking for a name, each with the folder that was asked for.
                Searching them is searching that folder.
     pipes      The streams behind the paths that process substitution gives.
+    asked      The latest command was a test, such as `grep` or `[`, whose status is an answer.
     """
 
     def __init__(self, line: str) -> None:
@@ -56,6 +57,7 @@ class Scan:
         self.doubt = False
         self.swept: dict[str, str] = {}
         self.pipes: dict[str, Stream] = {}
+        self.asked = False
         self.lines_read = 0
         self.entries_left = MAX_ENTRIES
         self.matching_left = MAX_MATCHING
@@ -86,6 +88,7 @@ class Shell:
     variables  Each is a list, of one element unless it is an array. An empty list is unset.
     arguments  `$0`, `$1` and so on. One that is UNKNOWN may stand for any number.
     shadowed   The outer values of the running function's local variables.
+    unlooped   In a loop over several items, the variables as they were before it.
     """
 
     def __init__(self, plan: Plan, cwd: str, scan: Scan) -> None:
@@ -100,6 +103,8 @@ class Shell:
         self.options: set[str] = set()
         self.folders: list[str] = []
         self.streams: dict[int, Stream] = {}
+        self.unlooped: dict[str, list[str]] | None = None
+        self.last_word = UNKNOWN
         self.on_exit = ""
 
     def fork(self) -> Shell:
@@ -111,6 +116,8 @@ class Shell:
         child.options = set(self.options)
         child.folders = self.folders
         child.streams = dict(self.streams)
+        child.unlooped = self.unlooped
+        child.last_word = self.last_word
         self.scan.spend(0, len(self.variables) + len(self.functions))
         return child
 
@@ -128,12 +135,22 @@ class Shell:
             return self.variables[name]
         if name == "PWD":
             return [self.cwd or UNKNOWN]
+        if name == "_":
+            return [self.last_word]
         if name == "HOME":
             return [os.path.expanduser("~")]
         return [" \t\n"] if name == "IFS" else None
 
     def assign(self, name: str, *values: str) -> None:
         self.variables[name] = list(values) if sum(map(len, values)) <= MAX_CHARACTERS else [UNKNOWN]
+
+    def forget_item(self) -> dict[str, list[str]]:
+        """Make unknown what the loop around this point has set, and return what that was."""
+        if (outer := self.unlooped) is None:
+            return {}
+        item = {name: values for name, values in self.variables.items() if values != outer.get(name)}
+        self.variables.update({name: [UNKNOWN] for name in item})
+        return item
 
     def restore(self, saved: dict[str, list[str] | None]) -> None:
         for name, values in saved.items():

@@ -48,6 +48,10 @@ class Wildcard:
         return any(_matches(tokens, text) for tokens in self._choices) != self._negated
 
 
+def any_matches(wildcards: list[Wildcard], text: str) -> bool:
+    return any(wildcard.matches(text) for wildcard in wildcards)
+
+
 def _tokens(pattern: str) -> list[Token]:
     tokens: list[Token] = []
     at = 0

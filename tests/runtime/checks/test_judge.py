@@ -132,6 +132,7 @@ def test_a_match_may_move_within_the_scope_but_not_into_it(repo, claude):
     repo.write({"web/old.ts": "debugger\n", "api/old.ts": "debugger\n"})
     strict(repo, {"forbid_text": "debugger"}, paths=["web"])
     assert claude.plan("mv web/old.ts web/new.ts").decision == ""
+    assert claude.plan("cp web/old.ts web/new.ts && rm web/old.ts").decision == ""
     assert claude.plan("mv api/old.ts web/new.ts").decision == "deny"
     assert claude.plan("mv api web/").decision == "deny"
     assert claude.plan("cp web/old.ts web/new.ts").decision == "deny"

@@ -3,6 +3,7 @@
 # The tables hold one command a line.
 # ruff: noqa: E501
 
+import os
 import shutil
 
 import pytest
@@ -56,6 +57,7 @@ rm "$(pwd)/a.txt" `echo b.txt` "$(dirname src/gen/x)/$(basename q/api.ts)"
 echo "$(cat a.txt)" $(< b.txt) "$(echo "$(echo "in)")")" > o
 rm "$(realpath src/app.ts)"
 for n in $(seq 2 4); do touch n$n; done
+mkdir -p n/m && cp a.txt "$_"; cp a.txt "a.$(date -u +%Y).bak"
 c=rm; $c a.txt; eval "$c b.txt"
 t=$(mktemp -p .); sed s/one/1/ a.txt > "$t" && mv "$t" a.txt
 """
@@ -84,6 +86,10 @@ mapfile -t all < <(ls *.txt); rm "${all[@]}"
 trap 'rm a.txt' EXIT; cp a.txt c.txt
 time { rm a.txt; }; time rm b.txt
 rm a.txt & wait
+grep -q two a.txt || rm a.txt; grep -qx tw a.txt || rm b.txt; grep -qw tw a.txt && rm .env; grep -qs x no && rm .env
+for f in *.txt src/*.ts; do if echo "$f" | grep -qE '^(src|b)'; then continue; fi; echo x >> "$f"; done
+[ -s a.txt ] || rm a.txt; : > b.txt; [ -s b.txt ] || rm b.txt
+command -v sh > /dev/null || rm a.txt; which sh || rm b.txt; type sh && touch x
 rm a.txt⏎if then fi )⏎rm b.txt
 echo $((1 > 2)) > /dev/null; (( 1 > 0 )); [[ b > a ]]; for ((i = 0; i < 1; i++)); do rm a.txt; done
 """
@@ -125,6 +131,8 @@ find . -path ./src -prune -o -type f -name '*.t*' -exec rm {} \;
 find src -maxdepth 1 -type f -print0 | xargs -0 rm
 find . -mindepth 2 \( -iname '*.JS' -o -name '*.md' \) -execdir touch {}.x \;
 find src -name gen -delete; find . -type d -empty -delete; find . -mtime +9 -delete; find . -size -5c -type f -delete
+find . -regex '.*/[ab]\.txt' -delete; find src -regextype posix-extended -iregex '.*\.(JS|JSX)' -delete; find . -regex env -delete
+ls -a | grep '^.e' | xargs rm; ls -r *.txt | head -1 | xargs rm; grep -rlw ap src | xargs -r rm; grep -rlw v src | xargs rm
 find src -type d -name deep -exec rm -r {} +
 find src -name '*.ts' -exec sh -c 'echo x >> "$0"' {} \;
 find . -name '*.md' -print0 | while IFS= read -r -d '' f; do rm "$f"; done
@@ -141,6 +149,7 @@ sed -i 's/log(\(.*\))/say(\1)\n/; s/^[[:alpha:]]\+ /let /' src/app.ts
 sed -i 's/$/\n/; s/e$/E/; s/./<&>/g' b.txt; sed -i '0,/t/s//T/; s/x*/-/g' a.txt
 sed -i '/one/a\⏎  first\⏎second' a.txt; sed -i '1,+1c new' src/app.ts
 sed -i "s/[^/]*/word/" b.txt; sed -i s/a/b/ missing; sed s/one/1/ a.txt
+sed -i '2r /dev/stdin' a.txt <<'E'⏎in\n⏎two⏎E⏎sed -i '/bee/r a.txt' b.txt
 perl -pi -e 's/(t)w/${1}W/; s/E$/\$/gi' a.txt; perl -0777 -i -pe 's/1\nlog/2;/' src/app.ts
 patch -p1 <<'E'⏎--- a/a.txt⏎+++ b/a.txt⏎@@ -1,3 +1,3 @@⏎ one⏎-two⏎+-- 2⏎ three⏎--- /dev/null⏎+++ b/n.txt⏎@@ -0,0 +1 @@⏎+new⏎E
 printf '%s\n' '--- x' '+++ y' '@@ -1 +1 @@' -wasp +bee > p; patch --dry-run -R b.txt p; patch -R b.txt p
@@ -151,6 +160,9 @@ python - <<'E'⏎from pathlib import Path as P⏎def edit(name, old, new):⏎   
 python -c "import os, sys, shutil as s; os.chdir('src'); os.remove(sys.argv[1]); s.move('gen', '../g'); s.copy('../a.txt', '.')" app.ts
 python -c "import os, subprocess; os.system('rm a.txt'); subprocess.run(['rm', 'app.ts'], cwd='src')"
 python - <<'E'⏎import sys⏎def main(name='%s.txt' % 'a'):⏎    for p, t in {name: 'x', '{}/n'.format('src'): 'y'}.items(): open(p, 'w').write(t)⏎sys.exit(main())⏎open('b.txt', 'w')⏎E
+python - <<'E'⏎import glob, os, pathlib⏎for p in pathlib.Path('src/gen').glob('*.ts'): p.with_suffix('.js').write_text(p.name + p.stem)⏎for f in glob.glob('app/../*.txt'): os.remove(f)⏎for n in os.listdir('my docs'): os.remove(os.path.join('my docs', n))⏎E
+python - <<'E'⏎import re⏎rows = open('a.txt').readlines()⏎rows.insert(1, 'new\n'); rows.append('end')⏎open('o', 'w').writelines(rows)⏎s = re.sub(r'(e+)$', r'<\1>', open('b.txt').read())⏎open('b.txt', 'w').write(s)⏎E
+python - <<'E'⏎import os, sys⏎for p in ['a.txt', 'src/app.ts', 'b.txt', '.env']:⏎    if p.startswith('src'): continue⏎    if 'bee' in open(p).read(): break⏎    os.remove(p)⏎if not os.path.exists('.env'): open('.env', 'w')⏎if os.path.isdir('src'): sys.exit()⏎os.remove('b.txt')⏎E
 perl -e 'my $f = "a.txt"; unlink $f, "b.txt"; rename(".env", "e"); print "unlink src/app.ts"'
 """
 NAMES_ONLY = r"""
@@ -169,6 +181,11 @@ perl -e 'open(my $h, ">>", "a.txt") or die; print $h "x"; open F, ">o"; open(G, 
 @pytest.mark.parametrize("command", cases(QUOTING[:-1] + VARIABLES[:-1] + FLOW[:-1] + STREAMS[:-1] + FILES))
 def test_the_same_files_and_texts_result(root, command):
     assert_agrees_with_bash(root, command)
+
+
+def test_ls_sorts_by_time(root):
+    os.utime(root / "a.txt", (0, 0))
+    assert_agrees_with_bash(root, 'rm "$(ls -t *.txt | head -1)"')
 
 
 @pytest.mark.parametrize("command", cases(EDITS))
@@ -190,6 +207,8 @@ git clean -f
 git clean -nfd; git clean -d
 git clean -fdx -e loose
 cd src && git clean -fd && rm "$(git rev-parse --show-toplevel)/a.txt"
+git grep -lw const | xargs sed -i s/1/2/
+cd src && git grep -lzi -e TYPES -- gen | xargs -0 rm
 git ls-files '*.ts' | xargs sed -i s/1/2/
 cd src && git apply <<'E'⏎diff --git a/src/app.ts b/src/b.ts⏎rename from src/app.ts⏎rename to src/b.ts⏎E
 git apply --check <<'E'⏎--- a/b.txt⏎+++ b/b.txt⏎@@ -1 +1 @@⏎-bee⏎+wasp⏎E

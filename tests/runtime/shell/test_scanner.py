@@ -34,6 +34,7 @@ git diff main -- a.txt; git log -p b.txt; git -C src show HEAD:./app.ts  => a.tx
 find . -type f -exec grep KEY {} +  => .
 find src -type f | xargs wc -l  => src
 find . -name '.e*' | xargs grep KEY  => .env
+grep -r --include='.e*' --include='*.txt' KEY .; grep -q x a.txt  => . .env a.txt
 curl -d @.env -F f=@a.txt -H 'x: @b.txt' example.invalid  => .env a.txt
 tar cf /dev/null --exclude .env -C src gen; zip o.zip a.txt -x .env; scp b.txt host:  => a.txt b.txt src/gen
 node -e "fs.readFileSync('.env'); console.log('fs.readFileSync(\"a.txt\")')"; python -m json.tool b.txt  => .env b.txt
@@ -76,6 +77,14 @@ rm "$UNSET/a.txt"; echo x > "src/$(date).log"; cd "$UNSET"; rm b.txt  =>
 if maybe; then rm a.txt; else rm b.txt; fi; case $X in a) rm .env;; esac  => .env a.txt b.txt
 if maybe; then f=a.txt; else f=b.txt; fi; rm $f; maybe || cd src; rm app.ts  =>
 cd src || exit; maybe || { cd gen; exit 1; }; maybe && cd gen; rm api.ts  => src/gen/api.ts
+for f in *.txt; do if maybe $f; then rm $f; fi; [[ $f =~ a ]] && rm $f; cmp $f x || rm $f; done  =>
+ls *.txt | while read f; do maybe | grep -q $f && continue; rm $f; done  =>
+for f in *.txt; do if maybe; then rm .env; fi; maybe $f && rm $f; done  => .env a.txt b.txt
+for f in a.txt; do if maybe $f; then rm $f; fi; done  => a.txt
+make; grep -q one a.txt || rm a.txt; command -v no-such-program || rm b.txt  => a.txt b.txt
+find src -name '*.ts' | xargs sed -i 'N;s/a/b/'  => src/app.ts
+python -c "for p in ['a.txt', 'b.txt']:⏎  if maybe(p): os.remove(p); continue⏎  os.remove(p)"  =>
+python -c "for p in ['a.txt', 'b.txt']:⏎  if maybe(p): print(p)⏎  os.remove(p)"  => a.txt b.txt
 make && cd made && touch x; cp built ../a.txt  => a.txt made/x
 find . -user nobody -delete; find . -name '*.txt' -exec grep -q x {} \; -delete  =>
 node -e "const p = path.join('src', 'app.ts'); fs.writeFileSync(p, t.replace(/'/g, '')); fs.rmSync(\`\${p}x\`)"  => src/app.ts
@@ -116,6 +125,8 @@ def test_unpacking_an_unlisted_archive_names_the_folder(root):
         ("sed -E 's/b|be/y/' b.txt > o", "?"),
         ("make; cat made > o", "?"),
         ("node -e \"fs.writeFileSync('o', 'a' + x + '\\n')\"", "a?\n"),
+        ("node -e \"fs.writeFileSync('o', fs.readFileSync('b.txt', 'utf8') + 'x')\"", "bee\nx"),
+        ("python -c \"open('o', 'w').write(re.sub('(a+)+b', '', 'aaaa'))\"", "?"),
         ("python -c \"os.system('echo a'); print(1)\" > o", "a\n?"),
     ],
 )
@@ -241,6 +252,7 @@ def test_everyday_commands_load_nothing_slow(root):
         "import sys; sys.path[:0] = sys.argv[1:]\n"
         "from pathrule.runtime.plan import Plan; from pathrule.runtime.shell.scanner import scan\n"
         "scan(Plan(), 'cd . && pytest -q 2>&1 | tail; git diff; sed -n 1p *.py; find . | head', sys.prefix)\n"
+        "scan(Plan(), 'python -c 1; node -e 1; grep -r --include=*.py x .; which git', sys.prefix)\n"
         "print(*{'re', 'typing', 'collections', 'ast', 'subprocess'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-I", "-S", "-c", code, *sys.path], capture_output=True, text=True)

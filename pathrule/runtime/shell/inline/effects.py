@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.shell.programs import copies
+from pathrule.runtime.shell.limits import MAX_CHARACTERS
 from pathrule.runtime.shell.programs.shells import run_text
 from pathrule.runtime.shell.streams import open_to_write
 
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 def by_name(groups: dict[str, str]) -> dict[str, str]:
     """From each effect's function names to each function's effect."""
     return {name: effect for effect, names in groups.items() for name in names.split()}
+
+
+def content(call: Call, word: str) -> str:
+    path = call.path(word)
+    if not (path and call.plan.exists(path)):
+        return UNKNOWN
+    text = call.plan.text(path)()
+    return text if len(text) <= MAX_CHARACTERS else UNKNOWN
 
 
 def open_file(call: Call, word: str, mode: str) -> Stream | None:
@@ -57,11 +65,8 @@ def perform(call: Call, effect: str, first: str, second: str) -> None:
 
 
 def _transfer(call: Call, effect: str, source: str, target: str) -> None:
-    origin, path = call.path(source), call.path(target)
-    if (
-        path
-        and call.plan.is_folder(path)
-        and (effect == "move" or not (origin and call.plan.is_folder(origin)))
-    ):
+    from pathrule.runtime.shell.programs import copies
+
+    if call.is_folder(target) and (effect == "move" or not call.is_folder(source)):
         target += "/" + source.rstrip("/").rpartition("/")[2]
     (copies.copy if effect == "copy" else copies.move)(call, source, target)

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-import ast
-import posixpath
+import _ast as ast  # The public module takes 4 ms to load, and adds nothing that is needed here.
 import warnings
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.shell.inline.python_library import Library, Name, Path, as_text, fill
+from pathrule.runtime.shell.inline.python_library import Library
+from pathrule.runtime.shell.inline.python_values import (
+    Name,
+    Path,
+    after_method,
+    as_text,
+    combine,
+    compare,
+    constant,
+    is_known,
+)
 from pathrule.runtime.shell.limits import MAX_ITEMS
 
 TYPE_CHECKING = False
@@ -21,36 +30,44 @@ def follow_python(call: Call, code: str, arguments: list[str]) -> None:
     call.shell.scan.spend(0, len(code))
     try:
         with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(code)
+            module = compile(code, "inline", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError, MemoryError):
         return
+    assert isinstance(module, ast.Module)
     _Python(call, arguments).block(module.body)
 
 
 class _Python:
+    """Blocks and statements return how they leave, if they do: "continue", "break", "return" or "exit"."""
+
     def __init__(self, call: Call, arguments: list[str]) -> None:
         self.scan = call.shell.scan
         self.library = Library(call)
         self.argv: list[object] = [UNKNOWN, *arguments]
         self.variables: dict[str, object] = {"__name__": "__main__"}
         self.depth = 0
+        self.unlooped: dict[str, object] | None = None
+        """In a loop over several items, the variables as they were before it."""
 
-    def block(self, statements: list[ast.stmt]) -> None:
-        for statement in statements:
-            self.statement(statement)
-            if _leaves(statement):
-                break
+    def block(self, statements: list[ast.stmt]) -> str:
+        return next(filter(None, map(self.statement, statements)), "")
 
-    def perhaps(self, statements: list[ast.stmt]) -> None:
-        """Follow statements that may run any number of times. What they set is unknown afterwards."""
-        before = dict(self.variables)
+    def perhaps(self, statements: list[ast.stmt], *, tested: bool = False) -> None:
+        """Follow statements that may run any number of times. What they set is unknown afterwards.
+
+        As in the shell, a loop's item is no evidence for what is `tested`, or after a `continue`.
+        """
+        before, outer = dict(self.variables), self.unlooped
         self.scan.spend(0, len(before))
-        self.block(statements)
+        item = [name for name in before if tested and outer and before[name] is not outer.get(name)]
+        self.variables.update(dict.fromkeys(item, UNKNOWN))
+        if self.block(statements) != "continue":
+            self.variables.update({name: before[name] for name in item if self.variables[name] is UNKNOWN})
         for name, value in before.items():
             if self.variables[name] is not value:
                 self.variables[name] = UNKNOWN
 
-    def statement(self, node: ast.stmt) -> None:
+    def statement(self, node: ast.stmt) -> str:
         match node:
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
@@ -61,11 +78,11 @@ class _Python:
             case ast.With():
                 for item in node.items:
                     self.bind(item.optional_vars, self.value(item.context_expr))
-                self.block(node.body)
+                return self.block(node.body)
             case ast.For():
-                self._for(node)
+                return self._for(node)
             case ast.If() | ast.While():
-                self._branch(node)
+                return self._branch(node)
             case ast.Try():
                 self.block(node.body + node.orelse)
                 for handler in node.handlers:
@@ -73,6 +90,7 @@ class _Python:
                 self.block(node.finalbody)
             case ast.Expr() | ast.Return() | ast.Assert():
                 self._parts(node)
+        return _way_out(node)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -82,29 +100,33 @@ class _Python:
     def _assignment(self, node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> None:
         value = self.value(node.value)
         if isinstance(node, ast.AugAssign):
-            value = _combine(self.value(node.target), node.op, value)
+            value = combine(self.value(node.target), node.op, value)
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             self.bind(target, value)
 
-    def _for(self, node: ast.For) -> None:
+    def _for(self, node: ast.For) -> str:
         items = self.value(node.iter)
-        # With a test inside, some items may be passed over, so none is evidence.
-        selects = any(isinstance(inner, ast.Continue | ast.Break) for inner in ast.walk(node))
-        if isinstance(items, list) and len(items) <= MAX_ITEMS and not selects:
-            for item in items:
-                self.bind(node.target, item)
-                self.block(node.body)
-        else:
+        if not isinstance(items, list) or len(items) > MAX_ITEMS:
             self.bind(node.target, UNKNOWN)
             self.perhaps(node.body)
+            return ""
+        outer, way_out = self.unlooped, ""
+        if items[1:]:
+            self.unlooped = dict(self.variables)
+        for item in items:
+            self.bind(node.target, item)
+            if (way_out := self.block(node.body)) not in ("", "continue"):
+                break
+        self.unlooped = outer
+        return way_out if way_out in ("return", "exit") else ""
 
-    def _branch(self, node: ast.If | ast.While) -> None:
+    def _branch(self, node: ast.If | ast.While) -> str:
         test = self.value(node.test)
-        if isinstance(test, int) and isinstance(node, ast.If):
-            self.block(node.body if test else node.orelse)
-        else:
-            self.perhaps(node.body)
-            self.perhaps(node.orelse)
+        if is_known(test) and isinstance(node, ast.If):
+            return self.block(node.body if test else node.orelse)
+        self.perhaps(node.body, tested=True)
+        self.perhaps(node.orelse, tested=True)
+        return ""
 
     def bind(self, target: ast.expr | None, value: object) -> None:
         match target:
@@ -124,8 +146,8 @@ class _Python:
 
     def _evaluate(self, node: ast.expr | None) -> object:
         match node:
-            case ast.Constant(value=constant):
-                return _constant(constant)
+            case ast.Constant():
+                return constant(node.value)
             case ast.Name():
                 return self.variables.get(node.id, Name(node.id))
             case ast.JoinedStr():
@@ -135,9 +157,12 @@ class _Python:
             case ast.List() | ast.Tuple() | ast.Dict():
                 return self._collection(node)
             case ast.BinOp():
-                return _combine(self.value(node.left), node.op, self.value(node.right))
+                return combine(self.value(node.left), node.op, self.value(node.right))
             case ast.Compare(ops=[operator], comparators=[right]):
-                return _compare(self.value(node.left), operator, self.value(right))
+                return compare(self.value(node.left), operator, self.value(right))
+            case ast.UnaryOp(op=ast.Not()):
+                operand = self.value(node.operand)
+                return not operand if is_known(operand) else UNKNOWN
             case ast.Attribute():
                 return self._attribute(self.value(node.value), node.attr)
             case ast.Subscript(slice=ast.Constant(value=int(index))):
@@ -160,18 +185,17 @@ class _Python:
         for generator in getattr(node, "generators", []):
             self.value(generator.iter)
             self.bind(generator.target, UNKNOWN)
-        for child in ast.iter_child_nodes(node):
-            if isinstance(child, ast.expr):
-                self.value(child)
+        for field in vars(node).values():
+            for child in field if isinstance(field, list) else [field]:
+                if isinstance(child, ast.expr):
+                    self.value(child)
         return UNKNOWN
 
     def _attribute(self, owner: object, name: str) -> object:
         if isinstance(owner, Name):
             dotted = f"{owner.dotted}.{name}"
             return self.argv if dotted == "sys.argv" else Name(dotted)
-        if isinstance(owner, Path) and name == "parent" and UNKNOWN not in owner.word:
-            return Path(posixpath.dirname(owner.word) or ".")
-        return UNKNOWN
+        return owner.part(name) if isinstance(owner, Path) else UNKNOWN
 
     def _call(self, node: ast.Call) -> object:
         method = node.func if isinstance(node.func, ast.Attribute) else None
@@ -184,7 +208,7 @@ class _Python:
             if isinstance(owner, dict) and method.attr == "items":
                 return [list(pair) for pair in owner.items()]
             if isinstance(owner, list | dict):
-                self.bind(method.value, UNKNOWN)
+                self.bind(method.value, after_method(owner, method.attr, values))
             return self.library.method(owner, method.attr, values, named)
         if isinstance(owner, ast.FunctionDef) and self.depth < _DEEPEST_CALL:
             self._enter(owner, values, named)
@@ -202,36 +226,13 @@ class _Python:
         self.variables = outer
 
 
-def _leaves(node: ast.stmt) -> bool:
+def _way_out(node: ast.stmt) -> str:
     match node:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="exit") | ast.Name(id="exit" | "quit"))):
-            return True
-    return isinstance(node, ast.Return | ast.Raise | ast.Continue | ast.Break)
-
-
-def _constant(value: object) -> object:
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "replace")
-    return value if isinstance(value, str) or (isinstance(value, int) and value < 2**63) else UNKNOWN
-
-
-def _combine(left: object, operator: ast.operator, right: object) -> object:
-    if isinstance(operator, ast.Div) and (isinstance(left, Path) or isinstance(right, Path)):
-        return Path(left, right)
-    if isinstance(operator, ast.Add) and isinstance(left, str) and isinstance(right, str):
-        return as_text(left + right)
-    if isinstance(operator, ast.Mod) and isinstance(left, str):
-        return fill(left, "%s", right if isinstance(right, list) else [right])
-    return UNKNOWN
-
-
-def _compare(left: object, operator: ast.cmpop, right: object) -> object:
-    if not (isinstance(left, str) and isinstance(right, str)) or UNKNOWN in left + right:
-        return UNKNOWN
-    answers = {
-        ast.Eq: left == right,
-        ast.NotEq: left != right,
-        ast.In: left in right,
-        ast.NotIn: left not in right,
-    }
-    return answers.get(type(operator), UNKNOWN)
+        case (
+            ast.Expr(value=ast.Call(func=ast.Attribute(attr="exit") | ast.Name(id="exit" | "quit")))
+            | ast.Raise()
+        ):
+            return "exit"
+        case ast.Return() | ast.Continue() | ast.Break():
+            return type(node).__name__.lower()
+    return ""

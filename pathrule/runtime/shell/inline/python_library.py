@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import posixpath
-
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.shell.inline.effects import by_name, open_file, perform
-from pathrule.runtime.shell.limits import MAX_CHARACTERS
+from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
+from pathrule.runtime.shell.inline.python_values import File, Name, Path, as_text, is_known, text_method
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from pathrule.runtime.shell.call import Call
-    from pathrule.runtime.shell.streams import Stream
 
 _EFFECTS = by_name(
     {
@@ -29,47 +28,11 @@ _EFFECTS = by_name(
 _PATH_EFFECTS = by_name(
     {"write": "write_text write_bytes", "delete": "unlink", "move": "rename replace", "mkdir": "mkdir"}
 )
+_OS_TESTS = {"os.path.exists": "exists", "os.path.isfile": "is_file", "os.path.isdir": "is_dir"}
 _RUNNERS = ("run", "call", "check_call", "check_output", "Popen")
-_TEXT_METHODS = ("replace", "strip", "lstrip", "rstrip", "lower", "upper", "removeprefix", "removesuffix")
-
-
-class Path:
-    def __init__(self, *parts: object) -> None:
-        self.word = posixpath.join(*map(as_text, parts)) if parts else "."
-
-
-class File:
-    def __init__(self, word: str, stream: Stream | None) -> None:
-        self.word = word
-        self.stream = stream
-
-
-class Name:
-    """A module or a function of the library, by its dotted name."""
-
-    def __init__(self, dotted: str) -> None:
-        self.dotted = dotted
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, Path):
-        return value.word
-    return str(value) if isinstance(value, str | int) and len(str(value)) <= MAX_CHARACTERS else UNKNOWN
-
-
-def fill(template: str, mark: str, values: list[object]) -> str:
-    """Format a text whose placeholders are all this plain mark."""
-    first, *pieces = template.split(mark)
-    if len(pieces) != len(values) or mark[0] in first + "".join(pieces):
-        return UNKNOWN
-    return as_text(
-        first + "".join(as_text(value) + piece for value, piece in zip(values, pieces, strict=True))
-    )
 
 
 class Library:
-    """Values are texts, whole numbers, lists, dicts, or the classes above. Any other is UNKNOWN."""
-
     def __init__(self, call: Call) -> None:
         self.call = call
 
@@ -88,13 +51,22 @@ class Library:
             self.method(file, "write", [text if name == "print" and "sep" not in named else UNKNOWN], {})
         elif name == "fileinput.input":
             perform(self.call, "change" if named.get("inplace") is True else "read", first, "")
-        return self._value(name, values, first)
+        return (
+            self._substituted(values) if name == "re.sub" and not named else self._value(name, values, first)
+        )
 
     def _value(self, name: str, values: list[object], first: str) -> object:
         if name in ("pathlib.Path", "pathlib.PurePath", "Path"):
             return Path(*values)
         if name == "__import__":
             return Name(first)
+        if name in _OS_TESTS:
+            return self._test(first, _OS_TESTS[name])
+        if name == "glob.glob":
+            folder, slash, pattern = first.rpartition("/")
+            return self._matches(folder + slash or ".", pattern, lambda found: folder + slash + found)
+        if name == "os.listdir":
+            return self._matches(first if values else ".", "*", str)
         if name == "os.path.join":
             return Path(*values).word
         if name in ("pathlib.Path.cwd", "os.getcwd"):
@@ -107,32 +79,81 @@ class Library:
         if isinstance(owner, Path):
             return self._path_method(owner, name, values, named)
         if isinstance(owner, File):
-            if owner.stream and name not in ("close", "flush"):
-                text = as_text(values[0]) if name == "write" and values else UNKNOWN
-                owner.stream.write(lambda: text)
-            return self._read(owner.word) if name == "read" and not (values or owner.stream) else UNKNOWN
-        return _text_method(owner, name, values) if isinstance(owner, str) and not named else UNKNOWN
+            return self._file_method(owner, name, values)
+        return text_method(owner, name, values) if isinstance(owner, str) and not named else UNKNOWN
+
+    def _file_method(self, file: File, name: str, values: list[object]) -> object:
+        if file.stream and name not in ("close", "flush"):
+            given = text_method("", "join", values) if name == "writelines" else [*values, UNKNOWN][0]
+            text = as_text(given) if name in ("write", "writelines") else UNKNOWN
+            file.stream.write(lambda: text)
+        if values or file.stream or name not in ("read", "readlines"):
+            return UNKNOWN
+        whole = content(self.call, file.word)
+        return whole if name == "read" else text_method(whole, "splitlines", [True])
 
     def _path_method(self, path: Path, name: str, values: list[object], named: dict[str, object]) -> object:
         if name in _PATH_EFFECTS:
             perform(self.call, _PATH_EFFECTS[name], path.word, as_text(values[0]) if values else UNKNOWN)
         elif name in ("read_text", "read_bytes"):
             self.call.read(path.word)
-            return self._read(path.word)
+            return content(self.call, path.word)
         elif name == "touch":
             self.call.run(["touch", "--", path.word])
         elif name == "open":
             return self._open(path.word, values, named)
+        return self._path_value(path, name, values)
+
+    def _path_value(self, path: Path, name: str, values: list[object]) -> object:
+        first = as_text(values[0]) if values else "*"
+        if name in _OS_TESTS.values():
+            return self._test(path.word, name)
+        if name in ("glob", "iterdir"):
+            return self._matches(path.word, first, lambda found: Path(path, found))
+        if name in ("with_name", "with_suffix"):
+            return Path(
+                path.part("parent"), first if name == "with_name" else as_text(path.part("stem")) + first
+            )
         return Path(path, *values) if name in ("joinpath", "resolve", "absolute") else UNKNOWN
 
-    def _open(self, word: str, values: list[object], named: dict[str, object]) -> File:
-        return File(
-            word, open_file(self.call, word, as_text(values[0] if values else named.get("mode", "r")))
-        )
+    def _test(self, word: str, question: str) -> object:
+        call = self.call
+        if not (call.shell.sure and call.path(word)):
+            return UNKNOWN
+        exists, is_folder = call.exists(word), call.is_folder(word)
+        return {"exists": exists, "is_dir": is_folder, "is_file": exists and not is_folder}[question]
 
-    def _read(self, word: str) -> str:
-        path = self.call.path(word)
-        return as_text(self.call.plan.text(path)()) if path and self.call.plan.exists(path) else UNKNOWN
+    def _matches(self, folder: str, pattern: str, spell: Callable[[str], object]) -> object:
+        """The names in one folder. What a deeper search sweeps up is left to gate 2."""
+        from pathrule.runtime.shell.wildcards import glob
+
+        call = self.call
+        if "/" in pattern or "**" in pattern or not (call.shell.sure and call.is_folder(folder)):
+            return UNKNOWN
+        return [spell(name) for name in glob(call.shell, pattern, call.path(folder))]
+
+    def _substituted(self, values: list[object]) -> object:
+        """What `re.sub` returns."""
+        import re
+
+        from pathrule.runtime.shell.programs.regex import PERL, Regex, Unsure
+
+        if len(values) != 3 or not all(isinstance(value, str) and is_known(value) for value in values):
+            return UNKNOWN
+        pattern, replacement, text = map(str, values)
+        pieces, at = [], 0
+        try:
+            for match in Regex(self.call.shell.scan, pattern, PERL).finds(text):
+                pieces += [text[at : match.start()], match.expand(replacement)]
+                self.call.shell.scan.spend(0.01, len(pieces[-1]))
+                at = match.end()
+        except (Unsure, re.error, IndexError):
+            return UNKNOWN
+        return as_text("".join(pieces) + text[at:])
+
+    def _open(self, word: str, values: list[object], named: dict[str, object]) -> File:
+        mode = as_text(values[0] if values else named.get("mode", "r"))
+        return File(word, open_file(self.call, word, mode))
 
     def _run(self, command: object, named: dict[str, object]) -> None:
         outer = self.call.cwd
@@ -143,20 +164,3 @@ class Library:
         elif named.get("shell") is True:
             perform(self.call, "shell", as_text(command), "")
         self.call.cwd = outer
-
-
-def _text_method(text: str, name: str, values: list[object]) -> object:
-    if name in ("encode", "decode"):
-        return text
-    if name == "format":
-        return fill(text, "{}", values)
-    if name == "join" and values and isinstance(values[0], list) and len(text) < 100:
-        return as_text(text.join(map(as_text, values[0])))
-    if UNKNOWN in text or UNKNOWN in values[:1] or name not in (*_TEXT_METHODS, "split"):
-        return UNKNOWN
-    try:
-        if name == "replace" and text.count(as_text(values[0])) * len(as_text(values[1])) > MAX_CHARACTERS:
-            return UNKNOWN
-        return getattr(text, name)(*values)
-    except (TypeError, ValueError, IndexError, OverflowError):
-        return UNKNOWN

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.escapes import unescape
-from pathrule.runtime.shell.inline.effects import by_name, open_file, perform
+from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.runtime.shell.limits import MAX_NESTING
 
 TYPE_CHECKING = False
@@ -68,6 +66,11 @@ _LONGEST_EXPRESSION = 200
 
 
 def follow_script(call: Call, language: str, code: str) -> None:
+    names = by_name(_FUNCTIONS[language])
+    if not any(name in code for name in names) and (language == "javascript" or "`" not in code):
+        return
+    import re
+
     call.shell.scan.spend(0, len(code) * 4)
     comment = r"//[^\n]*|/\*.*?(?:\*/|$)" if language == "javascript" else r"(?<!\$)#[^\n]*"
     tokens = [token.strip(" ") for token in re.findall(f"{comment}|({_TOKEN})", code, re.S) if token]
@@ -127,12 +130,13 @@ class _Script:
 
     def _term(self, tokens: list[str], nesting: int) -> str:
         if len(tokens) == 1:
-            return (
-                self._string(tokens[0]) if tokens[0][0] in "'\"`" else self.variables.get(tokens[0], UNKNOWN)
-            )
+            (token,) = tokens
+            return self._string(token) if token[0] in "'\"`" else self.variables.get(token, UNKNOWN)
         text = "".join(tokens)
         if text in ("process.cwd()", "Dir.pwd"):
             return self.call.cwd or UNKNOWN
+        if tokens[:4] == ["fs", ".", "readFileSync", "("] and tokens.count("(") == 1 and tokens[-1] == ")":
+            return content(self.call, "".join(self._values(tokens[4:], nesting + 1)[:1]))
         for prefix in ("path.join(", "path.resolve(", "File.join(", "require('path').join(", "join("):
             if text.startswith(prefix) and text.count("(") - text.count("cwd(") == prefix.count("("):
                 size = next(n for n in range(len(tokens) + 1) if len("".join(tokens[:n])) >= len(prefix))
@@ -140,6 +144,8 @@ class _Script:
         return UNKNOWN
 
     def _string(self, token: str) -> str:
+        import re
+
         quote, text = token[0], token[1:-1]
         if self.language == "javascript":
             mark = r"\$\{([^{}]*)\}" if quote == "`" else None

@@ -7,7 +7,7 @@ import os
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.program import Arguments, Program
-from pathrule.runtime.shell.wildcards import Wildcard
+from pathrule.runtime.shell.wildcards import Wildcard, any_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def unzip(call: Call) -> None:
 
 def _chosen(names: list[str], wanted: list[str]) -> list[str]:
     wildcards = [Wildcard(word.rstrip("/") + below) for word in wanted for below in ("", "/*")]
-    return [name for name in names if not wanted or any(each.matches(name) for each in wildcards)]
+    return [name for name in names if not wanted or any_matches(wildcards, name)]
 
 
 def _members(call: Call, archive: str, *, zipped: bool) -> list[str] | None:
@@ -101,7 +101,7 @@ def _extract(call: Call, folder: str, names: list[str] | None, *, keeps: bool) -
         call.plan.change_within(path)
     for name in filter(None, names or []):
         word = f"{folder}/{name}"
-        if ".." not in name.split("/") and not (keeps and call.plan.exists(call.path(word) or "")):
+        if ".." not in name.split("/") and not (keeps and call.exists(word)):
             call.write(word)
     call.lose_track()
 

@@ -99,4 +99,7 @@ def _file_test(shell: Shell, flag: str, word: str) -> Status:
         return plan.is_link(path)
     if not plan.exists(plan.real_path(path)):
         return False
+    if flag == "-s" and not plan.is_folder(path):
+        text = plan.text(path)()
+        return True if text.strip(UNKNOWN) else None if text else False
     return {"-e": True, "-d": plan.is_folder(path), "-f": not plan.is_folder(path)}.get(flag)

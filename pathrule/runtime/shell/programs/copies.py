@@ -29,7 +29,7 @@ def _pairs(call: Call, words: list[str]) -> list[tuple[str, str]]:
         is_folder = path is not None and call.plan.is_folder(path)
         if path and call.name == "ln" and call.args.has("-n -h --no-dereference") and call.plan.is_link(path):
             is_folder = False
-        into = is_folder or len(sources) > 1 or (folder.endswith("/") and not _is_folder(call, sources[0]))
+        into = is_folder or len(sources) > 1 or (folder.endswith("/") and not call.is_folder(sources[0]))
         if not into or call.args.has("-T --no-target-directory"):
             return [(sources[0], folder)]
     keeps_parents = call.args.has("--parents")
@@ -40,17 +40,11 @@ def _last_name(word: str) -> str:
     return os.path.basename(word.rstrip("/"))
 
 
-def _is_folder(call: Call, word: str) -> bool:
-    return bool((path := call.path(word)) and call.plan.is_folder(path))
-
-
 def _is_kept(call: Call, word: str) -> bool:
     """Whether a flag spares the file that is already at the destination."""
     spares = call.args.has("--no-clobber --ignore-existing") or call.args.value("--update") == "none"
     spares = spares or (call.name in ("cp", "mv") and call.args.has("-n"))
-    return bool(
-        spares and (path := call.path(word)) and call.plan.exists(path) and not _is_folder(call, word)
-    )
+    return spares and call.exists(word) and not call.is_folder(word)
 
 
 def cp(call: Call) -> None:
@@ -58,7 +52,7 @@ def cp(call: Call) -> None:
         _link_all(call, symbolic=True)
         return
     for source, target in _pairs(call, call.args.operands):
-        if call.args.has("-r -R -a --recursive --archive") or not _is_folder(call, source):
+        if call.args.has("-r -R -a --recursive --archive") or not call.is_folder(source):
             copy(call, source, target)
 
 
@@ -111,7 +105,7 @@ def _arrive_unseen(call: Call, target: str) -> None:
     """The source is not there now. An earlier command may have made it."""
     if call.shell.sure:
         call.look(target)
-    elif "*" in target or _is_folder(call, target):
+    elif "*" in target or call.is_folder(target):
         call.lose_track()
     else:
         call.write(target)
@@ -177,7 +171,7 @@ def rename(call: Call) -> None:
 
 
 def rsync(call: Call) -> None:
-    from pathrule.runtime.shell.wildcards import Wildcard
+    from pathrule.runtime.shell.wildcards import Wildcard, any_matches
 
     args = call.args
     *sources, target = args.operands or [""]
@@ -188,7 +182,7 @@ def rsync(call: Call) -> None:
         call.lose_track()
         return
     wildcards = [Wildcard(pattern) for pattern in patterns]
-    skips = (lambda name: any(each.matches(name) for each in wildcards)) if wildcards else None
+    skips = (lambda name: any_matches(wildcards, name)) if wildcards else None
     for source in sources:
         if _is_remote(target):
             call.read(source)
@@ -201,7 +195,7 @@ def _is_remote(word: str) -> bool:
 
 
 def _synchronise(call: Call, source: str, target: str, skips: Callable[[str], bool] | None) -> None:
-    is_folder = _is_folder(call, source)
+    is_folder = call.is_folder(source)
     if _is_remote(source):
         call.look(target)
         call.lose_track()
@@ -210,7 +204,7 @@ def _synchronise(call: Call, source: str, target: str, skips: Callable[[str], bo
         return
     contents = is_folder and source.endswith("/") and call.name == "rsync"
     makes_folder = target.endswith("/") or (is_folder and call.name == "rsync")
-    if not contents and (makes_folder or _is_folder(call, target)):
+    if not contents and (makes_folder or call.is_folder(target)):
         target = f"{target}/{_last_name(source)}"
     origin, path = call.path(source), call.path(target)
     if origin and path and is_folder and any(flag.startswith("--del") for flag, _ in call.args.options):

@@ -40,6 +40,5 @@ def wget(call: Call) -> None:
         return
     for url in call.args.operands:
         word = _within(call.args.value("-P --directory-prefix"), _remote_name(url) or "index.html")
-        path = call.path(word)
-        numbered = path and call.plan.exists(path) and not call.args.has("-N -c --continue --timestamping")
+        numbered = call.exists(word) and not call.args.has("-N -c --continue --timestamping")
         call.write(f"{word}.1" if numbered else word)

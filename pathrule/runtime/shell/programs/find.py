@@ -28,7 +28,18 @@ _PRINTERS = {
     "-fls": 1,
     "-fprintf": 2,
 }
-_OPTIONS = ("-true", "-depth", "-d", "-xdev", "-mount", "-follow", "-noleaf", "-daystart", "-nowarn")
+_OPTIONS = (
+    "-true",
+    "-depth",
+    "-d",
+    "-xdev",
+    "-mount",
+    "-follow",
+    "-noleaf",
+    "-daystart",
+    "-nowarn",
+    "-regextype",
+)
 _BARE_TESTS = ("-empty", "-readable", "-writable", "-executable", "-nouser", "-nogroup", "-false", "-quit")
 _TEST_COST = 100
 """One word of the expression on one entry, in the units of the scan's allowance for matching."""
@@ -105,6 +116,8 @@ class _Find:
             return self._prune
         if flag in self._depths:
             self._depths[flag] = whole_number(self._next()) or 0
+        elif flag == "-regextype":
+            self._next()
         if flag in self._depths or flag in _OPTIONS:
             return lambda _: True
         self._asks_for_names |= flag in NAME_TESTS

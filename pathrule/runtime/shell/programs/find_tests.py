@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Test = Callable[[Found], Status]
 
-NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename")
+NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename", "-regex", "-iregex")
 _KINDS = {FILE: "f", FOLDER: "d", LINK: "l"}
 _SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 2**10, "M": 2**20, "G": 2**30}
 
@@ -29,6 +29,8 @@ _SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 2**10, "M": 2**20, "G": 2**30}
 def make_test(call: Call, flag: str, value: str) -> Test:
     if UNKNOWN in value:
         return lambda _: None
+    if flag in ("-regex", "-iregex"):
+        return _regex_test(call, flag, value)
     if flag in NAME_TESTS:
         return _name_test(call, flag, value)
     if flag == "-type":
@@ -45,6 +47,27 @@ def _name_test(call: Call, flag: str, pattern: str) -> Test:
         text = found.word if whole else found.name
         call.shell.scan.matching_left -= len(text) * len(pattern)
         return wildcard.matches(fold(text)) if wildcard.understood else None
+
+    return test
+
+
+def _regex_test(call: Call, flag: str, pattern: str) -> Test:
+    from pathrule.runtime.shell.programs.regex import BASIC, EXTENDED, WHOLE_LINE, Regex, Unsure
+
+    is_extended = not {"-E", "posix-extended", "posix-egrep", "egrep"}.isdisjoint(call.words)
+    try:
+        if not is_extended and any(sign in pattern for sign in "+?{"):
+            raise Unsure  # GNU's and BSD's default dialects differ in these.
+        dialect = EXTENDED if is_extended else BASIC
+        regex = Regex(call.shell.scan, pattern, dialect, "i" * (flag == "-iregex"), WHOLE_LINE)
+    except Unsure:
+        return lambda _: None
+
+    def test(found: Found) -> Status:
+        try:
+            return bool(regex.finds(found.word))
+        except Unsure:
+            return None
 
     return test
 

@@ -59,17 +59,28 @@ def pwd(call: Call) -> None:
 
 
 def ls(call: Call) -> None:
-    words = call.args.operands or ["."]
+    args, words = call.args, call.args.operands or ["."]
     for word in words:
         call.look(word)
-    paths = [path for word in words if (path := call.path(word))]
-    if len(paths) < len(words) or not call.args.only("-1 -d -A") or not call.shell.sure:
-        return
-    if call.args.has("-d") or not any(map(call.plan.is_folder, paths)):
-        names = [word for word, path in zip(words, paths, strict=True) if call.plan.exists(path)]
-    elif len(paths) == 1:
-        listing = call.shell.listing(paths[0])
-        names = [UNKNOWN] if listing is None else [n for n in listing if call.args.has("-A") or n[0] != "."]
-    else:
-        return
-    call.print("".join(f"{name}\n" for name in sorted(names)))
+    if args.only("-1 -d -a -A -r -t") and call.shell.sure and (paths := _listed(call, words)) is not None:
+        names = sorted(paths)
+        if args.has("-t"):
+            if not (call.plan.read_only and all(map(os.path.exists, paths.values()))):
+                return
+            names.sort(key=lambda name: -os.lstat(paths[name]).st_mtime_ns)
+        call.print("".join(f"{name}\n" for name in (names[::-1] if args.has("-r") else names)))
+
+
+def _listed(call: Call, words: list[str]) -> dict[str, str] | None:
+    """The path of each name that `ls` prints, or None if there is no telling."""
+    paths = {word: path for word in words if (path := call.path(word))}
+    if len(paths) < len(words):
+        return None
+    if call.args.has("-d") or not any(map(call.is_folder, words)):
+        return {word: path for word, path in paths.items() if call.plan.exists(path)}
+    folder = paths[words[0]]
+    if words[1:] or (listing := call.shell.listing(folder)) is None:
+        return None
+    names = [*listing, ".", ".."] if call.args.has("-a") else listing
+    hidden = call.args.has("-a -A")
+    return {name: os.path.join(folder, name) for name in names if hidden or name[0] != "."}

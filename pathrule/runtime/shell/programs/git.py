@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from pathrule.runtime.actions import RUN, UNKNOWN, WRITES
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.overlay import derived
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
 
 _SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
 _INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "checkout", "switch", "init"}
+_GREP_FLAGS = "-l --files-with-matches --name-only -z -e -E -F -P -i -w -I"
 _SECONDS_TO_ASK = 1
 
 
@@ -26,8 +25,7 @@ def history(call: Call) -> None:
     )
     note = call.read if shows else call.look
     for position, word in enumerate(args.operands):
-        path = call.path(word)
-        if (args.dashes is not None and position >= args.dashes) or (path and call.plan.exists(path)):
+        if (args.dashes is not None and position >= args.dashes) or call.exists(word):
             note(word)
         elif name := word.partition(":")[2].removeprefix("0:"):
             note(name if name.startswith(("./", "../")) else f"{top_folder(call)}/{name}")
@@ -51,13 +49,24 @@ def ls_files(call: Call) -> None:
         return
 
     def output() -> str:
-        if (names := _listed(call, [], call.args.operands)) is None:
-            return UNKNOWN
-        if not call.args.operands:
+        names = _listed(call, [], call.args.operands)
+        if names and not call.args.operands:
             call.shell.scan.swept.update(dict.fromkeys(filter(None, map(call.path, names)), call.cwd))
-        return "".join(name + ("\0" if call.args.has("-z") else "\n") for name in names)
+        return _printed(call, names)
 
     call.print(derived(output))
+
+
+def grep(call: Call) -> None:
+    """git itself says which files `git grep -l` names, if something depends on that."""
+    args = call.args
+    call.apply_roles(call.program.operands)
+    if args.only(_GREP_FLAGS) and call.shell.sure and not _has_written(call) and not _index_changed(call):
+        patterns, places = args.values("-e"), args.operands
+        if not patterns:
+            patterns, places = places[:1], places[1:]
+        flags = [flag for flag, _ in args.options if flag != "-e"] + [f"-e{each}" for each in patterns]
+        call.print(derived(lambda: _printed(call, _ask(call, "grep", [*flags, "--", *places]))))
 
 
 def checkout(call: Call) -> None:
@@ -68,12 +77,8 @@ def checkout(call: Call) -> None:
         words = []
     elif words:
         # A lone name such as `docs` may be a branch as well as a folder.
-        path = call.path(words[0])
-        is_path = (
-            path
-            and call.plan.exists(path)
-            and ("/" in words[0] or "." in words[0] or not os.path.isdir(path))
-        )
+        first = words[0]
+        is_path = call.exists(first) and ("/" in first or "." in first or not call.is_folder(first))
         words = words[0 if is_path else 1 :]
     _bring_back(call, words, sources=operands[: len(operands) - len(words)])
 
@@ -87,9 +92,7 @@ def restore(call: Call) -> None:
 
 def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
     """From the index or HEAD, only files with edits change. Gate 2 sees those whose edits are staged."""
-    is_plain = (
-        words and set(sources) <= {"HEAD"} and not any(each.operation in WRITES for each in call.plan.actions)
-    )
+    is_plain = words and set(sources) <= {"HEAD"} and not _has_written(call)
     if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
         for word in words:
             call.look(word)
@@ -98,10 +101,9 @@ def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
         call.lose_track()
         return
     for word in words:
-        path = call.path(word)
         if _is_pattern(call, word):
             call.lose_track()
-        elif path and call.plan.is_folder(path):
+        elif call.is_folder(word):
             call.edit(word)
         else:
             call.write(word)
@@ -109,7 +111,7 @@ def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
 
 def _is_pattern(call: Call, word: str) -> bool:
     is_wild = word.startswith(":") or any(sign in word for sign in "*?[")
-    return is_wild and not call.plan.exists(call.path(word) or "")
+    return is_wild and not call.exists(word)
 
 
 def remove(call: Call) -> None:
@@ -138,6 +140,10 @@ def clean(call: Call) -> None:
     call.lose_track()
 
 
+def _has_written(call: Call) -> bool:
+    return any(action.operation in WRITES for action in call.plan.actions)
+
+
 def _index_changed(call: Call) -> bool:
     commands = (action.commands[0] for action in call.plan.actions if action.operation == RUN)
     return any(
@@ -145,18 +151,27 @@ def _index_changed(call: Call) -> bool:
     )
 
 
+def _printed(call: Call, names: list[str] | None) -> str:
+    end = "\0" if call.args.has("-z") else "\n"
+    return UNKNOWN if names is None else "".join(name + end for name in names)
+
+
 def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | None:
-    """What `git ls-files` answers, or None."""
+    return _ask(call, "ls-files", [*flags, "--", *patterns])
+
+
+def _ask(call: Call, verb: str, words: list[str]) -> list[str] | None:
+    """The files that a git command lists, or None if there is no telling."""
     from pathrule.runtime.git import GitError, git_fields
 
-    scan, words = call.shell.scan, [*flags, "--", *patterns]
+    scan = call.shell.scan
     if not call.cwd or not all(call.shell.path(word) for word in words) or scan.questions_left <= 0:
         return None
     scan.questions_left -= 1
     # No setting of the repository may start a program.
     settings = ("-c", "core.fsmonitor=false")
     try:
-        names = git_fields(call.cwd, *settings, "ls-files", "-z", *words, patience=_SECONDS_TO_ASK)
+        names = git_fields(call.cwd, *settings, verb, "-z", *words, patience=_SECONDS_TO_ASK)
     except GitError:
         return None
     return names[:MAX_ENTRIES] + [UNKNOWN] * (len(names) > MAX_ENTRIES)

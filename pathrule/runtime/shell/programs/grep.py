@@ -1,69 +1,38 @@
-"""The lines or file names that grep prints."""
+"""The flags of grep and ripgrep that change what they read, or ask only for their status."""
 
 from __future__ import annotations
 
 from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FILE, FOLDER
-from pathrule.runtime.shell.programs.filters import lines_of, sole_input, text_of
-from pathrule.runtime.shell.programs.regex import BASIC, EXTENDED, FIXED, Regex, Unsure
-from pathrule.runtime.shell.programs.walk import Walk
-from pathrule.runtime.shell.wildcards import Wildcard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Text
     from pathrule.runtime.shell.call import Call
 
-_MATCHING_FLAGS = "-e -E -F -i -s"
-_LISTING_FLAGS = "-l -r -R -n -I -Z --null --include --exclude --exclude-dir --recursive --files-with-matches"
-_FILE_COST = 20_000
-"""Opening one file, in the units of the scan's allowance for matching."""
 
-
-def grep(call: Call, inputs: list[Text]) -> str:
+def grep(call: Call) -> None:
     args = call.args
-    patterns = args.values("-e") or args.operands[:1]
-    words = args.operands[0 if args.has("-e") else 1 :]
-    fixed, extended = args.has("-F") or call.name == "fgrep", args.has("-E") or call.name == "egrep"
-    dialect = FIXED if fixed else EXTENDED if extended else BASIC
-    try:
-        regexes = [Regex(call.shell.scan, each, dialect, "i" * args.has("-i")) for each in patterns]
-        if args.has("-l --files-with-matches") and args.only(f"{_MATCHING_FLAGS} {_LISTING_FLAGS}"):
-            return _matching_files(call, regexes, words or ["."])
-        text = sole_input(call, inputs, f"{_MATCHING_FLAGS} -v -h")
-        if text is None or "\n" in "".join(patterns):
-            return UNKNOWN
-        return text_of([line for line in lines_of(text) if _any_finds(regexes, line) != args.has("-v")])
-    except Unsure:
-        return UNKNOWN
+    words = args.operands[0 if args.has(call.program.script) else 1 :]
+    if args.has("-q --quiet --silent") and call.shell.sure and not args.has("-r -R --recursive"):
+        from pathrule.runtime.shell.programs.grep_output import selected_lines
+
+        inputs = [call.search(word) for word in words] or [call.stdin()]
+        lines = selected_lines(call, inputs)
+        call.delegate(None if lines is None else bool(lines))
+        return
+    call.apply_roles(call.program.operands)
+    for pattern in args.values("--include"):
+        if not pattern.startswith("*") and UNKNOWN not in pattern:
+            _read_named(call, pattern, words or ["."])
 
 
-def _any_finds(regexes: list[Regex], line: str) -> bool:
-    return any(regex.finds(line) for regex in regexes)
+def _read_named(call: Call, pattern: str, folders: list[str]) -> None:
+    """`--include=.env` asks for that file. To stay quick, it is looked for only in the named folders."""
+    from pathrule.runtime.shell.wildcards import glob
+
+    for folder in filter(None, map(call.path, folders)):
+        for name in glob(call.shell, pattern, folder):
+            call.read(f"{folder}/{name}")
 
 
-def _matching_files(call: Call, regexes: list[Regex], words: list[str]) -> str:
-    scan, walk = call.shell.scan, Walk(call, follows_roots=True)
-    included, excluded, pruned = (
-        [Wildcard(pattern) for pattern in call.args.values(flag)]
-        for flag in ("--include", "--exclude", "--exclude-dir")
-    )
-    names = []
-    for found in (found for word in words for found in walk.below(word)):
-        if found.kind == FOLDER:
-            found.pruned = not call.args.has("-r -R --recursive") or _is_among(pruned, found.name)
-        elif found.kind == FILE and not _is_among(excluded, found.name):
-            if included and not _is_among(included, found.name):
-                continue
-            text = call.plan.text(found.path)() if scan.matching_left > 0 else UNKNOWN
-            scan.matching_left -= _FILE_COST + 10 * len(text)
-            if UNKNOWN in text:
-                walk.complete = False
-            elif any(_any_finds(regexes, line) for line in lines_of(text)):
-                names.append(found.word)
-    end = "\0" if call.args.has("-Z --null") else "\n"
-    return "".join(name + end for name in names + [UNKNOWN] * (not walk.complete))
-
-
-def _is_among(wildcards: list[Wildcard], name: str) -> bool:
-    return any(wildcard.matches(name) for wildcard in wildcards)
+def ripgrep_files(call: Call) -> None:
+    call.apply_roles("look")

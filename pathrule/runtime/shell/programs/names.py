@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
+import time
 
 from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
@@ -11,6 +13,8 @@ from pathrule.runtime.shell.syntax import whole_number
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.shell.call import Call
+
+_CLOCK_FIELDS = "YymdHMSFTs"
 
 
 def _print_lines(call: Call, lines: list[str]) -> None:
@@ -45,3 +49,21 @@ def seq(call: Call) -> None:
     if step > 0:
         items = range(first, numbers[-1] + 1, step)
         _print_lines(call, [*map(str, items[:MAX_ITEMS]), *[UNKNOWN] * bool(items[MAX_ITEMS:])])
+
+
+def date(call: Call) -> None:
+    """The time will differ a little, but a name that is made from it lands in the same scopes."""
+    word = "".join(call.args.operands)
+    is_numeric = all(piece and piece[0] in _CLOCK_FIELDS for piece in word.split("%")[1:])
+    if word.startswith("+") and is_numeric and word.isascii() and word.isprintable() and call.args.only("-u"):
+        now = time.gmtime() if call.args.has("-u") else time.localtime()
+        _print_lines(call, [time.strftime(word[1:].replace("%s", str(int(time.time()))), now)])
+
+
+def which(call: Call) -> None:
+    """A program on the hook's PATH is on the shell's too. The shell may know of others."""
+    folders = [folder for folder in os.environ.get("PATH", "").split(os.pathsep) if os.path.isabs(folder)]
+    names = call.args.operands
+    if len(names) == 1 and names[0].replace("-", "_").isidentifier() and "PATH" not in call.shell.variables:
+        files = (os.path.join(folder, names[0]) for folder in folders)
+        call.status = any(os.path.isfile(file) and os.access(file, os.X_OK) for file in files) or None

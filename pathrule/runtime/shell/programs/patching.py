@@ -28,13 +28,13 @@ def patch(call: Call) -> None:
         old, new = (name and (file or _strip(name, depth)) for name in (each.old, each.new))
         if old and new and not (each.renames or each.copies):
             # Without git's headers both names mean one file: `app.c.orig` and `app.c`.
-            old = new = new if _exists(call, new) or not _exists(call, old) else old
+            old = new = new if call.exists(new) or not call.exists(old) else old
         _apply(call, each, old, new and args.value("-o --output", new))
     call.lose_track()
 
 
 def git_apply(call: Call) -> None:
-    from pathrule.runtime.shell.wildcards import Wildcard
+    from pathrule.runtime.shell.wildcards import Wildcard, any_matches
 
     args = call.args
     call.dry = args.has("--check --stat --numstat --summary --cached") and not args.has("--apply")
@@ -44,9 +44,7 @@ def git_apply(call: Call) -> None:
     )
     for each in (each for source in args.operands or ["-"] for each in _patches(call, source)):
         name = _strip(each.new or each.old, depth)
-        if any(w.matches(name) for w in excluded) or (
-            included and not any(w.matches(name) for w in included)
-        ):
+        if any_matches(excluded, name) or (included and not any_matches(included, name)):
             continue
         base = f"{top_folder(call)}/{folder}" if each.from_git else folder
         old, new = (name and f"{base}/{_strip(name, depth)}" for name in (each.old, each.new))
@@ -68,13 +66,9 @@ def _strip(name: str, depth: int | None) -> str:
     return parts[-1] if depth is None else "/".join(parts[depth:] or parts[-1:])
 
 
-def _exists(call: Call, word: str) -> bool:
-    return bool((path := call.path(word)) and call.plan.exists(path))
-
-
 def _apply(call: Call, patch: FilePatch, old: str, new: str) -> None:
     old_path, new_path = (word and call.target(word) for word in (old, new))
     if old_path is None or new_path is None or not (old or new):
         return
-    if not old or _exists(call, old) or not call.shell.sure:
+    if not old or call.exists(old) or not call.shell.sure:
         plan_file_patch(call.plan, patch, old_path, new_path)

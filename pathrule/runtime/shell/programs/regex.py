@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pathrule.runtime.shell.state import Scan
 
 BASIC, EXTENDED, PERL, FIXED = "basic", "extended", "perl", "fixed"
+WHOLE_LINE, WHOLE_WORD = (r"\A", r"\Z"), (r"(?<!\w)", r"(?!\w)")
 
 _TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|.", re.S)
 _PERL_TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\(\?(?:[:=!]|<[=!])|\\.|.", re.S)
@@ -25,23 +26,25 @@ class Unsure(Exception):
 
 
 class Regex:
-    def __init__(self, scan: Scan, pattern: str, dialect: str, flags: str = "") -> None:
+    def __init__(
+        self, scan: Scan, pattern: str, dialect: str, flags: str = "", around: tuple[str, str] = ("", "")
+    ) -> None:
         if UNKNOWN in pattern or len(pattern) > _LONGEST or not pattern:
             raise Unsure
         self._scan = scan
         tokens = _translate(pattern, dialect)
-        if dialect != PERL and _prefers_longer_choice(tokens):
+        if dialect != PERL and around != WHOLE_LINE and _prefers_longer_choice(tokens):
             raise Unsure
         if dialect != PERL and "m" not in flags:
             # An earlier step of a sed script may have put a newline into the line.
             flags += "s"
             tokens = [r"\Z" if token == "$" else token for token in tokens]
         try:
-            self._compiled = re.compile(f"(?{flags}:{''.join(tokens)})")
+            self._compiled = re.compile(f"{around[0]}(?{flags}:{''.join(tokens)}){around[1]}")
         except (re.error, OverflowError):
             raise Unsure from None
         self._needle = "" if "i" in flags else _needle(tokens)
-        self._loops, self._choices = _backtracking(tokens)
+        self._loops, self._choices = _backtracking([*tokens, "$"] if any(around) else tokens)
 
     def may_match(self, text: str) -> bool:
         return self._needle in text

@@ -49,10 +49,16 @@ def _steps(call: Call, script: str) -> list[Step] | None:
         if step.letter in "wW":
             call.write(step.argument)
         elif step.letter in "rR":
-            call.read(step.argument)
+            _insert_file(step, call.read(step.argument)())
         elif step.letter == "e" or "e" in step.flags:
             call.lose_track()
     return steps
+
+
+def _insert_file(step: Step, text: str) -> None:
+    """With the file's text known, `r` is `a`."""
+    if step.letter == "r" and text.endswith("\n") and UNKNOWN not in text and len(step.addresses) == 1:
+        step.letter, step.argument = "a", text[:-1].replace("\\", "\\\\")
 
 
 def filter_files(
@@ -68,17 +74,26 @@ def filter_files(
         return
     for word in words:
         call.search(word)
-        path = call.path(word)
-        if path and call.plan.is_folder(path):
+        if call.is_folder(word):
             continue
+        path = call.path(word)
         if path and suffix and call.plan.exists(path) and (backup := call.target(word + suffix)):
             call.plan.copy(path, backup)
         before = call.plan.text(path) if path else unknown_text
         after = changed(before)
         call.shell.scan.spend(0.1)
-        # A file that was only swept up by a wildcard or a search is no target unless it changes.
-        if word not in call.shell.scan.line and after() == before():
+        if not path or _is_meant(call, word, before, after):
+            call.edit(word, after)
+        elif after() == before():
             call.shell.check_afterwards()  # The texts would not show a change of line endings.
         else:
-            call.edit(word, after)
+            call.lose_track()
     call.print()
+
+
+def _is_meant(call: Call, word: str, before: Text, after: Text) -> bool:
+    """A file from a wildcard or a search is a target if it changes, or may and its folder is named."""
+    line = call.shell.scan.line
+    if word in line:
+        return True
+    return word.rpartition("/")[0] in line if after() == UNKNOWN else after() != before()

@@ -155,13 +155,11 @@ class _Editor:
                 line = self._substitutions[step].apply(line)
                 self._output += [line] * ("p" in step.flags and self._substitutions[step].matched)
             elif letter in "aip":
-                (appended if letter == "a" else self._output).append(
-                    line if letter == "p" else _unescape(step.argument)
-                )
+                lines = appended if letter == "a" else self._output
+                lines.append(line if letter == "p" else _unescape(step.argument))
             elif letter in "cd":
-                self._output += [_unescape(step.argument)] * (
-                    letter == "c" and step not in self._range_starts
-                )
+                if letter == "c" and step not in self._range_starts:
+                    self._output.append(_unescape(step.argument))
                 return None
             elif letter == "q":
                 self._quits = True

@@ -120,7 +120,11 @@ def env(call: Call) -> None:
 
 
 def command(call: Call) -> None:
-    if call.args.operands and not call.args.has("-v -V"):
+    if call.args.has("-v -V"):
+        from pathrule.runtime.shell.programs.names import which
+
+        which(call)
+    elif call.args.operands:
         call.delegate(Call(call.shell, call.args.operands, functions=False).perform([]))
 
 

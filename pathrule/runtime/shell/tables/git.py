@@ -14,14 +14,21 @@ ROWS = {
     "git *": Program("mention", opaque=True),
     # The work tree stays as it is
     "git diff, git show, git log, git whatchanged": Program(
-        values=_HISTORY_VALUES, writes="--output", handler="git.history"
+        values=_HISTORY_VALUES, writes="--output", handler="git.history", asks=True
     ),
     "git blame, git annotate, git cat-file": Program(values="-L --date", handler="git.history"),
     "git grep": Program(
-        "data search", "-A -B -C -m --max-depth", script="-e -f", risky="-O --open-files-in-pager"
+        "data search",
+        "-A -B -C -m --max-depth",
+        script="-e -f",
+        risky="-O --open-files-in-pager",
+        handler="git.grep",
+        only_with="-l --files-with-matches --name-only",
+        asks=True,
     ),
-    "git status, git ls-tree, git check-ignore, git check-attr, git shortlog, git rev-list, git diff-tree, "
+    "git status, git ls-tree, git check-attr, git shortlog, git rev-list, git diff-tree, "
     "git diff-files, git diff-index, git hash-object, git add, git stage": Program("mention"),
+    "git check-ignore": Program("mention", asks=True),
     "git ls-files": Program("mention", "-x --exclude", handler="git.ls_files"),
     "git rev-parse": Program(handler="git.rev_parse"),
     "git describe, git merge-base, git name-rev, git reflog, git remote, git ls-remote, git show-ref, "

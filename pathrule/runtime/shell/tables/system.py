@@ -22,7 +22,7 @@ ROWS = {
     "let, getopts": Program(style=RAW, handler="builtins.forget"),
     "read": Program(values="-a -d -i -n -N -p -t -u", handler="builtins.read"),
     "mapfile, readarray": Program(values="-d -n -O -s -u -C -c", handler="builtins.mapfile"),
-    "test, [": Program(style=RAW, handler="conditions.test"),
+    "test, [": Program(style=RAW, handler="conditions.test", asks=True),
     "echo": Program(style=RAW, handler="printing.echo"),
     "printf": Program(style=RAW, handler="printing.printf"),
     # Shells, and programs that run a command
@@ -65,10 +65,12 @@ ROWS = {
         "data look", "-e --extension -t --type -d --max-depth -E --exclude", risky="-x --exec -X --exec-batch"
     ),
     # Programs that touch no file
-    "sleep, wait, date, cal, uname, hostname, whoami, id, groups, nproc, uptime, free, ps, pgrep, kill, "
-    "pkill, killall, jobs, disown, top, lsof, netstat, ss, ping, dig, nslookup, host, which, whereis, type, "
-    "hash, alias, unalias, printenv, locale, tty, tput, clear, man, help, history, dirs, umask, ulimit, "
+    "sleep, wait, cal, uname, hostname, whoami, id, groups, nproc, uptime, free, ps, pgrep, kill, "
+    "pkill, killall, jobs, disown, top, lsof, netstat, ss, ping, dig, nslookup, host, whereis, "
+    "alias, unalias, printenv, locale, tty, tput, clear, man, help, history, dirs, umask, ulimit, "
     "expr, bc, yes, getconf, who, w, arch, uuidgen, sync, envsubst": Program(),
+    "which, type, hash": Program(handler="names.which"),
+    "date": Program(values="-d --date -r -f -v", handler="names.date"),
     "seq": Program(values="-s -f", handler="names.seq"),
     "tr": Program(prints="filters.tr"),
     # Programs that look at paths
@@ -84,7 +86,7 @@ ROWS = {
     "cat": Program("read", prints="filters.cat"),
     "head, tail": Program("read", "-n --lines -c --bytes -s --pid", prints="filters.head_or_tail"),
     "tac": Program("read", "-s", prints="filters.tac"),
-    "less, more, bat, batcat, rev, zcat, bzcat, xzcat, zless, strings, hexdump, od, cmp, comm, expand, "
+    "less, more, bat, batcat, rev, zcat, bzcat, xzcat, zless, strings, hexdump, od, comm, expand, "
     "unexpand, fold, fmt, pr, column, md5sum, md5, sha1sum, sha256sum, sha512sum, shasum, cksum, b2sum, "
     "base32": Program("read"),
     "wc": Program("search"),
@@ -93,7 +95,7 @@ ROWS = {
     "cut": Program("read", "-d --delimiter -f --fields -c --characters -b --bytes", prints="filters.cut"),
     "paste": Program("read", "-d --delimiters"),
     "join": Program("read", "-t -1 -2 -j -o -a -v -e"),
-    "diff, sdiff, diff3, colordiff": Program("read", "-U -C -I -x --exclude -L --label -W"),
+    "diff, cmp, sdiff, diff3, colordiff": Program("read", "-U -C -I -x --exclude -L --label -W", asks=True),
     "sort": Program(
         "read", "-k --key -t --field-separator -S -T", writes="-o --output", prints="filters.sort"
     ),
@@ -107,7 +109,10 @@ ROWS = {
         "--exclude-dir --label",
         script="-e --regexp -f --file",
         reads="-f --file",
-        prints="grep.grep",
+        handler="grep.grep",
+        only_with="-q --quiet --silent --include",
+        asks=True,
+        prints="grep_output.grep",
     ),
     "rg, ag, ack": Program(
         "data search",
@@ -116,10 +121,12 @@ ROWS = {
         script="-e --regexp -f --file",
         reads="-f --file",
         risky="--pre",
-        handler="structured.ripgrep",
+        handler="grep.ripgrep_files",
+        only_with="--files",
+        asks=True,
     ),
-    "jq, gojq": Program(style=RAW, handler="structured.jq"),
-    "yq": Program(values="-o -p -I --indent --output-format --input-format", handler="structured.yq"),
+    "jq, gojq": Program(style=RAW, handler="jq.jq"),
+    "yq": Program(values="-o -p -I --indent --output-format --input-format", handler="jq.yq"),
     # Programs that write
     "tee, sponge": Program(handler="files.tee"),
     "touch": Program(values="-d --date -t -r --reference", handler="files.touch"),

@@ -1,4 +1,4 @@
-"""Readers whose operands depend on their flags: ripgrep, jq and yq."""
+"""jq and yq, whose operands depend on their flags."""
 
 from __future__ import annotations
 
@@ -7,10 +7,6 @@ if TYPE_CHECKING:
     from pathrule.runtime.shell.call import Call
 
 _JQ_VALUE_COUNTS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1, "-L": 1}
-
-
-def ripgrep(call: Call) -> None:
-    call.apply_roles("look" if call.args.has("--files") else call.program.operands)
 
 
 def jq(call: Call) -> None:
