@@ -40,6 +40,7 @@ def execute_compound(shell: Shell, node: Node) -> Status:
             return status
         case Arithmetic():
             expand_text(shell, [node])
+            shell.scan.asked = True
     return None
 
 

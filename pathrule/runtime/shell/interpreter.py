@@ -94,7 +94,7 @@ def _chain(shell: Shell, chain: Chain) -> Status:
         if operator == ";" or status is wanted:
             status = execute(shell, node)
         elif status is None:
-            outcome = perhaps(shell, node, likely=wanted, tested=shell.scan.asked)
+            outcome = perhaps(shell, node, likely=wanted, tested=shell.scan.asked or not wanted)
             status = None if outcome is wanted else outcome
     return status
 

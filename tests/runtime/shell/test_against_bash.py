@@ -163,6 +163,7 @@ python - <<'E'⏎import sys⏎def main(name='%s.txt' % 'a'):⏎    for p, t in {
 python - <<'E'⏎import glob, os, pathlib⏎for p in pathlib.Path('src/gen').glob('*.ts'): p.with_suffix('.js').write_text(p.name + p.stem)⏎for f in glob.glob('app/../*.txt'): os.remove(f)⏎for n in os.listdir('my docs'): os.remove(os.path.join('my docs', n))⏎E
 python - <<'E'⏎import re⏎rows = open('a.txt').readlines()⏎rows.insert(1, 'new\n'); rows.append('end')⏎open('o', 'w').writelines(rows)⏎s = re.sub(r'(e+)$', r'<\1>', open('b.txt').read())⏎open('b.txt', 'w').write(s)⏎E
 python - <<'E'⏎import os, sys⏎for p in ['a.txt', 'src/app.ts', 'b.txt', '.env']:⏎    if p.startswith('src'): continue⏎    if 'bee' in open(p).read(): break⏎    os.remove(p)⏎if not os.path.exists('.env'): open('.env', 'w')⏎if os.path.isdir('src'): sys.exit()⏎os.remove('b.txt')⏎E
+python - a.txt b.txt <<'E'⏎import os, sys, textwrap⏎for f in sys.argv[1:] or ['.env']:⏎    s = open(f).read(); i = s.index('e') + 1⏎    'b' in f and os.remove(f) or print(f)⏎    open('o', 'a').write(s[:i] + textwrap.dedent('  x') + s[i:] if 'a' in f else f)⏎E
 perl -e 'my $f = "a.txt"; unlink $f, "b.txt"; rename(".env", "e"); print "unlink src/app.ts"'
 """
 NAMES_ONLY = r"""

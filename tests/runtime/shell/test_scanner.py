@@ -85,6 +85,9 @@ make; grep -q one a.txt || rm a.txt; command -v no-such-program || rm b.txt  => 
 find src -name '*.ts' | xargs sed -i 'N;s/a/b/'  => src/app.ts
 python -c "for p in ['a.txt', 'b.txt']:⏎  if maybe(p): os.remove(p); continue⏎  os.remove(p)"  =>
 python -c "for p in ['a.txt', 'b.txt']:⏎  if maybe(p): print(p)⏎  os.remove(p)"  => a.txt b.txt
+python -c "for p in glob.glob('*.txt'): s = open(p).read(); open(p, 'w').write(s.replace('bee', 'b'))"  => b.txt
+python -c "for p in ['a.txt', 'b.txt']: maybe(p) and os.remove(p); os.remove('.env') if maybe else 0"  => .env
+for f in *.txt; do maybe $f || rm $f; (( n > 1 )) && rm $f; done  =>
 make && cd made && touch x; cp built ../a.txt  => a.txt made/x
 find . -user nobody -delete; find . -name '*.txt' -exec grep -q x {} \; -delete  =>
 node -e "const p = path.join('src', 'app.ts'); fs.writeFileSync(p, t.replace(/'/g, '')); fs.rmSync(\`\${p}x\`)"  => src/app.ts

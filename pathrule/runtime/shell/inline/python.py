@@ -16,6 +16,7 @@ from pathrule.runtime.shell.inline.python_values import (
     compare,
     constant,
     is_known,
+    sliced,
 )
 from pathrule.runtime.shell.limits import MAX_ITEMS
 
@@ -34,7 +35,9 @@ def follow_python(call: Call, code: str, arguments: list[str]) -> None:
     except (SyntaxError, ValueError, MemoryError):
         return
     assert isinstance(module, ast.Module)
-    _Python(call, arguments).block(module.body)
+    python = _Python(call, arguments)
+    python.block(module.body)
+    python.library.spare_unchanged()
 
 
 class _Python:
@@ -43,7 +46,7 @@ class _Python:
     def __init__(self, call: Call, arguments: list[str]) -> None:
         self.scan = call.shell.scan
         self.library = Library(call)
-        self.argv: list[object] = [UNKNOWN, *arguments]
+        self.argv: list[object] = ["-", *arguments]
         self.variables: dict[str, object] = {"__name__": "__main__"}
         self.depth = 0
         self.unlooped: dict[str, object] | None = None
@@ -160,17 +163,41 @@ class _Python:
                 return combine(self.value(node.left), node.op, self.value(node.right))
             case ast.Compare(ops=[operator], comparators=[right]):
                 return compare(self.value(node.left), operator, self.value(right))
-            case ast.UnaryOp(op=ast.Not()):
-                operand = self.value(node.operand)
-                return not operand if is_known(operand) else UNKNOWN
+            case ast.UnaryOp(op=ast.Not()) | ast.BoolOp() | ast.IfExp():
+                return self._logic(node)
             case ast.Attribute():
                 return self._attribute(self.value(node.value), node.attr)
-            case ast.Subscript(slice=ast.Constant(value=int(index))):
-                items = self.value(node.value)
-                return items[index] if isinstance(items, list) and index < len(items) else UNKNOWN
+            case ast.Subscript():
+                return self._item(self.value(node.value), node.slice)
             case ast.Call():
                 return self._call(node)
         return self._parts(node)
+
+    def _logic(self, node: ast.UnaryOp | ast.BoolOp | ast.IfExp) -> object:
+        if isinstance(node, ast.UnaryOp):
+            return not value if is_known(value := self.value(node.operand)) else UNKNOWN
+        if isinstance(node, ast.IfExp):
+            if is_known(test := self.value(node.test)):
+                return self.value(node.body if test else node.orelse)
+            doubtful = [node.body, node.orelse]
+        else:
+            first, *doubtful = node.values
+            while is_known(value := self.value(first)):
+                if not doubtful or bool(value) == isinstance(node.op, ast.Or):
+                    return value
+                first, *doubtful = doubtful
+            if not doubtful:
+                return value
+        self.perhaps([ast.Expr(each) for each in doubtful], tested=True)
+        return UNKNOWN
+
+    def _item(self, whole: object, index: ast.expr) -> object:
+        if isinstance(index, ast.Slice) and not index.step:
+            return sliced(whole, *(bound and self.value(bound) for bound in (index.lower, index.upper)))
+        at = self.value(index)
+        return (
+            whole[at] if isinstance(whole, list) and isinstance(at, int) and 0 <= at < len(whole) else UNKNOWN
+        )
 
     def _collection(self, node: ast.List | ast.Tuple | ast.Dict) -> object:
         if isinstance(node, ast.Dict):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.actions import MODIFY, UNKNOWN
 from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.runtime.shell.inline.python_values import File, Name, Path, as_text, is_known, text_method
+from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +36,17 @@ _RUNNERS = ("run", "call", "check_call", "check_output", "Popen")
 class Library:
     def __init__(self, call: Call) -> None:
         self.call = call
+        self._swept: set[str | None] = set()
+
+    def spare_unchanged(self) -> None:
+        """As with sed, a file that a wildcard swept up is no target if it gets its own text back."""
+        actions = self.call.plan.actions
+        actions[:] = [
+            action
+            for action in actions
+            if not (action.operation == MODIFY and action.path in self._swept)
+            or action.text() != text_on_disk(action.path)
+        ]
 
     def function(self, name: str, values: list[object], named: dict[str, object]) -> object:
         first, second = map(as_text, [*values, UNKNOWN, UNKNOWN][:2])
@@ -51,22 +63,26 @@ class Library:
             self.method(file, "write", [text if name == "print" and "sep" not in named else UNKNOWN], {})
         elif name == "fileinput.input":
             perform(self.call, "change" if named.get("inplace") is True else "read", first, "")
-        return (
-            self._substituted(values) if name == "re.sub" and not named else self._value(name, values, first)
-        )
+        elif name in _OS_TESTS:
+            return self._test(first, _OS_TESTS[name])
+        elif name == "glob.glob" and "root_dir" not in named:
+            folder, slash, pattern = first.rpartition("/")
+            return self._matches(folder + slash or ".", pattern, lambda found: folder + slash + found)
+        elif name == "os.listdir":
+            return self._matches(first if values else ".", "*", str)
+        elif name == "re.sub" and not named:
+            return self._substituted(values)
+        return self._value(name, values, first)
 
     def _value(self, name: str, values: list[object], first: str) -> object:
         if name in ("pathlib.Path", "pathlib.PurePath", "Path"):
             return Path(*values)
         if name == "__import__":
             return Name(first)
-        if name in _OS_TESTS:
-            return self._test(first, _OS_TESTS[name])
-        if name == "glob.glob":
-            folder, slash, pattern = first.rpartition("/")
-            return self._matches(folder + slash or ".", pattern, lambda found: folder + slash + found)
-        if name == "os.listdir":
-            return self._matches(first if values else ".", "*", str)
+        if name == "textwrap.dedent" and UNKNOWN not in first:
+            import textwrap
+
+            return textwrap.dedent(first)
         if name == "os.path.join":
             return Path(*values).word
         if name in ("pathlib.Path.cwd", "os.getcwd"):
@@ -130,7 +146,9 @@ class Library:
         call = self.call
         if "/" in pattern or "**" in pattern or not (call.shell.sure and call.is_folder(folder)):
             return UNKNOWN
-        return [spell(name) for name in glob(call.shell, pattern, call.path(folder))]
+        names = glob(call.shell, pattern, call.path(folder))
+        self._swept.update(call.path(f"{folder}/{name}") for name in names)
+        return [spell(name) for name in names]
 
     def _substituted(self, values: list[object]) -> object:
         """What `re.sub` returns."""

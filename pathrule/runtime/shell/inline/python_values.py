@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _TEXT_METHODS = (
     *("replace", "strip", "lstrip", "rstrip", "lower", "upper", "removeprefix", "removesuffix"),
-    *("split", "splitlines", "startswith", "endswith"),
+    *("split", "splitlines", "startswith", "endswith", "index", "find", "count"),
 )
 
 
@@ -53,6 +53,8 @@ def as_text(value: object) -> str:
 
 def is_known(value: object) -> bool:
     """Whether it is certain how the value tests."""
+    if isinstance(value, list):
+        return value != [UNKNOWN]
     return isinstance(value, int) or (isinstance(value, str) and UNKNOWN not in value)
 
 
@@ -77,9 +79,17 @@ def combine(left: object, operator: ast.operator, right: object) -> object:
         return Path(left, right)
     if isinstance(operator, ast.Add) and isinstance(left, str) and isinstance(right, str):
         return as_text(left + right)
+    if isinstance(operator, ast.Add) and isinstance(left, int) and isinstance(right, int):
+        return constant(left + right)
     if isinstance(operator, ast.Mod) and isinstance(left, str):
         return fill(left, "%s", right if isinstance(right, list) else [right])
     return UNKNOWN
+
+
+def sliced(whole: object, start: object, end: object) -> object:
+    if not (isinstance(start, int | None) and isinstance(end, int | None)):
+        return UNKNOWN
+    return whole[start:end] if isinstance(whole, str | list) and UNKNOWN not in whole else UNKNOWN
 
 
 def compare(left: object, operator: ast.cmpop, right: object) -> object:
