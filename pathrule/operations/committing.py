@@ -1,13 +1,17 @@
-"""The one way in which records get written: every write is vetted before, and followed up after."""
+"""The one way in which records get written: `vet` each write, `apply_writes`, then `follow_up`.
+
+The first two go within the `workspace.store.locked()` in which the writes were worked out.
+"""
 
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Sequence
 
 from pathrule.errors import UserError
 from pathrule.operations import companions
-from pathrule.operations.activity import log_writes
+from pathrule.operations.activity.recording import log_writes
 from pathrule.operations.vetting.authority import require_authority
 from pathrule.operations.vetting.credentials import refuse_credentials
 from pathrule.operations.vetting.duplicates import compare_with_others
@@ -17,24 +21,15 @@ from pathrule.operations.workspace import Workspace
 from pathrule.records.files import clear_leftovers
 from pathrule.records.store import Write
 
+_CLOCK_TICK_SECONDS = 0.02
+"""A cache does not trust the stamp of a file that is younger than this, and would be built once more."""
 
-def commit(workspace: Workspace, writes: Sequence[Write], *, compare: bool = True) -> list[str]:
-    """Apply the writes, or none if one is refused, and return hints for the writer.
 
-    Call it within the `workspace.store.locked()` in which they were worked out. `compare` looks for
-    duplicates, which reads the whole store for each write: a bulk import turns it off.
+def vet(workspace: Workspace, write: Write, *, compare: bool = True) -> list[str]:
+    """Raises UserError to refuse the write. Otherwise returns hints for the writer. It changes nothing.
+
+    `compare` looks for duplicates.
     """
-    with workspace.store.locked():
-        hints = [hint for write in writes for hint in before_write(workspace, write, compare=compare)]
-        for write in writes:
-            write.apply()
-        folders = {os.path.dirname(write.record.file) for write in writes}
-        clear_leftovers(folders | {os.path.dirname(folder) for folder in folders})
-    return hints + after_writes(workspace, writes)
-
-
-def before_write(workspace: Workspace, write: Write, *, compare: bool = True) -> list[str]:
-    """Raises UserError to refuse the write. Otherwise returns hints. It changes nothing."""
     if write.record.layer not in workspace.layers:
         raise UserError(f"{write.record.layer} records cannot be written from here")
     require_authority(workspace, write)
@@ -46,11 +41,19 @@ def before_write(workspace: Workspace, write: Write, *, compare: bool = True) ->
     return similar + scope_hints(workspace, write.old, write.new)
 
 
-def after_writes(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
+def apply_writes(writes: Sequence[Write]) -> None:
+    for write in writes:
+        write.apply()
+    folders = {os.path.dirname(write.record.file) for write in writes}
+    clear_leftovers(folders | {os.path.dirname(folder) for folder in folders})
+
+
+def follow_up(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
     """The writes are on disk, so a failure here is only a hint."""
     if not writes:
         return []
     log_writes(workspace, writes)
     # Rebuilding now spares the next hook call the wait.
+    time.sleep(_CLOCK_TICK_SECONDS)
     workspace.cache()
     return companions.refresh(workspace.root)

@@ -18,8 +18,8 @@ from pathrule.index.trial import trial_cache
 from pathrule.operations.checking.action import planned_call
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.operations.checking.scenery import clear_targets, furnish, scope_places
+from pathrule.operations.lookup import file_of_entry
 from pathrule.operations.workspace import Workspace
-from pathrule.records.layout import RecordFile
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
 from pathrule.runtime.checks.before import check_call, plan_call
@@ -55,7 +55,7 @@ def run_examples(workspace: Workspace, ids: Sequence[str] = ()) -> ExampleResult
     entries = [entry for rule_id in ids for entry in cache.by_id(rule_id)] or [
         entry for entry in cache.entries() if entry.status != "deprecated"
     ]
-    files = [RecordFile(entry.file, entry.id, "rule", "team") for entry in entries if entry.type == "rule"]
+    files = [file_of_entry(entry) for entry in entries if entry.type == "rule"]
     rules = [rule for file in files if (rule := load_record(file)[0])]
     failures = [failure for rule in rules for failure in failing_examples(rule)]
     return ExampleResults(

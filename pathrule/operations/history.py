@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from difflib import unified_diff
 from typing import Literal, Self
 
@@ -14,23 +13,21 @@ from pathrule.operations import git_log
 from pathrule.operations.git_log import Commit, FileChange
 from pathrule.operations.lookup import find_record
 from pathrule.operations.reading import visible
+from pathrule.operations.tracked_records import removed_files
 from pathrule.operations.workspace import Workspace
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, Record, RecordType, Status
+from pathrule.records.model import Layer, Record, Status
 from pathrule.records.names import id_key
 from pathrule.records.reader import parse_record
 from pathrule.records.render import header_values
 from pathrule.runtime.contents import read_blobs, read_file
 from pathrule.runtime.git import GitError
 from pathrule.runtime.places import STORE
+from pathrule.runtime.text import decode
 
 DEFAULT_LIMIT = 50
 _LONGEST_DIFFED = 3000
 """Lines. Comparing takes quadratic time at worst."""
-_RECORD_PATH = re.compile(
-    rf"(?i){re.escape(STORE)}/(?:skills/(?:.+/)?(?P<skill>[^/]+)/SKILL\.md"
-    r"|(?:memories|(?P<rules>rules))/(?:.+/)?(?P<stem>[^/]+)\.(?:md|markdown))"
-)
 
 Happening = Literal["created", "updated", "renamed", "removed"]
 _HAPPENINGS: dict[str, Happening] = {"A": "created", "C": "created", "R": "renamed", "D": "removed"}
@@ -99,22 +96,6 @@ def record_history(
     return History(id=file.id, revisions=revisions[:limit], superseded_by=successors, notices=notices)
 
 
-def removed_files(root: str) -> dict[str, RecordFile]:
-    """The team's records that a commit deleted or that only HEAD still has, by `id_key`."""
-    deleting = git_log.log(root, "--name-status", "--no-renames", "--diff-filter=D", "--", STORE)
-    paths = [change.path for commit in reversed(deleting) for change in commit.changes]
-    paths += git_log.ask_fields(root, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=D", "HEAD")
-    return {id_key(file.id): file for file in map(_record_file, paths) if file}
-
-
-def _record_file(path: str) -> RecordFile | None:
-    found = _RECORD_PATH.fullmatch(path)
-    if not found:
-        return None
-    kind: RecordType = "skill" if found["skill"] else "rule" if found["rules"] else "memory"
-    return RecordFile(path, found["skill"] or found["stem"], kind, "team")
-
-
 def _file_of(workspace: Workspace, record_id: str, layer: Layer | None, has_commits: bool) -> RecordFile:
     """Its path is from the root."""
     try:
@@ -171,4 +152,4 @@ def _revision(
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return (data or b"").decode("utf-8-sig", "replace").splitlines()
+    return decode(data or b"").splitlines()

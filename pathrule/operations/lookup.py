@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
 from difflib import get_close_matches
+from typing import cast
 
 from pathrule.errors import UserError
 from pathrule.operations.workspace import Workspace
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, Record
+from pathrule.records.model import Layer, Record, RecordType
 from pathrule.records.names import id_key
 from pathrule.records.proof import record_in
+from pathrule.records.trash import Removed
+from pathrule.runtime.entry import Entry
 
 
 def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> Record:
@@ -18,12 +21,10 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
 
     A file that does not load is found too, as an empty draft: see `records.proof.record_in`.
     """
-    files = [file for file in workspace.store.files() if file.layer in workspace.layers]
-    key = id_key(record_id)
-    found = [file for file in files if id_key(file.id) == key and layer in (None, file.layer)]
+    found = [file for file in files_named(workspace, record_id) if layer in (None, file.layer)]
     if not found:
         where = f" among the {layer} records" if layer else ""
-        raise UserError(f"there is no record {record_id}{where}; {_suggestion(workspace, record_id, files)}")
+        raise UserError(f"there is no record {record_id}{where}; {_suggestion(workspace, record_id)}")
     if len(found) > 1:
         places = " and ".join(workspace.shown(file.path) for file in found)
         differ = len({file.layer for file in found}) > 1
@@ -32,10 +33,28 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
     return record_in(found[0])
 
 
-def _suggestion(workspace: Workspace, record_id: str, files: Iterable[RecordFile]) -> str:
-    removed = (each.file for each in workspace.store.trash.contents() if each.file.layer in workspace.layers)
-    if any(id_key(file.id) == id_key(record_id) for file in removed):
+def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
+    """The cache knows them, unless some file does not load. Searching the folders takes far longer."""
+    cache = workspace.cache()
+    files = [file_of_entry(entry) for entry in cache.by_id(record_id) if entry.layer in workspace.layers]
+    if files and not cache.problems and all(os.path.isfile(file.path) for file in files):
+        return files
+    return [file for file in workspace.files() if id_key(file.id) == id_key(record_id)]
+
+
+def file_of_entry(entry: Entry) -> RecordFile:
+    return RecordFile(entry.file, entry.id, cast("RecordType", entry.type), cast("Layer", entry.layer))
+
+
+def removals(workspace: Workspace, record_id: str | None = None) -> list[Removed]:
+    """Those of one id, or all. The latest comes first."""
+    seen = (each for each in workspace.store.trash.contents() if each.file.layer in workspace.layers)
+    return [each for each in seen if record_id is None or id_key(each.file.id) == id_key(record_id)]
+
+
+def _suggestion(workspace: Workspace, record_id: str) -> str:
+    if removals(workspace, record_id):
         return f"it was removed, and `pathrule restore {record_id}` brings it back"
-    typed, ids = record_id[:100].lower(), sorted({file.id for file in files})
+    typed, ids = record_id[:100].lower(), sorted({file.id for file in workspace.files()})
     close = get_close_matches(typed, ids, n=3) or [each for each in ids if typed and typed in each][:3]
     return f"did you mean {' or '.join(close)}?" if close else "`pathrule list` shows the ids"

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from pathrule.index.compile import links
 from pathrule.index.filters import Filters
 from pathrule.index.refresh import problems_in
-from pathrule.operations.lookup import find_record
+from pathrule.operations.lookup import file_of_entry, find_record, removals
 from pathrule.operations.record_views import (
     Link,
     RecordDetail,
@@ -20,13 +20,13 @@ from pathrule.operations.record_views import (
     SupportingFile,
 )
 from pathrule.operations.workspace import Workspace
-from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.proof import file_of, readable, record_in
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
 from pathrule.records.store import current_bytes
 from pathrule.records.supporting import read_supporting_file, supporting_files
+from pathrule.records.trash import Removed
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import literal_prefix, translate
@@ -50,28 +50,33 @@ def list_records(
     The other filters are those of a search, except that drafts are listed unasked.
     """
     cache = workspace.cache()
-    numbers = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
-    applies = None if path is None else path_filter(workspace, cache, path)
-    found = [
-        each for each in cache.entries() if each.number in numbers and (applies is None or applies(each))
-    ]
-    records = [RecordSummary.of(workspace, entry) for entry in found[offset:][:limit]]
-    return RecordList(records=records, total=len(found), notices=worded(workspace, problems_in(cache)))
+    candidates = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
+    numbers = [each for (each,) in cache.rows("SELECT number FROM records ORDER BY id") if each in candidates]
+    if path is not None:
+        applying = {entry.number for entry in _applying(workspace, cache, path)}
+        numbers = [number for number in numbers if number in applying]
+    records = [RecordSummary.of(workspace, entry) for entry in cache.by_number(numbers[offset:][:limit])]
+    return RecordList(records=records, total=len(numbers), notices=faults_in(workspace, cache))
 
 
-def path_filter(workspace: Workspace, cache: Cache, typed: str) -> Callable[[Entry], bool]:
+def _applying(workspace: Workspace, cache: Cache, typed: str) -> list[Entry]:
     """A path that is not there yet counts as a file if it has an extension."""
     path = "/".join(literal_prefix(translate(workspace.scope(typed))[0]))
     place, parts = os.path.join(workspace.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
-    return lambda entry: entry.reaches_below(parts) if is_folder else entry.covers(parts)
+    return cache.below(parts) if is_folder else cache.covering(parts)
 
 
 def visible(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.layer in workspace.layers]
 
 
-def worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
+def faults_in(workspace: Workspace, cache: Cache) -> list[str]:
+    """Those of the records and the config."""
+    return _worded(workspace, problems_in(cache))
+
+
+def _worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
     """Without those that name a file of a layer which cannot be seen from here."""
     hidden = [shelf.folder for shelf in workspace.store.shelves if shelf.layer not in workspace.layers]
     texts = (str(problem).replace(os.path.join(workspace.root, ""), "") for problem in problems)
@@ -97,7 +102,7 @@ def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None
             SupportingFile(path=name, size=os.path.getsize(path))
             for name, path in supporting_files(record).items()
         ],
-        notices=worded(workspace, problems),
+        notices=_worded(workspace, problems),
     )
 
 
@@ -108,18 +113,19 @@ def read_skill_file(workspace: Workspace, record_id: str, name: str, layer: Laye
 
 def list_removed(workspace: Workspace) -> RemovedList:
     """What can be restored, the latest removal first."""
-    records = [
-        RemovedRecord(
-            id=removed.file.id,
-            type=removed.file.type,
-            title=record_in(removed.file).title,
-            layer=removed.file.layer,
-            removed_at=datetime.fromtimestamp(removed.at_ns / 1e9, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        )
-        for removed in workspace.store.trash.contents()
-        if removed.file.layer in workspace.layers
-    ]
-    return RemovedList(records=records)
+    return RemovedList(records=list(map(_removed, removals(workspace))))
+
+
+def _removed(removed: Removed) -> RemovedRecord:
+    record = record_in(removed.file)
+    return RemovedRecord(
+        id=record.id,
+        type=record.type,
+        title=record.title,
+        layer=record.layer,
+        version=record.version,
+        removed_at=datetime.fromtimestamp(removed.at_ns / 1e9, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+    )
 
 
 def _read(
@@ -128,8 +134,7 @@ def _read(
     """The cache knows the file. Only to say what is wrong are the folders searched."""
     entries = [entry for entry in visible(workspace, cache.by_id(record_id)) if layer in (None, entry.layer)]
     if len(entries) == 1:
-        known = RecordSummary.of(workspace, entries[0])
-        record, problems = load_record(RecordFile(entries[0].file, known.id, known.type, known.layer))
+        record, problems = load_record(file_of_entry(entries[0]))
         if record:
             return record, problems
     found = find_record(workspace, record_id, layer)

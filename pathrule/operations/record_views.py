@@ -100,6 +100,7 @@ class RemovedRecord(BaseModel):
     type: RecordType
     title: str
     layer: Layer
+    version: str
     removed_at: str
 
 

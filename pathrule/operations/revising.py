@@ -52,10 +52,12 @@ def updated(workspace: Workspace, record: Record, update: RecordUpdate) -> Recor
         record = replace(record, body=_with_passage(record, update.passage))
     if update.append:
         record = replace(record, body=f"{record.body.rstrip()}\n\n{update.append}")
-    if update.verify:
-        stamp = workspace.stamp()
-        record = replace(record, verified=(*(each for each in record.verified if each.by != stamp.by), stamp))
-    return record
+    return verified(workspace, record) if update.verify else record
+
+
+def verified(workspace: Workspace, record: Record) -> Record:
+    stamp = workspace.stamp()
+    return replace(record, verified=(*(each for each in record.verified if each.by != stamp.by), stamp))
 
 
 def _extended(present: Any, more: Any) -> Any:

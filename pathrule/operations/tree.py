@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from pathrule.index.refresh import problems_in
-from pathrule.operations.reading import visible, worded
+from pathrule.operations.reading import faults_in, visible
 from pathrule.operations.record_views import Counts, Tree, TreeNode
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import Parts, has_wildcard
 
 
@@ -20,28 +18,36 @@ def record_tree(workspace: Workspace, path: str | None = None, depth: int | None
     A folder that only leads to one other node is left out.
     """
     cache = workspace.cache()
-    entries = [entry for entry in visible(workspace, cache.entries()) if entry.in_force]
     top = () if path is None else _place(workspace.scope(path))
-    here: dict[Parts, set[Entry]] = defaultdict(set)
-    total: dict[Parts, set[Entry]] = defaultdict(set, {top: set()})
-    for entry in entries:
-        for place in map(_place, entry.paths):
-            if place[: len(top)] == top:
-                here[place].add(entry)
-                for length in range(len(top), len(place) + 1):
-                    total[place[:length]].add(entry)
+    types_by_scope: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for entry in visible(workspace, cache.entries()):
+        if entry.in_force:
+            types_by_scope[entry.paths].append(entry.type)
+    return Tree(
+        nodes=[node for node in _nodes(types_by_scope, top) if depth is None or node.depth <= depth],
+        without_path=_count([] if top else types_by_scope[()]),
+        notices=faults_in(workspace, cache),
+    )
+
+
+def _nodes(types_by_scope: dict[tuple[str, ...], list[str]], top: Parts) -> Iterator[TreeNode]:
+    here: dict[Parts, list[str]] = defaultdict(list)
+    total: dict[Parts, list[str]] = defaultdict(list, {top: []})
+    for paths, types in types_by_scope.items():
+        places = {place for place in map(_place, paths) if place[: len(top)] == top}
+        for place in places:
+            here[place] += types
+        for above in {place[:length] for place in places for length in range(len(top), len(place) + 1)}:
+            total[above] += types
     branches = Counter(place[:-1] for place in total if place != top)
     listed = {place for place in total if place == top or place in here or branches[place] > 1}
-    nodes = []
     for place in sorted(listed):
-        level = sum(place[:length] in listed for length in range(len(place)))
-        if depth is None or level <= depth:
-            name = "/".join(place) or WHOLE_REPOSITORY
-            nodes.append(
-                TreeNode(path=name, depth=level, here=_count(here[place]), total=_count(total[place]))
-            )
-    without_path = _count(entry for entry in entries if not entry.paths and not top)
-    return Tree(nodes=nodes, without_path=without_path, notices=worded(workspace, problems_in(cache)))
+        yield TreeNode(
+            path="/".join(place) or WHOLE_REPOSITORY,
+            depth=sum(place[:length] in listed for length in range(len(place))),
+            here=_count(here[place]),
+            total=_count(total[place]),
+        )
 
 
 def _place(scope: str) -> Parts:
@@ -53,6 +59,5 @@ def _place(scope: str) -> Parts:
     return tuple(names)
 
 
-def _count(entries: Iterable[Entry]) -> Counts:
-    types = Counter(entry.type for entry in entries)
-    return Counts(memories=types["memory"], rules=types["rule"], skills=types["skill"])
+def _count(types: list[str]) -> Counts:
+    return Counts(memories=types.count("memory"), rules=types.count("rule"), skills=types.count("skill"))

@@ -12,6 +12,7 @@ from typing import get_args
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
+from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Stamp
 from pathrule.records.repair import split_outside_brackets
 from pathrule.records.scopes import is_elsewhere, normalise_scope
@@ -19,11 +20,19 @@ from pathrule.records.store import Store
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.globs import has_wildcard
-from pathrule.runtime.places import STORE, find_root
+from pathrule.runtime.places import STORE, digest, find_root
 
 ALL_LAYERS: tuple[Layer, ...] = get_args(Layer)
 
-_AGENT_SHELLS = {"CLAUDECODE": "claude-code", "GEMINI_CLI": "gemini-cli"}
+_AGENT_SHELLS = {
+    "CLAUDECODE": "claude-code",
+    "CODEX_THREAD_ID": "codex",
+    "COPILOT_CLI": "copilot-cli",
+    "CURSOR_AGENT": "cursor",
+    "GEMINI_CLI": "gemini-cli",
+    "OPENCODE": "opencode",
+}
+"""The variable that each client sets for the commands that its agent runs."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +75,18 @@ class Workspace:
     def config(self) -> Config:
         return self.store.config
 
+    @property
+    def key(self) -> str:
+        """Names what the user's folders keep for this repository. It is the cache's `workspace_key`."""
+        return self.config.workspace_id or digest(self.root)
+
     def cache(self, *, thorough: bool = False) -> Cache:
         """Up to date with the files at this moment, so keep it for one operation only."""
         return fresh_cache(self.root, thorough=thorough)
+
+    def files(self) -> list[RecordFile]:
+        """Those of the layers that can be seen, also if they do not load."""
+        return [file for file in self.store.files() if file.layer in self.layers]
 
     @cached_property
     def actor(self) -> Actor:

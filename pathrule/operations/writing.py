@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.errors import UserError
-from pathrule.operations.committing import commit
-from pathrule.operations.lookup import find_record
+from pathrule.operations.committing import apply_writes, follow_up, vet
+from pathrule.operations.lookup import files_named, find_record, removals
 from pathrule.operations.record_inputs import NewRecord, RecordFields, RecordUpdate
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import updated, with_fields
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
+from pathrule.records.proof import record_in
 from pathrule.records.render import tidy
-from pathrule.records.store import StaleVersion, Write
+from pathrule.records.store import Files, StaleVersion, Write
 
 
 def create_record(workspace: Workspace, new: NewRecord) -> WriteResult:
@@ -31,43 +33,59 @@ def update_record(
 ) -> WriteResult:
     """`layer` says where the record is, and `update.layer` where it goes. Raises StaleVersion."""
     with workspace.store.locked():
-        old = _expected(find_record(workspace, record_id, layer), update.expected_version)
-        new = tidy(updated(workspace, old, update))
-        if update.files or _substance(new) != _substance(old):
-            # Only the stamp gives a skill a new version when just its supporting files change.
-            new = replace(new, generated=workspace.stamp(precise=bool(update.files)))
-        return save(workspace, workspace.store.update(old, new, _files(update), frozenset(update.executable)))
+        old = current_record(workspace, record_id, layer, update.expected_version)
+        return save_change(workspace, old, updated(workspace, old, update), _files(update), update.executable)
 
 
 def remove_record(
     workspace: Workspace, record_id: str, layer: Layer | None = None, expected_version: str | None = None
 ) -> WriteResult:
     with workspace.store.locked():
-        old = _expected(find_record(workspace, record_id, layer), expected_version)
+        old = current_record(workspace, record_id, layer, expected_version)
         return save(workspace, workspace.store.removal(old))
 
 
-def restore_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> WriteResult:
-    """Undo the latest removal of this id."""
+def restore_record(
+    workspace: Workspace, record_id: str, layer: Layer | None = None, version: str | None = None
+) -> WriteResult:
+    """Undo the latest removal of this id or, since an id can be removed more than once, of this version."""
     with workspace.store.locked():
-        for removed in workspace.store.trash.contents():
-            file = removed.file
-            if (
-                id_key(file.id) == id_key(record_id)
-                and file.layer in workspace.layers
-                and layer in (None, file.layer)
-            ):
+        for removed in removals(workspace, record_id):
+            if layer in (None, removed.file.layer) and version in (None, record_in(removed.file).version):
                 return save(workspace, workspace.store.restoration(removed))
-    raise UserError(f"no record {record_id} was removed here; `pathrule restore` lists those that were")
+    what = f"record {record_id}" if version is None else f"version {version[:80]} of {record_id}"
+    raise UserError(f"no {what} was removed here; `pathrule restore` lists those that were")
+
+
+def current_record(workspace: Workspace, record_id: str, layer: Layer | None, version: str | None) -> Record:
+    """Raises StaleVersion if it no longer has the `version` that is given."""
+    record = find_record(workspace, record_id, layer)
+    if version not in (None, record.version):
+        raise StaleVersion(record)
+    return record
+
+
+def save_change(
+    workspace: Workspace, old: Record, new: Record, files: Files | None = None, executable: Iterable[str] = ()
+) -> WriteResult:
+    """Call it within the lock in which `old` was read."""
+    new = tidy(new)
+    if files or _substance(new) != _substance(old):
+        # Only the stamp gives a skill a new version when just its supporting files change.
+        new = replace(new, generated=workspace.stamp(precise=bool(files)))
+    return save(workspace, workspace.store.update(old, new, files, frozenset(executable)))
 
 
 def save(workspace: Workspace, write: Write) -> WriteResult:
-    """Commit a write, and deprecate what it newly supersedes. Call it within the store's lock."""
+    """Vet and apply a write, and deprecate what it newly supersedes. Call it within the store's lock."""
     closed = [
         workspace.store.update(old, replace(old, status="deprecated"))
         for old in _superseded(workspace, write)
     ]
-    hints = commit(workspace, [write, *closed])
+    writes = [write, *closed]
+    hints = [hint for each in writes for hint in vet(workspace, each)]
+    apply_writes(writes)
+    hints += follow_up(workspace, writes)
     return WriteResult.of(
         workspace,
         write.record,
@@ -82,17 +100,14 @@ def _superseded(workspace: Workspace, write: Write) -> list[Record]:
     targets = write.newly_superseded
     if id_key(write.record.id) in map(id_key, targets):
         raise UserError(f"{write.record.id} cannot supersede itself; name the record that it replaces")
+    # One that a draft named may have been removed while the draft waited.
+    earlier = write.old.supersedes if write.old else ()
+    targets = [target for target in targets if target not in earlier or files_named(workspace, target)]
     records = {record.file: record for record in (find_record(workspace, target) for target in targets)}
     # A draft replaces nothing until it is approved.
     return [
         each for each in records.values() if each.status != "deprecated" and write.record.status == "stable"
     ]
-
-
-def _expected(record: Record, version: str | None) -> Record:
-    if version not in (None, record.version):
-        raise StaleVersion(record)
-    return record
 
 
 def _substance(record: Record) -> tuple[object, ...]:

@@ -126,3 +126,11 @@ def test_a_search_for_a_superseded_record_tells_what_replaced_it_and_when(repo, 
     notices = pathrule(repo.root, "search", *arguments, "--json").json["notices"]
     assert "retry policy was replaced by ledger on 2024-04-10." in notices
     assert not pathrule(repo.root, "search", "ledger settles", "--json").json["notices"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_diff_shows_the_text_however_the_file_was_saved(repo, encoding):
+    file = ".pathrule/memories/retry policy.md"
+    repo.write({file: repo.read(file).replace("five", "six").replace("\n", "\r\n").encode(encoding)})
+    diff = history(repo, "retry policy")["revisions"][0]["diff"].split("\n")
+    assert [line[:26] for line in diff if line[0] == "+"] == ["+Payments are retried six "]

@@ -123,3 +123,11 @@ def test_a_message_stays_text_and_its_credential_stays_out(repo):
 def test_without_history_there_is_a_clear_error(tmp_path):
     (tmp_path / "plain/.pathrule").mkdir(parents=True)
     assert "no git history" in pathrule(tmp_path / "plain", "learn", code=2).err
+
+
+@pytest.mark.parametrize("file", ["~/a.py", "!a.py", "{a,b}/c.py"])
+def test_a_file_whose_name_reads_like_a_pattern_gets_its_draft(repo, file):
+    change(repo, f"Fix the charge\n\n{CAUSE}", file)
+    (draft,) = drafts(repo)
+    cache = workspace_of(repo).cache()
+    assert cache.by_id(draft.id)[0].covers(cache.parts(file))

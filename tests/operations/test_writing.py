@@ -1,12 +1,15 @@
 import os
+from pathlib import Path
 
 import pytest
 
 from pathrule.errors import UserError
 from pathrule.operations.reading import list_records, list_removed, read_skill_file, show_record
+from pathrule.operations.working_copies import open_copy, save_copy
 from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import remove_record, restore_record
 from pathrule.records.store import StaleVersion
+from pathrule.runtime.cache import Cache
 from tests.support.records import AGENT, add, change, workspace_of
 from tests.support.repo import PROTECT, Repo
 
@@ -179,3 +182,43 @@ def test_each_change_of_a_skills_files_gives_a_new_version(repo):
     versions = [add(workspace, "S", "skill", files={"a.txt": "new"}).version]
     versions += [change(workspace, "s", files={"a.txt": str(turn)}).version for turn in range(4)]
     assert len(set(versions)) == 5
+
+
+def test_a_version_chooses_among_the_removals_of_one_id(workspace):
+    for body in ("First.", "Second."):
+        add(workspace, "Note", body=body)
+        remove_record(workspace, "note")
+    _, first = list_removed(workspace).records
+    with pytest.raises(UserError, match="version 0 of note"):
+        restore_record(workspace, "note", version="0")
+    restore_record(workspace, "note", version=first.version)
+    assert show_record(workspace, "note").body == "First."
+
+
+def test_an_edited_copy_never_replaces_what_was_written_meanwhile(workspace):
+    add(workspace, "Note", body="Old.")
+    copy = open_copy(workspace, "note")
+    Path(copy.path).write_bytes(Path(copy.path).read_bytes().replace(b"Old.", b"Mine."))
+    change(workspace, "note", body="Theirs.")
+    with pytest.raises(UserError, match=r"(?s)has changed since.*kept in"):
+        save_copy(workspace, copy)
+    assert show_record(workspace, "note").body == "Theirs." and b"Mine." in Path(copy.path).read_bytes()
+
+
+def test_a_draft_can_be_approved_after_what_it_replaces_was_removed(workspace):
+    add(workspace, "Old")
+    add(workspace, "New", status="draft", supersedes=["old"])
+    remove_record(workspace, "old")
+    assert change(workspace, "new", status="stable").status == "stable"
+
+
+def test_a_write_leaves_the_cache_current_for_the_next_hook(workspace):
+    add(workspace, "Note")
+    assert Cache.open(workspace.root).is_current("rules", "others")
+
+
+def test_a_namesake_that_does_not_load_still_makes_an_id_ambiguous(repo, workspace):
+    add(workspace, "a", layer="personal")
+    repo.write({".pathrule/rules/a.md": "---\nnever closed"})
+    with pytest.raises(UserError, match="which layer"):
+        remove_record(workspace, "a")

@@ -2,7 +2,3 @@
 
 `reading` and `stats` report from it. `recording` and `notes` add what the hook cannot see.
 """
-
-from pathrule.operations.activity.recording import log_writes
-
-__all__ = ["log_writes"]

@@ -97,7 +97,7 @@ def _move_ranks(workspace: Workspace, feedback: list[Mention]) -> None:
     if not is_remote(workspace):
         with suppress(OSError):
             opinions = [(each.id, each.version, each.feedback) for each in feedback]
-            remember_feedback(workspace.cache().workspace_key, opinions)
+            remember_feedback(workspace.key, opinions)
 
 
 def _save_checkpoint(workspace: Workspace, summary: str, steps: list[str]) -> None:

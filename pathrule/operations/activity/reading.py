@@ -13,8 +13,8 @@ from pydantic import BaseModel, ValidationError
 
 from pathrule.errors import UserError
 from pathrule.operations.activity.events import OVER_HTTP, Event, Kind
-from pathrule.operations.activity.log_files import Tail
 from pathrule.operations.activity.recording import is_remote
+from pathrule.operations.activity.tail import Tail
 from pathrule.operations.workspace import Workspace
 from pathrule.records.names import id_key
 from pathrule.runtime.activity import log_files
@@ -58,7 +58,7 @@ class Activity(BaseModel):
 
 def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[Event]:
     """Newest first. Lines are parsed only as they are taken, and only if they could fit."""
-    return _events(workspace, reversed(_tail(workspace).new_lines()), wanted)
+    return _events(workspace, reversed(Tail(log_files(workspace.key)).new_lines()), wanted)
 
 
 def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int = 0) -> Activity:
@@ -70,7 +70,7 @@ def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int 
 
 def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[Event]:
     """The `latest` few, oldest first, and then each new one as it comes, without end."""
-    tail = _tail(workspace)
+    tail = Tail(log_files(workspace.key))
     yield from reversed(list(islice(_events(workspace, reversed(tail.new_lines()), wanted), latest)))
     while True:
         time.sleep(_POLL_SECONDS)
@@ -85,10 +85,6 @@ def read_moment(text: str) -> datetime:
         return datetime.fromisoformat(text.strip()).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         raise UserError(f"'{text[:80]}' is not a time; give one like 30m, 2h, 7d, 4w or 2026-03-01") from None
-
-
-def _tail(workspace: Workspace) -> Tail:
-    return Tail(log_files(workspace.cache().workspace_key))
 
 
 def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[Event]:

@@ -57,9 +57,7 @@ def log_event(workspace: Workspace, kind: Kind, records: Sequence[Mention] = (),
         session, way = session_of(actor.name), COMMAND_LINE
     mentions = [{name: value for name, value in asdict(record).items() if value} for record in records]
     who = {"client": _client(actor.name), "session": session, "event": way}
-    return activity.log(
-        workspace.cache().workspace_key, [{"kind": kind, "records": mentions, **who, **fields}]
-    )
+    return activity.log(workspace.key, [{"kind": kind, "records": mentions, **who, **fields}])
 
 
 def _client(actor_name: str) -> str:

@@ -8,7 +8,6 @@ from pathrule.operations.doctor.findings import Finding, Note
 from pathrule.operations.vetting.scope_hints import deeper_namesakes
 from pathrule.operations.workspace import Workspace
 from pathrule.records.config import FORMAT, newer_format
-from pathrule.records.model import Record
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.delivery.start import nested_stores
 from pathrule.runtime.places import STORE
@@ -35,16 +34,8 @@ def nested(workspace: Workspace) -> Iterator[Finding]:
 
 
 def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Finding]:
-    hints: dict[object, list[str]] = {}
     for rule in cache.entries():
-        if not rule.binding:
-            continue
-        if (scope := (rule.paths, rule.exclude)) not in hints:
-            record = Record(
-                rule.id, "rule", "", "", paths=rule.paths, exclude=rule.exclude, enforcement="strict"
-            )
-            hints[scope] = deeper_namesakes(workspace.root, record)
-        for hint in hints[scope]:
+        for hint in deeper_namesakes(workspace, rule) if rule.binding else ():
             yield Finding(
                 kind="narrow-scope",
                 message=f"in rule {rule.id}, {hint}",

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict
 
 from pathrule.errors import UserError
 from pathrule.importers.drafts import Draft, Note
-from pathrule.operations.committing import before_write, commit
+from pathrule.operations.committing import apply_writes, follow_up, vet
 from pathrule.operations.importing.report import ImportedRecord, ImportNote, ImportReport, Outcome
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
@@ -20,13 +20,16 @@ from pathrule.records.supporting import read_supporting_file, supporting_files
 class Plan:
     """Make and finish it within one `store.locked()`."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, only: Container[str] | None = None) -> None:
+        """With `only`, no other record files are read."""
         self.workspace = workspace
         files = workspace.store.files()
         self.ids = Ids(file.id for file in files)
-        loaded = [(file, load_record(file)[0]) for file in files if file.layer in workspace.layers]
+        wanted = (file for file in files if only is None or file.path in only)
+        loaded = [(file, load_record(file)[0]) for file in wanted if file.layer in workspace.layers]
         self.existing = [record for _, record in loaded if record]
         self.writes: list[Write] = []
+        self._hints: list[str] = []
         self.records: list[ImportedRecord] = []
         self.notes = [
             Note("skipped", workspace.shown(file.path), "it does not load, so its text may come again")
@@ -72,7 +75,10 @@ class Plan:
             self.notes.append(Note("skipped", file, f"'{record.title}' is not saved: {cause}"))
 
     def finish(self, dry_run: bool) -> ImportReport:
-        hints = [] if dry_run else commit(self.workspace, self.writes, compare=False)
+        hints = []
+        if not dry_run:
+            apply_writes(self.writes)
+            hints = self._hints + follow_up(self.workspace, self.writes)
         notes = [ImportNote.model_validate(asdict(note) | {"line": note.line or None}) for note in self.notes]
         return ImportReport(
             dry_run=dry_run, records=self.records, notes=notes, hints=list(dict.fromkeys(hints))
@@ -80,7 +86,7 @@ class Plan:
 
     def _accept(self, write: Write) -> bool:
         try:
-            before_write(self.workspace, write, compare=False)
+            self._hints += vet(self.workspace, write, compare=False)
         except UserError as error:
             self.refuse(write.record, error)
             return False

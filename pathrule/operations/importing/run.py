@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from pathrule.errors import UserError
@@ -22,6 +23,7 @@ from pathrule.operations.importing.reconciling import Reconciler
 from pathrule.operations.importing.report import ImportedRecord, ImportReport, KeptFile
 from pathrule.operations.importing.suggesting import suggest
 from pathrule.operations.workspace import Workspace
+from pathrule.runtime.entry import Entry
 
 
 def import_records(
@@ -62,9 +64,11 @@ def import_store(workspace: Workspace, store: Harvest, *, dry_run: bool = False)
         return plan.finish(dry_run)
 
 
-def changed_sources(workspace: Workspace) -> list[ImportedRecord]:
-    """The records that are out of step with their instruction files, each with what an import would do."""
-    plan = Plan(workspace)
+def changed_sources(workspace: Workspace, entries: Iterable[Entry]) -> list[ImportedRecord]:
+    """Those records that are out of step with their instruction files, each with what an import would do."""
+    if not (sourced := {entry.file for entry in entries if entry.has_sources}):
+        return []
+    plan = Plan(workspace, only=sourced)
     if any(map(tracking.followed, plan.existing)):
         choice = choose(workspace, None, plan.existing)
         Reconciler(plan, choice.found, choice.includes).run()

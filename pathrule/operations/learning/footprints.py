@@ -20,7 +20,6 @@ _BESIDE_THE_POINT = re.compile(
     r"(?i)(?:^|/)(?:\.pathrule|\.changeset|docs?|examples?|vendor|node_modules)/"
     r"|(?:^|/)(?:changes|changelog|history|news|authors|license)(?:\.(?:txt))?$"
     r"|\.(?:md|mdx|rst|adoc|lock|sum|snap|png|jpe?g|svg|gif)$|-lock\.\w+$"
-    r"|[*?{}\\\x00-\x1f]"  # No scope can name such a file alone.
 )
 _TEST = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest|testdata|fixtures?|cassettes?)(?:[/._-])")
 

@@ -12,13 +12,14 @@ from pydantic import BaseModel
 
 from pathrule.errors import UserError
 from pathrule.operations import git_log
-from pathrule.operations.committing import after_writes, before_write
-from pathrule.operations.history import removed_files
+from pathrule.operations.committing import apply_writes, follow_up, vet
 from pathrule.operations.learning.footprints import places_of, still_stands
 from pathrule.operations.learning.messages import Lesson, LessonKind, lesson_in, reverted_by
+from pathrule.operations.tracked_records import removed_files
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Bundle, Record
 from pathrule.records.names import slug
+from pathrule.records.scopes import scope_of_path
 from pathrule.records.store import Write
 from pathrule.runtime.git import GitError
 from pathrule.runtime.wording import one_line
@@ -72,9 +73,9 @@ def learn(workspace: Workspace, *, limit: int = DEFAULT_LIMIT, dry_run: bool = F
         new = [proposal for proposal in best if proposal.commit[:_CITED_DIGITS] not in cited]
         accepted = list(_vetted(workspace, new, notices))
         if not dry_run:
-            for _, write in accepted:
-                write.apply()
-            notices += after_writes(workspace, [write for _, write in accepted])
+            writes = [write for _, write in accepted]
+            apply_writes(writes)
+            notices += follow_up(workspace, writes)
     drafts = [proposal for proposal, _ in accepted]
     return Learned(
         dry_run=dry_run, commits=len(commits), drafts=drafts, known=len(best) - len(new), notices=notices
@@ -107,7 +108,7 @@ def _proposal(lesson: Lesson, paths: list[str]) -> Proposal:
         kind=lesson.kind,
         commit=commit.hash,
         title=title,
-        paths=paths,
+        paths=list(map(scope_of_path, paths)),
         body=f"{reason}\n\nFrom commit {commit.short} of {commit.at[:10]}.",
     )
 
@@ -129,7 +130,7 @@ def _vetted(
         )
         try:
             (write,) = workspace.store.creation([Bundle(record)])
-            before_write(workspace, write)
+            vet(workspace, write)
         except UserError as error:
             notices.append(f"Commit {each.commit[:10]} is left out: {error}")
         else:

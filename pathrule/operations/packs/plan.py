@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pathrule.errors import UserError
 from pathrule.importers.stores.portable import FIELDS, bundle_of, record_from
-from pathrule.operations.committing import before_write
+from pathrule.operations.committing import vet
 from pathrule.operations.packs.report import Outcome, PackRecord
 from pathrule.operations.workspace import Workspace
 from pathrule.packs.contents import Pack
@@ -171,7 +171,7 @@ class Plan:
         """The hints are dropped: no one repository has all the paths that a general pack names."""
         for write in writes:
             try:
-                before_write(self.workspace, write, compare=False)
+                vet(self.workspace, write, compare=False)
             except UserError as error:
                 raise UserError(f"{write.record.id} cannot be written: {error}") from None
         self.writes += writes

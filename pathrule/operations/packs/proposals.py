@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from pathrule.errors import UserError
-from pathrule.operations.committing import after_writes
+from pathrule.operations.committing import apply_writes, follow_up
 from pathrule.operations.packs.plan import Plan
 from pathrule.operations.packs.report import PackReport
 from pathrule.operations.workspace import Workspace
@@ -43,11 +43,10 @@ class Proposal:
             change = self._work_out()
             if change.report != self.report:
                 raise UserError("records changed since the preview, so nothing was written; run it again")
-            for write in change.writes:
-                write.apply()
+            apply_writes(change.writes)
             # Last, so that running the command again finishes what was cut short.
             Manifests(self._workspace.root).save(change.report.name, change.manifest)
-        notices = self.report.notices + after_writes(self._workspace, change.writes)
+        notices = self.report.notices + follow_up(self._workspace, change.writes)
         return self.report.model_copy(update={"dry_run": False, "notices": notices})
 
 

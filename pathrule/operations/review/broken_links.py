@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from pathrule.operations.lookup import find_record
-from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, change, layer_of
+from pathrule.operations.review.concern import Concern, revising
 from pathrule.operations.review.inspection import Inspection
-from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.runtime.entry import Entry
 
@@ -23,20 +22,18 @@ _CODE_OR_LINK = re.compile(
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:
+    links = [link for link in inspection.links if link[0].in_force and link[1] not in _MAY_DANGLE]
     # A record that does not load is still there to be linked to.
-    files = [file for file in inspection.workspace.store.files() if file.layer in inspection.workspace.layers]
+    files = inspection.workspace.files() if links else []
     everyone = {id_key(file.id) for file in files}
     team = {id_key(file.id) for file in files if file.layer == "team"}
-    for entry, relation, target in inspection.links:
-        if (
-            not entry.in_force
-            or relation in _MAY_DANGLE
-            or target in (team if entry.layer == "team" else everyone)
-        ):
+    for entry, relation, target in links:
+        if target in (team if entry.layer == "team" else everyone):
             continue
         if relation != "mentions" or _is_meant_as_a_link(entry, target):
             cause = "teammates do not have" if target in everyone else "does not exist"
-            evidence, apply = f"It links to {target}, which {cause}.", partial(_unlink, target)
+            evidence = f"It links to {target}, which {cause}."
+            apply = revising(partial(_without_link, target))
             yield Concern("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)
 
 
@@ -55,8 +52,8 @@ def _unlinked(body: str, target: str) -> str:
     return _CODE_OR_LINK.sub(plain, body)
 
 
-def _unlink(target: str, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
-    (entry,) = entries
-    record = find_record(workspace, entry.id, layer_of(entry))
-    links = {name: [each for each in ids if id_key(each) != target] for name, ids in record.links.items()}
-    return [change(workspace, entry, links=links, body=_unlinked(record.body, target))]
+def _without_link(target: str, record: Record) -> Record:
+    links = {
+        name: tuple(each for each in ids if id_key(each) != target) for name, ids in record.links.items()
+    }
+    return replace(record, links=links, body=_unlinked(record.body, target))

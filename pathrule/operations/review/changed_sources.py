@@ -8,14 +8,15 @@ from functools import partial
 
 from pathrule.errors import UserError
 from pathrule.operations.importing import tracking
+from pathrule.operations.importing.plan import resources
 from pathrule.operations.importing.report import ImportedRecord
 from pathrule.operations.importing.run import changed_sources, import_records
-from pathrule.operations.lookup import find_record
 from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, Remedy, change, fingerprint, layer_of
+from pathrule.operations.review.concern import Concern, Remedy, fingerprint, revising
 from pathrule.operations.review.inspection import Inspection
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import is_inside
+from pathrule.records.model import Record
 from pathrule.runtime.contents import read_file
 from pathrule.runtime.entry import Entry
 
@@ -23,9 +24,7 @@ from pathrule.runtime.entry import Entry
 def find(inspection: Inspection) -> Iterator[Concern]:
     root = inspection.workspace.root
     entries = {(entry.id, entry.layer): entry for entry in inspection.in_force}
-    if not any(entry.has_sources for entry in inspection.entries):
-        return
-    for record in changed_sources(inspection.workspace):
+    for record in changed_sources(inspection.workspace, inspection.entries):
         if entry := entries.get((record.id, record.layer)):
             texts = {source: _text_of(root, source) for source in record.sources}
             source = next((source for source, text in texts.items() if text), "")
@@ -46,20 +45,17 @@ def _fix(record: ImportedRecord, source: str) -> tuple[str, Remedy | None]:
     if record.outcome == "conflict":
         return "Make the two agree, or remove the record and import again.", None
     if record.outcome == "detached" or not source:
-        return "Keep the record, and stop following its source.", _detach
+        return "Keep the record, and stop following its source.", revising(_detached)
     return f"Import {source} again, which brings all its records in line.", partial(_import, source)
 
 
-def _detach(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
-    (entry,) = entries
-    record = find_record(workspace, entry.id, layer_of(entry))
-    sources = tracking.detached(record, {source["resource"] for source in record.sources}).sources
-    return [change(workspace, entry, sources=list(map(dict, sources)))]
+def _detached(record: Record) -> Record:
+    return tracking.detached(record, resources(record))
 
 
 def _import(source: str, workspace: Workspace, _: tuple[Entry, ...]) -> list[WriteResult]:
     before = {entry.file: entry for entry in workspace.cache().entries()}
-    report = import_records(workspace, source)
+    report = import_records(workspace, os.path.join(workspace.root, source))
     after = {entry.file: entry for entry in workspace.cache(thorough=True).entries()}
     hints = [f"{note.file}: {note.reason}" for note in report.notes if note.kind == "skipped"]
     writes = []

@@ -5,20 +5,22 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from typing import Any
 
-from pathrule.operations.record_inputs import RecordUpdate
+from pathrule.operations.lookup import file_of_entry
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.review.results import Kind
+from pathrule.operations.revising import verified
 from pathrule.operations.workspace import Workspace
-from pathrule.operations.writing import update_record
-from pathrule.records.model import Layer
+from pathrule.operations.writing import current_record, save_change
+from pathrule.records.model import Record
 from pathrule.runtime.entry import Entry
 
 FROM_THE_LOG: tuple[Kind, ...] = ("marked-wrong", "often-denied")
 
+Revise = Callable[[Record], Record]
 Remedy = Callable[[Workspace, tuple[Entry, ...]], list[WriteResult]]
 """It gets the finding's records, with the one to keep first."""
 
@@ -58,15 +60,27 @@ def wording_of(entry: Entry) -> str:
     return fingerprint(entry.title, entry.body, [check["pattern"] for check in entry.checks])
 
 
-def change(workspace: Workspace, entry: Entry, **fields: object) -> WriteResult:
-    update = RecordUpdate.of(expected_version=entry.version, **fields)
-    return update_record(workspace, entry.id, update, layer_of(entry))
+def change(workspace: Workspace, entry: Entry, revise: Revise) -> WriteResult:
+    """Raises StaleVersion if the record is no longer the one that the finding is about."""
+    old = current_record(workspace, entry.id, file_of_entry(entry).layer, entry.version)
+    return save_change(workspace, old, revise(old))
 
 
-def changing(**fields: object) -> Remedy:
-    """The remedy that gives each record these fields of a `RecordUpdate`."""
-    return lambda workspace, entries: [change(workspace, entry, **fields) for entry in entries]
+def revising(revise: Revise, *, verifies: bool = False) -> Remedy:
+    """The remedy that revises each of the finding's records."""
+
+    def remedy(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+        def revised(record: Record) -> Record:
+            return verified(workspace, revise(record)) if verifies else revise(record)
+
+        return [change(workspace, entry, revised) for entry in entries]
+
+    return remedy
 
 
-def layer_of(entry: Entry) -> Layer:
-    return cast("Layer", entry.layer)
+def setting(*, verifies: bool = False, **fields: Any) -> Remedy:
+    return revising(lambda record: replace(record, **fields), verifies=verifies)
+
+
+DEPRECATE = setting(status="deprecated")
+VERIFY = setting(verifies=True)

@@ -21,10 +21,10 @@ _HEADING = "# A finding of `pathrule review` that was dismissed. Delete this fil
 class Dismissals:
     """Those of the team's findings are kept in the store, and the others in the user's data folder."""
 
-    def __init__(self, workspace: Workspace, workspace_key: str) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._store = os.path.join(workspace.root, STORE)
         self._root = workspace.root
-        self._own = os.path.join(data_folder(), _FOLDER, workspace_key)
+        self._own = os.path.join(data_folder(), _FOLDER, workspace.key)
 
     def __contains__(self, concern: Concern) -> bool:
         return os.path.lexists(self.file_of(concern))

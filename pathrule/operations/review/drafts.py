@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pathrule.operations.review.concern import Concern, changing, wording_of
+from pathrule.operations.review.concern import Concern, setting, wording_of
 from pathrule.operations.review.inspection import Inspection
 from pathrule.runtime.entry import Entry
 
@@ -24,5 +24,5 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (wording_of(entry), entry.enforcement, *entry.paths, *targets),
                 evidence="It is a draft, so it is neither pushed nor enforced.",
                 fix=f"Approve it{consequence}. To reject it, remove it.",
-                apply=changing(status="stable", verify=True),
+                apply=setting(status="stable", verifies=True),
             )

@@ -5,15 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
-from pathrule.operations.lookup import find_record
-from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, change, changing, layer_of
+from pathrule.operations.review.concern import DEPRECATE, Concern, revising
 from pathrule.operations.review.inspection import Inspection
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
-from pathrule.runtime.entry import Entry
 
 _USUAL_TERM = timedelta(days=90)
 _LONGEST_TERM = timedelta(days=3650)
@@ -29,15 +26,13 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (day,),
                 evidence=f"It was to be checked by {day}.",
                 fix="Deprecate the record. If it still holds, verify it or give it a later stale_after.",
-                apply=changing(status="deprecated"),
-                verify=_renew,
+                apply=DEPRECATE,
+                verify=revising(_renewed, verifies=True),
             )
 
 
-def _renew(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
-    (entry,) = entries
-    term = _last_term(find_record(workspace, entry.id, layer_of(entry)))
-    return [change(workspace, entry, verify=True, stale_after=str(datetime.now(UTC).date() + term))]
+def _renewed(record: Record) -> Record:
+    return replace(record, stale_after=str(datetime.now(UTC).date() + _last_term(record)))
 
 
 def _last_term(record: Record) -> timedelta:

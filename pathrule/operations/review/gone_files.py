@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.review.concern import Concern, setting
 from pathrule.operations.review.departures import Departure
 from pathrule.operations.review.inspection import Inspection
 from pathrule.runtime.cache import fold
@@ -21,6 +21,7 @@ _PATH = re.compile(
     r"(?:\./|/|@)?((?:[\w@.+()\[\] -]+/)*[\w.+()\[\] -]*[\w)\]])(/?)(?::\d+(?:[:-]\d+)?|(?:::\w+)+)?[.:]*"
 )
 _FILE_NAME = re.compile(r"[^/]*\.[A-Za-z]\w{0,9}")
+_MAY_NAME_A_FILE = re.compile(r"/|\.[A-Za-z]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+\.))")
 _KNOWS_IT_IS_GONE = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced|gone|no longer|former(?:ly)?|previously|used to"
@@ -46,9 +47,11 @@ def find(inspection: Inspection) -> Iterator[Concern]:
 
 
 def _names_in(body: str) -> list[str]:
+    if not _MAY_NAME_A_FILE.search(body):
+        return []
     names = (
         name
-        for sentence in _SENTENCE_END.split(body)
+        for sentence in filter(_MAY_NAME_A_FILE.search, _SENTENCE_END.split(body))
         for text in _about_the_present(sentence)
         for word in _CODE.findall(text) + _WORD.findall(text)
         if (name := _name(word))
@@ -88,7 +91,7 @@ def _concern(entry: Entry, name: str, path: str, departure: Departure) -> Concer
         new = departure.moved_to.removeprefix(path[: -len(name)])
         mentions = _CODE if " " in name else _WORD
         body = mentions.sub(lambda word: _respelled(word[0], name, new), entry.body)
-        fix, apply = f"Write {new} instead.", changing(body=body)
+        fix, apply = f"Write {new} instead.", setting(body=body)
     evidence = f"Its text names {name}, which is gone: {departure}."
     return Concern("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
 

@@ -8,14 +8,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
-from pathrule.operations.lookup import find_record
-from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, Remedy, change, changing, layer_of
+from pathrule.operations.review.concern import DEPRECATE, Concern, Remedy, revising, setting
 from pathrule.operations.review.departures import Departure, Departures
 from pathrule.operations.review.inspection import Inspection
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
-from pathrule.records.render import header_values
 from pathrule.runtime.cache import fold
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import literal_prefix, translate
@@ -61,33 +57,29 @@ def _fixed_start(scope: str) -> str:
 
 
 def _concern(entry: Entry, scope: str, departure: Departure) -> Concern:
-    start, others = _fixed_start(scope), [path for path in entry.paths if path != scope]
+    start, others = _fixed_start(scope), tuple(path for path in entry.paths if path != scope)
     apply: Remedy | None
     if departure.moved_to and (new := _moved(scope, start, departure.moved_to)) != scope:
-        fix, apply = f"Change the scope to {new}.", partial(_follow, scope, departure.moved_to)
+        fix, apply = f"Change the scope to {new}.", revising(partial(_followed, scope, departure.moved_to))
     elif departure.scattered_to or _guards_absent_files(entry):
         fix, apply = "Give it the new paths.", None
     elif others:
-        fix, apply = f"Take {scope} out of the scope.", changing(paths=others)
+        fix, apply = f"Take {scope} out of the scope.", setting(paths=others)
     else:
-        fix, apply = "Deprecate the record.", changing(status="deprecated")
+        fix, apply = "Deprecate the record.", DEPRECATE
     evidence = f"Its scope {scope} matches no file any more: {departure}."
     return Concern("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
 
 
-def _follow(scope: str, new: str, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+def _followed(scope: str, new: str, record: Record) -> Record:
     """Exclusions and examples move with the scope."""
-    (entry,) = entries
-    old, record = _fixed_start(scope), find_record(workspace, entry.id, layer_of(entry))
-    examples = tuple(_moved_example(example, record, old, new) for example in record.examples)
-    write = change(
-        workspace,
-        entry,
-        paths=[_moved(path, old, new) if path == scope else path for path in entry.paths],
-        exclude=[_moved(path, old, new) for path in entry.exclude],
-        examples=header_values(replace(record, examples=examples)).get("examples"),
+    old = _fixed_start(scope)
+    return replace(
+        record,
+        paths=tuple(_moved(path, old, new) if path == scope else path for path in record.paths),
+        exclude=tuple(_moved(path, old, new) for path in record.exclude),
+        examples=tuple(_moved_example(example, record, old, new) for example in record.examples),
     )
-    return [write]
 
 
 def _moved_example(example: Example, rule: Record, old: str, new: str) -> Example:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
-from pathrule.index.refresh import problems_in
-from pathrule.operations.reading import visible, worded
+from pathrule.operations.activity.events import Event
+from pathrule.operations.activity.reading import Filter, read_events
+from pathrule.operations.reading import faults_in, visible
 from pathrule.operations.review.departures import Departures
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.entry import Entry
@@ -19,11 +21,19 @@ class Inspection:
         self.cache = workspace.cache(thorough=True)
         self.entries = visible(workspace, self.cache.entries())
         self.in_force = [entry for entry in self.entries if entry.in_force]
-        self.notices = worded(workspace, problems_in(self.cache)[:_PROBLEMS_TOLD])
+        self.notices = faults_in(workspace, self.cache)[:_PROBLEMS_TOLD]
         self._bodies: dict[int, str] = dict(self.cache.rows("SELECT number, body FROM bodies"))
 
     def body(self, entry: Entry) -> str:
         return self._bodies[entry.number]
+
+    def events(self, wanted: Filter) -> Iterable[Event]:
+        """Newest first."""
+        try:
+            return read_events(self.workspace, wanted)
+        except OSError as error:
+            self.notices.append(f"The activity log {error.filename} cannot be read: {error.strerror}.")
+            return ()
 
     @cached_property
     def links(self) -> list[tuple[Entry, str, str]]:

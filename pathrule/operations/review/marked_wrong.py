@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pathrule.operations.activity.events import Event
-from pathrule.operations.activity.reading import Filter, read_events
-from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.activity.reading import Filter
+from pathrule.operations.review.concern import DEPRECATE, VERIFY, Concern
 from pathrule.operations.review.inspection import Inspection
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:
     marks: dict[tuple[str, str], list[Event]] = {}
-    for event in read_events(inspection.workspace, Filter(kinds=["feedback"])):
+    for event in inspection.events(Filter(kinds=["feedback"])):
         for mention in event.records:
             if mention.feedback == "wrong":
                 marks.setdefault((mention.id, mention.version), []).append(event)
@@ -27,6 +27,6 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (entry.version, latest.at.isoformat()),
                 evidence=f"It was marked wrong {times} by {who} on {latest.at:%Y-%m-%d}.",
                 fix="Deprecate the record. If it can be corrected, edit it instead.",
-                apply=changing(status="deprecated"),
-                verify=changing(verify=True),
+                apply=DEPRECATE,
+                verify=VERIFY,
             )

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from pathrule.operations.activity.reading import Filter, read_events
-from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.activity.reading import Filter
+from pathrule.operations.review.concern import VERIFY, Concern
 from pathrule.operations.review.inspection import Inspection
 
 OFTEN = 10
@@ -17,7 +17,7 @@ DAYS = 30
 def find(inspection: Inspection) -> Iterator[Concern]:
     lately = Filter(kinds=["denial"], since=datetime.now(UTC) - timedelta(days=DAYS))
     causes: dict[tuple[str, str], Counter[str]] = {}
-    for event in read_events(inspection.workspace, lately):
+    for event in inspection.events(lately):
         # A call counts once, however many files it would have changed.
         for key, mention in {(each.id, each.version): each for each in event.records}.items():
             cause = f"{mention.check} at {mention.path}" if mention.path else mention.check
@@ -31,5 +31,5 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 (rule.version,),
                 evidence=f"It denied {counts.total()} calls in {DAYS} days, {count} of them for {cause}.",
                 fix="Say in its text what to do instead, or narrow its checks.",
-                verify=changing(verify=True),
+                verify=VERIFY,
             )

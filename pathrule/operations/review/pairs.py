@@ -10,9 +10,10 @@ from itertools import islice
 
 from pathrule.errors import UserError
 from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, change, wording_of
+from pathrule.operations.review.concern import DEPRECATE, Concern, change, wording_of
 from pathrule.operations.review.results import Kind
 from pathrule.operations.workspace import Workspace
+from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.scopes import is_within, overlap, patterns_of
 from pathrule.runtime.entry import Entry
@@ -103,11 +104,12 @@ def _supersede(widens: bool, workspace: Workspace, entries: tuple[Entry, ...]) -
         )
     if widens and _leaves_a_gap(keeper, other):
         raise UserError(f"{keeper.id} would not cover all the paths of {other.id}; edit either")
-    writes = []
-    if keeper.layer == other.layer:  # A shared file does not name a personal record.
-        paths = _paths_gained(keeper, other) if widens else []
-        writes.append(change(workspace, keeper, add={"supersedes": [other.id], "paths": paths}))
+    gained = _paths_gained(keeper, other) if widens else []
+
+    def succeeding(record: Record) -> Record:
+        return replace(record, supersedes=(*record.supersedes, other.id), paths=(*record.paths, *gained))
+
+    # A shared file does not name a personal record.
+    writes = [change(workspace, keeper, succeeding)] if keeper.layer == other.layer else []
     # A `supersedes` that was already there, typed by hand, deprecates nothing.
-    if not any(write.superseded for write in writes):
-        writes.append(change(workspace, other, status="deprecated"))
-    return writes
+    return writes if any(write.superseded for write in writes) else writes + DEPRECATE(workspace, (other,))

@@ -54,7 +54,7 @@ def review(
     if offset < 0 or (limit or 0) < 0:
         raise UserError("the offset and the limit cannot be negative")
     inspection = Inspection(workspace)
-    dismissals = Dismissals(workspace, inspection.cache.workspace_key)
+    dismissals = Dismissals(workspace)
     found = [each for kind in FINDERS if not kinds or kind in kinds for each in concerns(inspection, kind)]
     hidden = {concern.id for concern in found if concern in dismissals}
     listed = [concern for concern in found if (concern.id in hidden) == dismissed]
@@ -64,7 +64,7 @@ def review(
         counts=Counter(concern.kind for concern in listed),
         failing=0 if dismissed else sum(concern.fails for concern in listed),
         dismissed=len(hidden),
-        notices=inspection.notices,
+        notices=list(dict.fromkeys(inspection.notices)),
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pathrule.errors import UserError
 from pathrule.operations.record_views import WriteResult
-from pathrule.operations.review.concern import Concern, changing
+from pathrule.operations.review.concern import VERIFY, Concern
 from pathrule.operations.review.dismissals import Dismissals
 from pathrule.operations.review.inspection import Inspection
 from pathrule.operations.review.queue import FINDERS, as_finding, concerns
@@ -21,11 +21,9 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
 
     The finding is looked for anew, so one whose evidence has changed since it was listed is refused.
     """
-    # Fixes give their paths from the root.
-    workspace = Workspace(workspace.root, workspace.root, workspace.actor, workspace.layers)
     inspection = Inspection(workspace)
     concern = _find(inspection, finding_id.strip())
-    dismissals = Dismissals(workspace, inspection.cache.workspace_key)
+    dismissals = Dismissals(workspace)
     finding = as_finding(workspace, concern, concern in dismissals)
     if action not in finding.actions:
         advice = concern.fix if action == "apply" else f"You can {' or '.join(finding.actions)} it."
@@ -36,7 +34,7 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
             f"only a person may close {concern.id} without a fix. If the finding is mistaken, tell the "
             f"user why, and that `pathrule review --{action} {concern.id}` closes it"
         )
-    remedy = {"apply": concern.apply, "verify": concern.verify or changing(verify=True)}.get(action)
+    remedy = {"apply": concern.apply, "verify": concern.verify or VERIFY}.get(action)
     with workspace.store.locked():
         writes = remedy(workspace, _keeping(concern, keep)) if remedy else []
         told = list(map(_told, writes))
@@ -79,6 +77,7 @@ def _keeping(concern: Concern, keep: str | None) -> tuple[Entry, ...]:
 
 
 def _told(write: WriteResult) -> str:
-    verb = "Deprecated" if write.status == "deprecated" else "Updated"
+    is_deprecation = (write.action, write.status) == ("updated", "deprecated")
+    verb = "Deprecated" if is_deprecation else write.action.capitalize()
     replaced = f", which now replaces {', '.join(write.superseded)}" if write.superseded else ""
     return f"{verb} {write.id}{replaced}."

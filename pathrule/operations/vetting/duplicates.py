@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,58 +12,73 @@ from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.scopes import overlap, patterns_of
+from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry
+from pathrule.runtime.ranking.bm25 import EVERY_RECORD, read_postings
+from pathrule.runtime.ranking.terms import split_words, terms_of
 
 NEAR = 0.6
 """The share of their words that two records must have in common."""
 
 _MOST_HINTS = 3
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
-
-
-class Duplicate(UserError):
-    def __init__(self, existing: Entry, part: str) -> None:
-        super().__init__(
-            f"{existing.type} {existing.id} (version {existing.version}) has the same {part} in an "
-            "overlapping scope; update or supersede that one"
-        )
-        self.existing_id = existing.id
+_MOST_TERMS = 100
+_SHARE_OF_TERMS = 0.4
+"""Well below NEAR, since the word index leaves out words such as "the"."""
 
 
 def compare_with_others(workspace: Workspace, old: Record | None, new: Record) -> list[str]:
-    """Raises Duplicate, unless the record was one before this change."""
+    """Returns hints. Raises UserError for a duplicate, unless the record was one before this change."""
     if new.status == "deprecated" or (old and _essence(old) == _essence(new)):
         return []
-    title, body = plain_text(new.title), plain_text(new.body)
-    words = telling_words(new.title, new.body)
-    near = []
-    for entry, text in _neighbours(workspace, new):
-        part = (
-            "title"
-            if plain_text(entry.title) == title
-            else "body"
-            if body and plain_text(text) == body
-            else ""
-        )
-        if part and not (old and _is_duplicate(old, entry, text)):
-            raise Duplicate(entry, part)
-        if len(new.body) <= 3 * len(text) + 100 and len(text) <= 3 * len(new.body) + 100:
-            theirs = telling_words(entry.title, text)
-            near.append((len(words & theirs) / (len(words | theirs) or 1), entry.id))
+    words, near = words_of(new.title, new.body), []
+    for entry in _neighbours(workspace, new):
+        if (part := _same_part(new, entry)) and not (old and _same_part(old, entry)):
+            raise UserError(
+                f"{entry.type} {entry.id} (version {entry.version}) has the same {part} in an "
+                "overlapping scope; update or supersede that one"
+            )
+        near.append((likeness(words, words_of(entry.title, entry.body)), entry.id))
     return [
         f"{other} says nearly the same; if it is the same point, keep only one"
-        for likeness, other in sorted(near, reverse=True)[:_MOST_HINTS]
-        if likeness >= NEAR
+        for share, other in sorted(near, reverse=True)[:_MOST_HINTS]
+        if share >= NEAR
     ]
 
 
-def _neighbours(workspace: Workspace, record: Record) -> Iterator[tuple[Entry, str]]:
-    """The other current records that may be shown along with this one, and their bodies."""
-    skipped = set(map(id_key, (record.id, *record.supersedes)))
-    for entry in workspace.cache().entries():
-        is_other = entry.status != "deprecated" and entry.layer in workspace.layers
-        if is_other and id_key(entry.id) not in skipped and _meet(record.paths, entry.paths):
-            yield entry, entry.body
+def plain_text(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")
+
+
+def words_of(title: str, body: str) -> set[str]:
+    return set(_WORD.findall(f"{title} {body}".casefold()))
+
+
+def likeness(words: set[str], others: set[str]) -> float:
+    """The share of all their words that both have."""
+    shared = len(words & others)
+    return shared / (len(words) + len(others) - shared or 1)
+
+
+def _neighbours(workspace: Workspace, record: Record) -> Iterator[Entry]:
+    """The other current records that may be shown along with this one, and may resemble it."""
+    cache, skipped = workspace.cache(), set(map(id_key, (record.id, *record.supersedes)))
+    numbers = {number for text in (record.title, record.body) if text for number in _resembling(cache, text)}
+    for entry in cache.by_number(sorted(numbers)):
+        is_current = entry.status != "deprecated" and entry.layer in workspace.layers
+        if is_current and id_key(entry.id) not in skipped and _meet(record.paths, entry.paths):
+            yield entry
+
+
+def _resembling(cache: Cache, text: str) -> list[int]:
+    """The numbers of the records that have many of the text's terms, found without reading any."""
+    terms = sorted({term for word in set(split_words(text.casefold())) for term in terms_of(word)})
+    sample = terms[:: len(terms) // _MOST_TERMS + 1] or [EVERY_RECORD]
+    held: Counter[int] = Counter()
+    for stable in (True, False):
+        for posting in read_postings(cache.db, sample, stable).values():
+            held.update(posting.numbers)
+    return [number for number, count in held.items() if count >= _SHARE_OF_TERMS * len(sample)]
 
 
 @lru_cache(maxsize=4096)
@@ -71,20 +87,14 @@ def _meet(paths: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return not paths or not others or overlap(patterns_of(paths), patterns_of(others))
 
 
-def _is_duplicate(record: Record, entry: Entry, text: str) -> bool:
-    is_same = plain_text(record.title) == plain_text(entry.title) or plain_text(record.body) == plain_text(
-        text
-    )
-    return is_same and record.status != "deprecated" and _meet(record.paths, entry.paths)
+def _same_part(record: Record, entry: Entry) -> str:
+    """`title` or `body` if that makes the record a duplicate of the entry, and otherwise ""."""
+    if record.status == "deprecated" or not _meet(record.paths, entry.paths):
+        return ""
+    if plain_text(record.title) == plain_text(entry.title):
+        return "title"
+    return "body" if (body := plain_text(record.body)) and body == plain_text(entry.body) else ""
 
 
 def _essence(record: Record) -> tuple[object, ...]:
     return record.title, record.body, record.paths, record.status == "deprecated"
-
-
-def plain_text(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
-
-
-def telling_words(title: str, body: str) -> set[str]:
-    return set(_WORD.findall(f"{title} {body}".casefold()))

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from pathrule.errors import UserError
-from pathrule.operations.activity.log_files import Tail
 from pathrule.operations.activity.reading import Filter, list_activity, read_events, read_moment
+from pathrule.operations.activity.tail import Tail
 from pathrule.runtime import activity
 from tests.support.cli import pathrule
 

@@ -1,6 +1,6 @@
-from pathrule.operations.activity import log_writes
 from pathrule.operations.activity.fetching import fetch_context
 from pathrule.operations.activity.reading import read_events
+from pathrule.operations.activity.recording import log_writes
 from pathrule.operations.lookup import find_record
 from pathrule.operations.workspace import Workspace
 

@@ -5,8 +5,6 @@ from unittest.mock import ANY
 import pytest
 
 from pathrule.operations.importing.offer import anything_to_import
-from pathrule.operations.importing.run import changed_sources
-from pathrule.operations.workspace import Workspace
 from pathrule.records.imported import unedited_sources
 from pathrule.records.supporting import supporting_files
 from pathrule.runtime.generated import BEGIN, END
@@ -309,16 +307,6 @@ def test_suggestions_are_drafts_that_work_once_approved(repo):
     in_force = {each.body: each.paths for each in saved(repo).values() if each.status == "stable"}
     assert in_force["## `web/`\n\nUse signals."] == ("web",) and len(in_force) == 3
     assert changes(run_import(repo, files={"CLAUDE.md": text})) == {names["path"]: "updated"}
-
-
-def test_review_learns_of_changed_sources(repo):
-    run_import(repo, files={"CLAUDE.md": "Root.", **rule("a/**", "One.")})
-    assert not changed_sources(Workspace.find(repo.root))
-    repo.write(rule("a/**", "Two."))
-    assert [(each.id, each.outcome) for each in changed_sources(Workspace.find(repo.root))] == [
-        ("style", "updated")
-    ]
-    assert saved(repo)["style"].body == "One."
 
 
 def test_init_points_to_import_until_it_is_done(repo):

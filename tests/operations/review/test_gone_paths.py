@@ -213,3 +213,11 @@ def test_a_plain_folder_name_is_not_looked_for_above_the_scope(repo):
     repo.record("memory", "note", "A plugin has a docs/ of its own.", paths=["src/api"])
     repo.git("rm", "-rq", "docs")
     assert not findings(repo)
+
+
+@pytest.mark.parametrize("fate", [["mv", "docs", "manual"], ["rm", "-rq", "docs"]])
+def test_a_fix_leaves_the_other_scopes_as_they_are(repo, fate):
+    repo.record("memory", "note", paths=["a, b/*.py", "docs"])
+    repo.git(*fate)
+    act(repo, "apply")
+    assert shown(repo).paths[0] == "a, b/*.py"

@@ -10,6 +10,7 @@ from pathrule.operations.reading import show_record
 from pathrule.operations.review import review
 from pathrule.operations.review.often_denied import OFTEN
 from tests.support.cli import pathrule
+from tests.support.importing import long_text
 from tests.support.records import AGENT, add, change, workspace_of
 from tests.support.repo import PROTECT
 from tests.support.review import act, findings, only
@@ -262,3 +263,11 @@ def test_superseding_finishes_what_was_half_done_by_hand(repo):
     repo.record("memory", "new", REWORDED, supersedes=["old"])
     act(repo, "apply", keep="new")
     assert shown(repo, "old").status == "deprecated" and not findings(repo)
+
+
+def test_importing_again_tells_what_became_of_each_record(repo):
+    workspace_of(repo)
+    repo.write({"CLAUDE.md": long_text(Style="Tabs.")})
+    pathrule(repo.root, "import")
+    repo.write({"CLAUDE.md": long_text(Style="Spaces.", Money="Whole cents.")})
+    assert act(repo, "apply", "source-changed").message == "Updated guide-style. Created guide-money."

@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
 from pathrule.errors import UserError
 from pathrule.operations.review import review
+from pathrule.runtime.activity import log_files
 from tests.support.cli import pathrule
 from tests.support.records import AGENT, add, workspace_of
 from tests.support.repo import PROTECT, Repo
@@ -63,9 +66,12 @@ def test_an_agent_cannot_hide_a_finding(repo, action):
     assert only(repo)
 
 
-def test_an_agents_shell_cannot_lift_a_rule_by_a_fix(repo, monkeypatch):
+@pytest.mark.parametrize(
+    "variable", ["CLAUDECODE", "CODEX_THREAD_ID", "COPILOT_CLI", "CURSOR_AGENT", "GEMINI_CLI", "OPENCODE"]
+)
+def test_an_agents_shell_cannot_lift_a_rule_by_a_fix(repo, monkeypatch, variable):
     repo.record("rule", "guard", stale_after="2020-01-01", **PROTECT)
-    monkeypatch.setenv("CLAUDECODE", "1")
+    monkeypatch.setenv(variable, "1")
     assert "only a person" in pathrule(repo.root, "review", "--apply", only(repo, "expired").id, code=2).err
 
 
@@ -88,3 +94,11 @@ def test_a_dismissal_is_never_written_through_a_link(repo, tmp_path):
 )
 def test_bad_requests_name_their_cause(repo, arguments, cause):
     assert cause in pathrule(repo.root, "review", *arguments, code=2).err
+
+
+def test_a_log_that_cannot_be_read_costs_only_its_own_findings(repo):
+    os.makedirs(log_files(workspace_of(repo).cache().workspace_key)[1])
+    result = review(workspace_of(repo))
+    assert (
+        result.counts == {"broken-link": 1} and len(result.notices) == 1 and "log.jsonl" in result.notices[0]
+    )

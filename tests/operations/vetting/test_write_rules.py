@@ -2,7 +2,6 @@ import pytest
 
 from pathrule.errors import UserError
 from pathrule.operations.vetting.credentials import credentials_in
-from pathrule.operations.vetting.duplicates import Duplicate
 from pathrule.operations.writing import remove_record
 from tests.support.records import AGENT, add, change, workspace_of
 from tests.support.repo import PROTECT
@@ -52,9 +51,8 @@ def test_a_personal_record_cannot_supersede_the_teams(repo):
 def test_a_duplicate_in_an_overlapping_scope_is_refused(repo, title, body, path):
     workspace = workspace_of(repo)
     add(workspace, "Retry policy", body="Three tries.", paths=["api"])
-    with pytest.raises(Duplicate) as caught:
+    with pytest.raises(UserError, match=r"retry-policy .* has the same"):
         add(workspace, title, body=body, paths=[path])
-    assert caught.value.existing_id == "retry-policy"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +70,7 @@ def test_one_title_may_serve_separate_scopes_until_they_meet(repo, first, second
     workspace = workspace_of(repo)
     add(workspace, "Style", paths=[first])
     assert add(workspace, "Style", paths=[second]).id == "style-2"
-    with pytest.raises(Duplicate):
+    with pytest.raises(UserError, match="has the same"):
         change(workspace, "style-2", paths=["."])
 
 
@@ -157,3 +155,33 @@ def test_a_plain_name_that_also_exists_deeper_gets_a_warning(repo):
     (hint,) = add(workspace, "Secrets", "rule", paths=[".env", "gen"], **PROTECT).hints
     assert "web/.env" in hint and "**/.env" in hint
     assert not change(workspace, "secrets", paths=["**/.env"]).hints
+
+
+def test_records_without_bodies_are_no_duplicates_until_they_share_a_title(repo):
+    workspace = workspace_of(repo)
+    for title in ("Use tabs", "Use cents"):
+        add(workspace, title)
+    with pytest.raises(UserError, match=r"use-tabs .* same title"):
+        change(workspace, "use-cents", title="Use tabs")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The", "the"),
+        ("?!", "?!"),
+        ("useState", "USESTATE"),
+        ("maxRetries_count", "maxretries_count"),
+        ("Straße", "STRASSE"),
+        ("金額は整数", "金額は整数"),
+        (" ".join(f"word{n}" for n in range(20)),) * 2,
+    ],
+)
+@pytest.mark.parametrize("status", ["stable", "draft"])
+def test_a_duplicate_is_found_whatever_its_words(repo, first, second, status):
+    repo.record("memory", "a", "Apples.", title=first, status=status)
+    repo.record("memory", "b", first, title="Bananas", status=status)
+    with pytest.raises(UserError, match=r"memory a .* same title"):
+        add(workspace_of(repo), second, body="Cherries.")
+    with pytest.raises(UserError, match=r"memory b .* same body"):
+        add(workspace_of(repo), "Dates", body=second)
