@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from pathrule.runtime.git import GitError, git
 
 PATIENCE = 300.0
+LINK_MODE = "120000"
 SHALLOW = "This clone is shallow: run `git fetch --unshallow`, or set `fetch-depth: 0` in CI."
 
 _FORMAT = "%x00%H%x00%aN%x00%cI%x00%B"

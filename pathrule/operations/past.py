@@ -22,7 +22,6 @@ MAX_STORE_BYTES = 2**29
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ].+)?")
 _READ = (".md", ".markdown", "/config.toml")
-_LINK_MODE = "120000"
 
 
 class Past:
@@ -81,7 +80,7 @@ def _store_files(root: str, commit: str) -> tuple[dict[str, bytes], list[str]]:
     for line in git_log.ask_fields(root, "ls-tree", "-r", "-z", "--long", commit, "--", STORE):
         facts, _, path = line.partition("\t")
         mode, kind, _, size = facts.split()
-        if mode == _LINK_MODE:
+        if mode == git_log.LINK_MODE:
             links.append(path)
         elif kind == "blob" and path.lower().endswith(_READ):
             sizes[path] = int(size)

@@ -8,7 +8,7 @@ from pathrule.errors import UserError
 from pathrule.index.trial import trial_cache
 from pathrule.operations.checking import waivers
 from pathrule.operations.checking.results import Breach, CheckResult, Waiver
-from pathrule.operations.checking.revisions import Comparison
+from pathrule.operations.checking.revisions import Comparison, Side
 from pathrule.operations.checking.weakening import weakened_rules
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Record
@@ -38,19 +38,16 @@ def check_diff(
     cache = workspace.cache(thorough=True)
     try:
         comparison = Comparison.of(workspace.root, base=base, staged=staged)
-        paths = comparison.paths()
-        result = _judged(cache, comparison, paths)
+        result = _judged(cache, comparison)
         result.waivers = list(waivers.in_message(message, "message"))
-        files = list(cache.part("files"))
         if staged:
-            unstaged = Comparison(workspace.root, comparison.new, "")
-            lifted = weakened_rules(unstaged, unstaged.paths(), files)
-            _hold_to([rule for rule, _ in lifted], result, cache, comparison, paths)
+            unstaged = Comparison.between(comparison.new, Side(workspace.root))
+            _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison)
         if base is not None:
-            weakened = list(weakened_rules(comparison, paths, files))
+            weakened = list(weakened_rules(comparison))
             result.findings += [breach for _, breach in weakened]
-            _hold_to([rule for rule, _ in weakened], result, cache, comparison, paths)
-            result.waivers += waivers.in_commits(workspace.root, comparison.old)
+            _hold_to([rule for rule, _ in weakened], result, cache, comparison)
+            result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
     except GitError as error:
         raise UserError(str(error)) from None
     result.notices += cache.problems
@@ -67,11 +64,11 @@ def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> Che
     return result
 
 
-def _judged(cache: Cache, comparison: Comparison, paths: list[str]) -> CheckResult:
+def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
-    spots = [Spot(tree, path) for path in paths]
+    spots = [Spot(tree, path) for path in comparison.paths]
     guarded = {spot.path: spot for spot in spots if any(rule.guards_files for rule in spot.records)}
-    old, new = comparison.old_contents(list(guarded)), comparison.new_contents(list(guarded))
+    old, new = comparison.old.contents(list(guarded)), comparison.new.contents(list(guarded))
     differences = [
         Difference(spot, old.get(path), new.get(path), committed=path in old)
         for path, spot in guarded.items()
@@ -90,11 +87,9 @@ def _judged(cache: Cache, comparison: Comparison, paths: list[str]) -> CheckResu
     )
 
 
-def _hold_to(
-    rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison, paths: list[str]
-) -> None:
+def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison) -> None:
     """Also judge the diff by rules as they were, before the working tree weakened them."""
     if rules:
         earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
-        findings = result.findings + _judged(earlier, comparison, paths).findings
+        findings = result.findings + _judged(earlier, comparison).findings
         result.findings = list({finding.message: finding for finding in findings}.values())

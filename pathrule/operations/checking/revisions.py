@@ -6,61 +6,68 @@ import os
 from dataclasses import dataclass
 
 from pathrule.errors import UserError
+from pathrule.operations.git_log import LINK_MODE, PATIENCE, SHALLOW, resolve
 from pathrule.runtime.contents import read_blobs, read_file
 from pathrule.runtime.git import GitRefused, git, git_fields
 
-PATIENCE = 300.0
 _NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+
+
+@dataclass(frozen=True)
+class Side:
+    root: str
+    tree: str = ""
+    """A commit or a tree; empty for the working tree."""
+
+    def contents(self, paths: list[str]) -> dict[str, bytes]:
+        """Of those that exist. A link's content is the path that it holds."""
+        if self.tree:
+            return read_blobs(self.root, self.tree, paths)
+        found = ((path, read_file(os.path.join(self.root, path))) for path in paths)
+        return {path: content for path, content in found if content is not None}
+
+    def files_at(self, path: str) -> dict[str, bool]:
+        """This file, or those in this folder: for each, whether it is a link."""
+        if self.tree:
+            lines = _fields(self.root, "ls-tree", "-r", "-z", self.tree, "--", f":(literal){path}")
+            return {line.partition("\t")[2]: line.startswith(LINK_MODE) for line in lines}
+        files = _fields(self.root, *_UNTRACKED, "--cached", "--", f":(literal){path}")
+        return {file: os.path.islink(os.path.join(self.root, file)) for file in files}
+
+    def differing_from(self, commit: str) -> set[str]:
+        if self.tree:
+            return set(_fields(self.root, "diff-tree", "-r", *_NAMES, commit, self.tree))
+        return {*_fields(self.root, "diff", *_NAMES, commit, "--"), *_fields(self.root, *_UNTRACKED)}
 
 
 @dataclass(frozen=True)
 class Comparison:
-    root: str
-    old: str
-    """A commit or, before the first, the empty tree."""
-    new: str
-    """The tree that is staged; empty for the working tree."""
+    old: Side
+    new: Side
+    paths: list[str]
+    """Those that differ."""
 
     @classmethod
     def of(cls, root: str, *, base: str | None, staged: bool) -> Comparison:
         if base is None:
-            old = _commit(root, "HEAD") or _line(root, "hash-object", "-t", "tree", os.devnull)
+            old = resolve(root, "HEAD") or _line(root, "hash-object", "-t", "tree", os.devnull)
         else:
             old = _merge_base(root, base)
-        return cls(root, old, _staged_tree(root) if staged else "")
+        return cls.between(Side(root, old), Side(root, _staged_tree(root) if staged else ""))
 
-    def paths(self) -> list[str]:
+    @classmethod
+    def between(cls, old: Side, new: Side) -> Comparison:
         """In the middle of a merge, what equals the other side is that side's doing."""
-        paths = self._differing_from(self.old)
-        if other_side := _commit(self.root, "MERGE_HEAD"):
-            paths &= self._differing_from(other_side)
-        return sorted(paths)
-
-    def old_contents(self, paths: list[str]) -> dict[str, bytes]:
-        return read_blobs(self.root, self.old, paths)
-
-    def new_contents(self, paths: list[str]) -> dict[str, bytes]:
-        if self.new:
-            return read_blobs(self.root, self.new, paths)
-        found = ((path, read_file(os.path.join(self.root, path))) for path in paths)
-        return {path: content for path, content in found if content is not None}
-
-    def _differing_from(self, commit: str) -> set[str]:
-        if self.new:
-            return set(git_fields(self.root, "diff-tree", "-r", *_NAMES, commit, self.new, patience=PATIENCE))
-        changed = git_fields(self.root, "diff", *_NAMES, commit, "--", patience=PATIENCE)
-        untracked = git_fields(
-            self.root, "ls-files", "-z", "--others", "--exclude-standard", patience=PATIENCE
-        )
-        return {*changed, *untracked}
+        paths = new.differing_from(old.tree)
+        if other_side := resolve(old.root, "MERGE_HEAD"):
+            paths &= new.differing_from(other_side)
+        return cls(old, new, sorted(paths))
 
 
 def _merge_base(root: str, base: str) -> str:
-    is_shallow = _line(root, "rev-parse", "--is-shallow-repository") == "true"
-    hint = (
-        " This clone is shallow: run `git fetch --unshallow`, or set `fetch-depth: 0`." if is_shallow else ""
-    )
-    if not (commit := _commit(root, base)):
+    hint = f" {SHALLOW}" if _line(root, "rev-parse", "--is-shallow-repository") == "true" else ""
+    if not (commit := resolve(root, base)):
         raise UserError(f"git knows no commit '{base}'. Check its spelling, or fetch it.{hint}")
     try:
         return _line(root, "merge-base", commit, "HEAD")
@@ -75,11 +82,8 @@ def _staged_tree(root: str) -> str:
         raise UserError("git cannot read what is staged. Resolve any conflicts, and try again") from None
 
 
-def _commit(root: str, name: str) -> str:
-    try:
-        return _line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-    except GitRefused:
-        return ""
+def _fields(root: str, *arguments: str) -> list[str]:
+    return git_fields(root, *arguments, patience=PATIENCE)
 
 
 def _line(root: str, *arguments: str) -> str:

@@ -4,41 +4,28 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pathrule.operations.checking.results import Breach
-from pathrule.operations.checking.revisions import Comparison
-from pathrule.records.layout import FOLDERS, RecordFile
-from pathrule.records.model import Record, RecordType
+from pathrule.operations.checking.revisions import Comparison, Side
+from pathrule.operations.tracked_records import record_file_at
+from pathrule.records.layout import FOLDERS
+from pathrule.records.model import Record
 from pathrule.records.reader import parse_record
 from pathrule.records.strength import weakens
 from pathrule.runtime.places import STORE
 
-_FOLDERS: dict[str, RecordType] = {
-    f"{STORE}/{FOLDERS['rule']}/": "rule",
-    f"{STORE}/{FOLDERS['memory']}/": "memory",
-}
-"""A file among the memories is a rule too, if it says so."""
-_LINK = re.compile(rb"[^\n\0]{1,1000}")
+_SKILLS = f"{STORE}/{FOLDERS['skill']}/"
+
+Route = tuple[str, ...]
+"""The links that lead to a file, if any do, and then the file."""
 
 
-def weakened_rules(
-    comparison: Comparison, changed: list[str], files: list[str]
-) -> Iterator[tuple[Record, Breach]]:
-    """Each such rule as it was, with the finding. A rule that was only renamed is not weakened.
-
-    `files` are those of the records now. One that is a link may have changed under another name.
-    """
-    root = comparison.root
-    linked = filter(os.path.islink, files)
-    paths = [
-        path
-        for path in changed
-        if path.startswith(tuple(_FOLDERS)) and path.lower().endswith((".md", ".markdown"))
-    ]
-    paths += [os.path.relpath(file, root).replace(os.sep, "/") for file in linked if file.startswith(root)]
-    old, new = (_records(root, paths, read) for read in (comparison.old_contents, comparison.new_contents))
+def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, Breach]]:
+    """Each such rule as it was, with the finding. A rule that was only renamed is not weakened."""
+    changed = set(comparison.paths)
+    old = _changed_records(comparison.old, changed) if changed else {}
+    new = _changed_records(comparison.new, changed) if old else {}
     for path, rule in old.items():
         reason = weakens(rule, new.get(path))
         if reason and all(weakens(rule, other) for other in new.values()):
@@ -47,19 +34,38 @@ def weakened_rules(
             yield rule, Breach(rule=rule.id, check="weakened", path=path, line=None, message=message, **facts)
 
 
-def _records(root: str, paths: list[str], read: Callable[[list[str]], dict[str, bytes]]) -> dict[str, Record]:
-    contents = read(paths)
-    # git stores a link as the path that it holds.
-    links = {
-        path: posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(content)))
-        for path, content in contents.items()
-        if _LINK.fullmatch(content)
-    }
-    targets = read([target for target in links.values() if not target.startswith(("..", "/"))])
-    records = {}
-    for path, content in contents.items():
-        kind = _FOLDERS.get("/".join(path.split("/")[:2]) + "/", "memory")
-        file = RecordFile(os.path.join(root, path), posixpath.basename(path).rpartition(".")[0], kind, "team")
-        if record := parse_record(targets.get(links.get(path, ""), content), file)[0]:
-            records[path] = record
-    return records
+def _changed_records(side: Side, changed: set[str]) -> dict[str, Record]:
+    """By their path in the store. A file among the memories is a rule too, if it says so."""
+    files = [
+        (file, route[-1])
+        for path, route in _routes(side)
+        if not changed.isdisjoint(route) and (file := record_file_at(path))
+    ]
+    contents = side.contents([real for _, real in files])
+    parsed = ((file.path, parse_record(contents[real], file)[0]) for file, real in files if real in contents)
+    return {path: record for path, record in parsed if record}
+
+
+def _routes(side: Side) -> Iterator[tuple[str, Route]]:
+    """Each file of the store but the skills. A link's target is entered once, which ends loops."""
+    waiting: list[tuple[str, str, Route]] = [(STORE, STORE, ())]
+    entered = {STORE}
+    while waiting:
+        place, real, links = waiting.pop()
+        files = side.files_at(real)
+        held = side.contents([file for file, is_link in files.items() if is_link])
+        for file in files:
+            path, route = place + file.removeprefix(real), (*links, file)
+            if path.lower().startswith(_SKILLS):
+                continue
+            if file not in held:
+                yield path, route
+            elif (target := _target(file, held[file])) and target not in entered:
+                entered.add(target)
+                waiting.append((path, target, route))
+
+
+def _target(link: str, content: bytes) -> str:
+    """From the root; "" for one that is not within the work tree."""
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(link), os.fsdecode(content)))
+    return "" if target.split("/")[0] in ("", ".", "..") or "\0" in target else target

@@ -188,3 +188,40 @@ def test_removing_a_rule_that_lies_among_the_memories_is_reported(repo):
     base = repo.commit()
     (repo.root / ".pathrule/memories/gen.md").unlink()
     assert found(repo, "--base", base) == [("gen", ".pathrule/memories/gen.md", None)]
+
+
+@pytest.mark.parametrize("place", [".gen.md", "~$gen.md", ".old/gen.md", "a/" * 21 + "gen.md"])
+@pytest.mark.parametrize("mode", [[], ["--staged"]])
+def test_moving_a_rule_to_where_it_is_not_read_removes_it(repo, place, mode):
+    repo.write({f".pathrule/rules/{place}": repo.read(".pathrule/rules/gen.md")})
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    repo.git("add", "-A")
+    assert found(repo, "--base", "main", *mode) == [("gen", ".pathrule/rules/gen.md", None)]
+
+
+def test_a_rule_is_guarded_however_its_folder_is_spelled(repo):
+    repo.git("mv", ".pathrule/rules", ".pathrule/Rules")
+    assert found(repo, "--base", "main") == []
+    base = repo.commit()
+    (repo.root / ".pathrule/Rules/gen.md").unlink()
+    assert found(repo, "--base", base) == [("gen", ".pathrule/Rules/gen.md", None)]
+
+
+@pytest.mark.parametrize("link", [".pathrule", ".pathrule/rules"])
+def test_rules_in_a_linked_folder_are_guarded(repo, link):
+    (repo.root / link).rename(repo.root / "policy")
+    (repo.root / link).symlink_to("../" * link.count("/") + "policy")
+    base = repo.commit()
+    assert found(repo, "--base", "main") == []
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    assert found(repo, "--base", base) == [("gen", ".pathrule/rules/gen.md", None)]
+
+
+def test_a_second_name_for_a_rule_does_not_hide_it(repo):
+    repo.write({".pathrule/rules/gen.md": repo.read(".pathrule/rules/gen.md").replace('type: "rule"\n', "")})
+    (repo.root / ".pathrule/memories").mkdir()
+    (repo.root / ".pathrule/memories/alias.md").symlink_to("../rules/gen.md")
+    (repo.root / ".pathrule/rules/loop").symlink_to("..")
+    base = repo.commit()
+    (repo.root / ".pathrule/rules/gen.md").unlink()
+    assert ("gen", ".pathrule/rules/gen.md", None) in found(repo, "--base", base)
