@@ -105,11 +105,7 @@ class Changes:
             write_atomically(draft.file, _encode(draft.new), mode=mode)
             return
         draft.file.unlink()
-        with contextlib.suppress(OSError):  # The first folder that is not empty, or is a link, ends this.
-            for folder in (self._root / draft.name).parents:
-                if folder in (self._root, Path.home()):
-                    break
-                folder.rmdir()
+        remove_empty_folders(self._root, draft.name)
 
     def _draft(self, name: str) -> _Draft:
         file = Path(os.path.realpath(self._root / name))
@@ -133,6 +129,15 @@ class Changes:
                 f"{link} is a link that may have come with the repository, and it leads to {file}. "
                 "Nothing was changed; remove the link, or pass --follow-links to write there"
             )
+
+
+def remove_empty_folders(root: Path, name: str) -> None:
+    """Those that held this file, as git would after removing it."""
+    with contextlib.suppress(OSError):  # The first folder that is not empty, or is a link, ends this.
+        for folder in (root / name).parents:
+            if folder in (root, Path.home()):
+                break
+            folder.rmdir()
 
 
 def _is_untracked(root: Path, name: str) -> bool:

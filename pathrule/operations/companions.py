@@ -9,21 +9,19 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.registry import own_name
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache, problems_in
 from pathrule.operations.changes import Changes, FileChange
 from pathrule.operations.companions_plan import Plan, Verified
+from pathrule.operations.config_editing import CONFIG, editable_config, set_names
 from pathrule.operations.workspace import Workspace
-from pathrule.records.config import FORMAT, Config, key_as_typed, newer_format, read_config
+from pathrule.records.config import FORMAT, Config, read_config
 from pathrule.records.files import write_atomically
 from pathrule.runtime.cache import DamagedCache, cache_file, signature, unpack
 from pathrule.runtime.generated import COMPANIONS
 from pathrule.runtime.locks import lock
-from pathrule.runtime.places import STORE
 
-_CONFIG = f"{STORE}/config.toml"
 _WITH_THEIR_CLIENT = ("windsurf",)
 _PATIENCE = 20.0
 
@@ -51,16 +49,11 @@ def sync(
 ) -> SyncReport:
     """Switch these companions on and off, then write those that are on and remove all others."""
     root = workspace.root
-    config, _ = read_config(root)
-    if config.format > FORMAT:
-        raise UserError(str(newer_format(root, config)))
+    config = editable_config(root)
     asked_for = _asked_for(config, _known(add), _known(remove))
     wanted = switched_on(asked_for, config.clients)
     settings = Changes(Path(root))
-    if asked_for != list(config.companions):
-        document = TomlDocument(_CONFIG, settings.text(_CONFIG) or "")
-        document.set((key_as_typed(document.data, "companions"),), asked_for)
-        settings.put(_CONFIG, document.text)
+    set_names(settings, "companions", config.companions, asked_for)
     with _turn(root):
         plan = plan_by_config(root, asked_for, _known(remove))
         if plan.obstacles:
@@ -77,7 +70,7 @@ def sync(
 def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> Plan:
     """A fault in the config may hide a companion that is meant to be on. Then only the `removed` go."""
     config, problems = read_config(root)
-    unknown = [f"{_CONFIG}: {_no_such(name)}" for name in asked_for if name not in COMPANIONS]
+    unknown = [f"{CONFIG}: {_no_such(name)}" for name in asked_for if name not in COMPANIONS]
     plan = plan_for(
         root, switched_on(asked_for, config.clients), removed if problems or unknown else COMPANIONS
     )

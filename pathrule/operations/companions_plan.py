@@ -12,6 +12,7 @@ from pathrule.clients.companions import agents_block
 from pathrule.clients.companions.rule_files import guide_file, record_files
 from pathrule.errors import UserError
 from pathrule.index.summary import Known
+from pathrule.operations.changes import MAX_FILE_BYTES, remove_empty_folders
 from pathrule.records.files import is_inside, read_limited, temporary_name, write_atomically
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry
@@ -20,7 +21,6 @@ from pathrule.runtime.places import STORE
 from pathrule.runtime.stamps import settled_stamp, stamp_of
 from pathrule.runtime.text import decode
 
-MAX_FILE_BYTES = 16 * 2**20
 _SECOND_CHOICE = ".generated"
 
 Verified = dict[str, tuple[str, dict[str, int]]]
@@ -67,7 +67,8 @@ class Plan:
         for name, text in sorted(self.edits.items(), key=lambda edit: edit[1] is None):
             path = os.path.join(self.root, name)
             if text is None:
-                _remove(self.root, name)
+                Path(path).unlink(missing_ok=True)
+                remove_empty_folders(Path(self.root), name)
             elif name == AGENTS_FILE:
                 write_atomically(path, text.encode(errors="surrogateescape"))
             else:
@@ -212,10 +213,3 @@ def _replace(path: str, data: bytes) -> None:
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
-
-
-def _remove(root: str, name: str) -> None:
-    Path(root, name).unlink(missing_ok=True)
-    with contextlib.suppress(OSError):  # The first folder that is not empty, or is a link, ends this.
-        for folder in Path(name).parents[:-1]:
-            Path(root, folder).rmdir()

@@ -11,9 +11,7 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 4
 
 
 @pytest.fixture(autouse=True)
-def store(repo, monkeypatch):
-    for name in ("CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "CLINE_DIR"):
-        monkeypatch.delenv(name, raising=False)
+def store(repo):
     configure(repo, *CLIENTS)
 
 
@@ -113,6 +111,9 @@ def test_a_literal_secret_is_refused_and_not_repeated(repo, monkeypatch, argumen
     "words",
     [
         ["--max-tokens", "4000"],
+        ["--max-token", "100"],
+        ["--name", "Basic Memory"],
+        ["--private-key", "./id.pem"],
         ["--token-file", "token.txt"],
         ["--no-token", "serve"],
         ["--require-token=true"],
@@ -203,12 +204,3 @@ def test_the_clients_that_are_set_up_for_the_user_count_as_configured(repo):
     pathrule(repo.root, "init", "--user", "--client", "cline")
     assert connect(repo, "x", "--user", "--json", "--", "run").json["clients"] == ["cursor", "cline"]
     assert connect(repo, "x", "--json", "--", "run").json["clients"] == ["cursor"]
-
-
-@pytest.mark.parametrize(
-    "words", [("--name", "Basic Memory"), ("--max-token", "100"), ("--private-key", "./id.pem")]
-)
-def test_arguments_that_only_sound_secret_are_taken(repo, words):
-    pathrule(repo.root, "init", "--client", "claude")
-    pathrule(repo.root, "connect", "mine", "--", "server", *words)
-    assert words[1] in repo.read(".mcp.json")

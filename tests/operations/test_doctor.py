@@ -20,9 +20,6 @@ CONFIG = ".pathrule/config.toml"
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith(("CODEX_", "COPILOT_", "GEMINI_", "CLINE_")):
-            monkeypatch.delenv(name)
     monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), os.defpath]))
 
 

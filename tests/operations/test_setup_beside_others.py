@@ -50,3 +50,11 @@ def test_a_hook_that_only_names_pathrule_is_the_users(repo):
     repo.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [handler]}]}})})
     pathrule(repo.root, "init", "--client", "claude")
     assert "audit.sh" in repo.read(".claude/settings.json")
+
+
+def test_a_client_that_the_config_calls_by_its_other_name_is_one_client(repo):
+    repo.write({".pathrule/config.toml": CONFIG.replace("claude", "vscode")})
+    pathrule(repo.root, "init", "--client", "copilot", "--client", "claude")
+    assert len(tomllib.loads(repo.read(".pathrule/config.toml"))["clients"]) == 2
+    pathrule(repo.root, "uninstall")
+    assert tomllib.loads(repo.read(".pathrule/config.toml"))["clients"] == []

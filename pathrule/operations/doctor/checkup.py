@@ -24,7 +24,7 @@ def examine(workspace: Workspace) -> DoctorReport:
         for each in in_use:
             found += [*each.findings, *switches(each)]
             found += probe.run(each.client, each.handlers) if can_run else ()
-    for name in set(configured).difference(client_names()):
+    for name in sorted(set(configured).difference(client_names())):
         remedy = "Correct `clients` in .pathrule/config.toml, or upgrade pathrule"
         found.append(Finding(kind="not-registered", message=f"no client is called '{name}'", remedy=remedy))
     if not (in_use or switched_on(config.companions, ()) or has_claude_plugin(root)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import posixpath
 import re
@@ -13,6 +12,7 @@ from pathlib import Path
 from pathrule.importers.instructions.discovery import Found
 from pathrule.importers.instructions.reading import Source
 from pathrule.importers.instructions.tree import GIT_PATIENCE, Tree, Unreadable
+from pathrule.operations.changes import remove_empty_folders
 from pathrule.records.decoding import NotText, decode
 from pathrule.runtime.git import GitError, git_fields
 
@@ -52,12 +52,9 @@ def plan_move(
 
 
 def remove_files(root: Path, files: list[str]) -> None:
-    """Folders that this empties go too, as they would with git."""
     for file in files:
         (root / file).unlink()
-        for folder in Path(file).parents[:-1]:
-            with contextlib.suppress(OSError):
-                os.rmdir(root / folder)
+        remove_empty_folders(root, file)
 
 
 def _why_it_stays(source: Source, is_unsaved: bool, restorable: set[str]) -> str:
