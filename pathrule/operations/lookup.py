@@ -43,7 +43,8 @@ def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
 
 
 def file_of_entry(entry: Entry) -> RecordFile:
-    return RecordFile(entry.file, entry.id, cast("RecordType", entry.type), cast("Layer", entry.layer))
+    kind, layer = cast("RecordType", entry.type), cast("Layer", entry.layer)
+    return RecordFile(entry.file, entry.id, kind, layer, root="" if layer == "global" else entry.cache.root)
 
 
 def removals(workspace: Workspace, record_id: str | None = None) -> list[Removed]:

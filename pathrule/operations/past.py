@@ -14,6 +14,7 @@ from pathrule.index.refresh import build_in_memory
 from pathrule.operations import git_log
 from pathrule.operations.history import Authorship
 from pathrule.records.files import is_inside
+from pathrule.records.layout import EXTENSIONS
 from pathrule.runtime.contents import read_blobs
 from pathrule.runtime.git import GitError
 from pathrule.runtime.places import STORE
@@ -21,7 +22,7 @@ from pathrule.runtime.places import STORE
 MAX_STORE_BYTES = 2**29
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ].+)?")
-_READ = (".md", ".markdown", "/config.toml")
+_READ = (*(f".{extension}" for extension in EXTENSIONS), "/config.toml")
 
 
 class Past:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pathrule.operations import git_log
-from pathrule.records.layout import MAX_FOLDER_DEPTH, RecordFile
+from pathrule.records.layout import EXTENSIONS, MAX_FOLDER_DEPTH, RecordFile
 from pathrule.records.model import RecordType
 from pathrule.records.names import id_key
 from pathrule.runtime.places import STORE
@@ -14,7 +14,8 @@ from pathrule.runtime.places import STORE
 _NAME = r"(?!\.|~\$)[^/]+"
 _RECORD_PATH = re.compile(
     rf"{re.escape(STORE)}/(?i:skills/(?:{_NAME}/)*(?P<skill>{_NAME})/SKILL\.md"
-    rf"|(?:memories|(?P<rules>rules))/(?:{_NAME}/){{0,{MAX_FOLDER_DEPTH}}}(?P<stem>{_NAME})\.(?:md|markdown))"
+    rf"|(?:memories|(?P<rules>rules))/(?:{_NAME}/){{0,{MAX_FOLDER_DEPTH}}}"
+    rf"(?P<stem>{_NAME})\.(?:{'|'.join(EXTENSIONS)}))"
 )
 
 

@@ -16,7 +16,8 @@ from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.proof import record_in
 from pathrule.records.render import tidy
-from pathrule.records.store import Files, StaleVersion, Write
+from pathrule.records.store import StaleVersion, Write
+from pathrule.records.supporting import Files
 
 
 def create_record(workspace: Workspace, new: NewRecord) -> WriteResult:
