@@ -111,14 +111,23 @@ class _Reading:
         self.problems: list[Problem] = []
 
     def settings(self) -> Iterator[tuple[str, Any]]:
-        for key, typed, value in self._known(self._table(), _KEYS):
+        table = self._table()
+        for typed in filter(_BUDGET_KEYS.exact, table):
+            self._report(typed, f"`{typed}` is ignored outside [budgets]", "Move it below that line")
+        for key, typed, value in self._known(table, _KEYS):
             if key != "budgets":
                 yield from self._valid(key, typed, value, *_SETTINGS[key])
             elif isinstance(value, dict):
-                for event, name, size in self._known(value, _BUDGET_KEYS):
-                    yield from self._valid(f"{event}_budget", name, size, *_SETTINGS[key])
+                yield from self._budgets(value)
             else:
                 self._report(typed, "`budgets` is not a table", f"Under [budgets], set {_BUDGET_KEYS}")
+
+    def _budgets(self, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        """A line that is added at the end of the file lands here."""
+        for typed in filter(_KEYS.exact, table):
+            self._report(typed, f"`{typed}` is ignored under [budgets]", "Move it above that line")
+        for event, typed, size in self._known(table, _BUDGET_KEYS):
+            yield from self._valid(f"{event}_budget", typed, size, *_SETTINGS["budgets"])
 
     def _table(self) -> dict[str, Any]:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pathrule.errors import UserError
 from pathrule.runtime.cache import fold
@@ -32,6 +32,12 @@ def slug(title: str) -> str:
 def is_safe_name(name: str) -> bool:
     """Whether Linux, macOS and Windows can all have a file of this name."""
     return not (_UNSAFE.search(name) or _DEVICE.match(name) or len(name.encode()) > MAX_NAME_BYTES)
+
+
+def folders_of(path: str) -> Iterator[str]:
+    """Those on the way to a relative path with forward slashes, the innermost first."""
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def id_key(record_id: str) -> str:

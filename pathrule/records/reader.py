@@ -17,14 +17,7 @@ from pathrule.records.files import read_limited
 from pathrule.records.header import Document, split
 from pathrule.records.keys import our_fields
 from pathrule.records.layout import FOLDERS, RecordFile
-from pathrule.records.model import (
-    Enforcement,
-    Priority,
-    Problem,
-    Record,
-    RecordType,
-    Status,
-)
+from pathrule.records.model import Enforcement, Priority, Problem, Record, RecordType, Status
 from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
 from pathrule.records.scope_fields import read_scope
 from pathrule.records.spelling import Vocabulary

@@ -18,6 +18,7 @@ QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 
 _LINE = re.compile(rf"(?P<lead> *(?:- +)*)(?:(?P<key>{KEY}):(?:\s+|$))?(?P<value>.*)")
 _NO_SPACE_AFTER_KEY = re.compile(r"^([\w-]+):(?=\S)")
+_BEFORE_THE_VALUE = re.compile(r"^[ \t\xa0]*+(?:-[ \xa0]++)*+(?:[\w-]++:[ \xa0]*+)?")
 _NO_VALUE = re.compile(r"#|-?$")
 _BLOCK_SCALAR = re.compile(r"[|>][+\d-]{0,2}(\s+#.*)?")
 _PAIR = re.compile(rf"({KEY}):\s+(.*)")
@@ -26,7 +27,7 @@ _PIECE = re.compile(rf"(?:(?<=[\s,\[{{])|^){QUOTED}|\s#(?:\s.*|$)|\\.|.")
 
 def repair(lines: list[str], keys: Container[str]) -> list[str]:
     """`keys` are plain spellings. A line that starts with one is never taken for more of the text above."""
-    lines = [_NO_SPACE_AFTER_KEY.sub(r"\1: ", _spaces_for_tabs(line)) for line in lines]
+    lines = [_NO_SPACE_AFTER_KEY.sub(r"\1: ", _with_plain_spaces(line)) for line in lines]
     repaired: list[str] = []
     while len(repaired) < len(lines):
         at = len(repaired)
@@ -66,9 +67,9 @@ def split_comment(line: str) -> tuple[str, str]:
     return line.rstrip(), ""
 
 
-def _spaces_for_tabs(line: str) -> str:
-    content = line.lstrip(" \t\xa0")
-    return line[: len(line) - len(content)].replace("\xa0", " ").expandtabs(4) + content
+def _with_plain_spaces(line: str) -> str:
+    """Up to its value. Editors put tabs there, and text that is pasted from a page has no-break spaces."""
+    return _BEFORE_THE_VALUE.sub(lambda found: found[0].replace("\xa0", " ").expandtabs(4), line)
 
 
 def _end_of_value(lines: list[str], start: int, indent: int) -> int:

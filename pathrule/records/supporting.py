@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import posixpath
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from pathrule.errors import UserError
 from pathrule.records.files import is_inside, read_limited, write_atomically
 from pathrule.records.layout import SKILL_FILE
 from pathrule.records.model import Record
-from pathrule.records.names import id_key, is_safe_name
+from pathrule.records.names import folders_of, id_key, is_safe_name
 
 MAX_FILES = 2000
 MAX_FILE_BYTES = 32 * 2**20
@@ -63,7 +62,7 @@ def check_files(record: Record, files: Files) -> None:
 def _refuse_clashes(files: Files, staying: list[str]) -> None:
     after = [*staying, *(name for name, data in files.items() if data is not None)]
     counts = Counter(map(id_key, after))
-    folders = {folder for name in counts for folder in _folders_of(name)}
+    folders = {folder for name in counts for folder in folders_of(name)}
     for name, data in files.items():
         key = id_key(name)
         if data is None:
@@ -71,7 +70,7 @@ def _refuse_clashes(files: Files, staying: list[str]) -> None:
         elif counts[key] > 1:
             raise UserError(f"the skill already has a file named like '{name}'; rename it")
         else:
-            clashes = key in folders or not counts.keys().isdisjoint(_folders_of(key))
+            clashes = key in folders or not counts.keys().isdisjoint(folders_of(key))
         if clashes:
             raise UserError(
                 f"with '{name}', one name would be both a file and a folder; name each file in full"
@@ -94,7 +93,7 @@ def write_files(skill_file: str, files: Files, executable: frozenset[str]) -> No
         if data is None and os.path.lexists(path := _place(skill_file, name)):
             os.unlink(path)
             with suppress(OSError):  # The first folder that is not empty ends this.
-                for folder in _folders_of(name):
+                for folder in folders_of(name):
                     os.rmdir(_place(skill_file, folder))
     for name, data in files.items():
         if data is not None:
@@ -102,12 +101,6 @@ def write_files(skill_file: str, files: Files, executable: frozenset[str]) -> No
             if name in executable:
                 mode = os.stat(path).st_mode
                 os.chmod(path, mode | (mode & 0o444) >> 2)
-
-
-def _folders_of(name: str) -> Iterator[str]:
-    """The innermost first."""
-    while name := posixpath.dirname(name):
-        yield name
 
 
 def _place(skill_file: str, name: str) -> str:

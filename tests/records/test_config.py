@@ -27,9 +27,11 @@ def test_every_setting_is_read_however_it_was_saved(repo, encoding):
         "\nclients = 3",
         "[budgets]\ntool = 20000",
         "\nbudgets = 1",
+        '[budgets]\nhold = "off"',
+        "\ntool = 900",
     ],
 )
-def test_a_bad_value_gets_the_default_and_its_line_is_named(repo, lines):
+def test_a_bad_or_misplaced_value_gets_the_default_and_its_line_is_named(repo, lines):
     config, (problem,) = read(repo, lines)
     assert (config, problem.line) == (Config(), 2)
 

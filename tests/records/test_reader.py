@@ -49,6 +49,8 @@ PROTECT = "checks: [{protect: [read]}]"
         ("paths: [*.ts, a] #generated", ("*.ts", "a")),
         ("paths: ['-a', '`b`', 'c #1']", ("-a", "`b`", "c #1")),
         ("title: x\npaths:src", ("src",)),
+        ("title:\xa0x\npaths:\xa0[a,\xa0b]", ("a", "b")),
+        ("title:\xa0x\npaths:\xa0\n\xa0\xa0-\xa0a\xa0b", ("a\xa0b",)),
         ("  title: a: b\n  paths: src", ("src",)),
         ("shared: &s [a]\npaths: *s", ("a",)),
         ("metadata:\n  paths: a", ("a",)),

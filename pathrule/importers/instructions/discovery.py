@@ -12,6 +12,7 @@ from pathrule.importers.drafts import Harvest
 from pathrule.importers.instructions import locations
 from pathrule.importers.instructions.locations import Location
 from pathrule.importers.instructions.tree import Route, Tree, Unreadable
+from pathrule.records.names import folders_of
 from pathrule.runtime.generated import is_ours
 
 MAX_FILES = 50_000
@@ -149,7 +150,5 @@ def _is_stray(path: str) -> bool:
     return bool(location and location.name.lower() == "skill.md")
 
 
-def _parents(path: str) -> Iterator[str]:
-    while path:
-        path = posixpath.dirname(path)
-        yield path
+def _parents(path: str) -> list[str]:
+    return [*folders_of(path), ""]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathrule.importers.drafts import Draft, Harvest
 from pathrule.importers.instructions.discovery import discover
 from pathrule.importers.instructions.merging import drafts_of, merged
-from pathrule.importers.instructions.reading import Passage, Reader, Source
+from pathrule.importers.instructions.reading import HEADER_NOT_KEPT, Passage, Reader, Source
 from pathrule.importers.instructions.skills import read_skill
 from pathrule.importers.instructions.tree import Tree, Unreadable
 from pathrule.importers.instructions.withholding import CredentialFinder, no_credentials
@@ -46,6 +46,19 @@ def read_instructions(
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
     # A skill is called by its id, so skills have the first pick.
-    result.drafts = merged([*skills, *drafts_of(passages, moved, tree)])
+    copies = [*skills, *drafts_of(passages, moved, tree)]
+    result.drafts = merged(copies)
+    for resource, _, _ in _headers(copies) - _headers(result.drafts):
+        result.sources[resource].why_it_stays = HEADER_NOT_KEPT
     result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
     return result
+
+
+def _headers(drafts: list[Draft]) -> set[tuple[str, str, str]]:
+    """Each source, with the description and other keys that a draft has for it. A merge keeps one copy's."""
+    return {
+        (source["resource"], draft.record.description, repr(sorted(draft.extra.items())))
+        for draft in drafts
+        if draft.record.description or draft.extra
+        for source in draft.record.sources
+    }

@@ -28,6 +28,7 @@ from pathrule.runtime.generated import MARKER, is_ours, marker_lines, without_ou
 
 MAX_HEADINGS = 2000
 MAX_MENTIONS = 2000
+HEADER_NOT_KEPT = "its header has text that no record has"
 
 _PROSE_ENDINGS = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
 _MEMORY_STUB = re.compile(r"^<claude-mem-context>.*?(?:</claude-mem-context>|\Z)", re.DOTALL | re.MULTILINE)
@@ -78,7 +79,7 @@ class Reader:
         if dropped := [key for key in page.fields if plain(key) not in KEYS]:
             self.guess(f"these keys have no effect on its scope, and are not kept: {', '.join(dropped)}")
         if dropped or not page.is_whole:
-            self.source.why_it_stays = "its header has text that no record has"
+            self.source.why_it_stays = HEADER_NOT_KEPT
         description = page.text("description")
         title = page.text("title") or page.text("name")
         text, route = self._tidied(page.body, self.found.route) or description, self.found.route
@@ -129,7 +130,7 @@ class Reader:
         if found.location.format == "agents" and locations.has_odd_case(found.path):
             self.guess("with this letter case, a client loads it only on macOS and Windows")
             self.source.why_it_stays = "with this letter case it may be an ordinary page"
-        for link in found.route.links:
+        for link in {link for route in (found.route, *found.supporting.values()) for link in route.links}:
             if not os.path.islink(self.tree.root / link):
                 self.report.guess(link, "it holds only a path, and is read as a link to it")
 

@@ -9,7 +9,7 @@ from pathrule.errors import UserError
 from pathrule.importers.drafts import Harvest
 from pathrule.importers.stores import graph, hippo, lines, markdown, memory_mcp, record_folder
 from pathrule.importers.stores.drafting import add_drafts
-from pathrule.importers.stores.origin import Found, Origin, parse_json
+from pathrule.importers.stores.origin import Found, Origin, Rows, parse_json
 
 MAX_STORE_BYTES = 256 * 2**20
 
@@ -63,23 +63,40 @@ def _in_file(origin: Origin) -> Found | None:
 
 
 def _in_json(origin: Origin, text: str) -> Found | None:
-    """One document, or one a line. A damaged line spares the others."""
-    rows, faults = [], []
-    try:
-        rows.append((1, parse_json(text)))
-    except UserError as whole:
-        for number, line in enumerate(text.split("\n"), 1):
-            try:
-                rows += [(number, parse_json(line))] if line.strip() else []
-            except UserError:
-                faults.append(number)
-        if not any(lines.is_row(row) or graph.is_row(row) for _, row in rows):
-            if faults:
-                raise whole from None
-            return None
-    for number in faults:
-        origin.skip(origin.path, "this line is not valid JSON", number)
-    for read in (lines.read, graph.read, memory_mcp.read):
+    rows = _rows(origin, text)
+    for read in (lines.read, graph.read, memory_mcp.read) if rows else ():
         if (found := read(origin, rows)) is not None:
             return found
     return None
+
+
+def _rows(origin: Origin, text: str) -> Rows:
+    """One document, an array of rows, or one row a line. A damaged line spares the others."""
+    try:
+        document = parse_json(text)
+    except UserError:
+        rows, damaged = _line_by_line(text)
+        if not any(_is_row(row) for _, row in rows):
+            if damaged:
+                raise
+            return []
+        for number in damaged:
+            origin.skip(origin.path, "this line is not valid JSON", number)
+        return rows
+    if isinstance(document, list) and any(map(_is_row, document)):
+        return [(0, row) for row in document]
+    return [(1, document)]
+
+
+def _line_by_line(text: str) -> tuple[Rows, list[int]]:
+    rows, damaged = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            rows += [(number, parse_json(line))] if line.strip() else []
+        except UserError:
+            damaged.append(number)
+    return rows, damaged
+
+
+def _is_row(row: object) -> bool:
+    return lines.is_row(row) or graph.is_row(row)

@@ -9,7 +9,7 @@ def read(origin: Origin, rows: Rows) -> Found | None:
     store = rows[0][1]
     if not (isinstance(store, dict) and "version" in store and isinstance(store.get("entries"), list)):
         return None
-    if store["version"] != 1:
+    if as_text(store["version"]) != "1":
         origin.guess(origin.path, f"its version is {as_text(store['version'])[:20]}, and it was read as 1")
     found: Found = []
     for number, entry in enumerate(store["entries"], 1):

@@ -13,6 +13,7 @@ from pathrule.importers.drafts import Harvest
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
 from pathrule.records.model import Bundle
+from pathrule.records.names import folders_of
 
 MAX_FOLDER_FILES = 100_000
 
@@ -108,7 +109,7 @@ class Origin:
 
     def walk(self) -> Iterator[str]:
         """The folder's files, in one order everywhere. Linked and hidden folders count as files."""
-        count = 0
+        count, taken = 0, {place for path in self.taken for place in (path, *folders_of(path))}
         for parent, folders, names in os.walk(self.path, onerror=self._unlisted):
             closed = [name for name in folders if _is_closed(os.path.join(parent, name))]
             folders[:] = sorted(set(folders) - set(closed))
@@ -117,11 +118,7 @@ class Origin:
                     f"{self.shown(self.path)} holds over {MAX_FOLDER_FILES:,} files; import a part of it"
                 )
             files = (os.path.join(parent, name) for name in sorted(names + closed) if name != ".git")
-            yield from (file for file in files if not self._is_taken(file))
-
-    def _is_taken(self, file: str) -> bool:
-        inside = f"{self.shown(file)}/"
-        return any(f"{path}/".startswith(inside) for path in self.taken)
+            yield from (file for file in files if self.shown(file) not in taken)
 
     def _unlisted(self, error: OSError) -> None:
         self.skip(error.filename, f"it cannot be listed: {error.strerror}")

@@ -44,7 +44,8 @@ _UNQUOTED_COMMAND = re.compile(
     r"|or|and|directly|commands?)\b)[\w./:=@-]*\w){1,3}"
 )
 _INSTEAD = re.compile(r"(?i)\b(?:run|use|with|via|by)\b[^`.]{0,20}`([^`\n]+)`")
-_PLAIN_COMMAND = re.compile(r"[a-z.][\w./-]*(?: [\w./:=@-]+)*")
+# A check takes no notice of `--`, so one for `git checkout --` would stop every checkout.
+_PLAIN_COMMAND = re.compile(r"[a-z.][\w./-]*(?: (?!--(?: |$))[\w./:=@-]+)*")
 _BOLD = re.compile(r"(`[^`\n]*`)|(?<![/.])\*\*(?![/.]\w)")
 _BULLET = re.compile(r"^[\s>]*(?:[-*+]|\d+[.)])\s+")
 _LONGEST_LINE = 1000
@@ -72,18 +73,21 @@ def prohibitions(text: str, scope: tuple[str, ...], tree: Tree) -> Iterator[Proh
             offered = [
                 command for command in _INSTEAD.findall(bare[found.end() - 1 :]) if _is_command(command)
             ]
-            is_command = found["verb"].lower() not in _OPERATIONS
-            parts = (_commands if is_command else _files)(found, things, offered, scope, tree)
+            if found["verb"].lower() in _OPERATIONS:
+                parts = _files(found, things, offered, scope, tree)
+            else:
+                parts = _commands(found, things, offered, scope)
             if parts:
                 title = f"Do not {found['verb'].lower()} {', '.join(things)}"
                 yield Prohibition(line, title, *parts, has_exception=bool(found["exception"]))
 
 
 _Parts = tuple[tuple[str, ...], tuple[Check, ...], tuple[Example, ...]]
+"""The paths, checks and examples of a prohibition."""
 
 
 def _commands(
-    found: re.Match[str], things: list[str], offered: list[str], scope: tuple[str, ...], tree: Tree
+    found: re.Match[str], things: list[str], offered: list[str], scope: tuple[str, ...]
 ) -> _Parts | None:
     is_use = found["verb"].lower() == "use"
     if not all(thing.split()[0] in _PROGRAMS if is_use else _is_command(thing) for thing in things if thing):

@@ -193,3 +193,17 @@ def test_a_section_found_twice_is_one_record_with_both_scopes(repo):
         "## Style\n\nUse tabs.": ("a", "b"),
         "# b\n\nAbout b.": ("b",),
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "other"),
+    [
+        (".cursor/rules/{}.mdc", "description: One", "description: Two"),
+        (".claude/skills/{}/SKILL.md", "name: x\ndescription: d", "name: x\ndescription: d\nmodel: small"),
+    ],
+)
+def test_a_copy_stays_if_only_its_own_header_has_some_text(repo, name, header, other):
+    files = {name.format("a"): f"---\n{header}\n---\nText.", name.format("b"): f"---\n{other}\n---\nText."}
+    found = harvest(repo, files)
+    assert len(found.drafts) == 1
+    assert [bool(source.why_it_stays) for source in found.sources.values()] == [False, True]

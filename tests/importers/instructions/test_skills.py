@@ -56,3 +56,11 @@ def test_a_stray_skill_file_does_not_swallow_the_skills(repo):
     )
     assert [draft.record.id for draft in found.drafts] == ["ship"]
     assert notes(found) == "skipped .claude/skills/SKILL.md: a skill needs a folder of its own"
+
+
+def test_a_supporting_file_that_is_taken_for_a_link_is_named(repo):
+    files = {"SKILL.md": SKILL.format(""), "latest": "v2.md", "v2.md": "Two."}
+    found = harvest(repo, {f".claude/skills/x/{name}": text for name, text in files.items()})
+    assert (
+        notes(found) == "guessed .claude/skills/x/latest: it holds only a path, and is read as a link to it"
+    )

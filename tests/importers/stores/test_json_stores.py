@@ -74,6 +74,11 @@ def test_the_result_of_read_graph_is_a_store_too(repo):
     assert (records["a"].record.title, records["a"].extra) == ("../../A", {"seen": 3})
 
 
+def test_lines_that_were_gathered_into_an_array_are_a_store_too(repo):
+    repo.write({"graph.json": json.dumps([entity("A", "x"), entity("B", "y")], indent=2)})
+    assert list(bring_in(repo, "graph.json")[0]) == ["a", "b"]
+
+
 def test_memory_mcp_is_found_in_its_folder_outside_the_repository(repo, home):
     times = {"created_at": "2026-01-02T03:04:05Z", "updated_at": "2026-02-02T03:04:05Z"}
     entries = [

@@ -62,6 +62,7 @@ def test_forbidden_commands(line, commands):
         "Never edit `src/gen` during a release",
         "Never run `git push` on main",
         "Never run git push on main.",
+        "Never run `git checkout --`",
         "Do not use make for this.",
         "Never run `npm test` directly; use `dotenv npm test`",
         "If you do not edit `src/gen`, nothing happens.",
