@@ -29,16 +29,14 @@ def provisional_cache(root: str, event: Event, most: int) -> Cache:
     reach = _Reach(root, event)
 
     def chosen(files: list[RecordFile]) -> list[RecordFile]:
-        headers = {file: _header(file) for file in files if file.type == "rule"}
+        headers = {file: _header(file) for file in files}
         binding = {file for file, header in headers.items() if _BINDING.search(header)}
         near = [file for file, header in headers.items() if reach.meets(file, header)]
         # Any one binding rule is what puts the config and the hooks under guard.
         near = sorted({*near, *sorted(binding)[:1]}, key=lambda file: (file not in binding, file))
         return near[:most]
 
-    cache = build_in_memory(root, chosen)
-    cache.is_partial = True
-    return cache
+    return build_in_memory(root, chosen, only="rule")
 
 
 class _Reach:

@@ -15,7 +15,7 @@ from pathrule.index.survey import Survey
 from pathrule.index.update import outdated, update
 from pathrule.records.files import replace_file
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Problem
+from pathrule.records.model import Problem, RecordType
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.locks import Locked
 from pathrule.runtime.stamps import stamp
@@ -54,10 +54,10 @@ def problems_in(cache: Cache) -> list[Problem]:
     return [Problem(*fields) for fields in cache.part("problems")]
 
 
-def build_in_memory(root: str, choose: Chooser = list) -> Cache:
+def build_in_memory(root: str, choose: Chooser = list, only: RecordType | None = None) -> Cache:
     db = sqlite3.connect(":memory:", check_same_thread=False)
     tables.create(db)
-    survey = Survey.when_git_is_done(root)
+    survey = Survey.when_git_is_done(root, only)
     _update_untorn(db, survey, {}, choose)
     return Cache(db)
 
@@ -121,7 +121,7 @@ def _update_untorn(db: sqlite3.Connection, survey: Survey, known: Known, choose:
     while not survey.rules_stood_still():
         if time.monotonic() > deadline:
             return False
-        survey = Survey.when_git_is_done(survey.root)
+        survey = Survey.when_git_is_done(survey.root, survey.only)
         update(db, survey, known, choose(outdated(survey, known)))
     return True
 

@@ -37,7 +37,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
     shelves = [shelf.folder for shelf in survey.shelves]
     guarded = Counter(dict(db.execute("SELECT prefix, 1 FROM scopes WHERE guards AND stable")))
     folders = list(_condensed(guarded, _GUARDED_FOLDERS))
-    is_partial = any(
+    is_partial = survey.only is not None or any(
         path not in known or known[path][0] != stamp_to_keep(file) for path, file in survey.files.items()
     )
     head = {

@@ -7,7 +7,7 @@ import time
 
 from pathrule.records.config import config_file, read_config
 from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
-from pathrule.records.model import Problem
+from pathrule.records.model import Problem, RecordType
 from pathrule.runtime.places import STORE, git_folder
 from pathrule.runtime.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
 
@@ -17,9 +17,10 @@ _GIT_PATIENCE = 1.0
 class Survey:
     """Every stamp is taken before its file is read, so a change in between shows at the next call."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, only: RecordType | None = None) -> None:
         now = time.time_ns()
         self.root = root
+        self.only = only
         self.watched = {config_file(root): _stamp(config_file(root), now)}
         self.config, self.problems = read_config(root)
         self.shelves = shelves(root, self.config.workspace_id)
@@ -27,7 +28,7 @@ class Survey:
         self.files: dict[str, RecordFile] = {}
         self._rule_stamps: dict[str, int] = {}
         for shelf in self.shelves:
-            listing = scan(shelf)
+            listing = scan(shelf, only)
             self.problems += listing.problems
             self.watched |= {folder: settled_stamp(status, now) for folder, status in listing.folders.items()}
             self._rule_stamps |= {
@@ -39,11 +40,11 @@ class Survey:
             self.files |= {file.path: file for file in listing.files}
 
     @classmethod
-    def when_git_is_done(cls, root: str) -> Survey:
+    def when_git_is_done(cls, root: str, only: RecordType | None = None) -> Survey:
         deadline = time.monotonic() + _GIT_PATIENCE
         while git_is_busy(root) and time.monotonic() < deadline:
             time.sleep(0.005)
-        return cls(root)
+        return cls(root, only)
 
     def rules_stood_still(self) -> bool:
         """Whether the rules are still as the survey saw them, and git is not in the midst of anything."""
@@ -54,8 +55,8 @@ class Survey:
             return False
         # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
         is_recent = any(self.watched.get(path) == UNSETTLED for path in self._rule_stamps)
-        found = (file for shelf in self.shelves if is_recent for file in scan(shelf).files)
-        return all(file.path in self.files for file in found if file.type == "rule")
+        found = (file for shelf in self.shelves if is_recent for file in scan(shelf, "rule").files)
+        return all(file.path in self.files for file in found)
 
     def shown(self, problem: Problem) -> str:
         return str(problem).replace(os.path.join(self.root, ""), "")

@@ -77,10 +77,10 @@ def shelves(root: str, workspace_id: str) -> list[Shelf]:
     ]
 
 
-def scan(shelf: Shelf) -> Listing:
-    """Never raises. The order of the files is the same on every machine."""
+def scan(shelf: Shelf, only: RecordType | None = None) -> Listing:
+    """The files of all types, or `only` of one, in the same order on every machine. Never raises."""
     walk = _Walk(shelf)
-    walk.top()
+    walk.top(only)
     walk.listing.files.sort()
     return walk.listing
 
@@ -91,14 +91,15 @@ class _Walk:
         self.listing = Listing([], {}, [])
         self.followed: set[str] = set()
 
-    def top(self) -> None:
+    def top(self, only: RecordType | None) -> None:
         if not self._may_follow(self.shelf.folder):
             self.listing.folders[self.shelf.folder] = _status(self.shelf.folder)
             return
         for entry in self._entries(self.shelf.folder):
             name = entry.name.lower()
             if name in TYPES:
-                self._folder(entry, TYPES[name], 0)
+                if only in (None, TYPES[name]):
+                    self._folder(entry, TYPES[name], 0)
             elif name in _MISNAMED_FOLDERS:
                 self._report(entry.path, "this folder is not read", f"Rename it {_MISNAMED_FOLDERS[name]}")
             elif name.endswith(".md") and name != "readme.md":

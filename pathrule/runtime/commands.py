@@ -56,7 +56,8 @@ def _choices(text: str) -> list[Choice]:
         raise UserError(f"the command '{text}' names no program; write it like `git push --force|-f`")
     if any(word in _OPERATORS for word in words):
         raise UserError(f"'{text}' is more than one command; give each program and its words separately")
-    choices = [tuple(word.split("|")) for word in words if word != "--"]
+    # A last `--` is the point, as in `git checkout --`. Any other may be left out of a command.
+    choices = [tuple(word.split("|")) for word in words[:-1] if word != "--"] + [tuple(words[-1].split("|"))]
     if any("" in choice for choice in choices):
         raise UserError(f"the command '{text}' has an empty alternative; write `a|b` without spaces")
     return choices
@@ -72,7 +73,8 @@ def words_match(words: Words, command: Command) -> bool:
         return False
     reading = _read(command)
     return _leads(leading, reading) and all(
-        any(_is_present(word, reading) for word in choice) for choice in anywhere
+        any(word in command if word == "--" else _is_present(word, reading) for word in choice)
+        for choice in anywhere
     )
 
 

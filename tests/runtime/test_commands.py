@@ -28,6 +28,8 @@ CASES = {
     "git push --force|+*": ("git push origin +main; git push --force", "git push origin main"),
     "git push * main": ("git push origin main; git push -u up main", "git push main; git push origin next"),
     "git reset --hard": ("git reset --hard HEAD~1; git reset HEAD --hard", "git reset --soft x"),
+    "git checkout --": ("git checkout -- a.py; git checkout main -- .", "git checkout main; git log -- a.py"),
+    "git checkout -- .": ("git checkout -- .; git checkout .", "git checkout -- a.py"),
     "make generate": (
         "make generate; make -j4 generate; make -j 4 generate; make V=1 generate; make -C api -s generate",
         "make tidy; make -C generate all; make -s tidy generate",
