@@ -112,9 +112,14 @@ def _keep(path: str, was: int) -> str:
     copy = os.path.join(state_folder(), "kept", f"{digest(f'{path} {was}')}-{os.path.basename(path)[-50:]}")
     try:
         os.utime(copy)
-        return copy
     except OSError:
-        from pathrule.runtime.contents import UNREAD, read_file
+        return _copy(path, copy)
+    return copy
+
+
+def _copy(path: str, copy: str) -> str:
+    from pathrule.runtime.contents import UNREAD, read_file
+
     content = read_file(path)
     if content is None or content == UNREAD:
         return ""

@@ -174,30 +174,31 @@ class _Python:
         return self._parts(node)
 
     def _logic(self, node: ast.UnaryOp | ast.BoolOp | ast.IfExp) -> object:
+        if isinstance(node, ast.BoolOp):
+            return self._and_or(node.values, stops_at=isinstance(node.op, ast.Or))
         if isinstance(node, ast.UnaryOp):
             return not value if is_known(value := self.value(node.operand)) else UNKNOWN
-        if isinstance(node, ast.IfExp):
-            if is_known(test := self.value(node.test)):
-                return self.value(node.body if test else node.orelse)
-            doubtful = [node.body, node.orelse]
-        else:
-            first, *doubtful = node.values
-            while is_known(value := self.value(first)):
-                if not doubtful or bool(value) == isinstance(node.op, ast.Or):
-                    return value
-                first, *doubtful = doubtful
-            if not doubtful:
+        if is_known(test := self.value(node.test)):
+            return self.value(node.body if test else node.orelse)
+        return self._in_doubt([node.body, node.orelse])
+
+    def _and_or(self, operands: list[ast.expr], *, stops_at: bool) -> object:
+        for position, operand in enumerate(operands[:-1], 1):
+            if not is_known(value := self.value(operand)):
+                return self._in_doubt(operands[position:])
+            if bool(value) == stops_at:
                 return value
-        self.perhaps([ast.Expr(each) for each in doubtful], tested=True)
+        return self.value(operands[-1])
+
+    def _in_doubt(self, expressions: list[ast.expr]) -> str:
+        self.perhaps([ast.Expr(each) for each in expressions], tested=True)
         return UNKNOWN
 
     def _item(self, whole: object, index: ast.expr) -> object:
         if isinstance(index, ast.Slice) and not index.step:
             return sliced(whole, *(bound and self.value(bound) for bound in (index.lower, index.upper)))
-        at = self.value(index)
-        return (
-            whole[at] if isinstance(whole, list) and isinstance(at, int) and 0 <= at < len(whole) else UNKNOWN
-        )
+        at, items = self.value(index), whole if isinstance(whole, list) else []
+        return items[at] if isinstance(at, int) and 0 <= at < len(items) else UNKNOWN
 
     def _collection(self, node: ast.List | ast.Tuple | ast.Dict) -> object:
         if isinstance(node, ast.Dict):
