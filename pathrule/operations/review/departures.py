@@ -63,7 +63,7 @@ class Departures:
     def explain(self, places: Sequence[tuple[str, list[str]]]) -> list[Departure | None]:
         """Each place is a path and the gone files at it. None for one that is only out of git's sight."""
         bulks = [self._bulk(files) for _, files in places]
-        ignored = self._ignored(sorted({files[0] for files in bulks}))
+        ignored = self._ignored(sorted({files[0] for files in bulks if not self._is_within_a_link(files[0])}))
         self._read_renames(file for files in bulks for file in files)
         return [
             None if files[0] in ignored or self._is_behind_a_link(path) else self._departure(path, files)
@@ -99,11 +99,13 @@ class Departures:
     def _is_present(self, file: str) -> bool:
         return fold(file, self._ignores_case) in self.present
 
-    def _is_behind_a_link(self, path: str) -> bool:
-        """git lists a link or a submodule as one file, and nothing within it."""
+    def _is_within_a_link(self, path: str) -> bool:
+        """git lists a link or a submodule as one file, and fails if it is asked about a path within it."""
         names = path.split("/")
-        parents = ("/".join(names[:depth]) for depth in range(1, len(names)))
-        return any(map(self._is_present, parents)) and os.path.lexists(os.path.join(self._root, path))
+        return any(self._is_present("/".join(names[:depth])) for depth in range(1, len(names)))
+
+    def _is_behind_a_link(self, path: str) -> bool:
+        return self._is_within_a_link(path) and os.path.lexists(os.path.join(self._root, path))
 
     def _bulk(self, files: list[str]) -> list[str]:
         """Those that left in the commit which took the most."""

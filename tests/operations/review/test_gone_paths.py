@@ -221,3 +221,14 @@ def test_a_fix_leaves_the_other_scopes_as_they_are(repo, fate):
     repo.git(*fate)
     act(repo, "apply")
     assert shown(repo).paths[0] == "a, b/*.py"
+
+
+def test_a_folder_that_became_a_link_does_not_hide_what_git_ignores(repo):
+    repo.record("memory", "secret", "A.", paths=[".env"])
+    repo.record("memory", "linked", "B.", paths=["src/api/users.py"])
+    repo.git("mv", "src", "lib")
+    repo.git("rm", "-q", ".env")
+    (repo.root / "src").symlink_to("lib")
+    repo.write({".gitignore": ".env\n"})
+    repo.commit()
+    assert not findings(repo)
