@@ -53,16 +53,16 @@ def list_records(
     candidates = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
     numbers = [each for (each,) in cache.rows("SELECT number FROM records ORDER BY id") if each in candidates]
     if path is not None:
-        applying = {entry.number for entry in _applying(workspace, cache, path)}
+        places = {"/".join(literal_prefix(pattern)) for pattern in translate(workspace.scope(path))}
+        applying = {entry.number for place in places for entry in _applying(cache, place)}
         numbers = [number for number in numbers if number in applying]
     records = [RecordSummary.of(workspace, entry) for entry in cache.by_number(numbers[offset:][:limit])]
     return RecordList(records=records, total=len(numbers), notices=faults_in(workspace, cache))
 
 
-def _applying(workspace: Workspace, cache: Cache, typed: str) -> list[Entry]:
+def _applying(cache: Cache, path: str) -> list[Entry]:
     """A path that is not there yet counts as a file if it has an extension."""
-    path = "/".join(literal_prefix(translate(workspace.scope(typed))[0]))
-    place, parts = os.path.join(workspace.root, path), cache.parts(path)
+    place, parts = os.path.join(cache.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
     return cache.below(parts) if is_folder else cache.covering(parts)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from pathrule.operations.reading import faults_in, visible
+from pathrule.index.filters import Filters
+from pathrule.operations.reading import faults_in
 from pathrule.operations.record_views import Counts, Tree, TreeNode
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import WHOLE_REPOSITORY
@@ -20,9 +21,9 @@ def record_tree(workspace: Workspace, path: str | None = None, depth: int | None
     cache = workspace.cache()
     top = () if path is None else _place(workspace.scope(path))
     types_by_scope: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for entry in visible(workspace, cache.entries()):
-        if entry.in_force:
-            types_by_scope[entry.paths].append(entry.type)
+    stable = Filters(layers=workspace.layers)
+    for entry in stable.entries(cache, sorted(stable.candidates(cache))):
+        types_by_scope[entry.paths].append(entry.type)
     return Tree(
         nodes=[node for node in _nodes(types_by_scope, top) if depth is None or node.depth <= depth],
         without_path=_count([] if top else types_by_scope[()]),

@@ -80,6 +80,11 @@ class Workspace:
         """Names what the user's folders keep for this repository. It is the cache's `workspace_key`."""
         return self.config.workspace_id or digest(self.root)
 
+    @property
+    def is_remote(self) -> bool:
+        """Whoever may not see the user's own records is someone else, and may not see their activity."""
+        return "personal" not in self.layers
+
     def cache(self, *, thorough: bool = False) -> Cache:
         """Up to date with the files at this moment, so keep it for one operation only."""
         return fresh_cache(self.root, thorough=thorough)

@@ -24,6 +24,7 @@ def workspace(repo):
         ({"types": ["rule"]}, ["all", "web"]),
         ({"path": "svc"}, ["all", "cents"]),
         ({"path": "web/a.py"}, ["all"]),
+        ({"path": "{svc,web}"}, ["all", "cents", "web"]),
         ({"tags": ["money"]}, ["cents"]),
         ({"statuses": ["deprecated"]}, ["old"]),
         ({"types": ["rule", "memory"], "statuses": ["all"]}, ["all", "cents", "loose", "old", "web"]),

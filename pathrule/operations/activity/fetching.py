@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pathrule.operations.activity.events import Mention
-from pathrule.operations.activity.recording import is_remote, log_delivery
+from pathrule.operations.activity.recording import log_delivery
 from pathrule.operations.context import pushed_context
 from pathrule.operations.reading import faults_in
 from pathrule.operations.workspace import Workspace
@@ -21,7 +21,7 @@ def fetch_context(workspace: Workspace, paths: Sequence[str], prompt: str) -> st
     asides = pushed.notices
     if not paths and not prompt:
         asides += [one_line(fault, 600) for fault in faults_in(workspace, cache)[:_FAULTS_SHOWN]]
-        asides += [] if is_remote(workspace) else [read_checkpoint(cache)]
+        asides += [] if workspace.is_remote else [read_checkpoint(cache)]
     text = joined(pushed.text, *(f"{MARK} {aside}" for aside in asides if aside))
     arrived = [Mention(**each.model_dump(), why="asked") for each in pushed.records]
     log_delivery(workspace, "get_context", arrived, len(text))

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from pathrule.errors import UserError
 from pathrule.operations.activity.events import Mention
-from pathrule.operations.activity.recording import is_remote, log_event
+from pathrule.operations.activity.recording import log_event
 from pathrule.operations.reading import visible
 from pathrule.operations.vetting.credentials import credentials_in
 from pathrule.operations.workspace import Workspace
@@ -56,7 +56,7 @@ def log_activity(
         )
     if not all(logged):
         raise UserError("the activity log cannot be written; tell the user what you meant to note")
-    is_checkpoint = bool(summary) and not is_remote(workspace)
+    is_checkpoint = bool(summary) and not workspace.is_remote
     if is_checkpoint:
         _save_checkpoint(workspace, summary, steps)
     hints = [f"there is no record {record_id[:100]}, so that feedback was left out" for record_id in unknown]
@@ -94,7 +94,7 @@ def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Ment
 
 def _move_ranks(workspace: Workspace, feedback: list[Mention]) -> None:
     """A remote caller has no say in what this machine's user is pushed."""
-    if not is_remote(workspace):
+    if not workspace.is_remote:
         with suppress(OSError):
             opinions = [(each.id, each.version, each.feedback) for each in feedback]
             remember_feedback(workspace.key, opinions)

@@ -13,7 +13,6 @@ from pydantic import BaseModel, ValidationError
 
 from pathrule.errors import UserError
 from pathrule.operations.activity.events import OVER_HTTP, Event, Kind
-from pathrule.operations.activity.recording import is_remote
 from pathrule.operations.activity.tail import Tail
 from pathrule.operations.workspace import Workspace
 from pathrule.records.names import id_key
@@ -88,7 +87,6 @@ def read_moment(text: str) -> datetime:
 
 
 def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[Event]:
-    remote = is_remote(workspace)
     for texts in (wanted.kinds, [wanted.session], [wanted.agent], [wanted.record]):
         lines = _holding(lines, texts)
     for line in lines:
@@ -96,7 +94,7 @@ def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Ite
             event = Event.model_validate_json(line)
         except ValidationError:
             continue  # Torn by a full disk, or of a kind that a later version writes.
-        if wanted.accepts(event) and (event.event == OVER_HTTP or not remote):
+        if wanted.accepts(event) and (event.event == OVER_HTTP or not workspace.is_remote):
             yield event
 
 

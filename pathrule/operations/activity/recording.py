@@ -23,11 +23,6 @@ class Caller(Actor):
     session: str = ""
 
 
-def is_remote(workspace: Workspace) -> bool:
-    """Whoever may not see the user's own records is someone else, and may not see their activity either."""
-    return "personal" not in workspace.layers
-
-
 def session_of(actor_name: str) -> str:
     """The session that started this process, by the id that its hooks get. Only Claude Code tells it."""
     return os.environ.get("CLAUDE_CODE_SESSION_ID", "") if _client(actor_name) == "claude" else ""
@@ -52,7 +47,7 @@ def log_event(workspace: Workspace, kind: Kind, records: Sequence[Mention] = (),
     """Returns whether it was written."""
     actor = workspace.actor
     if isinstance(actor, Caller):
-        session, way = actor.session, OVER_HTTP if is_remote(workspace) else OVER_STDIO
+        session, way = actor.session, OVER_HTTP if workspace.is_remote else OVER_STDIO
     else:
         session, way = session_of(actor.name), COMMAND_LINE
     mentions = [{name: value for name, value in asdict(record).items() if value} for record in records]

@@ -6,7 +6,6 @@ import os
 
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache
-from pathrule.operations.activity.recording import is_remote
 from pathrule.operations.checking.results import Breach, CheckResult
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import is_inside
@@ -43,7 +42,7 @@ def check_action(
 
 def _trees(workspace: Workspace, path: str) -> WorkTrees:
     """As in the hook, each path is judged by its own work tree. A remote caller is shown only this one."""
-    if not is_remote(workspace):
+    if not workspace.is_remote:
         trees = WorkTrees(fresh_cache)
         trees.pin(workspace.cache())
         return trees

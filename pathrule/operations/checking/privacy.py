@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 
 from pathrule.errors import UserError
-from pathrule.operations.activity.recording import is_remote
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.actions import READ
@@ -19,7 +18,7 @@ from pathrule.runtime.shell.scanner import scan
 
 def refuse_private_reads(workspace: Workspace, command: str) -> None:
     """Refuse a remote caller's command if its verdict rests on more than the files that git tracks."""
-    if not command or not is_remote(workspace):
+    if not command or not workspace.is_remote:
         return
     disk = ConfinedDisk(workspace.root, lambda path: _is_tracked_or_missing(workspace.root, path))
     plan = Plan(disk)
