@@ -8,7 +8,7 @@ import sys
 from pathrule.clients.registry import client_module
 from pathrule.runtime.engine import respond
 from pathrule.runtime.events import Answer, Reply
-from pathrule.runtime.session import SessionFile
+from pathrule.runtime.state.session import SessionFile
 from pathrule.runtime.stdlib import from_json
 
 TYPE_CHECKING = False
@@ -59,7 +59,7 @@ def reply_to(data: bytes, client: str, flags: list[str]) -> Reply:
             else Reply()
         )
     except Exception as error:
-        from pathrule.runtime.faults import record_fault
+        from pathrule.runtime.state.faults import record_fault
 
         notice = f"pathrule: {record_fault(error, client, event.cwd if event else '')}"
         if translator is None:

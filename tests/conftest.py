@@ -10,6 +10,7 @@ CLIENT_VARIABLES = (
     "CLINE_",
     "CODEX_",
     "COPILOT_",
+    "OPENCODE",
     "CURSOR_",
     "DEVIN_",
     "GEMINI_",

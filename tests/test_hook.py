@@ -9,8 +9,8 @@ import pytest
 from pathrule.hook import reply_to
 from pathrule.index.refresh import fresh_cache
 from pathrule.runtime import places, stdlib
-from pathrule.runtime.activity import append, log_files
-from pathrule.runtime.faults import fault_files
+from pathrule.runtime.state.activity import append, log_files
+from pathrule.runtime.state.faults import fault_files
 from tests.support.repo import PROTECT
 
 CHEAP = {"__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "select"}

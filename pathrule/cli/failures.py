@@ -11,7 +11,8 @@ import typer
 import pathrule
 from pathrule.cli import output
 from pathrule.errors import UserError
-from pathrule.operations.cache_damage import DAMAGE, discard_cache
+from pathrule.operations.cache_damage import discard_cache
+from pathrule.runtime.cache import DAMAGE
 from pathrule.runtime.places import find_root
 
 USER_ERROR = 2

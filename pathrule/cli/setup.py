@@ -6,8 +6,8 @@ import typer
 
 from pathrule.cli import output
 from pathrule.clients.registry import client_names
-from pathrule.operations import backups
-from pathrule.operations.setup import SetupReport
+from pathrule.operations.setup import backups
+from pathrule.operations.setup.installing import SetupReport
 
 ClientOption = Annotated[
     list[str] | None,

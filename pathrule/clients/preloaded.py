@@ -30,7 +30,7 @@ class Loaded:
     def holds(self, entry: Entry) -> bool:
         if not (entry.copied_from or self._companions) or os.path.realpath(entry.cache.root) != self._root:
             return False
-        from pathrule.runtime.generated import loaded_at_start
+        from pathrule.runtime.companion_text import loaded_at_start
 
         texts = filter(None, map(self._text, entry.copied_from))
         return any(_still_says(text, entry) for text in texts) or loaded_at_start(entry, self._companions)

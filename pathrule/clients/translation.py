@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from pathrule.runtime.entry import Entry
     from pathrule.runtime.events import Answer
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
 
     Fields = dict[str, Any]
 
@@ -167,11 +167,11 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
     elif use == "Delete" and named:
         plan.delete(path)
     elif use == "Patch":
-        from pathrule.runtime.patches import plan_apply_patch
+        from pathrule.runtime.planning.patch_envelope import plan_apply_patch
 
         plan_apply_patch(plan, text(arguments, *_PATCH), cwd)
     elif use == "NotebookEdit" and named:
-        from pathrule.runtime.notebooks import edited
+        from pathrule.runtime.planning.notebooks import edited
 
         before = plan.text(path)
         cell = [text(arguments, key) for key in ("cell_id", "edit_mode", "new_source")]
@@ -185,7 +185,7 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
 
 def _add_change(plan: Plan, path: str, change: Fields) -> None:
     """Some clients have one tool for writing and editing, so the arguments decide."""
-    from pathrule.runtime.edits import plan_edit, plan_write
+    from pathrule.runtime.planning.edits import plan_edit, plan_write
 
     if (new := _first(change, _NEW)) is None:
         plan_write(plan, path, _first(change, _CONTENT))

@@ -27,7 +27,7 @@ PATIENCE = 600.0
 LARGE_STORE = 2000
 SWEEP_INTERVAL = 2.0
 _RETRY_SECONDS = 3.0
-_DAMAGE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError, LookupError)
+_UNUSABLE = (DamagedCache, sqlite3.DatabaseError, EOFError, ValueError, TypeError, LookupError)
 _last_sweep: dict[str, float] = {}
 
 
@@ -79,7 +79,7 @@ def rebuild(
                     return cache
             try:
                 _publish(root, file, Cache.open(root), choose)
-            except _DAMAGE:
+            except _UNUSABLE:
                 _publish(root, file, None, choose)
             return Cache.open(root)
     except TimeoutError:

@@ -13,7 +13,6 @@ from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.index.tables import get_part, put_part
 from pathrule.records.model import Problem
 from pathrule.runtime.cache import signature
-from pathrule.runtime.places import digest
 from pathrule.runtime.stamps import UNSETTLED
 
 Known = dict[str, tuple[int, str, int, tuple[tuple[int, str, str], ...]]]
@@ -46,14 +45,10 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "generation": time.time_ns() if changed else get_part(db, "head", {}).get("generation", 0),
         "watched": {survey.root: UNSETTLED} if is_partial else _watched(survey, known),
         "is_partial": is_partial,
-        "workspace_key": config.workspace_id or digest(survey.root),
+        "workspace_key": config.key(survey.root),
         "ignores_case": survey.ignores_case,
         "hold": config.hold,
-        "budgets": {
-            "session": config.session_budget,
-            "prompt": config.prompt_budget,
-            "tool": config.tool_budget,
-        },
+        "budgets": config.budgets,
         "record_count": sum(bool(number) for _, _, number, _ in known.values()),
         "has_binding_rules": bool(binding),
         "rule_places": shelves + [file for file in binding if not file.startswith(tuple(shelves))],

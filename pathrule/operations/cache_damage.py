@@ -7,12 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from pathrule.runtime.cache import DamagedCache, cache_file
-from pathrule.runtime.stdlib import DatabaseError
+from pathrule.runtime.cache import DAMAGE, cache_file
 
 Result = TypeVar("Result")
-
-DAMAGE = (DamagedCache, DatabaseError)
 
 
 def discard_cache(root: str) -> None:

@@ -10,8 +10,8 @@ import time
 from collections.abc import Sequence
 
 from pathrule.errors import UserError
-from pathrule.operations import companions
 from pathrule.operations.activity.recording import log_writes
+from pathrule.operations.setup import companions
 from pathrule.operations.vetting.authority import require_authority
 from pathrule.operations.vetting.credentials import refuse_credentials
 from pathrule.operations.vetting.duplicates import compare_with_others
@@ -20,9 +20,7 @@ from pathrule.operations.vetting.scope_hints import scope_hints
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import clear_leftovers
 from pathrule.records.store import Write
-
-_CLOCK_TICK_SECONDS = 0.02
-"""A cache does not trust the stamp of a file that is younger than this, and would be built once more."""
+from pathrule.runtime.stamps import TICK_NS
 
 
 def vet(workspace: Workspace, write: Write, *, compare: bool = True) -> list[str]:
@@ -53,7 +51,7 @@ def follow_up(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
     if not writes:
         return []
     log_writes(workspace, writes)
-    # Rebuilding now spares the next hook call the wait.
-    time.sleep(_CLOCK_TICK_SECONDS)
+    # Rebuilding now spares the next hook call the wait, if the files are old enough for their stamps to hold.
+    time.sleep(TICK_NS / 1e9)
     workspace.cache()
     return companions.refresh(workspace.root)

@@ -9,8 +9,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pathrule.errors import UserError
-from pathrule.operations.history import Authorship
-from pathrule.operations.past import Past
+from pathrule.operations.history.past import Past
+from pathrule.operations.history.timeline import Authorship
 from pathrule.operations.search import with_meaning
 from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.runtime.cache import Cache, fold
@@ -20,7 +20,7 @@ from pathrule.runtime.delivery.start import say_map
 from pathrule.runtime.entry import Entry
 from pathrule.runtime.globs import Parts, covers, translate
 from pathrule.runtime.ranking.rank import LIKELY, SURE
-from pathrule.runtime.session import Session
+from pathrule.runtime.state.session import Session
 from pathrule.runtime.trees import Spot, WorkTrees
 
 MOST_PATHS = 1000

@@ -20,7 +20,7 @@ from pathrule.records.store import Store
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.globs import has_wildcard
-from pathrule.runtime.places import STORE, digest, find_root
+from pathrule.runtime.places import STORE, find_root
 
 ALL_LAYERS: tuple[Layer, ...] = get_args(Layer)
 
@@ -78,7 +78,7 @@ class Workspace:
     @property
     def key(self) -> str:
         """Names what the user's folders keep for this repository. It is the cache's `workspace_key`."""
-        return self.config.workspace_id or digest(self.root)
+        return self.config.key(self.root)
 
     @property
     def is_remote(self) -> bool:

@@ -12,7 +12,7 @@ from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
 from pathrule.records.model import Problem
 from pathrule.records.spelling import Vocabulary
-from pathrule.runtime.places import STORE
+from pathrule.runtime.places import STORE, digest
 
 FORMAT = 1
 MAX_CONFIG_BYTES = 64 * 1024
@@ -35,6 +35,14 @@ class Config(NamedTuple):
     session_budget: int = 6000
     prompt_budget: int = 3000
     tool_budget: int = 6000
+
+    @property
+    def budgets(self) -> dict[str, int]:
+        return {"session": self.session_budget, "prompt": self.prompt_budget, "tool": self.tool_budget}
+
+    def key(self, root: str) -> str:
+        """Names the workspace's log and trash, with or without an id."""
+        return self.workspace_id or digest(root)
 
 
 def config_file(root: str) -> str:

@@ -29,7 +29,7 @@ from pathrule.records.render import render, tidy
 from pathrule.records.supporting import Files, check_files, replaced_files, write_files
 from pathrule.records.trash import Removed, Trash
 from pathrule.runtime.locks import Locked
-from pathrule.runtime.places import digest, state_folder
+from pathrule.runtime.places import state_folder
 
 PATIENCE = 120.0
 
@@ -79,7 +79,7 @@ class Store:
         self.root = root
         self.config, _ = read_config(root)
         self.shelves = shelves(root, self.config.workspace_id)
-        self.trash = Trash(self.config.workspace_id or digest(root))
+        self.trash = Trash(self.config.key(root))
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:

@@ -31,6 +31,10 @@ class DamagedCache(Exception):
     """The file is missing, torn or another installation's. It can only be built anew."""
 
 
+DAMAGE = (DamagedCache, DatabaseError)
+"""What reading a damaged cache raises. Ranking asks the database directly."""
+
+
 class Cache:
     root: str
     signature: tuple[object, ...]

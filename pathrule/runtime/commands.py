@@ -7,7 +7,7 @@ from pathrule.runtime.globs import name_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command
+    from pathrule.runtime.planning.actions import Command
     from pathrule.runtime.shell.reading import Reading
 
 Choice = tuple[str, ...]

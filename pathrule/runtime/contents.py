@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.git import git, git_fields
+from pathrule.runtime.planning.actions import UNKNOWN
 
 MOST_BYTES = 8 * 2**20
 UNREAD = UNKNOWN.encode()

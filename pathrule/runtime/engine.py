@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.cache import DamagedCache
+from pathrule.runtime.cache import DAMAGE
 from pathrule.runtime.checks.findings import Verdict
 from pathrule.runtime.delivery.corrections import name_worktree, withdraw_removed
 from pathrule.runtime.delivery.slices import Slice, offers_at
 from pathrule.runtime.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
 from pathrule.runtime.gates import after_call, before_call
-from pathrule.runtime.journal import log_answer
-from pathrule.runtime.session import SessionFile
-from pathrule.runtime.stdlib import DatabaseError
+from pathrule.runtime.state.journal import log_answer
+from pathrule.runtime.state.session import SessionFile
 from pathrule.runtime.trees import WorkTrees
 from pathrule.runtime.wording import CLIENT_CAP, joined, one_line, shortened, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.events import Event
-    from pathrule.runtime.session import Session
+    from pathrule.runtime.state.session import Session
     from pathrule.runtime.trees import Refresh, Spot
 
 _NO_STATE = "its state folder cannot be written, so records may arrive more than once and no write is held."
@@ -30,7 +29,7 @@ def respond(event: Event, refresh: Refresh) -> Answer:
     trees = WorkTrees(refresh)
     try:
         return _Turn(event, trees).answer()
-    except (DamagedCache, DatabaseError):
+    except DAMAGE:
         for tree in trees.opened.values():
             try:
                 os.unlink(tree.cache.file)
@@ -67,12 +66,12 @@ class _Turn:
                 self._add_notices(answer, file)
                 if not file.save():
                     answer, piece = self._without_state(answer, piece, file)
-            except (DamagedCache, DatabaseError):
+            except DAMAGE:
                 raise
             except Exception as error:
                 if not self.verdict.findings:
                     raise
-                from pathrule.runtime.faults import record_fault
+                from pathrule.runtime.state.faults import record_fault
 
                 record_fault(error, self.event.client, self.event.cwd)
                 answer, piece = self._stated(None), Slice(file.session)

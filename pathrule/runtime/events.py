@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.runtime.entry import Entry
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
 
 START = "start"
 """A session or a subagent begins, resumes or was compacted."""

@@ -9,7 +9,7 @@ from pathrule.runtime.checks.findings import Verdict
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.events import Event
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import WorkTrees
 
 

@@ -1,22 +1,16 @@
 """Recognises the text that pathrule generates for clients: the companions.
 
-They quote rules, so text checks and the importer skip them, and a hook does not repeat what a client
-has loaded from them. `pathrule.clients.companions` writes them.
+They quote rules, so text checks and the importer skip them. `pathrule.clients.companions` writes them.
 """
 
 from __future__ import annotations
 
 import os
-import time
 
-from pathrule.runtime.cache import fold, storable
-from pathrule.runtime.places import STORE, digest
-from pathrule.runtime.text import text_on_disk
-from pathrule.runtime.wording import one_line, quoted
+from pathrule.runtime.places import STORE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.entry import Entry
     from pathrule.runtime.globs import Parts
 
 MARKER = "<!-- pathrule:generated (edit the records in .pathrule/, then run `pathrule sync`) -->"
@@ -29,10 +23,6 @@ AGENTS_BYTES_READ = 32 * 1024
 """Codex reads no more than this."""
 
 _STEMS = (f"{GUIDE}.", "pathrule-rule-", "pathrule-memory-", "pathrule-skill-")
-_USUAL_PLACES = {"rule": "rules/%s.md", "memory": "memories/%s.md", "skill": "skills/%s/SKILL.md"}
-_NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
-_NAME_LENGTH = 80
-_LAST_TIME = 32_503_680_000  # The year 3000, where Windows' clock ends.
 # AGENTS.md is often a link to one of the others.
 _BLOCK_HOLDERS = ("agents.md", "claude.md", "gemini.md", "copilot-instructions.md")
 
@@ -81,15 +71,6 @@ def without_our_block(parts: Parts, text: str) -> str:
     return text[:start] + "\n" * text.count("\n", start, end) + text[end:]
 
 
-def loaded_at_start(entry: Entry, companions: tuple[str, ...]) -> bool:
-    """Whether one of these companions holds the record, as it is now, in text that is always on."""
-    return entry.layer == "team" and any(
-        _is_in_agents_file(entry) if name == AGENTS else _is_always_on(entry, RULE_FOLDERS[name])
-        for name in companions
-        if name in COMPANIONS
-    )
-
-
 def marker_lines(text: str) -> list[tuple[str, int]]:
     """Each BEGIN and END that has a line to itself, and where it starts."""
     found, at = [], 0
@@ -106,89 +87,3 @@ def block_span(text: str) -> tuple[int, int]:
     if [marker for marker, _ in found] != [BEGIN, END]:
         return 0, 0
     return found[0][1], found[1][1] + len(END)
-
-
-def rule_file(header: str, text: str) -> str:
-    return f"---\n{header}\n---\n{MARKER}\n\n{text}"
-
-
-def stem_of(entry: Entry) -> str:
-    """A file name that every system takes, that no other record has, and that depends on no other."""
-    name = "".join(character if character in _NAME_CHARACTERS else "-" for character in _id(entry).lower())
-    stem, place = f"pathrule-{entry.type}-{name[:_NAME_LENGTH]}", place_of(entry)
-    is_usual = place == f"{STORE}/{_USUAL_PLACES[entry.type] % name[:_NAME_LENGTH]}"
-    return stem if is_usual else f"{stem}.{digest(place)}"
-
-
-def place_of(entry: Entry) -> str:
-    """A team record's file, from the root."""
-    return fold(entry.file[len(entry.cache.root) :].replace(os.sep, "/").lstrip("/"), False)
-
-
-def section(entry: Entry) -> str:
-    """A record as every companion words it. A skill is only offered."""
-    if entry.type == "skill":
-        body = f"{entry.description}\n\nTo use this skill, read `{place_of(entry)}`."
-    else:
-        body = entry.body
-    body = inert(body).strip("\n").rstrip()
-    return "\n\n".join(filter(None, (lead(entry), body))) + "\n"
-
-
-def lead(entry: Entry) -> str:
-    """The heading, and all that a header cannot say about where and how the record applies."""
-    name = _id(entry)
-    title = f": {entry.title}" if fold(entry.title, False) != name else ""
-    facts = []
-    if entry.paths and (entry.paths != (".",) or entry.exclude):
-        scope = "the whole repository" if "." in entry.paths else _listed(entry.paths)
-        facts.append(
-            f"Applies to {scope}{f', but not to {_listed(entry.exclude)}' if entry.exclude else ''}."
-        )
-    if entry.priority != "medium":
-        facts.append(f"Priority: {entry.priority}.")
-    if entry.binding:
-        facts.append(f"Enforcement: {entry.enforcement}.")
-    if entry.stale_at:
-        day = time.strftime("%Y-%m-%d", time.gmtime(min(max(entry.stale_at, 0), _LAST_TIME)))
-        facts.append(f"After {day}, verify it first.")
-    heading = one_line(f"## {entry.type.capitalize()} {name}{title}", 2000)
-    return inert("\n\n".join(filter(None, (heading, " ".join(facts)))))
-
-
-def inert(text: str) -> str:
-    """A record's text, made unable to pose as a marker."""
-    text = quoted(storable(text))
-    for word in ("generated", "begin", "end"):
-        text = text.replace(f"pathrule:{word}", f"pathrule:\u00a0{word}")
-    return text
-
-
-def _id(entry: Entry) -> str:
-    return fold(entry.id, False)
-
-
-def _listed(scopes: tuple[str, ...]) -> str:
-    return ", ".join(f"`{scope}`" for scope in scopes)
-
-
-def _is_always_on(entry: Entry, folder: RuleFolder) -> bool:
-    root = entry.cache.root
-    text = text_on_disk(os.path.join(root, folder.place_in(root), stem_of(entry) + folder.suffix))
-    return MARKER in text and text == rule_file(folder.always_on, section(entry))
-
-
-def _is_in_agents_file(entry: Entry) -> bool:
-    root = entry.cache.root
-    if os.path.exists(os.path.join(root, "AGENTS.override.md")):  # Codex reads that instead.
-        return False
-    text = text_on_disk(os.path.join(root, AGENTS_FILE))
-    if BEGIN not in text:
-        return False
-    held = f"\n{section(entry)}\n"
-    at = text.find(held, text.find(BEGIN))
-    # What follows shows that the record has not merely lost its last paragraph since.
-    if at < 0 or not text.startswith(("## Rule ", "## Memory ", "## Skill ", END), at + len(held)):
-        return False
-    read = text[: at + len(held)]
-    return len(read.encode()) + read.count("\n") <= AGENTS_BYTES_READ

@@ -9,6 +9,8 @@ import time
 from pathrule.runtime.places import git_folder
 
 PATIENCE = 5.0
+LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+"""The files that git neither tracks nor ignores."""
 _NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
 """A folder can be made to look like a bare repository, whose config could name a program."""
 
@@ -24,12 +26,13 @@ class GitRefused(GitError):
 def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
     """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
     command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
+    name = arguments[2 if arguments[0] == "-c" else 0]
     try:
         succeeded, output = _run(command, patience)
     except OSError as error:
-        raise GitError(f"git {arguments[0]}: {error}") from error
+        raise GitError(f"git {name}: {error}") from error
     if not succeeded:
-        raise GitRefused(f"git {arguments[0]} failed in {root}")
+        raise GitRefused(f"git {name} failed in {root}")
     return output
 
 
@@ -40,8 +43,7 @@ def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[s
 
 def files_matching(root: str, *pathspecs: str, patience: float) -> list[str]:
     """The tracked files, and the untracked ones that git does not ignore."""
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return git_fields(root, *listing, "--", *pathspecs, patience=patience)
+    return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, patience=patience)
 
 
 def branch(root: str) -> str:

@@ -9,7 +9,7 @@ ABSENT = 1
 UNSETTLED = 0
 """Stored for a file so new that it could change again within one tick of the clock. It equals no stamp."""
 
-_TICK_NS = 20_000_000
+TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 
@@ -27,7 +27,7 @@ def stamp_of(status: os.stat_result) -> int:
 def is_settled(status: os.stat_result, now_ns: int = 0) -> bool:
     """Whether the file is old enough that a change from now on would alter its stamp."""
     now_ns = now_ns or time.time_ns()
-    tick = _TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    tick = TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
     return abs(now_ns - status.st_ctime_ns) >= tick and abs(now_ns - status.st_mtime_ns) >= tick
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 
 MAX_TEXT_BYTES = 32 * 2**20
 

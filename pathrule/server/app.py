@@ -15,7 +15,7 @@ from mcp.server.subscriptions import ListenHandler
 
 import pathrule
 from pathrule.errors import UserError
-from pathrule.operations import companions
+from pathrule.operations.setup import companions
 from pathrule.operations.workspace import Workspace
 from pathrule.server import prompts, resources
 from pathrule.server.answers import error_text, tool_error, tool_result

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.shell.parser import Parser
 from pathrule.runtime.shell.scanner import scan
 from pathrule.runtime.shell.state import Shell

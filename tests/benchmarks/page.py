@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from pathrule.operations.workspace import Workspace
-from pathrule.runtime.activity import FILE_BYTES, log_files
+from pathrule.runtime.state.activity import FILE_BYTES, log_files
 from tests.benchmarks.speed import FILE, WORDS, Bench
 from tests.support.claude import Claude
 from tests.web.site import served

@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 from pathrule.operations.activity.stats import activity_stats
 from pathrule.operations.workspace import Workspace
-from pathrule.runtime import activity
+from pathrule.runtime.state import activity
 from tests.benchmarks.speed import FILE, WEIGHTS, WORDS, Bench
 from tests.support import mcp
 

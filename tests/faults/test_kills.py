@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.index.refresh import fresh_cache, problems_in, rebuild
-from pathrule.operations import setup
+from pathrule.operations.setup import installing
 from pathrule.runtime.cache import cache_file
 from tests.faults import workers
 from tests.support.claude import Claude
@@ -75,7 +75,7 @@ def test_a_killed_installer_never_damages_the_users_settings(repo):
         assert json.loads(repo.read(".claude/settings.json"))["permissions"] == own["permissions"]
         assert json.loads(repo.read(".mcp.json"))["mcpServers"]["mine"] == {"command": "mine"}
     pathrule(repo.root, "init", "--client", "claude")
-    assert setup.init(repo.root, ["claude"]).changes == []
+    assert installing.init(repo.root, ["claude"]).changes == []
     pathrule(repo.root, "uninstall")
     assert json.loads(repo.read(".claude/settings.json")) == own
     assert [path for path in repo.root.rglob("*.tmp") if ".git" not in path.parts] == []

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from pathrule.index.refresh import rebuild
-from pathrule.operations import setup
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
+from pathrule.operations.setup import installing
 from pathrule.operations.workspace import Actor, Workspace
 from pathrule.operations.writing import create_record, update_record
 from tests.support.claude import Claude
@@ -71,8 +71,8 @@ def build(report, root):
 
 def install_and_uninstall(report, root):
     while True:
-        setup.init(Path(root), ["claude"])
-        setup.uninstall(Path(root), ["claude"])
+        installing.init(Path(root), ["claude"])
+        installing.uninstall(Path(root), ["claude"])
 
 
 def call_hooks(report, root, path, count):

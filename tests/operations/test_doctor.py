@@ -9,8 +9,8 @@ import pytest
 from pathrule.clients.codex.installer import INSTALLER as CODEX
 from pathrule.clients.registry import client_names
 from pathrule.operations.doctor.codex_approvals import approval_hash, approvals_needed
-from pathrule.runtime.faults import fault_files, record_fault
 from pathrule.runtime.places import state_folder
+from pathrule.runtime.state.faults import fault_files, record_fault
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
 

@@ -1,7 +1,8 @@
 import pytest
 
 from pathrule.index.refresh import build_in_memory
-from pathrule.runtime.generated import BEGIN, COMPANIONS, END, is_ours, loaded_at_start, without_our_block
+from pathrule.runtime.companion_text import loaded_at_start
+from pathrule.runtime.generated import BEGIN, COMPANIONS, END, is_ours, without_our_block
 from tests.support.cli import pathrule
 
 

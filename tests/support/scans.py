@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from pathrule.runtime.actions import DELETE, RUN, UNKNOWN, WRITES
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.actions import DELETE, RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.shell.scanner import scan
 
 FILES = {

@@ -11,7 +11,7 @@ from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
 from pathrule.clients.entries import Server
 from pathrule.errors import UserError
-from pathrule.operations.connect import Connections, ServerList
+from pathrule.operations.setup.connect import Connections, ServerList
 
 
 def command(

@@ -5,7 +5,7 @@ from pathlib import Path
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
-from pathrule.operations import setup
+from pathrule.operations.setup import installing
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     Adds the hooks and the MCP server to each client's settings and touches nothing else in them.
     Run it once in every clone. A second run changes nothing.
     """
-    report = setup.init(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
+    report = installing.init(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
     if as_json:
         output.print_json(report)
         return

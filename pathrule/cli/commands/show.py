@@ -8,7 +8,7 @@ import typer
 
 from pathrule.cli import options, output
 from pathrule.cli.record_output import kind_of, scope_of
-from pathrule.operations.history import History, record_history
+from pathrule.operations.history.timeline import History, record_history
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordDetail
 from pathrule.operations.workspace import Workspace

@@ -8,7 +8,7 @@ import typer
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.errors import UserError
-from pathrule.operations import companions
+from pathrule.operations.setup import companions
 from pathrule.operations.workspace import Workspace
 from pathrule.runtime.generated import COMPANIONS
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
-from pathrule.operations.examples import ExampleResults, run_examples
+from pathrule.operations.checking.examples import ExampleResults, run_examples
 from pathrule.operations.workspace import Workspace
 
 

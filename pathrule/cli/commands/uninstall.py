@@ -5,7 +5,7 @@ from pathlib import Path
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
-from pathrule.operations import setup
+from pathrule.operations.setup import installing
 
 
 def command(
@@ -15,7 +15,9 @@ def command(
     follow_links: FollowLinksFlag = False,
     as_json: output.JsonFlag = False,
 ) -> None:
-    report = setup.uninstall(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
+    report = installing.uninstall(
+        Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links
+    )
     if as_json:
         output.print_json(report)
     elif report.changes:

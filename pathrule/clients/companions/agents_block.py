@@ -6,8 +6,9 @@ from typing import get_args
 from pathrule.clients.documents.document import newline_of
 from pathrule.errors import UserError
 from pathrule.records.model import Priority
+from pathrule.runtime.companion_text import place_of, section
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.generated import AGENTS_FILE, BEGIN, END, block_span, marker_lines, place_of, section
+from pathrule.runtime.generated import AGENTS_FILE, BEGIN, END, block_span, marker_lines
 
 BUDGET = 20_000
 """Bytes of records. Rules go past it; nothing else does."""

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pathrule.clients.companions.globs import client_globs
+from pathrule.runtime.companion_text import inert, lead, place_of, rule_file, section, stem_of
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.generated import GUIDE, RULE_FOLDERS, inert, lead, place_of, rule_file, section, stem_of
+from pathrule.runtime.generated import GUIDE, RULE_FOLDERS
 from pathrule.runtime.wording import one_line, shortened
 
 MAX_FILE_SIZE = 12_000

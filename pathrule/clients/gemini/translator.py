@@ -21,7 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.clients.translation import Fields
     from pathrule.runtime.events import Answer, Event, Reply
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
 
 DIALECT = Dialect(
     "gemini",

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.records.files import is_inside, read_limited
-from pathrule.runtime.git import GitError, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitError, git_fields
 from pathrule.runtime.places import git_folder
 
 GIT_PATIENCE = 120.0
@@ -55,10 +55,11 @@ class Tree:
     def of(cls, root: Path) -> Tree:
         if git_folder(str(root)) is None:
             return cls(root, *_walk(root))
-        listing = ("ls-files", "-z", "--others", "--exclude-standard")
         try:
-            shared = git_fields(str(root), *listing, "--cached", patience=GIT_PATIENCE)
-            ignored = git_fields(str(root), *listing, "--ignored", "--directory", patience=GIT_PATIENCE)
+            shared = git_fields(str(root), *LIST_UNTRACKED, "--cached", patience=GIT_PATIENCE)
+            ignored = git_fields(
+                str(root), *LIST_UNTRACKED, "--ignored", "--directory", patience=GIT_PATIENCE
+            )
         except GitError as error:
             raise UserError(f"cannot tell which files git ignores ({error}); try `git status`") from None
         return cls(root, (name for name in shared if not name.endswith("/")), ignored)

@@ -9,7 +9,7 @@ from pathrule.operations.activity.recording import log_delivery
 from pathrule.operations.context import pushed_context
 from pathrule.operations.reading import faults_in
 from pathrule.operations.workspace import Workspace
-from pathrule.runtime.checkpoints import read_checkpoint
+from pathrule.runtime.state.checkpoints import read_checkpoint
 from pathrule.runtime.wording import MARK, joined, one_line
 
 _FAULTS_SHOWN = 3

@@ -18,9 +18,9 @@ from pathrule.operations.reading import visible
 from pathrule.operations.vetting.credentials import credentials_in
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import write_atomically
-from pathrule.runtime.checkpoints import checkpoint_file
-from pathrule.runtime.feedback import remember_feedback
 from pathrule.runtime.git import branch
+from pathrule.runtime.state.checkpoints import checkpoint_file
+from pathrule.runtime.state.feedback import remember_feedback
 
 MAX_SUMMARY_CHARACTERS = 2000
 MAX_STEP_CHARACTERS = 400

@@ -16,7 +16,7 @@ from pathrule.operations.activity.events import OVER_HTTP, Event, Kind
 from pathrule.operations.activity.tail import Tail
 from pathrule.operations.workspace import Workspace
 from pathrule.records.names import id_key
-from pathrule.runtime.activity import log_files
+from pathrule.runtime.state.activity import log_files
 
 _POLL_SECONDS = 0.2
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}

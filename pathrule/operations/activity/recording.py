@@ -10,7 +10,7 @@ from pathrule.clients.registry import client_names
 from pathrule.operations.activity.events import COMMAND_LINE, OVER_HTTP, OVER_STDIO, Kind, Mention
 from pathrule.operations.workspace import Actor, Workspace
 from pathrule.records.store import Write
-from pathrule.runtime import activity
+from pathrule.runtime.state import activity
 
 _RECORDS_A_LINE = 200
 

@@ -11,9 +11,9 @@ from pathrule.operations.workspace import Workspace
 from pathrule.records.files import is_inside
 from pathrule.records.model import Operation
 from pathrule.runtime.checks.before import check_call, plan_call
-from pathrule.runtime.edits import plan_write
 from pathrule.runtime.events import Call
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.edits import plan_write
+from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.trees import WorkTrees
 
 _NOT_ALL_KNOWN = "Not all that this command writes can be told in advance; the hook checks that after it ran."

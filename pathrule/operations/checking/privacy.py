@@ -10,9 +10,9 @@ import os
 from pathrule.errors import UserError
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.operations.workspace import Workspace
-from pathrule.runtime.actions import READ
 from pathrule.runtime.git import GitError, git
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.actions import READ
+from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.shell.scanner import scan
 
 

@@ -6,12 +6,11 @@ import os
 from dataclasses import dataclass
 
 from pathrule.errors import UserError
-from pathrule.operations.git_log import LINK_MODE, PATIENCE, SHALLOW, resolve
+from pathrule.operations.history.git_log import LINK_MODE, PATIENCE, SHALLOW, resolve
 from pathrule.runtime.contents import read_blobs, read_file
-from pathrule.runtime.git import GitRefused, git, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitRefused, git, git_fields
 
 _NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
-_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 
 
 @dataclass(frozen=True)
@@ -32,13 +31,13 @@ class Side:
         if self.tree:
             lines = _fields(self.root, "ls-tree", "-r", "-z", self.tree, "--", f":(literal){path}")
             return {line.partition("\t")[2]: line.startswith(LINK_MODE) for line in lines}
-        files = _fields(self.root, *_UNTRACKED, "--cached", "--", f":(literal){path}")
+        files = _fields(self.root, *LIST_UNTRACKED, "--cached", "--", f":(literal){path}")
         return {file: os.path.islink(os.path.join(self.root, file)) for file in files}
 
     def differing_from(self, commit: str) -> set[str]:
         if self.tree:
             return set(_fields(self.root, "diff-tree", "-r", *_NAMES, commit, self.tree))
-        return {*_fields(self.root, "diff", *_NAMES, commit, "--"), *_fields(self.root, *_UNTRACKED)}
+        return {*_fields(self.root, "diff", *_NAMES, commit, "--"), *_fields(self.root, *LIST_UNTRACKED)}
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.records.model import Example, Record
-from pathrule.runtime.actions import LOOK, MODIFY, RUN
 from pathrule.runtime.checks.before import plan_call
 from pathrule.runtime.events import Call
 from pathrule.runtime.globs import ANY_DEPTH, translate
+from pathrule.runtime.planning.actions import LOOK, MODIFY, RUN
 
 _WILDCARDS = str.maketrans("*?", "xx")
 _MOST_FILES = 200

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from pathrule.operations.checking.results import Breach, Waiver
-from pathrule.operations.git_log import PATIENCE
+from pathrule.operations.history.git_log import PATIENCE
 from pathrule.runtime.git import git
 
 _TRAILER = re.compile(r"""^[ \t]*Pathrule-Waive[ \t]*:[ \t]*(?:"([^"\n]+)"|(\S+))[ \t]*(.*)$""", re.I | re.M)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pathrule.operations.checking.results import Breach
 from pathrule.operations.checking.revisions import Comparison, Side
-from pathrule.operations.tracked_records import record_file_at
+from pathrule.operations.history.tracked_records import record_file_at
 from pathrule.records.layout import FOLDERS
 from pathrule.records.model import Record
 from pathrule.records.reader import parse_record

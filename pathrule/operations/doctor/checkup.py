@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from pathrule.clients.registry import client_names, own_name
-from pathrule.operations.companions import switched_on
 from pathrule.operations.doctor import machine, store
 from pathrule.operations.doctor.findings import DoctorReport, Finding, Note
 from pathrule.operations.doctor.probe import Probe
 from pathrule.operations.doctor.registration import Registration
 from pathrule.operations.doctor.switches import has_claude_plugin, switches
+from pathrule.operations.setup.companions import switched_on
 from pathrule.operations.workspace import Workspace
 
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pathrule.operations.doctor.findings import Finding, Note
 from pathrule.records.files import is_inside, read_limited
-from pathrule.runtime.faults import fault_files
 from pathrule.runtime.git import GitError, GitRefused, git
 from pathrule.runtime.places import cache_folder, git_folder, state_folder
+from pathrule.runtime.state.faults import fault_files
 
 _DAY = 24 * 3600
 _FAULTS_KEPT_IN_SIGHT = 14 * _DAY

@@ -9,8 +9,8 @@ from pathrule.clients.claude.settings import LOCAL_SETTINGS, advice
 from pathrule.clients.declaration import ClientFile, ConfigFile, installer_of
 from pathrule.clients.entries import Json
 from pathrule.errors import UserError
-from pathrule.operations.changes import Changes
 from pathrule.operations.doctor.findings import Finding, Kind
+from pathrule.operations.setup.changes import Changes
 
 _PLUGIN_EVENT = "tool.execute.before"
 

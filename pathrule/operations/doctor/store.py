@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from pathrule.index.refresh import problems_in
-from pathrule.operations.companions import plan_by_config
 from pathrule.operations.doctor.findings import Finding, Note
+from pathrule.operations.setup.companions import plan_by_config
 from pathrule.operations.vetting.scope_hints import deeper_namesakes
 from pathrule.operations.workspace import Workspace
 from pathrule.records.config import FORMAT, newer_format

@@ -12,7 +12,7 @@ from pathlib import Path
 from pathrule.importers.instructions.discovery import Found
 from pathrule.importers.instructions.reading import Source
 from pathrule.importers.instructions.tree import GIT_PATIENCE, Tree, Unreadable
-from pathrule.operations.changes import remove_empty_folders
+from pathrule.operations.setup.changes import remove_empty_folders
 from pathrule.records.decoding import NotText, decode
 from pathrule.runtime.git import GitError, git_fields
 

@@ -6,8 +6,8 @@ import os
 import posixpath
 import re
 
-from pathrule.operations import git_log
-from pathrule.operations.git_log import Commit
+from pathrule.operations.history import git_log
+from pathrule.operations.history.git_log import Commit
 from pathrule.records.files import is_inside
 from pathrule.runtime.contents import read_file
 from pathrule.runtime.git import GitRefused

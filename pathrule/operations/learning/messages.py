@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from pathrule.operations.git_log import Commit
+from pathrule.operations.history.git_log import Commit
 
 LessonKind = Literal["revert", "fix"]
 

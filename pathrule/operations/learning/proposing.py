@@ -11,11 +11,11 @@ from itertools import islice
 from pydantic import BaseModel
 
 from pathrule.errors import UserError
-from pathrule.operations import git_log
 from pathrule.operations.committing import apply_writes, follow_up, vet
+from pathrule.operations.history import git_log
+from pathrule.operations.history.tracked_records import removed_files
 from pathrule.operations.learning.footprints import places_of, still_stands
 from pathrule.operations.learning.messages import Lesson, LessonKind, lesson_in, reverted_by
-from pathrule.operations.tracked_records import removed_files
 from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Bundle, Record
 from pathrule.records.names import slug

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from pathrule.operations import git_log
-from pathrule.operations.git_log import Commit
+from pathrule.operations.history import git_log
+from pathrule.operations.history.git_log import Commit
 from pathrule.operations.review.path_index import PathIndex
 from pathrule.runtime.cache import fold
 from pathrule.runtime.git import GitError, GitRefused

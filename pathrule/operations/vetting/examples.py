@@ -10,7 +10,7 @@ def refuse_failing_examples(rule: Record) -> None:
     """A rule can always be deprecated, even one whose examples have stopped holding."""
     if not rule.examples or rule.status == "deprecated":
         return
-    from pathrule.operations.examples import failing_examples  # It loads the whole shell scanner.
+    from pathrule.operations.checking.examples import failing_examples  # It loads the whole shell scanner.
 
     if failures := failing_examples(rule):
         causes = "; ".join(failure.message for failure in failures)

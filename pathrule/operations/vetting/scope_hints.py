@@ -11,7 +11,7 @@ from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.records.scopes import is_within
 from pathrule.records.strength import is_binding
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.git import GitError, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitError, git_fields
 from pathrule.runtime.globs import has_wildcard
 
 
@@ -35,10 +35,9 @@ def deeper_namesakes(workspace: Workspace, rule: Record | Entry) -> list[str]:
 @lru_cache(maxsize=1)  # One operation may ask for thousands of rules.
 def _deeper_paths(workspace: Workspace) -> dict[str, list[str]]:
     """The files and folders below the top, by name. Ignored files count, but not those in ignored folders."""
-    listing = ("ls-files", "-z", "--others", "--exclude-standard")
     try:
-        paths = git_fields(workspace.root, *listing, "--cached")
-        paths += git_fields(workspace.root, *listing, "--ignored", "--directory")
+        paths = git_fields(workspace.root, *LIST_UNTRACKED, "--cached")
+        paths += git_fields(workspace.root, *LIST_UNTRACKED, "--ignored", "--directory")
     except GitError:
         return {}
     deeper: set[str] = set()

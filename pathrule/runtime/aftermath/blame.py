@@ -10,8 +10,8 @@ from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command
     from pathrule.runtime.aftermath.snapshot import Snapshot
+    from pathrule.runtime.planning.actions import Command
 
 _DEPTH = 2
 _INTERPRETERS = ("python", "node", "deno", "bun", "tsx", "perl", "ruby", "php", "sh", "bash", "zsh", "dash")

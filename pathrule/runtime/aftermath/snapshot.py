@@ -6,13 +6,13 @@ import marshal
 import os
 import time
 
-from pathrule.runtime.actions import RUN
 from pathrule.runtime.aftermath.pending import pending_file
 from pathrule.runtime.aftermath.status import Status
 from pathrule.runtime.checks.registration import could_lift_a_rule
 from pathrule.runtime.git import GitError
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, git_folder, state_folder
+from pathrule.runtime.planning.actions import RUN
 from pathrule.runtime.stamps import stamp
 from pathrule.runtime.trees import Spot
 
@@ -20,10 +20,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from pathrule.runtime.actions import Command
     from pathrule.runtime.checks.findings import Verdict
     from pathrule.runtime.events import Event
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Command
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import WorkTree, WorkTrees
 
     class TreeState(TypedDict):

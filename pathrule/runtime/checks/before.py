@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import CREATE, DELETE, MODIFY, READ, RUN, WRITES
 from pathrule.runtime.checks.findings import Verdict
 from pathrule.runtime.checks.judge import Change, Judge
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.actions import CREATE, DELETE, MODIFY, READ, RUN, WRITES
+from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Action
     from pathrule.runtime.checks.findings import Finding
     from pathrule.runtime.events import Call
-    from pathrule.runtime.overlay import Overlay
+    from pathrule.runtime.planning.actions import Action
+    from pathrule.runtime.planning.overlay import Overlay
     from pathrule.runtime.trees import Spot, WorkTrees
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import CREATE, DELETE, MODIFY
 from pathrule.runtime.checks.judge import Change
+from pathrule.runtime.planning.actions import CREATE, DELETE, MODIFY
 from pathrule.runtime.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command
+    from pathrule.runtime.planning.actions import Command
     from pathrule.runtime.trees import Spot
 
 _SIMILAR = 0.5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import DELETE, Action, unknown_text
+from pathrule.runtime.planning.actions import DELETE, Action, unknown_text
 from pathrule.runtime.text import text_on_disk
 from pathrule.runtime.trees import Spot
 
@@ -12,9 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.runtime.actions import Text
     from pathrule.runtime.entry import Entry
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Text
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import WorkTrees
 
 MOST_NAMES = 50_000

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import CREATE, UNKNOWN
 from pathrule.runtime.checks.findings import Finding
 from pathrule.runtime.globs import name_matches
+from pathrule.runtime.planning.actions import CREATE, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.runtime.actions import Command, Text
     from pathrule.runtime.checks.matcher import Matcher
     from pathrule.runtime.commands import Words
     from pathrule.runtime.entry import CompiledCheck, Entry
+    from pathrule.runtime.planning.actions import Command, Text
     from pathrule.runtime.trees import Spot
 
 _VERBS = {"read": "reading", "create": "creating", "modify": "modifying", "delete": "deleting"}
@@ -158,7 +158,7 @@ def _texts(rule: Entry, change: Change) -> tuple[str | None, str] | None:
     if UNKNOWN in texts or texts[-1] in earlier or "\0" in texts[-1][:8000]:
         return None
     if change.spot.path.endswith(".ipynb"):
-        from pathrule.runtime.notebooks import readable
+        from pathrule.runtime.planning.notebooks import readable
 
         texts = [readable(text) for text in texts]
     *earlier, after = (without_our_block(parts, text) for text in texts)

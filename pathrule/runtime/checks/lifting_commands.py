@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.commands import operands, program_name
+from pathrule.runtime.planning.actions import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.runtime.actions import Action, Command
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Action, Command
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import Spot
 
 _ALTERS_A_RECORD = {"remove": "removing", "edit": "changing", "move": "moving"}

@@ -6,8 +6,8 @@ import marshal
 import os
 import sys
 
-from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.checks import searches
+from pathrule.runtime.planning.actions import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
 from pathrule.runtime.places import STORE
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.stdlib import from_json
 
 TYPE_CHECKING = False

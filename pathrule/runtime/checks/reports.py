@@ -5,15 +5,15 @@ from __future__ import annotations
 import marshal
 import os
 
-from pathrule.runtime.actions import DELETE, UNKNOWN
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, state_folder
+from pathrule.runtime.planning.actions import DELETE, UNKNOWN
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Action
+    from pathrule.runtime.planning.actions import Action
 
 NO_FILE = ""
 

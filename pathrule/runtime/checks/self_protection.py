@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import DELETE, RUN, UNKNOWN, WRITES
 from pathrule.runtime.checks.findings import Finding
 from pathrule.runtime.checks.registration import (
     config_file,
@@ -15,16 +14,17 @@ from pathrule.runtime.checks.registration import (
     unregisters,
 )
 from pathrule.runtime.entry import Entry
+from pathrule.runtime.planning.actions import DELETE, RUN, UNKNOWN, WRITES
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.runtime.actions import Action, Text
     from pathrule.runtime.cache import Cache
     from pathrule.runtime.events import Call
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Action, Text
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import Spot, WorkTrees
 
 ID = "self-protection"

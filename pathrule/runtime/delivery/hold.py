@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.delivery.slices import Offer, Slice
     from pathrule.runtime.events import Event
-    from pathrule.runtime.session import Session
+    from pathrule.runtime.state.session import Session
     from pathrule.runtime.trees import Spot
 
 _INVITATION = (

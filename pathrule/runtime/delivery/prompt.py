@@ -7,10 +7,10 @@ import os
 from pathrule.runtime.delivery.capture import suggest_saving
 from pathrule.runtime.delivery.mentions import mentioned_paths, named_skills
 from pathrule.runtime.delivery.slices import Offer, offers_at, with_body
-from pathrule.runtime.feedback import Feedback
 from pathrule.runtime.ranking.hits import LIKELY, SURE, best_of_each
 from pathrule.runtime.ranking.passages import is_notification
 from pathrule.runtime.ranking.rank import rank_prompt
+from pathrule.runtime.state.feedback import Feedback
 from pathrule.runtime.trees import Spot
 from pathrule.runtime.wording import CLIENT_CAP, MARK, joined, one_line, size
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pathrule.runtime.delivery.slices import Slice
     from pathrule.runtime.entry import Entry
     from pathrule.runtime.ranking.hits import Hit
-    from pathrule.runtime.session import Session
+    from pathrule.runtime.state.session import Session
     from pathrule.runtime.trees import WorkTrees
 
 _NEARER_THAN_ANY_PATH = 1000

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from pathrule.runtime.entry import Entry
-    from pathrule.runtime.session import Session
+    from pathrule.runtime.state.session import Session
     from pathrule.runtime.trees import Spot
 
 _PRIORITIES = {"high": 0, "medium": 1, "low": 2}

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.checkpoints import read_checkpoint
 from pathrule.runtime.delivery.slices import offers_at
 from pathrule.runtime.git import GitError, files_matching
-from pathrule.runtime.housekeeping import tidy
 from pathrule.runtime.places import STORE
+from pathrule.runtime.state.checkpoints import read_checkpoint
+from pathrule.runtime.state.housekeeping import tidy
 from pathrule.runtime.wording import one_line
 
 TYPE_CHECKING = False

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import WRITES
+from pathrule.runtime.planning.actions import WRITES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.runtime.actions import Action
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Action
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import Spot, WorkTrees
 
 _MOST_PATHS = 300

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.syntax import Literal, Part, Word, plain_text
 

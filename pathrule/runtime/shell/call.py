@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import READ, unknown_text
 from pathrule.runtime.commands import program_name
-from pathrule.runtime.overlay import derived
+from pathrule.runtime.planning.actions import READ, unknown_text
+from pathrule.runtime.planning.lazy_texts import derived
 from pathrule.runtime.shell.program import Arguments, Program
 from pathrule.runtime.shell.streams import device, open_to_read, open_to_write, redirect_streams
 from pathrule.runtime.shell.syntax import is_name
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from pathrule.runtime.actions import Text
+    from pathrule.runtime.planning.actions import Text
     from pathrule.runtime.shell.state import Shell, Status
     from pathrule.runtime.shell.syntax import Redirect
 

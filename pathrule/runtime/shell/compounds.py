@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.compound_parser import Case, Conditional, For, If, While
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text, expand_words
 from pathrule.runtime.shell.interpreter import execute, forget_differences, in_subshell, perhaps

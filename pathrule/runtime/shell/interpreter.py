@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN, WRITES, unknown_text
+from pathrule.runtime.planning.actions import UNKNOWN, WRITES, unknown_text
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.expansion import expand_text, expand_words
 from pathrule.runtime.shell.parser import Parser

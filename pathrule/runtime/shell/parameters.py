@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text
 from pathrule.runtime.shell.syntax import is_name, whole_number
 

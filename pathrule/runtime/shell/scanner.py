@@ -8,7 +8,7 @@ from pathrule.runtime.shell.state import Scan, Shell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
 
 
 def scan(plan: Plan, command: str, cwd: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from pathrule.runtime.actions import RUN, UNKNOWN, Action
+from pathrule.runtime.planning.actions import RUN, UNKNOWN, Action
 from pathrule.runtime.shell.limits import (
     MAX_CHARACTERS,
     MAX_ENTRIES,
@@ -21,7 +21,7 @@ from pathrule.runtime.shell.streams import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.shell.syntax import Node
 
 Status = bool | None

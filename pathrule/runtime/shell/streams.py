@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN, unknown_text
-from pathrule.runtime.overlay import Joined
+from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.lazy_texts import Joined
 from pathrule.runtime.shell.expansion import expand_text, expand_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Action, Text
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.actions import Action, Text
+    from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.shell.state import Shell
     from pathrule.runtime.shell.syntax import Redirect
 

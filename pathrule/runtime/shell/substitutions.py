@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_text
 from pathrule.runtime.shell.interpreter import in_subshell
 from pathrule.runtime.shell.limits import MAX_CHARACTERS

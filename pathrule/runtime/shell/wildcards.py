@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FOLDER
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.overlay import FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import get_args
 
 from pathrule.errors import UserError
-from pathrule.operations.history import DEFAULT_LIMIT, History, record_history
+from pathrule.operations.history.timeline import DEFAULT_LIMIT, History, record_history
 from pathrule.operations.reading import list_records, list_removed, show_record
 from pathrule.operations.record_views import RemovedRecord
 from pathrule.operations.search import search
@@ -52,7 +52,7 @@ def remove(visit: Visit) -> Done:
 
 
 def restore(visit: Visit) -> Done:
-    record = restore_record(visit.workspace, visit.required("id"), visit.layer)
+    record = restore_record(visit.workspace, visit.required("id"), visit.layer, visit.text("version") or None)
     place = visit.text("back") or address("record", id=record.id, layer=record.layer)
     return Done(f"Restored “{record.title}”.", place, record.hints)
 

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from pathrule.runtime.generated import BEGIN, END, rule_file
+from pathrule.runtime.companion_text import rule_file
+from pathrule.runtime.generated import BEGIN, END
 from tests.support.importing import harvest, notes, scopes
 
 

@@ -6,9 +6,9 @@ import pytest
 from pathrule.errors import UserError
 from pathrule.operations.activity.notes import CHECKPOINTS_KEPT, log_activity
 from pathrule.operations.activity.reading import read_events
-from pathrule.runtime.activity import log_files
-from pathrule.runtime.checkpoints import checkpoint_file
-from pathrule.runtime.feedback import Feedback
+from pathrule.runtime.state.activity import log_files
+from pathrule.runtime.state.checkpoints import checkpoint_file
+from pathrule.runtime.state.feedback import Feedback
 from tests.support.claude import Claude
 
 

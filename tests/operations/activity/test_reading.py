@@ -10,7 +10,7 @@ import pytest
 from pathrule.errors import UserError
 from pathrule.operations.activity.reading import Filter, list_activity, read_events, read_moment
 from pathrule.operations.activity.tail import Tail
-from pathrule.runtime import activity
+from pathrule.runtime.state import activity
 from tests.support.cli import pathrule
 
 

@@ -3,7 +3,7 @@ from datetime import date
 from pathrule.operations.activity.notes import log_activity
 from pathrule.operations.activity.reading import read_moment
 from pathrule.operations.activity.stats import activity_stats
-from pathrule.runtime import activity
+from pathrule.runtime.state import activity
 from tests.support.claude import Claude
 from tests.support.cli import pathrule
 

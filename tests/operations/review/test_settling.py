@@ -4,7 +4,7 @@ import pytest
 
 from pathrule.errors import UserError
 from pathrule.operations.review import review
-from pathrule.runtime.activity import log_files
+from pathrule.runtime.state.activity import log_files
 from tests.support.cli import pathrule
 from tests.support.records import AGENT, add, workspace_of
 from tests.support.repo import PROTECT, Repo

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from pathrule.index.refresh import fresh_cache
-from pathrule.runtime.checkpoints import checkpoint_file
+from pathrule.runtime.state.checkpoints import checkpoint_file
 from tests.support.claude import Claude
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.tables import development, git, system
 from tests.support.scans import assert_agrees_with_bash, furnish, needs_gnu_bash, planned
 

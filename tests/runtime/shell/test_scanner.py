@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from pathrule.runtime.actions import LOOK, MODIFY, READ, RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.actions import LOOK, MODIFY, READ, RUN, UNKNOWN, WRITES
 from tests.support.scans import commands_run, planned, relative, touched
 
 
@@ -253,7 +253,7 @@ def test_commands_that_grow_without_bound_end(root, command):
 def test_everyday_commands_load_nothing_slow(root):
     code = (
         "import sys; sys.path[:0] = sys.argv[1:]\n"
-        "from pathrule.runtime.plan import Plan; from pathrule.runtime.shell.scanner import scan\n"
+        "from pathrule.runtime.planning.plan import Plan; from pathrule.runtime.shell.scanner import scan\n"
         "scan(Plan(), 'cd . && pytest -q 2>&1 | tail; git diff; sed -n 1p *.py; find . | head', sys.prefix)\n"
         "scan(Plan(), 'python -c 1; node -e 1; grep -r --include=*.py x .; which git', sys.prefix)\n"
         "print(*{'re', 'typing', 'collections', 'ast', 'subprocess'} & set(sys.modules))"

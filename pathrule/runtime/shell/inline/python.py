@@ -5,7 +5,7 @@ from __future__ import annotations
 import _ast as ast  # The public module takes 4 ms to load, and adds nothing that is needed here.
 import warnings
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.inline.python_library import Library
 from pathrule.runtime.shell.inline.python_values import (
     Name,

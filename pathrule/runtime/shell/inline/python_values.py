@@ -8,7 +8,7 @@ from __future__ import annotations
 import _ast as ast
 import posixpath
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
 
 TYPE_CHECKING = False

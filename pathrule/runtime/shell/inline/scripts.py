@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.runtime.shell.limits import MAX_NESTING

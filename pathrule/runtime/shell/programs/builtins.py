@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.interpreter import call_function
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.state import Leave

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern
 from pathrule.runtime.shell.syntax import Word, plain_text, whole_number
 from pathrule.runtime.shell.wildcards import Wildcard

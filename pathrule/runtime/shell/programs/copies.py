@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FOLDER
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.overlay import FOLDER
 from pathrule.runtime.shell.streams import device
 
 TYPE_CHECKING = False

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import Joined
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.lazy_texts import Joined
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import spell_out_classes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Text
+    from pathrule.runtime.planning.actions import Text
     from pathrule.runtime.shell.call import Call
 
 

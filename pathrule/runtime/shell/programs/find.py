@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FOLDER, derived
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.lazy_texts import derived
+from pathrule.runtime.planning.overlay import FOLDER
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.programs.find_tests import NAME_TESTS, make_test
 from pathrule.runtime.shell.programs.walk import Found, Walk

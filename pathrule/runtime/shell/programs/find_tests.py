@@ -6,8 +6,8 @@ import math
 import os
 import time
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FILE, FOLDER, LINK
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.overlay import FILE, FOLDER, LINK
 from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import Wildcard
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import RUN, UNKNOWN, WRITES
 from pathrule.runtime.commands import program_name
-from pathrule.runtime.overlay import derived
 from pathrule.runtime.places import find_root
+from pathrule.runtime.planning.actions import RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.lazy_texts import derived
 from pathrule.runtime.shell.limits import MAX_ENTRIES
 
 TYPE_CHECKING = False

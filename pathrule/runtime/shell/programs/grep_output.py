@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.overlay import FILE, FOLDER
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.overlay import FILE, FOLDER
 from pathrule.runtime.shell.programs.filters import lines_of, sole_input, text_of
 from pathrule.runtime.shell.programs.regex import (
     BASIC,
@@ -19,7 +19,7 @@ from pathrule.runtime.shell.wildcards import Wildcard, any_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Text
+    from pathrule.runtime.planning.actions import Text
     from pathrule.runtime.shell.call import Call
 
 _MATCHING_FLAGS = "-e -E -F -i -s -w -x"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
 from pathrule.runtime.shell.programs.shells import script_text
 
 TYPE_CHECKING = False

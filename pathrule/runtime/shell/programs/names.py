@@ -6,7 +6,7 @@ import os
 import posixpath
 import time
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.syntax import whole_number
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.patches import FilePatch, parse_diff, plan_apply_patch, plan_file_patch
+from pathrule.runtime.planning.patch_envelope import plan_apply_patch
+from pathrule.runtime.planning.patches import FilePatch, plan_file_patch
+from pathrule.runtime.planning.unified_diff import parse_diff
 from pathrule.runtime.shell.programs.git import top_folder
 from pathrule.runtime.shell.syntax import whole_number
 

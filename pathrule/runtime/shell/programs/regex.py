@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.wildcards import spell_out_classes
 
 TYPE_CHECKING = False

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN, unknown_text
-from pathrule.runtime.overlay import Joined, derived
+from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.lazy_texts import Joined, derived
 from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step
 from pathrule.runtime.shell.syntax import ShellSyntaxError
 
@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.runtime.actions import Text
+    from pathrule.runtime.planning.actions import Text
     from pathrule.runtime.shell.call import Call
 
 _IN_PLACE = "-i -I --in-place"

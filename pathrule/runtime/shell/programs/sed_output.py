@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.programs.filters import lines_of, text_of
 from pathrule.runtime.shell.programs.regex import PERL, Regex, Unsure
 from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step

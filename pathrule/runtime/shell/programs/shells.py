@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.interpreter import in_subshell, run_script
 from pathrule.runtime.shell.program import Arguments

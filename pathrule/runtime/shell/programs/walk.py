@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.overlay import FILE, FOLDER, LINK
+from pathrule.runtime.planning.overlay import FILE, FOLDER, LINK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

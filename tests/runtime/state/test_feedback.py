@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from pathrule.operations.context import explain_context
-from pathrule.runtime.activity import activity_folder
-from pathrule.runtime.feedback import MOST_REMEMBERED, Feedback, remember_feedback
+from pathrule.runtime.state.activity import activity_folder
+from pathrule.runtime.state.feedback import MOST_REMEMBERED, Feedback, remember_feedback
 from tests.support.records import workspace_of
 
 PROMPT = "change the invoice rounding"

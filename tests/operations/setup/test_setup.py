@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pathrule.operations.changes import MAX_FILE_BYTES
+from pathrule.operations.setup.changes import MAX_FILE_BYTES
 from pathrule.records.config import Config, read_config
 from tests.support.cli import pathrule
 

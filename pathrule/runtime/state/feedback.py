@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.activity import activity_folder
 from pathrule.runtime.locks import Locked, open_private
+from pathrule.runtime.state.activity import activity_folder
 from pathrule.runtime.stdlib import from_json, to_json
 
 TYPE_CHECKING = False

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from pathrule.runtime.activity import append
 from pathrule.runtime.places import state_folder
+from pathrule.runtime.state.activity import append
 from pathrule.runtime.stdlib import to_json
 
 _FILE_BYTES = 256 * 2**10

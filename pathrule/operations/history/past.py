@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.index.refresh import build_in_memory
-from pathrule.operations import git_log
-from pathrule.operations.history import Authorship
+from pathrule.operations.history import git_log
+from pathrule.operations.history.timeline import Authorship
 from pathrule.records.files import is_inside
 from pathrule.records.layout import EXTENSIONS
 from pathrule.runtime.contents import read_blobs

@@ -9,11 +9,11 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from pathrule.errors import UserError
-from pathrule.operations import git_log
-from pathrule.operations.git_log import Commit, FileChange
+from pathrule.operations.history import git_log
+from pathrule.operations.history.git_log import Commit, FileChange
+from pathrule.operations.history.tracked_records import removed_files
 from pathrule.operations.lookup import find_record
 from pathrule.operations.reading import visible
-from pathrule.operations.tracked_records import removed_files
 from pathrule.operations.workspace import Workspace
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Record, Status

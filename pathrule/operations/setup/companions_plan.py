@@ -12,7 +12,7 @@ from pathrule.clients.companions import agents_block
 from pathrule.clients.companions.rule_files import guide_file, record_files
 from pathrule.errors import UserError
 from pathrule.index.summary import Known
-from pathrule.operations.changes import MAX_FILE_BYTES, remove_empty_folders
+from pathrule.operations.setup.changes import MAX_FILE_BYTES, remove_empty_folders
 from pathrule.records.files import is_inside, read_limited, temporary_name, write_atomically
 from pathrule.runtime.cache import Cache
 from pathrule.runtime.entry import Entry

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from pathrule.operations.companions import carry_out, plan_for, refresh
+from pathrule.operations.setup.companions import carry_out, plan_for, refresh
 from pathrule.runtime.generated import BEGIN, END, MARKER
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
@@ -286,7 +286,7 @@ def test_refresh_on_a_full_disk_leaves_the_old_files_whole(repo):
     before = outside_the_store(repo)
     repo.record("rule", "money", "Use whole cents. " * 100)
     script = (
-        "import resource, sys; from pathrule.operations.companions import refresh;"
+        "import resource, sys; from pathrule.operations.setup.companions import refresh;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); print(refresh(sys.argv[1]))"
     )
     assert "out of date" in repo.run("python", "-B", "-c", script, str(repo.root))

@@ -1,8 +1,9 @@
 import pytest
 
-from pathrule.runtime.actions import UNKNOWN
-from pathrule.runtime.patches import parse_diff, plan_apply_patch
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.patch_envelope import plan_apply_patch
+from pathrule.runtime.planning.plan import Plan
+from pathrule.runtime.planning.unified_diff import parse_diff
 from tests.support.scans import FILES, files_foreseen, furnish, planned
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.text import plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.plan import Plan
+    from pathrule.runtime.planning.plan import Plan
 
 
 def plan_write(plan: Plan, path: str, content: object) -> None:

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from pathrule.clients.registry import own_name
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache, problems_in
-from pathrule.operations.changes import Changes, FileChange
-from pathrule.operations.companions_plan import Plan, Verified
-from pathrule.operations.config_editing import CONFIG, editable_config, set_names
+from pathrule.operations.setup.changes import Changes, FileChange
+from pathrule.operations.setup.companions_plan import Plan, Verified
+from pathrule.operations.setup.config_editing import CONFIG, editable_config, set_names
 from pathrule.operations.workspace import Workspace
 from pathrule.records.config import FORMAT, Config, read_config
 from pathrule.records.files import write_atomically

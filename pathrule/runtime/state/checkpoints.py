@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from pathrule.runtime.activity import activity_folder
 from pathrule.runtime.git import branch
 from pathrule.runtime.places import digest
+from pathrule.runtime.state.activity import activity_folder
 from pathrule.runtime.stdlib import from_json
 from pathrule.runtime.wording import one_line
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.stdlib import from_json, to_json
 
 _NOT_A_NOTEBOOK = (ValueError, LookupError, TypeError, AttributeError, RecursionError)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pathrule.operations import git_log
+from pathrule.operations.history import git_log
 from pathrule.records.layout import EXTENSIONS, MAX_FOLDER_DEPTH, RecordFile
 from pathrule.records.model import RecordType
 from pathrule.records.names import id_key

@@ -1,7 +1,7 @@
 import pytest
 
-from pathrule.runtime.actions import CREATE, DELETE, MODIFY
-from pathrule.runtime.plan import Plan
+from pathrule.runtime.planning.actions import CREATE, DELETE, MODIFY
+from pathrule.runtime.planning.plan import Plan
 from tests.support.scans import FILES, files_in, furnish
 
 

@@ -7,7 +7,7 @@ import tomlkit
 
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.errors import UserError
-from pathrule.operations.changes import Changes
+from pathrule.operations.setup.changes import Changes
 from pathrule.records.config import FORMAT, Config, key_as_typed, newer_format, read_config
 from pathrule.runtime.places import STORE
 
@@ -40,14 +40,9 @@ def set_names(changes: Changes, key: str, old: Sequence[str], new: Sequence[str]
 
 def _new_config() -> str:
     default = Config()
-    budgets = {
-        "session": default.session_budget,
-        "prompt": default.prompt_budget,
-        "tool": default.tool_budget,
-    }
     config = tomlkit.item({"format": FORMAT, "workspace_id": uuid.uuid4().hex, "clients": []})
     config["hold"] = tomlkit.item(default.hold).comment(
         'stop a write once to show unseen rules: "high", "all" or "off"'
     )
-    config["budgets"] = tomlkit.item(budgets).comment("characters pushed at a time")
+    config["budgets"] = tomlkit.item(default.budgets).comment("characters pushed at a time")
     return tomlkit.dumps(config)

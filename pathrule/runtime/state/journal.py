@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime import activity
 from pathrule.runtime.events import AFTER, ASK, DENY
+from pathrule.runtime.state import activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,9 +15,9 @@ from pathrule.clients.documents.document import Document
 from pathrule.clients.entries import Json, Server, Servers
 from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
-from pathrule.operations.changes import Changes
-from pathrule.operations.connect_secrets import REFERENCE, holds_secret, refuse_literal_secrets
-from pathrule.operations.setup import SetupReport
+from pathrule.operations.setup.changes import Changes
+from pathrule.operations.setup.connect_secrets import REFERENCE, holds_secret, refuse_literal_secrets
+from pathrule.operations.setup.installing import SetupReport
 from pathrule.operations.workspace import Workspace
 from pathrule.records.config import read_config
 from pathrule.runtime.places import find_root

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, installer_of
 from pathrule.clients.registry import client_names, own_name
 from pathrule.errors import UserError
-from pathrule.operations import companions, ignoring
-from pathrule.operations.changes import Changes, FileChange
-from pathrule.operations.config_editing import complete_config, editable_config, set_names
 from pathrule.operations.importing.offer import anything_to_import
-from pathrule.operations.launcher import mend_launcher
+from pathrule.operations.setup import companions, ignoring
+from pathrule.operations.setup.changes import Changes, FileChange
+from pathrule.operations.setup.config_editing import complete_config, editable_config, set_names
+from pathrule.operations.setup.launcher import mend_launcher
 from pathrule.records.config import Config
 from pathrule.runtime.generated import COMPANIONS
 from pathrule.runtime.places import find_root

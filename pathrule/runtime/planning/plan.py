@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.actions import CREATE, DELETE, LOOK, MODIFY, READ, RUN, WRITES, Action, unknown_text
-from pathrule.runtime.overlay import FILE, FOLDER, LINK, MISSING, Entry, Joined, Overlay
+from pathrule.runtime.planning.actions import (
+    CREATE,
+    DELETE,
+    LOOK,
+    MODIFY,
+    READ,
+    RUN,
+    WRITES,
+    Action,
+    unknown_text,
+)
+from pathrule.runtime.planning.lazy_texts import Joined
+from pathrule.runtime.planning.overlay import FILE, FOLDER, LINK, MISSING, Node, Overlay
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.runtime.actions import Command, Text
+    from pathrule.runtime.planning.actions import Command, Text
 
 
 class Plan:
@@ -36,14 +47,14 @@ class Plan:
     # The disk at this point of the call
 
     def exists(self, path: str) -> bool:
-        return self._entry(path).kind != MISSING
+        return self._node(path).kind != MISSING
 
     def is_folder(self, path: str) -> bool:
         return self._disk.get(self._disk.resolve(path)).kind == FOLDER
 
     def is_link(self, path: str) -> bool:
-        entry = self._entry(path)
-        return entry.kind == LINK or os.path.islink(entry.source)
+        node = self._node(path)
+        return node.kind == LINK or os.path.islink(node.source)
 
     def is_tree(self, path: str) -> bool:
         """Whether it is a folder itself, and not a link to one."""
@@ -63,7 +74,7 @@ class Plan:
     def real_path(self, path: str) -> str:
         return os.path.realpath(self._disk.resolve(path))
 
-    def _entry(self, path: str) -> Entry:
+    def _node(self, path: str) -> Node:
         return self._disk.get(self._disk.resolve(path, last=False))
 
     # What the call does
@@ -81,7 +92,7 @@ class Plan:
     def write(self, path: str, text: Text = unknown_text) -> Action:
         path = self._disk.resolve(path)
         action = self._add(Action(self._write_operation(path), path, text=text))
-        self._disk.put(path, Entry(FILE, text=text))
+        self._disk.put(path, Node(FILE, text=text))
         return action
 
     def append(self, path: str, text: Text) -> Action:
@@ -90,7 +101,7 @@ class Plan:
     def extend(self, write: Action, text: Text) -> None:
         """Add to a file that an earlier write still has open."""
         write.text = Joined([self.text(write.path), text])
-        self._disk.put(write.path, Entry(FILE, text=write.text))
+        self._disk.put(write.path, Node(FILE, text=write.text))
 
     def change_within(self, folder: str) -> None:
         """Some files in the folder change. As in a search, only the folder itself is named."""
@@ -100,19 +111,19 @@ class Plan:
         path = self._disk.resolve(path, last=False)
         if self.exists(path):
             self._add(Action(DELETE, path, tree=self.is_tree(path), follows=False))
-            self._disk.put(path, Entry(MISSING))
+            self._disk.put(path, Node(MISSING))
 
     def mkdir(self, path: str) -> None:
         """An empty folder is no file, so it breaks no check."""
         self.look(path)
         if not self.exists(path):
-            self._disk.put(self._disk.resolve(path), Entry(FOLDER))
+            self._disk.put(self._disk.resolve(path), Node(FOLDER))
 
     def link(self, path: str, target: str) -> None:
         """Make a symbolic link. The target may be relative to the link's folder."""
         path = self._disk.resolve(path, last=False)
         self._add(Action(self._write_operation(path), path, follows=False))
-        self._disk.put(path, Entry(LINK, target))
+        self._disk.put(path, Node(LINK, target))
 
     def copy(self, source: str, path: str) -> None:
         """Copy a file, or a folder to a path that is not yet one."""
@@ -121,12 +132,12 @@ class Plan:
 
     def move(self, source: str, path: str, text: Text | None = None) -> None:
         """Rename a file, link or folder. With `text`, the file also changes on the way."""
-        entry = self._entry(source).copy()
-        if os.path.islink(entry.source) and entry.kind != LINK and text is None:
-            entry = Entry(LINK, os.readlink(entry.source))
-        entry.text = text or entry.text
+        node = self._node(source).copy()
+        if os.path.islink(node.source) and node.kind != LINK and text is None:
+            node = Node(LINK, os.readlink(node.source))
+        node.text = text or node.text
         self.delete(source)
-        self._place(entry, self._disk.resolve(path, last=False), moved=True)
+        self._place(node, self._disk.resolve(path, last=False), moved=True)
 
     def run(self, folder: str, *, opaque: bool) -> Action:
         action = self._add(Action(RUN, folder))
@@ -134,23 +145,23 @@ class Plan:
             self.opaque.append(action)
         return action
 
-    def _place(self, entry: Entry, path: str, *, moved: bool) -> None:
+    def _place(self, node: Node, path: str, *, moved: bool) -> None:
         self._has_copies = True
-        if entry.kind == LINK:
-            self.link(path, entry.source)
+        if node.kind == LINK:
+            self.link(path, node.source)
             return
-        if entry.kind == FOLDER and (entry.children or not entry.source):
+        if node.kind == FOLDER and (node.children or not node.source):
             # The folder differs from any on the real disk, so no single origin describes it.
-            self._disk.put(path, entry)
-            children = {name: entry.child(name) for name in self._disk.listing(path)}
-            self._disk.put(path, Entry(FOLDER))
+            self._disk.put(path, node)
+            children = {name: node.child(name) for name in self._disk.listing(path)}
+            self._disk.put(path, Node(FOLDER))
             for name, child in children.items():
                 self._place(child, os.path.join(path, name), moved=moved)
             return
-        action = Action(self._write_operation(path), path, origin=entry.source, follows=not moved)
-        action.moved = moved and bool(entry.source)
-        action.tree = entry.kind == FOLDER
-        self._disk.put(path, entry)
+        action = Action(self._write_operation(path), path, origin=node.source, follows=not moved)
+        action.moved = moved and bool(node.source)
+        action.tree = node.kind == FOLDER
+        self._disk.put(path, node)
         if not action.tree:
             action.text = self._disk.text(path)
         self._add(action)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pathrule.clients.declaration import Installer
 from pathrule.clients.gitignore import IgnoreRule
-from pathrule.operations.changes import Changes
+from pathrule.operations.setup.changes import Changes
 from pathrule.runtime.git import GitError, git
 
 _MOST_CHECKED = 50

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from pathrule.clients.declaration import ClientFile
 from pathrule.errors import UserError
-from pathrule.operations import backups
+from pathrule.operations.setup import backups
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import clear_leftovers, read_limited, write_atomically
 from pathrule.runtime.git import GitError, git_fields

@@ -1,0 +1,1 @@
+"""Changes to clients' files: our own hooks and server, other servers, and the companions."""

@@ -1,0 +1,1 @@
+"""What a tool call would do to files, worked out without touching them."""
