@@ -21,7 +21,12 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
 
     A file that does not load is found too, as an empty draft: see `records.proof.record_in`.
     """
-    found = [file for file in files_named(workspace, record_id) if layer in (None, file.layer)]
+    named = files_named(workspace, record_id)
+    found = [file for file in named if layer in (None, file.layer)]
+    if named and not found:
+        raise UserError(
+            f"there is no record {record_id} among the {layer} records; it is a {named[0].layer} one"
+        )
     if not found:
         where = f" among the {layer} records" if layer else ""
         raise UserError(f"there is no record {record_id}{where}; {_suggestion(workspace, record_id)}")

@@ -78,6 +78,8 @@ def test_a_skill_gets_supporting_files(run, repo):
         ("edit m", "set EDITOR"),
         ("edit m --clear title", "cannot empty"),
         ("add memory M --strict", "a memory is never enforced"),
+        ("add memory M --breaks ls", "a memory has none"),
+        ("edit m --layer personal --title T", "it is a team one"),
         ("add memory M --link see=", "names no record"),
         ("add skill S --attach a=.git/HEAD --attach a=.git/config", "two files would be called a"),
         ("add memory M --path a.ts b.ts", "'b.ts' is one argument too many. Put quotes"),

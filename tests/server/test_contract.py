@@ -76,6 +76,7 @@ def test_a_written_rule_gives_the_verdict_that_the_hook_gives(client, claude):
     assert claude.plan("cd . && git push -uf").decision == "deny"
     assert client.call("check_action", path="a.py", text="\nprint(1)")["findings"][0]["line"] == 2
     assert client.call("check_action", command="git push")["verdict"] == "pass"
+    assert "NUL" in client.refusal("check_action", path="a\0b", text="x")
 
 
 def test_an_agent_cannot_remove_a_strict_rule(client, repo, claude):

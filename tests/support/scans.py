@@ -22,8 +22,10 @@ FILES = {
     "src/gen/deep/types.js": "types\n",
 }
 
+_PROGRAMS = ("bash", "sed", "grep", "find", "xargs", "awk", "diff", "gzip", "tar")
 needs_gnu_bash = pytest.mark.skipif(
-    sys.platform != "linux" or not shutil.which("bash"), reason="compares with bash and the GNU programs"
+    sys.platform != "linux" or not all(map(shutil.which, _PROGRAMS)),
+    reason="compares with bash and the GNU programs",
 )
 
 

@@ -187,6 +187,16 @@ def test_restoring_does_not_replace_a_record_that_took_the_id(repo, client):
     assert "Written meanwhile." in file.read_text("utf-8") and "index-lag" in words(client.get("removed"))
 
 
+def test_restoring_brings_back_the_removal_that_the_page_showed(repo, client):
+    shown = repo.record("memory", "twice", "The one that was shown.").read_text("utf-8")
+    pathrule(repo.root, "remove", "twice")
+    address = html.unescape(re.search(r'/(restore[^"]*)', client.get("removed").text)[1])
+    file = repo.record("memory", "twice", "Written and removed meanwhile.")
+    pathrule(repo.root, "remove", "twice")
+    client.post(address)
+    assert file.read_text("utf-8") == shown
+
+
 def test_a_cache_that_is_damaged_within_is_built_anew(repo, client):
     damage_cache(repo)
     assert "Push a new commit instead." in words(client.get(""))

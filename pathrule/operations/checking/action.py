@@ -31,6 +31,8 @@ def check_action(
     """Judge a shell command, a tool's name, or an operation on a path (without one: writing `text`)."""
     if [bool(command), bool(path), bool(tool)].count(True) != 1:
         raise UserError("give exactly one of a command, a path and a tool to check")
+    if "\0" in path:
+        raise UserError("no file can have a NUL character in its name; correct the path")
     call = planned_call(workspace.cwd, command=command, path=path, operation=operation, text=text, tool=tool)
     plan = plan_call(call, workspace.cwd)
     verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
@@ -46,7 +48,7 @@ def _trees(workspace: Workspace, path: str) -> WorkTrees:
         trees = WorkTrees(fresh_cache)
         trees.pin(workspace.cache())
         return trees
-    if "\0" not in path and not is_inside(os.path.join(workspace.cwd, path), workspace.root):
+    if not is_inside(os.path.join(workspace.cwd, path), workspace.root):
         raise UserError("a server over HTTP judges one checkout; give the path from the repository's root")
     return WorkTrees.of(workspace.cache())
 

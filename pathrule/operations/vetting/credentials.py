@@ -33,7 +33,8 @@ _TOKENS = {
 # These are told by their surroundings alone, so the value itself must look made by chance.
 _VALUES = {
     "a bearer token": r"\b(?:Bearer|Basic) ([\w.~+/=-]{20,})",
-    "a password or key": r"(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_ -]?key)"
+    "a password or key": r"(?i)(?:passw(?:or)?d|secret|(?<!publickey)token|"
+    r"(?:api|access|secret|private)[_ -]?key)"
     r"""["'`]? {0,3}(?:[:=]|is\b) {0,3}["'`]?([\w+/=!@#%^&*~-]{10,}+)(?![(\[]|\.\w)""",
 }
 _URL_PASSWORD = re.compile(

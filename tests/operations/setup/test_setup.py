@@ -8,6 +8,7 @@ import pytest
 from pathrule.operations.setup.changes import MAX_FILE_BYTES
 from pathrule.records.config import Config, read_config
 from tests.support.cli import pathrule
+from tests.support.disk import contents, users_files
 
 SETTINGS, LOCAL, CONFIG = ".claude/settings.json", ".claude/settings.local.json", ".pathrule/config.toml"
 THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
@@ -21,20 +22,6 @@ def no_clients_on_path(repo, monkeypatch):
 
 def init(folder, *flags, **options):
     return pathrule(folder, "init", "--client", "claude", *flags, **options)
-
-
-def contents(root, without=(".git",)):
-    """Every file, link and folder."""
-    found = {path: path.relative_to(root) for path in root.rglob("*")}
-    return {
-        name.as_posix(): os.readlink(path) if path.is_symlink() else path.is_file() and path.read_bytes()
-        for path, name in found.items()
-        if name.parts[0] not in without
-    }
-
-
-def users_files(repo):
-    return contents(repo.root, without=(".git", ".pathrule"))
 
 
 def test_init_sets_up_a_repository_from_a_subfolder(repo):

@@ -120,6 +120,7 @@ def test_what_looks_like_a_credential(text):
         "postgres://postgres:postgres@db/app and redis://:${PASSWORD}@cache",
         "password: os.environ['DB_PASSWORD']",
         "The token is base64-encoded. secret: prod/db/password-v2",
+        "System.Web, Version=4.0.0.0, PublicKeyToken=b03f5f7f11d50a3a",
         "token = get_oauth2_token(user)",
         "See task-queue-workers-restart-policy-for-production",
         "npm_config_registry_for_the_internal_mirror.",
