@@ -79,7 +79,6 @@ def test_a_skill_gets_supporting_files(run, repo):
         ("edit m --clear title", "cannot empty"),
         ("add memory M --strict", "a memory is never enforced"),
         ("add memory M --breaks ls", "a memory has none"),
-        ("edit m --layer personal --title T", "it is a team one"),
         ("add memory M --link see=", "names no record"),
         ("add skill S --attach a=.git/HEAD --attach a=.git/config", "two files would be called a"),
         ("add memory M --path a.ts b.ts", "'b.ts' is one argument too many. Put quotes"),
@@ -95,6 +94,11 @@ def test_a_mistake_exits_2_and_names_the_cause(run, line, cause):
 
 def test_a_text_past_the_limit_is_not_blamed_on_its_encoding(run):
     assert "split the text" in run("add memory M --body-file -", stdin="é" * MAX_RECORD_BYTES, code=2).err
+
+
+def test_a_record_that_is_sought_in_the_wrong_layer_is_pointed_out(run, repo):
+    repo.record("memory", "m")
+    assert "it is a team one" in run("edit m --layer personal --title T", code=2).err
 
 
 def test_a_folder_may_be_named_like_a_layer(run, repo):
