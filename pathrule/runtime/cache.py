@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _ENTRIES = "SELECT number, stamp, fields FROM records"
 _IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
+_INSTALLATION = f"{__file__} {os.stat(__file__).st_mtime_ns}"
+"""Taken on loading: a server that outlives an upgrade goes on compiling records in its old way."""
 
 
 class DamagedCache(Exception):
@@ -148,8 +150,8 @@ class Cache:
 
 
 def cache_file(root: str) -> str:
-    """Each installation has its own, so that two of them do not keep rebuilding each other's."""
-    return os.path.join(cache_folder(), f"{digest(root + __file__)}.db")
+    """Each installation has its own, so that two of them neither use nor keep rebuilding each other's."""
+    return os.path.join(cache_folder(), f"{digest(root + _INSTALLATION)}.db")
 
 
 def signature(root: str) -> tuple[object, ...]:
