@@ -138,7 +138,7 @@ def _items(lines: list[str], indent: str, key: str, values: list[object]) -> lis
             unused.remove(kept)
             result += kept[1].above + kept[1].lines
         else:
-            result += emitter.indented(emitter.item(value), indent)
+            result += emitter.indented(emitter.item(emitter.unambiguous(key, value)), indent)
     orphans = [comment for _, chunk in unused for comment in _comments(chunk.above + chunk.lines)]
     return result + emitter.indented(orphans, indent) + below
 

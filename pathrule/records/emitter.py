@@ -9,14 +9,26 @@ import re
 from collections.abc import Mapping
 
 _PLAIN = re.compile(r"(?:[^\W\d]|\.[a-z/])[\w./@+()*|=' -]*(?<! )")
-_LIKE_SEVERAL_PATHS = re.compile(r"/ |\*[^ *]*+ ++[^ *]*+\*")
-"""Without quotes, our own reader would take `a/**/My Docs/*` for a slip."""
 _KEYWORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null", ".inf", ".nan")
 _INLINE_WIDTH = 90
 
 
+class _Quoted(str):
+    """Text that gets quotes even where YAML needs none."""
+
+
+def unambiguous(key: str, value: object) -> object:
+    """Without quotes, our own reader may report a path with a space as several paths."""
+    if key not in ("paths", "exclude"):
+        return value
+    if isinstance(value, list):
+        return [unambiguous(key, each) for each in value]
+    return _Quoted(value) if isinstance(value, str) and " " in value else value
+
+
 def entry(key: str, value: object) -> list[str]:
     """The lines of `key: value`."""
+    value = unambiguous(key, value)
     text = inline(value)
     is_long = len(text) > _INLINE_WIDTH
     if isinstance(value, Mapping) and value and (is_long or "by" not in value):
@@ -51,8 +63,8 @@ def inline(value: object) -> str:
 
 
 def scalar(text: str) -> str:
-    is_plain = _PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS
-    if text == "." or (is_plain and not _LIKE_SEVERAL_PATHS.search(text)):
+    is_plain = text == "." or (_PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS)
+    if is_plain and not isinstance(text, _Quoted):
         return str(text)
     if all(map(_is_literal, text)):
         return "'" + text.replace("'", "''") + "'"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.records.reader import load_record
-from tests.support.records import add, workspace_of
+from tests.support.records import add, change, workspace_of
 
 
 def loaded(repo, header, layer="team"):
@@ -67,3 +67,15 @@ def test_a_path_that_seems_to_be_several_is_saved_to_the_letter(repo, kind):
     add(workspace, "X", kind, paths=["a/**/My Docs/**", "b/ c"])
     record, problems = load_record(workspace.store.files()[0])
     assert (record.paths, problems) == (("a/**/My Docs/**", "b/ c"), [])
+
+
+@pytest.mark.parametrize("kind", ["rule", "skill"])
+@pytest.mark.parametrize("others", [[], [f"services/number-{n}" for n in range(9)]], ids=["inline", "block"])
+def test_our_own_writes_are_never_taken_for_names_apart_by_spaces(repo, kind, others):
+    repo.write({"gen/a": ""})
+    workspace = workspace_of(repo)
+    add(workspace, "X", kind, paths=["gen two", *others], exclude=["gen two/gen old"])
+    assert load_record(workspace.store.files()[0])[1] == []
+    change(workspace, "x", paths=["gen three", *others], exclude=["gen four"])
+    record, problems = load_record(workspace.store.files()[0])
+    assert (record.paths[0], record.exclude, problems) == ("gen three", ("gen four",), [])
