@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from pathrule.cli import output
 from pathrule.cli.options import NoPath, Texts, option
 from pathrule.errors import UserError
 from pathrule.records.checks import KINDS
@@ -160,9 +161,10 @@ def _links(typed: Texts) -> dict[str, list[str]]:
     links: dict[str, list[str]] = {}
     for text in typed or ():
         relation, _, target = text.rpartition("=")
-        if not target.strip():
-            raise UserError(f"--link '{text}' names no record; write ID or RELATION=ID")
-        links.setdefault(relation or DEFAULT_RELATION, []).append(target)
+        if target.strip():
+            links.setdefault(relation or DEFAULT_RELATION, []).append(target)
+        else:
+            output.notify([f"--link '{text}' names no record, and is left out. Write ID or RELATION=ID."])
     return links
 
 
@@ -194,11 +196,12 @@ def _attachments(typed: Texts, detached: Texts) -> dict[str, object]:
     for text in typed or ():
         is_named = "=" in text and not os.path.exists(text)
         name, path = text.split("=", 1) if is_named else (os.path.basename(text), text)
-        if files.get(name) is not None:
+        data = read_limited(path, MAX_FILE_BYTES)
+        if files.get(name) not in (None, data):
             raise UserError(
                 f"two files would be called {name}; give one another name with --attach NAME=FILE"
             )
-        files[name] = read_limited(path, MAX_FILE_BYTES)
+        files[name] = data
         if os.name != "nt" and os.access(path, os.X_OK):
             executable.append(name)
     return {"files": files, "executable": executable}

@@ -41,8 +41,6 @@ def with_fields(workspace: Workspace, record: Record, fields: RecordFields) -> R
     record = replace(record, **single, **_lists(workspace, record, fields))
     if record.type != "rule" and (record.checks or record.enforcement != "advisory"):
         raise UserError(f"a {record.type} is never enforced; make it a rule, or advisory and without checks")
-    if record.type != "rule" and fields.examples and any(fields.examples.values()):
-        raise UserError(f"examples are tried against checks, and a {record.type} has none; make it a rule")
     return record
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -54,12 +54,12 @@ def check_files(record: Record, files: Files) -> None:
         if len(data or b"") > MAX_FILE_BYTES:
             raise UserError(f"'{name}' is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     if files:
-        _refuse_clashes(
-            files, [SKILL_FILE, *(name for name in supporting_files(record) if name not in files)]
-        )
+        _refuse_clashes(files, supporting_files(record))
 
 
-def _refuse_clashes(files: Files, staying: list[str]) -> None:
+def _refuse_clashes(files: Files, present: Collection[str]) -> None:
+    """A file that is there already may be replaced, whatever stands beside it."""
+    staying = [SKILL_FILE, *(name for name in present if name not in files)]
     after = [*staying, *(name for name, data in files.items() if data is not None)]
     counts = Counter(map(id_key, after))
     folders = {folder for name in counts for folder in folders_of(name)}
@@ -67,6 +67,8 @@ def _refuse_clashes(files: Files, staying: list[str]) -> None:
         key = id_key(name)
         if data is None:
             clashes = any(other.startswith(f"{name}/") for other in staying)
+        elif name in present:
+            continue
         elif counts[key] > 1:
             raise UserError(f"the skill already has a file named like '{name}'; rename it")
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hmac
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -58,7 +58,9 @@ class Tokens:
 class HttpServer:
     def __init__(self, root: str | None, host: str, hosts: Sequence[str], origins: Sequence[str]) -> None:
         """`hosts` and `origins` are allowed besides the server's own address. Refuses a faulty set-up."""
-        self.host = host.strip("[] ")
+        # A socket takes an empty host for every address, which only callers by another name need.
+        self.host = host.strip("[] ") or (_EVERY_ADDRESS if hosts else _LOOPBACK)[0]
+        self.notices = list(_slips(host, hosts, origins))
         self._tokens = Tokens.from_environment()
         self._locator = Locator(root, remote=True)
         self._locator.workspace()
@@ -114,12 +116,6 @@ def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
 
 def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:
     """Both checks stay on at any address. No page is allowed unless it is named, not even a local one."""
-    if not host:  # A socket would take it for every address.
-        raise UserError("--host is empty; give an address, or leave it out")
-    if any("/" in name for name in hosts):
-        raise UserError("--allow-host takes a name such as records.example.com, and no URL")
-    if any("://" not in origin for origin in origins if origin != "null"):
-        raise UserError("--allow-origin takes a URL such as https://app.example.com")
     if host in _EVERY_ADDRESS and not hosts:
         raise UserError(f"with --host {host}, give the name that clients will use with --allow-host")
     names = [*_LOOPBACK, *hosts, *([] if host in _EVERY_ADDRESS else [_in_url(host)])]
@@ -127,6 +123,17 @@ def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Transp
         allowed_hosts=[pattern for name in names for pattern in (name, f"{name}:*")],
         allowed_origins=[origin.rstrip("/") for origin in origins],
     )
+
+
+def _slips(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Iterator[str]:
+    if not host.strip():
+        yield "--host is empty. Give an address, or leave it out."
+    for name in hosts:
+        if "/" in name:
+            yield f"'{name}' lets no one in: --allow-host takes a name such as records.example.com."
+    for origin in origins:
+        if "://" not in origin and origin != "null":
+            yield f"'{origin}' lets no page in: --allow-origin takes a URL such as https://app.example.com."
 
 
 def _in_url(host: str) -> str:

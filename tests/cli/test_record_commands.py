@@ -79,12 +79,10 @@ def test_a_skill_gets_supporting_files(run, repo):
         ("edit m --clear title", "cannot empty"),
         ("add memory M --strict", "a memory is never enforced"),
         ("add memory M --breaks ls", "a memory has none"),
-        ("add memory M --link see=", "names no record"),
         ("add skill S --attach a=.git/HEAD --attach a=.git/config", "two files would be called a"),
         ("add memory M --path a.ts b.ts", "'b.ts' is one argument too many. Put quotes"),
         ("add memory M --path", "See `pathrule add --help`"),
         ("move m", "--to"),
-        ("move m personal", "--to personal"),
         ("restore m", "was removed"),
     ],
 )
@@ -104,7 +102,8 @@ def test_a_record_that_is_sought_in_the_wrong_layer_is_pointed_out(run, repo):
 def test_a_folder_may_be_named_like_a_layer(run, repo):
     repo.record("memory", "m")
     repo.write({"team/a.py": ""})
-    assert run("move m team ./global --json").json["paths"] == ["team", "global"]
+    moved = run("move m team ./global --json")
+    assert (moved.json["paths"], moved.err) == (["team", "global"], "")
 
 
 def test_removed_records_are_listed_by_layer(run):

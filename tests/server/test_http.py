@@ -154,11 +154,8 @@ def test_a_verdict_shows_only_what_git_tracks(site, local, remote, repo):
         ({"PATHRULE_TOKEN": mcp.TOKEN, "PATHRULE_READ_TOKEN": mcp.TOKEN}, ["--http"], "are the same"),
         ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--root", ".."], "run `pathrule init`"),
         ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--port", "70000"], "65535"),
-        ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--host", ""], "--host is empty"),
         ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--host", "\udce9"], "cannot listen on"),
-        ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--allow-host", "https://a.test"], "and no URL"),
-        ({"PATHRULE_TOKEN": mcp.TOKEN}, ["--http", "--allow-origin", "a.test"], "takes a URL"),
-        ({}, ["--port", "7284"], "need --http"),
+        ({}, ["--port", "1"], "need --http"),
         ({}, ["--root", "nowhere"], "is not a folder"),
     ],
 )

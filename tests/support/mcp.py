@@ -82,8 +82,8 @@ async def over_http(url, token=TOKEN):
 
 
 @contextlib.contextmanager
-def http_server(repo, *flags, token=TOKEN, launcher=()):
-    """Yields its URL."""
+def http_server(repo, *flags, token=TOKEN, launcher=(), warns=()):
+    """Yields its URL. The lines that follow it must hold what it `warns` of."""
     program = over_stdio(repo, "--http", "--port", "0", *flags)
     env = {**program.env, "PATHRULE_TOKEN": token, "PATHRULE_READ_TOKEN": READ_TOKEN}
     command = [*launcher, program.command, *program.args]
@@ -91,6 +91,8 @@ def http_server(repo, *flags, token=TOKEN, launcher=()):
         try:
             line = process.stderr.readline()
             assert line.startswith("Serving http://127.0.0.1:"), line
+            for warning in warns:
+                assert warning in process.stderr.readline()
             yield line.split()[1]
         finally:
             process.terminate()

@@ -49,7 +49,7 @@ def command(
     if shell_command is None:
         message = message_file.read_text("utf-8", "replace") if message_file else ""
         result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)
-    elif not shell_command.strip():
+    elif not shell_command:
         raise UserError("--command is empty; give the command line in quotes")
     elif staged or base or message_file:
         raise UserError("--command checks one command and no diff, so leave out the options for a diff")

@@ -47,7 +47,7 @@ def command(
         root = os.path.expanduser(root)  # A client's configuration has no shell to do it.
         if not os.path.isdir(root):
             raise UserError(f"--root {root} is not a folder")
-    if not http and (host is not None or port is not None or hosts or origins):
+    if not http and (host not in (None, _HOST) or port not in (None, _PORT) or hosts or origins):
         raise UserError("--host, --port, --allow-host and --allow-origin need --http")
     with contextlib.suppress(KeyboardInterrupt):
         if http:
@@ -73,4 +73,5 @@ def _serve_http(root: str | None, host: str, port: int, hosts: Texts, origins: T
     server = HttpServer(root, host, hosts or (), origins or ())
     with listen(server.host, port) as listener:
         output.warn(f"Serving {server.url(listener)}")
+        output.notify(server.notices)
         server.run(listener)

@@ -33,6 +33,6 @@ def command(
         raise UserError("give the new paths, --no-path, or --to team|personal|global")
     for path in paths or ():
         if path in ALL_LAYERS and not os.path.lexists(path):
-            raise UserError(f"for the layer, write --to {path}; for a path of that name, write ./{path}")
+            output.notify([f"{path} is taken for a path. If you meant the layer, write --to {path}."])
     update = RecordUpdate.of(paths=scope(paths, no_path), layer=to)
     report_write(update_record(Workspace.find(), record_id, update, layer), as_json)

@@ -13,5 +13,7 @@ def refuse_failing_examples(rule: Record) -> None:
     from pathrule.operations.checking.examples import failing_examples  # It loads the whole shell scanner.
 
     if failures := failing_examples(rule):
+        if rule.type != "rule":
+            raise UserError(f"examples are tried against checks, and a {rule.type} has none; make it a rule")
         causes = "; ".join(failure.message for failure in failures)
         raise UserError(f"the examples of rule {rule.id} fail: {causes}. Correct the checks or the examples")
