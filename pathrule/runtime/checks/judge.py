@@ -91,7 +91,9 @@ class Judge:
             Finding(rule, "forbid_command", f"running `{_spoken(command)}`", folder.path)
             for rule in folder.records
             for check in rule.checks
-            if check["kind"] == "forbid_command" and _is_one_of([check["words"]], (command,))
+            if check["kind"] == "forbid_command"
+            and _is_one_of([check["words"]], (command,))
+            and not _only_asks_for_help(check["words"], command)
         ]
 
     def tool(self, folder: Spot, name: str, aliases: tuple[str, ...] = ()) -> list[Finding]:
@@ -138,6 +140,12 @@ def _is_one_of(patterns: list[Words], commands: tuple[Command, ...] | None) -> b
     from pathrule.runtime.commands import words_match
 
     return any(words_match(words, command) for words in patterns for command in commands)
+
+
+def _only_asks_for_help(words: Words, command: Command) -> bool:
+    """As `npm install --help` does. After more words, the flag may be meant for another program."""
+    _, leading, anywhere = words
+    return command[1 + len(leading) :] == ("--help",) and bool(leading) and not anywhere
 
 
 def _spoken(command: Command) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.globs import name_matches
 from pathrule.runtime.planning.actions import (
     CREATE,
     DELETE,
@@ -20,6 +21,8 @@ from pathrule.runtime.planning.overlay import FILE, FOLDER, LINK, MISSING, Node,
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from pathrule.runtime.planning.actions import Command, Text
 
 
@@ -88,6 +91,23 @@ class Plan:
         self._add(Action(READ, path))
         if self._has_copies and (origin := self._disk.get(path).source) not in ("", path):
             self._add(Action(READ, origin))
+
+    def read_picked(self, folder: str, pattern: str, excluded: Sequence[str] = ()) -> None:
+        """A search for `.env*` or `*.env` asks for `.env` by name, while one for `*.ts` asks for no file.
+
+        To stay quick, the name is looked for only in the folder itself.
+        """
+        wanted = pattern.removeprefix("**/").lstrip("*")
+        if "/" in wanted or not any(map(str.isalnum, wanted)):
+            return
+        for name in self.listing(folder) if "*" in wanted else [wanted]:
+            is_left_out = any(name_matches(each.removeprefix("**/"), name) for each in excluded)
+            if (
+                name_matches(wanted, name)
+                and not is_left_out
+                and self.exists(path := os.path.join(folder, name))
+            ):
+                self.read(path)
 
     def write(self, path: str, text: Text = unknown_text) -> Action:
         path = self._disk.resolve(path)

@@ -107,6 +107,11 @@ class Call:
         if "/" in self.words[0] and program is UNLISTED:
             _load("shells.script_file")(self)
             return
+        goals = [word for word in args.operands if program.goals and "=" not in word and not word.isdigit()]
+        if goals[1:]:
+            for goal in goals:
+                self.run([self.words[0], goal])
+            return
         for word in args.values(program.reads):
             self.read(word)
         if program.handler and (not program.only_with or args.has(program.only_with)):
@@ -134,9 +139,18 @@ class Call:
         for flag, value in self.args.options if last == "mention" else []:
             if value and flag not in self.program.value_flags():
                 self.mention(value)
+        if last == "search":
+            self._read_picked(self.args.operands[len(first) :] or ["."])
         if prints := self.program.prints:
             inputs = inputs or [self.stdin()]
             self.print(derived(lambda: _load(prints)(self, inputs)))
+
+    def _read_picked(self, folders: list[str]) -> None:
+        patterns = self.args.values(self.program.picks)
+        excluded = self.args.values("--exclude") + [each[1:] for each in patterns if each.startswith("!")]
+        for pattern in patterns:
+            for folder in filter(None, map(self.path, folders)):
+                self.plan.read_picked(folder, pattern, excluded)
 
     # Paths
 

@@ -17,6 +17,7 @@ class Program:
     reads        Flags whose value is a file that is read.
     writes       Flags whose value is a file that is written.
     folder       Flags whose value is the folder that the program runs in.
+    picks        Flags whose value picks, by name, the files that it searches in a folder.
     final        Flags whose value ends the program's own flags: `python -m`.
     script       Flags whose value stands in for the first operand: `grep -e`.
     in_place     Flags that make it edit the operands that it would only read or mention.
@@ -24,6 +25,7 @@ class Program:
     risky        Flags that make it opaque.
     opaque       It may change files that its arguments do not name.
     wraps        It runs the command that follows this many operands.
+    goals        Several operands are as many runs of it: `make clean all`.
     style        How flags are told from operands: one of the four constants below.
     subcommands  The first operand may select a row of its own, such as "uv run".
     handler      "module.function" in `programs`, for what the other fields cannot say.
@@ -46,6 +48,7 @@ class Program:
         reads: str = "",
         writes: str = "",
         folder: str = "",
+        picks: str = "",
         final: str = "",
         script: str = "",
         in_place: str = "",
@@ -53,6 +56,7 @@ class Program:
         risky: str = "",
         opaque: bool = False,
         wraps: int | None = None,
+        goals: bool = False,
         style: str = ANYWHERE,
         subcommands: bool = False,
         handler: str = "",
@@ -66,6 +70,7 @@ class Program:
         self.reads = reads
         self.writes = writes
         self.folder = folder
+        self.picks = picks
         self.final = final
         self.script = script
         self.in_place = in_place
@@ -73,6 +78,7 @@ class Program:
         self.risky = risky
         self.opaque = opaque
         self.wraps = wraps
+        self.goals = goals
         self.style = style
         self.subcommands = subcommands
         self.handler = handler
@@ -81,7 +87,8 @@ class Program:
         self.prints = prints
 
     def value_flags(self) -> list[str]:
-        return f"{self.values} {self.reads} {self.writes} {self.folder} {self.final} {self.script}".split()
+        fields = (self.values, self.reads, self.writes, self.folder, self.picks, self.final, self.script)
+        return " ".join(fields).split()
 
 
 class Arguments:

@@ -126,6 +126,10 @@ class Shell:
         """Whether the plan's disk is all that there can be at this point."""
         return not self.scan.doubt
 
+    def knows_of(self, path: str) -> bool:
+        """Whether the plan can say if the path exists. A program may make a file, but rarely removes one."""
+        return self.sure or (self.plan.exists(path) and os.path.lexists(path))
+
     def stream(self, descriptor: int) -> Stream:
         return self.streams.get(descriptor) or Stream()
 

@@ -203,3 +203,21 @@ def test_a_scope_of_all_files_holds_its_folder(repo, claude, scope, command):
     repo.write({"web/a": ""})
     repo.record("rule", "r", paths=[scope], enforcement="strict", checks=[{"forbid_command": "npm install"}])
     assert claude.plan(command).decision == "deny"
+
+
+def test_asking_a_forbidden_command_for_help_is_harmless(repo, claude):
+    strict(repo, {"forbid_command": "docker run"})
+    assert not claude.plan("docker run --help").decision
+    assert claude.plan("docker run image --help").decision == "deny"
+
+
+@pytest.mark.parametrize("test", ["git diff --exit-code gen", "git diff --quiet -- gen/a"])
+def test_git_says_whether_a_step_behind_its_diff_would_run(repo, claude, test):
+    strict(repo, {"protect": ["delete"]}, paths=["gen"])
+    repo.write({"gen/a": "one\n"})
+    repo.commit()
+    assert not claude.plan(f"{test} || rm gen/a").decision
+    assert claude.plan(f"{test} && rm gen/a").decision == "deny"
+    assert claude.plan(f"make; {test} || rm gen/a").decision == "deny"
+    repo.write({"gen/a": "two\n"})
+    assert claude.plan(f"{test} || rm gen/a").decision == "deny"

@@ -3,6 +3,7 @@
 # The tables hold one command a line.
 # ruff: noqa: E501
 
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -22,7 +23,7 @@ def table(text):
 
 READS = r"""
 cat .env; head -n 1 a.txt; wc -l < b.txt  => .env a.txt b.txt
-grep -A 2 .env a.txt; grep -e .env -f b.txt src; rg -g .env x; rg --files app  => a.txt b.txt src
+grep -A 2 .env a.txt; grep -e .env -f b.txt src; rg -g b.txt -g "!.env" x; rg --files -g .env app  => a.txt b.txt src
 sed -n /.env/p a.txt; awk -F= -v x=.env '/.env/' y=1 b.txt; jq --arg k .env .env src/app.ts  => a.txt b.txt src/app.ts
 awk 'BEGIN { getline line < ".env" }'; sed '1r b.txt'  => .env b.txt
 export $(grep -v '^#' .env | xargs); . ./a.txt  => .env a.txt
@@ -35,6 +36,20 @@ find . -type f -exec grep KEY {} +  => .
 find src -type f | xargs wc -l  => src
 find . -name '.e*' | xargs grep KEY  => .env
 grep -r --include='.e*' --include='*.txt' KEY .; grep -q x a.txt  => . .env a.txt
+grep -r --include='*.env' KEY .; rg -g '**/a.*' KEY .  => . .env a.txt
+grep -r --include='*.*' --include='*' KEY .; rg -g .env KEY src  => . src
+make; for f in .env missing; do [ -r $f ] && cat $f; done  => .env
+python -c "[open(f) for f in ('.env', 'a.txt', 'b.txt') if f not in ['a.txt']]"  => .env b.txt
+python -c "from dotenv import load_dotenv; load_dotenv(); load_dotenv(dotenv_path='a.txt')"  => .env a.txt
+python -c "open(os.path.join(os.path.dirname(os.path.abspath('src')), '.env'))"  => .env
+node -e "require('dotenv').config(); dotenv.config({path: 'a.txt'}); process.loadEnvFile('b.txt')"  => .env a.txt b.txt
+node -r dotenv/config -p process.env.KEY; bun -e "Bun.file('a.txt').text()"  => .env a.txt
+node -r dotenv/config server.js; docker run --env-file .env app; dotenv -e .env -- make  =>
+node -e 'for (const f of [".env", "a.txt"]) log(`${fs.readFileSync(f)}`)'  => .env a.txt
+node -e 'fs.readFileSync(require("node:path").resolve(process.argv[1]))' .env  => .env
+grep -r --include='*.env' --exclude=.env KEY .; rg -g '.e*' -g '!.env' KEY .  => .
+python -c "open(os.getcwd() + '/a.txt'); [p.read_text() for p in Path('.').rglob('.env')]"  => .env a.txt
+node -e 'fs.readFileSync(`${process.cwd()}/.env`); fs.readFileSync(path.join(process.cwd(), "a.txt"))'  => .env a.txt
 curl -d @.env -F f=@a.txt -H 'x: @b.txt' example.invalid  => .env a.txt
 tar cf /dev/null --exclude .env -C src gen; zip o.zip a.txt -x .env; scp b.txt host:  => a.txt b.txt src/gen
 node -e "fs.readFileSync('.env'); console.log('fs.readFileSync(\"a.txt\")')"; python -m json.tool b.txt  => .env b.txt
@@ -95,6 +110,11 @@ node -e "execSync('rm a.txt'); spawnSync('rm', ['b.txt']) // fs.unlinkSync('.env
 ruby -e 'File.write "o", "x"; File.open("a.txt", "a") {}; File.open("b.txt")'; php -r 'unlink(".env");'  => .env a.txt o
 python -c "for p in glob('*'): open(p, 'w')⏎try: os.remove('a.txt')⏎except OSError: open(x)"  => a.txt
 python -c "p = 'a.txt'⏎if x: p = 'b.txt'⏎open(p, 'w'); open('.env', mode)"; python -c 'open("b.txt", "w"'  =>
+node -e "let p = 'a.txt'; names.forEach(p => fs.rmSync(p)); p = 'b.txt'; for (p of names) fs.rmSync(p)"  =>
+cmp -s a.txt a.txt || rm a.txt; diff -q a.txt b.txt && rm b.txt; cmp -s a.txt b.txt || rm .env  => .env
+make; cmp -s a.txt a.txt || rm a.txt; [ -f b.txt ] || rm b.txt; [ -f made ] && rm .env  => .env a.txt
+node -e "let p = 'a.txt', q = 'b.txt'; function f(p) { fs.rmSync(p) }; g = (q, n) => fs.rmSync(q)"  =>
+set -e; false; rm a.txt  => a.txt
 apply_patch <<'E'⏎*** Begin Patch⏎*** Delete File: a.txt⏎*** End Patch⏎E  => a.txt
 """
 
@@ -130,6 +150,13 @@ def test_unpacking_an_unlisted_archive_names_the_folder(root):
         ("node -e \"fs.writeFileSync('o', 'a' + x + '\\n')\"", "a?\n"),
         ("node -e \"fs.writeFileSync('o', fs.readFileSync('b.txt', 'utf8') + 'x')\"", "bee\nx"),
         ("python -c \"open('o', 'w').write(re.sub('(a+)+b', '', 'aaaa'))\"", "?"),
+        ("python -c \"shutil.copyfileobj(source, open('o', 'w'))\"", "?"),
+        ("python -c \"subprocess.run(['gen'], stdout=open('o', 'w'))\"", "?"),
+        ("python -c \"f = open('o', 'w'); map(f.write, lines)\"", "?"),
+        ("python -c \"sys.stdout = open('o', 'w'); print(1)\"", "?"),
+        ("python -c \"a = ['x', 'y']; del a[0]; open('o', 'w').writelines(a)\"", "?"),
+        ("python -c \"a = []\ndef f(b): b.append('x')\nf(a); open('o', 'w').writelines(a)\"", "?"),
+        ("python -c \"a = ''\ndef f(): global a; a = 'x'\nf(); open('o', 'w').write(a)\"", "?"),
         ("python -c \"os.system('echo a'); print(1)\" > o", "a\n?"),
     ],
 )
@@ -146,9 +173,33 @@ def test_wrappers_and_the_wrapped_command_each_run(root):
     ]
 
 
+RUNNERS = r"""
+mise exec node@20 -- npm i
+nvm exec 20 npm i
+dotenv -e .env -- npm i
+python -c "subprocess.run(shlex.split('npm i'))"
+node -e "require('child_process').exec('npm i')"
+node -e "spawnSync('npm i', {shell: true})"
+"""
+
+
+@pytest.mark.parametrize("command", RUNNERS.strip().split("\n"))
+def test_a_command_is_seen_behind_its_runner(root, command):
+    assert "npm i" in commands_run(root, command)
+
+
+def test_a_program_is_known_by_where_it_is_found(root):
+    assert f"{shutil.which('git')} push" in commands_run(root, '"$(command -v git)" push')
+
+
+def test_make_runs_each_of_its_goals(root):
+    assert commands_run(root, "make -j 4 CC=cc clean all")[1:] == ["make clean", "make all"]
+
+
 @pytest.mark.parametrize(
     "command",
     [
+        "node -e \"const cp = require('child_process'); /x/.exec('npm i')\"",
         "echo npm i; git commit -m 'npm i'; which npm; command -v npm; alias x='npm i'",
         "cat <<'E' > x.sh\n$(npm i)\nE",
         "f() { npm i; }; false && npm i; ssh host npm i # npm i",

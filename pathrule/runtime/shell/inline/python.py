@@ -15,6 +15,7 @@ from pathrule.runtime.shell.inline.python_values import (
     combine,
     compare,
     constant,
+    hand_over,
     is_known,
     sliced,
 )
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from pathrule.runtime.shell.call import Call
 
 _DEEPEST_CALL = 4
+_MOST_COMPREHENDED = 20
 
 
 def follow_python(call: Call, code: str, arguments: list[str]) -> None:
@@ -83,7 +85,7 @@ class _Python:
                     self.bind(item.optional_vars, self.value(item.context_expr))
                 return self.block(node.body)
             case ast.For():
-                return self._for(node)
+                return self._for(node.target, self.value(node.iter), node.body, MAX_ITEMS)
             case ast.If() | ast.While():
                 return self._branch(node)
             case ast.Try():
@@ -91,6 +93,8 @@ class _Python:
                 for handler in node.handlers:
                     self.perhaps(handler.body)
                 self.block(node.finalbody)
+            case ast.Delete():
+                self.bind(ast.Tuple(node.targets), UNKNOWN)
             case ast.Expr() | ast.Return() | ast.Assert():
                 self._parts(node)
         return _way_out(node)
@@ -107,18 +111,17 @@ class _Python:
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             self.bind(target, value)
 
-    def _for(self, node: ast.For) -> str:
-        items = self.value(node.iter)
-        if not isinstance(items, list) or len(items) > MAX_ITEMS:
-            self.bind(node.target, UNKNOWN)
-            self.perhaps(node.body)
+    def _for(self, target: ast.expr, items: object, body: list[ast.stmt], most: int) -> str:
+        if not isinstance(items, list) or len(items) > most:
+            self.bind(target, UNKNOWN)
+            self.perhaps(body)
             return ""
         outer, way_out = self.unlooped, ""
         if items[1:]:
             self.unlooped = dict(self.variables)
         for item in items:
-            self.bind(node.target, item)
-            if (way_out := self.block(node.body)) not in ("", "continue"):
+            self.bind(target, item)
+            if (way_out := self.block(body)) not in ("", "continue"):
                 break
         self.unlooped = outer
         return way_out if way_out in ("return", "exit") else ""
@@ -141,6 +144,8 @@ class _Python:
                     self.bind(element, known[position] if known else UNKNOWN)
             case ast.Subscript():
                 self.bind(target.value, UNKNOWN)
+            case ast.Attribute():
+                hand_over(value)
 
     def value(self, node: ast.expr | None) -> object:
         result = self._evaluate(node)
@@ -206,10 +211,22 @@ class _Python:
             return {as_text(self.value(key)): self.value(value) for key, value in pairs}
         return [self.value(element) for element in node.elts]
 
+    def _comprehension(self, element: ast.expr, loop: ast.comprehension) -> str:
+        """A few items may be the names of files. Many are the lines of one, and not worth the time."""
+        items = self.value(loop.iter)
+        body: list[ast.stmt] = [ast.Expr(element)]
+        for test in loop.ifs[::-1]:
+            body = [ast.If(test, body, [])]
+        self._for(loop.target, items, body, _MOST_COMPREHENDED)
+        self.bind(loop.target, UNKNOWN)
+        return UNKNOWN
+
     def _parts(self, node: ast.AST | None) -> str:
         """Follow what is inside an expression whose own value is unknown."""
         if node is None or isinstance(node, ast.Lambda):
             return UNKNOWN
+        if isinstance(node, ast.ListComp | ast.GeneratorExp) and len(node.generators) == 1:
+            return self._comprehension(node.elt, node.generators[0])
         for generator in getattr(node, "generators", []):
             self.value(generator.iter)
             self.bind(generator.target, UNKNOWN)
@@ -223,6 +240,7 @@ class _Python:
         if isinstance(owner, Name):
             dotted = f"{owner.dotted}.{name}"
             return self.argv if dotted == "sys.argv" else Name(dotted)
+        hand_over(owner)
         return owner.part(name) if isinstance(owner, Path) else UNKNOWN
 
     def _call(self, node: ast.Call) -> object:
@@ -247,11 +265,17 @@ class _Python:
         local: dict[str, object] = dict.fromkeys(names, UNKNOWN)
         local.update(zip(names[::-1], map(self.value, function.args.defaults[::-1]), strict=False))
         local.update(zip(names, values, strict=False))
-        outer, self.variables = self.variables, self.variables | local | named
+        outer, entered = self.variables, self.variables | local | named
+        self.variables = dict(entered)
         self.depth += 1
         self.block(function.body)
         self.depth -= 1
-        self.variables = outer
+        # The caller shares its lists and dicts with the function, and the names that this declares global.
+        changed = [value for name, value in entered.items() if self.variables[name] is not value]
+        shared = {id(value) for value in changed if isinstance(value, list | dict)}
+        lost = [name for name, value in outer.items() if id(value) in shared]
+        lost += [name for node in function.body if isinstance(node, ast.Global) for name in node.names]
+        self.variables = outer | dict.fromkeys(lost, UNKNOWN)
 
 
 def _way_out(node: ast.stmt) -> str:

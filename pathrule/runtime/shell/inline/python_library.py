@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from pathrule.runtime.planning.actions import MODIFY, UNKNOWN
 from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
-from pathrule.runtime.shell.inline.python_values import File, Name, Path, as_text, is_known, text_method
+from pathrule.runtime.shell.inline.python_values import (
+    File,
+    Name,
+    Path,
+    as_text,
+    hand_over,
+    is_known,
+    text_method,
+)
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
@@ -15,7 +23,7 @@ if TYPE_CHECKING:
 
 _EFFECTS = by_name(
     {
-        "read": "dotenv.load_dotenv dotenv.dotenv_values pandas.read_csv",
+        "read": "pandas.read_csv",
         "change": "os.truncate",
         "delete": "os.remove os.unlink shutil.rmtree",
         "copy": "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree",
@@ -30,6 +38,7 @@ _PATH_EFFECTS = by_name(
     {"write": "write_text write_bytes", "delete": "unlink", "move": "rename replace", "mkdir": "mkdir"}
 )
 _OS_TESTS = {"os.path.exists": "exists", "os.path.isfile": "is_file", "os.path.isdir": "is_dir"}
+_PATH_PARTS = {"os.path.dirname": "parent", "os.path.basename": "name"}
 _RUNNERS = ("run", "call", "check_call", "check_output", "Popen")
 
 
@@ -51,16 +60,18 @@ class Library:
     def function(self, name: str, values: list[object], named: dict[str, object]) -> object:
         first, second = map(as_text, [*values, UNKNOWN, UNKNOWN][:2])
         module, _, function = name.rpartition(".")
+        if name == "print" and "sep" not in named:
+            text = " ".join(map(as_text, values)) + as_text(named.get("end", "\n"))
+            return self.method(named.get("file"), "write", [text], {})
+        hand_over(*values, *named.values())
         if name in _EFFECTS:
             perform(self.call, _EFFECTS[name], first, second)
         elif name in ("open", "io.open", "codecs.open"):
             return self._open(as_text(named.get("file", first)), values[1:], named)
         elif module == "subprocess" and function in _RUNNERS:
             self._run(values[0] if values else named.get("args"), named)
-        elif name in ("print", "json.dump", "yaml.dump", "yaml.safe_dump", "pickle.dump"):
-            text = " ".join(map(as_text, values)) + as_text(named.get("end", "\n"))
-            file = named.get("file") if name == "print" else [*values, None, None][1]
-            self.method(file, "write", [text if name == "print" and "sep" not in named else UNKNOWN], {})
+        elif name in ("dotenv.load_dotenv", "dotenv.dotenv_values"):
+            self.call.read(first if values else as_text(named.get("dotenv_path", ".env")))
         elif name == "fileinput.input":
             perform(self.call, "change" if named.get("inplace") is True else "read", first, "")
         elif name in _OS_TESTS:
@@ -85,13 +96,20 @@ class Library:
             return textwrap.dedent(first)
         if name == "os.path.join":
             return Path(*values).word
+        if name in _PATH_PARTS:
+            return as_text(Path(first).part(_PATH_PARTS[name]))
+        if name == "shlex.split" and not set(first) & set("'\"\\"):
+            return text_method(first, "split", [])
         if name in ("pathlib.Path.cwd", "os.getcwd"):
-            return Path(self.call.cwd or UNKNOWN)
-        if name in ("str", "os.fspath", "os.path.abspath", "os.path.realpath", "os.path.normpath"):
+            return (str if name == "os.getcwd" else Path)(self.call.cwd or UNKNOWN)
+        if name in ("os.path.abspath", "os.path.realpath"):
+            return self.call.path(first) or UNKNOWN
+        if name in ("str", "os.fspath", "os.path.normpath"):
             return first
         return values[0] if name in ("list", "tuple", "sorted") and values else UNKNOWN
 
     def method(self, owner: object, name: str, values: list[object], named: dict[str, object]) -> object:
+        hand_over(*values, *named.values())
         if isinstance(owner, Path):
             return self._path_method(owner, name, values, named)
         if isinstance(owner, File):
@@ -126,6 +144,9 @@ class Library:
             return self._test(path.word, name)
         if name in ("glob", "iterdir"):
             return self._matches(path.word, first, lambda found: Path(path, found))
+        if name == "rglob" and not first.startswith("*"):
+            nearest = self._matches(path.word, first, lambda found: Path(path, found))
+            return [*nearest, UNKNOWN] if isinstance(nearest, list) else UNKNOWN
         if name in ("with_name", "with_suffix"):
             return Path(
                 path.part("parent"), first if name == "with_name" else as_text(path.part("stem")) + first
@@ -134,7 +155,7 @@ class Library:
 
     def _test(self, word: str, question: str) -> object:
         call = self.call
-        if not (call.shell.sure and call.path(word)):
+        if not ((path := call.path(word)) and call.shell.knows_of(path)):
             return UNKNOWN
         exists, is_folder = call.exists(word), call.is_folder(word)
         return {"exists": exists, "is_dir": is_folder, "is_file": exists and not is_folder}[question]

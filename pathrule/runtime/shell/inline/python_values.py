@@ -8,7 +8,7 @@ from __future__ import annotations
 import _ast as ast
 import posixpath
 
-from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
 
 TYPE_CHECKING = False
@@ -43,6 +43,13 @@ class Name:
 
     def __init__(self, dotted: str) -> None:
         self.dotted = dotted
+
+
+def hand_over(*values: object) -> None:
+    """Code that is not followed gets these values, and may write to those that are open files."""
+    for value in values:
+        if isinstance(value, File) and value.stream:
+            value.stream.write(unknown_text)
 
 
 def as_text(value: object) -> str:
@@ -93,6 +100,9 @@ def sliced(whole: object, start: object, end: object) -> object:
 
 
 def compare(left: object, operator: ast.cmpop, right: object) -> object:
+    if isinstance(right, list) and isinstance(operator, ast.In | ast.NotIn):
+        are_texts = all(isinstance(each, str) and UNKNOWN not in each for each in (left, *right))
+        return (left in right) == isinstance(operator, ast.In) if are_texts else UNKNOWN
     if not (isinstance(left, str) and isinstance(right, str)) or UNKNOWN in left + right:
         return UNKNOWN
     answers = {

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _FUNCTIONS = {
     "javascript": {
-        "read": "readFileSync readFile createReadStream",
+        "read": "readFileSync readFile createReadStream Bun.file",
         "write": "writeFileSync writeFile createWriteStream outputFileSync",
         "append": "appendFileSync appendFile",
         "open": "openSync",
@@ -24,7 +24,8 @@ _FUNCTIONS = {
         "link": "symlinkSync",
         "mkdir": "mkdirSync",
         "chdir": "chdir",
-        "shell": "execSync",
+        "shell": "execSync child_process.exec cp.exec",
+        "settings": "loadEnvFile dotenv.config",
         "run": "spawnSync spawn execFileSync execFile",
     },
     "perl": {
@@ -59,41 +60,80 @@ _FUNCTIONS = {
 _STRING = r"""'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?|`(?:\\.|[^`\\])*+`?"""
 _PATTERN = r"(?:\\.|[^/\\\n]){0,500}+/"
 _REGEX = rf"\bs/{_PATTERN}{_PATTERN}|(?<=[(,=~])\s?/{_PATTERN}"
-_TOKEN = rf"{_STRING}|{_REGEX}|(?:File|FileUtils|IO|Dir)\.\w+|\$?\w+|[=!+.]=|=>|\S|\n"
+_QUALIFIED = r"(?:File|FileUtils|IO|Dir)\.\w+|process\.(?:argv\[\d\]|cwd\(\))"
+_REQUIRE = r"""require\(['"](?:node:)?(\w+)['"]\)"""
+_TOKEN = rf"{_STRING}|{_REGEX}|{_QUALIFIED}|\$?\w+|[=!+.]=|=>|\S|\n"
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _EXPRESSION_ENDS = (";", "\n", "or", "and", "|", "&", "do", "if", "unless")
 _LONGEST_EXPRESSION = 200
+_MOST_PARAMETER_TOKENS = 20
 
 
-def follow_script(call: Call, language: str, code: str) -> None:
-    names = by_name(_FUNCTIONS[language])
-    if not any(name in code for name in names) and (language == "javascript" or "`" not in code):
-        return
+def follow_script(call: Call, language: str, code: str, arguments: list[str]) -> None:
+    is_named = any(all(part in code for part in name.split(".")) for name in by_name(_FUNCTIONS[language]))
+    if is_named or (language != "javascript" and "`" in code):
+        variables = {f"process.argv[{n}]": word for n, word in enumerate(arguments, 1)}
+        variables["process.cwd()"] = variables["Dir.pwd"] = "."
+        _Script(call, language, code, variables).follow()
+
+
+def _tokens(language: str, code: str) -> list[str]:
+    """A module that is required on the spot stands as its name: `path.join` for `require('path').join`."""
     import re
 
-    call.shell.scan.spend(0, len(code) * 4)
     comment = r"//[^\n]*|/\*.*?(?:\*/|$)" if language == "javascript" else r"(?<!\$)#[^\n]*"
-    tokens = [token.strip(" ") for token in re.findall(f"{comment}|({_TOKEN})", code, re.S) if token]
-    _Script(call, language, tokens).follow()
+    found = re.findall(rf"{comment}|{_REQUIRE}(?=\.)|({_TOKEN})", code, re.S)
+    return [module or token.strip(" ") for module, token in found if module or token]
 
 
 class _Script:
-    def __init__(self, call: Call, language: str, tokens: list[str]) -> None:
+    def __init__(self, call: Call, language: str, code: str, variables: dict[str, str]) -> None:
+        call.shell.scan.spend(0, len(code) * 4)
         self.call = call
         self.language = language
-        self.tokens = tokens
-        self.variables: dict[str, str] = {}
+        self.tokens = _tokens(language, code)
+        self.variables = variables
+        self.items: dict[str, list[str]] = {}
+        """The values that the variable of a `for ... of` goes through."""
 
     def follow(self) -> None:
         effects = by_name(_FUNCTIONS[self.language])
         for at, (token, following) in enumerate(zip(self.tokens, [*self.tokens[1:], ""], strict=False)):
-            if following in ("=", "+=", ".="):
-                values = self._arguments(at + 2) if following == "=" else []
-                self.variables[token] = values[0] if values else UNKNOWN
-            elif token in effects and (following == "(" or self.language in ("perl", "ruby")):
-                self._perform(effects[token], self._arguments(at + 1 + (following == "(")))
+            effect = effects.get(token) or effects.get("".join(self.tokens[max(at - 2, 0) : at + 1]))
+            if following in ("=", "+=", ".=", "=>", "of"):
+                values = self._arguments(at + 2) if following in ("=", "of") else []
+                self.variables[token] = values[0] if values and following == "=" else UNKNOWN
+                self.items[token] = values if following == "of" else []
+            elif effect and (following == "(" or self.language in ("perl", "ruby")):
+                self._perform_each(effect, at + 1 + (following == "("))
             elif token[0] == "`" and self.language != "javascript":
                 perform(self.call, "shell", self._string(token), "")
+            elif token[0] == "`":
+                for piece in token.split("${")[1:]:
+                    inner = _Script(self.call, self.language, piece.partition("}")[0], self.variables)
+                    inner.items = self.items
+                    inner.follow()
+            elif token == "(" and self.language == "javascript":
+                self._forget_parameters(at)
+
+    def _forget_parameters(self, start: int) -> None:
+        """In `function save(p)` and `(p, text) =>`, `p` is no longer what it was outside."""
+        ahead = self.tokens[start : start + _MOST_PARAMETER_TOKENS]
+        end = ahead.index(")") if ")" in ahead else 0
+        if "function" in self.tokens[max(start - 2, 0) : start] or ahead[end + 1 : end + 2] == ["=>"]:
+            self.variables.update({name: UNKNOWN for name in ahead[1:end] if "(" not in ahead[1:end]})
+
+    def _perform_each(self, effect: str, start: int) -> None:
+        """A test in a loop may spare some items, so writes to them are left to gate 2."""
+        first = self.tokens[start : start + 4]
+        if effect == "settings":
+            names = self._arguments(start + 3 if first[:3] == ["{", "path", ":"] else start)
+            self.call.read(names[0] if names else ".env")
+        elif effect == "read" and (items := self.items.get("".join(first[:1]))):
+            for word in items:
+                self.call.read(word)
+        else:
+            self._perform(effect, self._arguments(start))
 
     def _perform(self, effect: str, values: list[str]) -> None:
         first, second, third = [*values, UNKNOWN, UNKNOWN, UNKNOWN][:3]
@@ -103,7 +143,7 @@ class _Script:
             )
             if stream := open_file(self.call, word, mode):
                 stream.write(lambda: UNKNOWN)
-        elif effect == "run" and values[1:]:
+        elif effect == "run" and values[1:] and " " not in first:
             self.call.run(values)
         elif effect == "delete" and self.language == "perl":
             for word in values:
@@ -133,12 +173,10 @@ class _Script:
             (token,) = tokens
             return self._string(token) if token[0] in "'\"`" else self.variables.get(token, UNKNOWN)
         text = "".join(tokens)
-        if text in ("process.cwd()", "Dir.pwd"):
-            return self.call.cwd or UNKNOWN
         if tokens[:4] == ["fs", ".", "readFileSync", "("] and tokens.count("(") == 1 and tokens[-1] == ")":
             return content(self.call, "".join(self._values(tokens[4:], nesting + 1)[:1]))
-        for prefix in ("path.join(", "path.resolve(", "File.join(", "require('path').join(", "join("):
-            if text.startswith(prefix) and text.count("(") - text.count("cwd(") == prefix.count("("):
+        for prefix in ("path.join(", "path.resolve(", "File.join(", "join("):
+            if text.startswith(prefix) and tokens.count("(") == 1:
                 size = next(n for n in range(len(tokens) + 1) if len("".join(tokens[:n])) >= len(prefix))
                 return "/".join(self._values(tokens[size:], nesting + 1))
         return UNKNOWN

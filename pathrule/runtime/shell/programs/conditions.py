@@ -1,6 +1,8 @@
-"""`test`, `[` and `[[`, worked out where the answer is evident."""
+"""`test`, `[`, `[[` and `cmp`, worked out where the answer is evident."""
 
 from __future__ import annotations
+
+import os
 
 from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern
@@ -20,6 +22,18 @@ _LONGEST_MATCHED = 4096
 def test(call: Call) -> None:
     words = call.args.operands[: -1 if call.name == "[" else None]
     call.delegate(_either(call.shell, words, "-o", "-a"))
+
+
+def same(call: Call) -> None:
+    """`cmp -s` and `diff -q`, on two files that are as the disk has them."""
+    from pathrule.runtime.contents import UNREAD, read_file
+
+    call.apply_roles("read")
+    files = [path for word in call.args.operands if (path := call.path(word)) and os.path.isfile(path)]
+    is_plain = len(files) == len(call.args.operands) == 2 and call.args.only(call.program.only_with)
+    if is_plain and call.plan.read_only:
+        one, other = map(read_file, files)
+        call.status = None if UNREAD in (one, other) else one == other
 
 
 def double_brackets(shell: Shell, words: list[Word]) -> Status:
@@ -93,7 +107,7 @@ def _file_test(shell: Shell, flag: str, word: str) -> Status:
     if not (path := shell.path(word)):
         return None
     plan.look(path)
-    if not shell.sure or word.startswith("/dev/"):
+    if not shell.knows_of(path) or word.startswith("/dev/"):
         return None
     if flag in ("-L", "-h"):
         return plan.is_link(path)
@@ -101,5 +115,7 @@ def _file_test(shell: Shell, flag: str, word: str) -> Status:
         return False
     if flag == "-s" and not plan.is_folder(path):
         text = plan.text(path)()
-        return True if text.strip(UNKNOWN) else None if text else False
+        return True if text.strip(UNKNOWN) else None if text or not shell.sure else False
+    if flag in ("-r", "-w"):
+        return os.access(path, os.R_OK if flag == "-r" else os.W_OK) or None
     return {"-e": True, "-d": plan.is_folder(path), "-f": not plan.is_folder(path)}.get(flag)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
 _INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "checkout", "switch", "init"}
+_ASKS_IF_CLEAN = "--quiet --exit-code"
 _GREP_FLAGS = "-l --files-with-matches --name-only -z -e -E -F -P -i -w -I"
 _SECONDS_TO_ASK = 1
 
@@ -32,6 +33,18 @@ def history(call: Call) -> None:
     for value in args.values("-L"):
         if ":" in value:
             call.read(value.rpartition(":")[2])
+    if call.name == "git diff" and args.has(_ASKS_IF_CLEAN):
+        call.status = _is_clean(call)
+
+
+def _is_clean(call: Call) -> bool | None:
+    """Whether the named paths have no edits. Without any, git might take long to say."""
+    args = call.args
+    are_paths = args.operands and (args.dashes == 0 or all(map(call.exists, args.operands)))
+    if not (are_paths and args.only(_ASKS_IF_CLEAN) and call.plan.read_only) or _index_changed(call):
+        return None
+    edited = _listed(call, ["--modified"], args.operands)
+    return None if edited is None else not edited
 
 
 def top_folder(call: Call) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.shell.call import Call
@@ -20,18 +18,6 @@ def grep(call: Call) -> None:
         call.delegate(None if lines is None else bool(lines))
         return
     call.apply_roles(call.program.operands)
-    for pattern in args.values("--include"):
-        if not pattern.startswith("*") and UNKNOWN not in pattern:
-            _read_named(call, pattern, words or ["."])
-
-
-def _read_named(call: Call, pattern: str, folders: list[str]) -> None:
-    """`--include=.env` asks for that file. To stay quick, it is looked for only in the named folders."""
-    from pathrule.runtime.shell.wildcards import glob
-
-    for folder in filter(None, map(call.path, folders)):
-        for name in glob(call.shell, pattern, folder):
-            call.read(f"{folder}/{name}")
 
 
 def ripgrep_files(call: Call) -> None:

@@ -33,11 +33,14 @@ def python(call: Call) -> None:
 
 
 def node(call: Call) -> None:
-    _follow(call, "javascript", _code(call, "-e --eval -p --print -pe")[0])
+    code, words = _code(call, "-e --eval -p --print -pe")
+    if code != UNKNOWN and "dotenv/config" in call.args.values("-r --require --import"):
+        call.read(".env")
+    _follow(call, "javascript", code, words)
 
 
 def php(call: Call) -> None:
-    _follow(call, "php", _code(call, "-r")[0])
+    _follow(call, "php", *_code(call, "-r"))
 
 
 def perl_or_ruby(call: Call) -> None:
@@ -55,14 +58,14 @@ def perl_or_ruby(call: Call) -> None:
 
     if args.has("-n -p -a -i"):
         filter_files(call, words, change, in_place=args.has("-i"), suffix=args.value("-i"))
-    _follow(call, call.name, code)
+    _follow(call, call.name, code, words)
 
 
-def _follow(call: Call, language: str, code: str) -> None:
+def _follow(call: Call, language: str, code: str, arguments: list[str]) -> None:
     if code != UNKNOWN:
         from pathrule.runtime.shell.inline.scripts import follow_script
 
-        follow_script(call, language, code)
+        follow_script(call, language, code, arguments)
     _finish(call)
 
 

@@ -66,4 +66,7 @@ def which(call: Call) -> None:
     names = call.args.operands
     if len(names) == 1 and names[0].replace("-", "_").isidentifier() and "PATH" not in call.shell.variables:
         files = (os.path.join(folder, names[0]) for folder in folders)
-        call.status = any(os.path.isfile(file) and os.access(file, os.X_OK) for file in files) or None
+        if found := next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None):
+            call.status = True
+            if call.name == "which" or call.args.has("-v -p -P"):
+                call.print(found + "\n")

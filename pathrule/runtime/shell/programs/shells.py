@@ -146,5 +146,13 @@ def package_runner(call: Call) -> None:
         call.run([name.rpartition("/")[2] if name.startswith("@") else name, *words[words[:1] == ["--"] :]])
 
 
+def after_dashes(call: Call) -> None:
+    """`mise exec node@20 -- npm test` runs `npm test`."""
+    if call.args.dashes is None:
+        call.lose_track()
+    else:
+        call.run(call.args.operands[call.args.dashes :])
+
+
 def subcommand_as_program(call: Call) -> None:
     call.run([call.name.partition(" ")[2], *call.args.operands])

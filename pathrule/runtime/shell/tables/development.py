@@ -40,7 +40,15 @@ ROWS = {
     "npm": _tool(_NPM_VALUES, folder="--prefix -C"),
     "pnpm": _tool("--filter -F --loglevel --reporter --registry", folder="-C --dir --prefix"),
     "yarn": _tool("--registry --cache-folder --modules-folder", folder="--cwd"),
-    "bun": _tool("--filter -F -e --eval", folder="--cwd"),
+    "bun": Program(
+        "mention",
+        "--filter -F -e --eval",
+        folder="--cwd",
+        opaque=True,
+        subcommands=True,
+        handler="interpreters.node",
+        only_with="-e --eval",
+    ),
     "npx, pnpx, bunx, npm exec, npm x, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x": Program(
         values=_NPM_VALUES + " -p --package -c --call", style=LEADING, handler="shells.package_runner"
     ),
@@ -53,12 +61,16 @@ ROWS = {
     "uv tool": _tool(_UV_VALUES),
     "uv run, uvx, uv tool run": Program(values=_UV_VALUES, folder="--directory", wraps=0),
     "poetry": _tool("-P --project", folder="-C --directory"),
-    "pipx, pipenv, pdm, hatch, rye, pixi, bundle, conda, mamba, micromamba, direnv, rbenv, pyenv": _tool(),
+    "pipx, pipenv, pdm, hatch, rye, pixi, bundle, conda, mamba, micromamba, direnv, rbenv, pyenv, "
+    "asdf, mise, nvm, fnm, volta": _tool(),
     "poetry run, pipenv run, pdm run, hatch run, rye run, pixi run, bundle exec, rbenv exec, pyenv exec, "
-    "corepack, cross-env": Program(wraps=0),
+    "asdf exec, corepack, cross-env": Program(wraps=0),
     "pipx run": Program(values="--spec --python", wraps=0),
     "conda run, mamba run, micromamba run": Program(values="-n --name -p --prefix", folder="--cwd", wraps=0),
-    "direnv exec": Program(wraps=1),
+    "direnv exec, nvm exec": Program(wraps=1),
+    "fnm exec, volta run": Program(values="--using --node --npm", wraps=0),
+    "mise exec, mise x": Program(handler="shells.after_dashes"),
+    "dotenv, dotenv-cli": Program(values="-e -f -v -p", wraps=0),
     # Build and deployment tools
     "make, gmake": Program(
         "mention",
@@ -66,6 +78,7 @@ ROWS = {
         attached="-j -l",
         folder="-C --directory",
         opaque=True,
+        goals=True,
     ),
     "just": _tool("-f --justfile", folder="-d --working-directory"),
     "cargo": _tool("--manifest-path -p --package --features -F --target --config --color -Z -j", folder="-C"),

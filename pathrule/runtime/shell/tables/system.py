@@ -3,6 +3,7 @@
 from pathrule.runtime.shell.program import Program
 
 LEADING, RAW, WHOLE = Program.LEADING, Program.RAW, Program.WHOLE
+_QUIET = "-q --brief -s --silent --quiet"
 _COPY_VALUES = "-t --target-directory -S --suffix"
 
 ROWS = {
@@ -95,7 +96,9 @@ ROWS = {
     "cut": Program("read", "-d --delimiter -f --fields -c --characters -b --bytes", prints="filters.cut"),
     "paste": Program("read", "-d --delimiters"),
     "join": Program("read", "-t -1 -2 -j -o -a -v -e"),
-    "diff, cmp, sdiff, diff3, colordiff": Program("read", "-U -C -I -x --exclude -L --label -W", asks=True),
+    "diff, cmp, sdiff, diff3, colordiff": Program(
+        "read", "-U -C -I -x --exclude -L --label -W", handler="conditions.same", only_with=_QUIET, asks=True
+    ),
     "sort": Program(
         "read", "-k --key -t --field-separator -S -T", writes="-o --output", prints="filters.sort"
     ),
@@ -105,19 +108,21 @@ ROWS = {
     "iconv": Program("read", "-f --from-code -t --to-code", writes="-o --output"),
     "grep, egrep, fgrep, zgrep, ggrep": Program(
         "data search",
-        "-A -B -C -m -d -D --max-count --context --after-context --before-context --include --exclude "
+        "-A -B -C -m -d -D --max-count --context --after-context --before-context --exclude "
         "--exclude-dir --label",
+        picks="--include",
         script="-e --regexp -f --file",
         reads="-f --file",
         handler="grep.grep",
-        only_with="-q --quiet --silent --include",
+        only_with="-q --quiet --silent",
         asks=True,
         prints="grep_output.grep",
     ),
     "rg, ag, ack": Program(
         "data search",
-        "-A -B -C -m -g --glob --iglob -t --type -T --type-not -r --replace -M -j -d --max-depth "
+        "-A -B -C -m -t --type -T --type-not -r --replace -M -j -d --max-depth "
         "--max-count --context --color --sort --ignore --max-columns --type-add -E --encoding",
+        picks="-g --glob --iglob",
         script="-e --regexp -f --file",
         reads="-f --file",
         risky="--pre",
