@@ -3,54 +3,74 @@
 from __future__ import annotations
 
 import os
+import shlex
+from itertools import islice
 
 from pathrule.runtime.commands import operands, program_name
+from pathrule.runtime.planning.actions import DELETE, RUN, WRITES
+from pathrule.runtime.planning.plan import Plan
+from pathrule.runtime.shell.scanner import scan
 from pathrule.runtime.stdlib import from_json
 from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.aftermath.snapshot import Snapshot
-    from pathrule.runtime.planning.actions import Command
+    from pathrule.runtime.planning.actions import Action, Command
 
-_DEPTH = 2
-_INTERPRETERS = ("python", "node", "deno", "bun", "tsx", "perl", "ruby", "php", "sh", "bash", "zsh", "dash")
-_SIGNS_OF_WRITING = (
-    *(">>", "> ", "sed -i", "tee ", "rm ", "mv ", "cp "),
-    *("write", "append", "unlink", "remove", "rename", "'w'", '"w"', "'a'", '"a"'),
-)
+_MOST_STEPS = 30
+_INTERPRETERS = ("python", "node", "tsx", "ts-node", "perl", "ruby", "php", "sh", "bash", "zsh", "dash")
 
 
-def possible_authors(snapshot: Snapshot, path: str) -> list[tuple[Command, ...]]:
-    """Each script on the line that plainly writes the path; failing that, the whole line as one."""
-    scripts = [
-        commands for folder, commands in snapshot["opaque"] if commands and _writes(folder, commands[0], path)
-    ]
-    return scripts or [tuple(snapshot["commands"])]
+class Blame:
+    """Lets the scanner into the line's scripts, make recipes and package scripts, and those they call."""
+
+    def __init__(self, snapshot: Snapshot, changed: list[str]) -> None:
+        self._changed = changed
+        self._commands = list(snapshot["commands"])
+        self._writes: list[Action] = []
+        steps = [(folder, commands) for folder, commands in snapshot["opaque"] if folder and commands]
+        for folder, commands in islice(steps, _MOST_STEPS):
+            plan = self._follow(folder, commands)
+            self._writes += [action for action in plan.actions if action.operation in WRITES]
+            self._commands += [action.commands[0] for action in plan.actions if action.operation == RUN]
+            inner = dict.fromkeys((step.path, step.commands) for step in plan.opaque if step.path)
+            steps += [step for step in inner if step[1][0] not in commands]
+
+    def authors(self, file: str) -> list[tuple[Command, ...]]:
+        """Each command that plainly writes the file, with those around it; failing that, all as one."""
+        is_gone = not os.path.lexists(file)
+        writers = [
+            action.commands
+            for action in self._writes
+            if (action.operation == DELETE) == is_gone
+            and (file == action.path or (action.tree and file.startswith(action.path + os.sep)))
+        ]
+        return list(dict.fromkeys(writers)) or [tuple(self._commands)]
+
+    def _follow(self, folder: str, commands: tuple[Command, ...]) -> Plan:
+        plan, folder = Plan(), os.path.realpath(folder)
+        for file in self._changed:
+            plan.write(file)  # It may be gone by now, and what it held is unknown.
+        lines = _lines(plan, folder, commands[0])
+        plan.actions.clear()
+        plan.commands = commands
+        for line in lines:
+            scan(plan, line, folder)
+        return plan
 
 
-def _writes(folder: str, command: Command, path: str) -> bool:
-    """The path stands on a line that writes, or is put in a variable of a script that writes."""
-    lines = _code(folder, command, _DEPTH).splitlines() if folder else []
-    writing = [line for line in lines if any(sign in line for sign in _SIGNS_OF_WRITING)]
-    assigned = any(line.partition("=")[2].strip(" \"';") == path for line in lines)
-    return any(assigned or path in line for line in writing)
-
-
-def _code(folder: str, command: Command, depth: int) -> str:
-    """The text of the script, make recipe or package script that a command runs, and of those it calls."""
-    program, words = program_name(command[0]).rstrip("0123456789."), operands(command)
-    if program in _INTERPRETERS or "/" in command[0]:
-        scripts = (
-            [word for word in command[1:] if word[:1] != "-"] if program in _INTERPRETERS else [command[0]]
-        )
-        return "\n".join(f"{word}\n{text_on_disk(os.path.join(folder, word))}" for word in scripts[:1])
+def _lines(plan: Plan, folder: str, command: Command) -> list[str]:
+    """The shell lines that a command stands for."""
+    program = program_name(command[0]).rstrip("0123456789.")
     if program == "make":
-        lines = _recipes(text_on_disk(os.path.join(folder, "Makefile")), words)
-    else:
-        lines = _package_scripts(folder, words) if program in ("npm", "pnpm", "yarn") else []
-    calls = [tuple(step.split()) for line in lines if depth for step in line.replace(";", "&&").split("&&")]
-    return "\n".join([*lines, *(_code(folder, call, depth - 1) for call in calls if call)])
+        return _recipes(text_on_disk(os.path.join(folder, "Makefile")), operands(command))
+    if program in ("npm", "pnpm", "yarn"):
+        return _package_scripts(folder, operands(command))
+    for word in operands(command)[:1] if program in _INTERPRETERS else command[:1]:
+        if os.path.isfile(script := os.path.join(folder, word)):
+            plan.write(script, plan.text(script))  # The scanner follows a script that the line supplies.
+    return [shlex.join(command)]
 
 
 def _recipes(makefile: str, targets: list[str]) -> list[str]:
@@ -59,7 +79,9 @@ def _recipes(makefile: str, targets: list[str]) -> list[str]:
         if line.startswith("\t"):
             lines += [line.lstrip("\t@-+")] if wanted else []
         elif ":" in line:
-            wanted = not set(targets).isdisjoint(line.partition(":")[0].split())
+            names, _, needs = line.partition("#")[0].partition(":")
+            wanted = not set(targets).isdisjoint(names.split())
+            lines += [shlex.join(["make", need]) for need in needs.split() if wanted]
     return lines
 
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.aftermath.blame import possible_authors
 from pathrule.runtime.checks import self_protection
 from pathrule.runtime.checks.judge import Judge
 from pathrule.runtime.checks.reports import Report, fingerprint, read_report, write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from pathrule.runtime.aftermath.attribution import Attribution
     from pathrule.runtime.aftermath.snapshot import Snapshot
     from pathrule.runtime.checks.differences import Difference
     from pathrule.runtime.checks.findings import Finding, Verdict
+    from pathrule.runtime.planning.actions import Command
+
+    Authors = list[tuple[Command, ...]]
 
 
 def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
@@ -22,6 +26,7 @@ def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
         if kept := earlier.kept if earlier else difference.kept:
             verdict.kept[difference.spot.path] = kept
     with Judge() as judge:
+        authors = _authors(changes.own, snapshot, judge)
         for difference in changes.own:
             path = difference.spot.absolute
             earlier = read_report(path)
@@ -30,7 +35,7 @@ def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
             if earlier and earlier.earlier == fingerprint(difference.after):
                 write_report(path, None)
                 continue
-            findings = _new_findings(difference, snapshot, judge)
+            findings = _new_findings(difference, authors(path), snapshot, judge)
             if findings or earlier:
                 first = earlier or Report(fingerprint(difference.before), "", difference.kept)
                 write_report(path, Report(first.earlier, fingerprint(difference.after), first.kept))
@@ -40,12 +45,29 @@ def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
     verdict.notices += judge.notices
 
 
-def _new_findings(difference: Difference, snapshot: Snapshot, judge: Judge) -> list[Finding]:
+def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) -> Callable[[str], Authors]:
+    """Who wrote a file matters only to `unless_command`, and is plain if that alone could have."""
+    line = tuple(snapshot["commands"])
+    sparable = [
+        each
+        for each in differences
+        if any(check.get("unless") for rule in each.spot.records for check in rule.checks)
+    ]
+    if not any(snapshot["opaque"][1:] or judge.change(each.change(line)) for each in sparable):
+        return lambda _: [line]
+    from pathrule.runtime.aftermath.blame import Blame
+
+    return Blame(snapshot, [each.spot.absolute for each in sparable]).authors
+
+
+def _new_findings(
+    difference: Difference, authors: Authors, snapshot: Snapshot, judge: Judge
+) -> list[Finding]:
     """What gate 1 warned of, or the user agreed to, is not told again."""
     spot, told = difference.spot, snapshot["told"]
     findings = [
         finding
-        for commands in possible_authors(snapshot, spot.path)
+        for commands in authors
         for finding in judge.change(difference.change(commands))
         if (finding.rule.id, finding.path) not in told
     ]

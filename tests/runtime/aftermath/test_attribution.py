@@ -8,6 +8,8 @@ from tests.support.repo import PROTECT
 
 API = "gen/api.ts"
 
+BY_THE_GENERATOR = [{"protect": ["create", "modify", "delete"], "unless_command": "make generate"}]
+
 
 def guarded(repo, files=(), **fields):
     repo.write({API: "one\n", "patch.sh": f"echo more >> {API}\n", "idle.sh": "true\n", **dict(files)})
@@ -98,14 +100,47 @@ def test_a_stash_is_not_blamed(repo, claude, command):
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
-@pytest.mark.parametrize("command", ["make generate && make tidy", "make generate && python3 j.py"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "make generate && make tidy",
+        "make tidy generate",
+        "make generate && python3 j.py",
+        "sh both.sh",
+        "make generate; sh wipe.sh",
+    ],
+)
 def test_others_on_the_line_are_not_spared(repo, claude, command):
     files = {
         "Makefile": "generate:\n\techo g > gen/api.ts\ntidy:\n\techo t > gen/other.ts\n",
         "j.py": "p = 'gen/other.ts'\nopen(p, 'w').write('x')\n",
+        "both.sh": "make generate\npython3 j.py\n",
+        "wipe.sh": "rm -r gen\n",
     }
-    guarded(repo, files, checks=[{"protect": ["create", "modify"], "unless_command": "make generate"}])
+    guarded(repo, files, checks=BY_THE_GENERATOR)
     assert broke(claude.bash(command))
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "make clean generate",
+        "make generate && make bundle",
+        "make bundle",
+        "sh again.sh",
+        "make generate && python3 -c \"import sys; sys.stdout.write(open('gen/api.ts').read())\"",
+    ],
+)
+def test_the_generator_is_spared_whoever_calls_it_or_reads_its_files(repo, claude, command):
+    files = {
+        "Makefile": "generate:\n\techo g > $(OUT)\nOUT = gen/api.ts\nclean:\n\trm gen/api.ts\n"
+        "bundle: generate\n\tcp gen/api.ts out.ts\n",
+        "again.sh": "make generate\n",
+    }
+    guarded(repo, files, checks=BY_THE_GENERATOR)
+    assert not broke(claude.bash(command))
+    assert (repo.root / "gen/api.ts").read_text() == "g\n"
 
 
 @pytest.mark.parametrize("checks", [PROTECT["checks"], [{"forbid_text": "more"}]])
