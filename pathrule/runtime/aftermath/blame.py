@@ -30,7 +30,7 @@ class Blame:
         self._commands = list(snapshot["commands"])
         self._writes: list[Action] = []
         steps = [(folder, commands) for folder, commands in snapshot["opaque"] if folder and commands]
-        for folder, commands in islice(steps, _MOST_STEPS):
+        for folder, commands in islice(steps, _MOST_STEPS):  # The steps that one calls join the list.
             plan = self._follow(folder, commands)
             self._writes += [action for action in plan.actions if action.operation in WRITES]
             self._commands += [action.commands[0] for action in plan.actions if action.operation == RUN]
@@ -77,7 +77,7 @@ def _recipes(makefile: str, targets: list[str]) -> list[str]:
     lines, wanted = [], False
     for line in makefile.splitlines():
         if line.startswith("\t"):
-            lines += [line.lstrip("\t@-+")] if wanted else []
+            lines += [line.lstrip("\t@-+").replace("$(MAKE)", "make").replace("$$", "$")] if wanted else []
         elif ":" in line:
             names, _, needs = line.partition("#")[0].partition(":")
             wanted = not set(targets).isdisjoint(names.split())

@@ -128,6 +128,7 @@ def test_others_on_the_line_are_not_spared(repo, claude, command):
         "make clean generate",
         "make generate && make bundle",
         "make bundle",
+        "make again",
         "sh again.sh",
         "make generate && python3 -c \"import sys; sys.stdout.write(open('gen/api.ts').read())\"",
     ],
@@ -135,7 +136,7 @@ def test_others_on_the_line_are_not_spared(repo, claude, command):
 def test_the_generator_is_spared_whoever_calls_it_or_reads_its_files(repo, claude, command):
     files = {
         "Makefile": "generate:\n\techo g > $(OUT)\nOUT = gen/api.ts\nclean:\n\trm gen/api.ts\n"
-        "bundle: generate\n\tcp gen/api.ts out.ts\n",
+        "bundle: generate\n\tcp gen/api.ts out.ts\nagain:\n\t$(MAKE) generate\n",
         "again.sh": "make generate\n",
     }
     guarded(repo, files, checks=BY_THE_GENERATOR)
