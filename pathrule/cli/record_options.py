@@ -161,10 +161,9 @@ def _links(typed: Texts) -> dict[str, list[str]]:
     links: dict[str, list[str]] = {}
     for text in typed or ():
         relation, _, target = text.rpartition("=")
-        if target.strip():
-            links.setdefault(relation or DEFAULT_RELATION, []).append(target)
-        else:
+        if not target.strip():
             output.notify([f"--link '{text}' names no record, and is left out. Write ID or RELATION=ID."])
+        links.setdefault(relation or DEFAULT_RELATION, []).append(target)
     return links
 
 

@@ -20,6 +20,7 @@ def run(repo):
     ("line", "key", "value", "warning"),
     [
         ("edit m --link see= --link '' --link other", "links", ["other"], "'see=' names no record"),
+        ("edit m --link see=", "links", [], "'see=' names no record"),
         ("move m personal", "paths", ["personal"], "write --to personal"),
         ("add skill S --id s --keeps ls", "examples", {"keeps": [{"command": "ls"}]}, ""),
         ("add skill S --id s --attach a.md --attach ./a.md", "files", [{"path": "a.md", "size": 2}], ""),
