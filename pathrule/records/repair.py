@@ -14,11 +14,11 @@ from pathrule.records.strict_yaml import load
 from pathrule.records.values import LOOSE, MAX_DEPTH, HeaderError, NotYaml, unescape_quotes
 
 KEY = r"""(?:[^\W\d][\w .-]{0,80}|"[^"]{1,80}"|'[^']{1,80}')"""
-QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
+QUOTED = r"""(?:"(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^']|'')*)')"""
 
 _LINE = re.compile(rf"(?P<lead> *(?:- +)*)(?:(?P<key>{KEY}):(?:\s+|$))?(?P<value>.*)")
 _NO_SPACE_AFTER_KEY = re.compile(r"^([\w-]+):(?=\S)")
-_BEFORE_THE_VALUE = re.compile(r"^[ \t\xa0]*+(?:-[ \xa0]++)*+(?:[\w-]++:[ \xa0]*+)?")
+_BEFORE_THE_VALUE = re.compile(r"^[ \t\xa0]*+(?>(?:-[ \xa0]++)*)(?:[\w-]++:[ \xa0]*+)?")
 _NO_VALUE = re.compile(r"#|-?$")
 _BLOCK_SCALAR = re.compile(r"[|>][+\d-]{0,2}(\s+#.*)?")
 _PAIR = re.compile(rf"({KEY}):\s+(.*)")

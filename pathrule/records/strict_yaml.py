@@ -17,9 +17,9 @@ _LONGEST = 5000
 _DEEPEST = 8
 
 _KEY = re.compile(r"(\w[\w-]{0,80}):(?: +|$)")
-_QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\["\\])*+\"""")
-_BARE = re.compile(r"[\w./](?:[^:#]|:(?=[^ ]))*+")
-_BARE_IN_BRACKETS = re.compile(r"[\w./](?: *+[^ :#,?\[\]{}])*+")
+_QUOTED = re.compile(r"""'(?>(?:[^']|'')*)'|"(?>(?:[^"\\]|\\["\\])*)\"""")
+_BARE = re.compile(r"[\w./](?>(?:[^:#]|:(?=[^ ]))*)")
+_BARE_IN_BRACKETS = re.compile(r"[\w./](?>(?: *+[^ :#,?\[\]{}])*)")
 
 
 class NotSimple(Exception):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pathrule.index import postings
 from pathrule.records.model import Record
 from tests.support.ranking import index_of
+from tests.support.records import seeded
 
 TEXT = st.lists(st.sampled_from(["db", "database", "retry", "createError", "金额", "the"]), max_size=5).map(
     " ".join
@@ -29,6 +30,7 @@ def built(*changes):
     return [sorted(db.execute(f"SELECT * FROM {table}")) for table in ("postings", "record_terms")]
 
 
+@seeded
 @given(st.dictionaries(st.integers(0, 2**31), RECORDS, max_size=8), st.data())
 def test_any_order_of_changes_equals_one_build(records, data):
     numbered = list(records.items())

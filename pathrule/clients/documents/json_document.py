@@ -8,7 +8,7 @@ from pathrule.clients.documents.document import BOM, Document, KeyPath, newline_
 from pathrule.clients.documents.json_syntax import COMMENT, JsonSyntaxError, Member, Node, Parser
 
 _SPACES = re.compile(r"[ \t]*")
-_REMARKS = re.compile(rf"(?:[ \t]*(?:{COMMENT}))*+(?:[ \t]*(?=\r?\n))?")
+_REMARKS = re.compile(rf"(?>(?:[ \t]*(?:{COMMENT}))*)(?:[ \t]*(?=\r?\n))?")
 _LINE_END = re.compile(r"[ \t]*\r?\n")
 _CLOSER = re.compile(r"[ \t]*[}\]]")
 _USUAL_INDENT = "  "

@@ -11,8 +11,8 @@ from pathrule.clients.documents.document import BOM
 
 MAX_DEPTH = 100
 COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)\*/"
-_GAP = re.compile(rf"(?:[ \t\r\n]++|{COMMENT})*+")
-_STRING = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"')
+_GAP = re.compile(rf"(?>(?:[ \t\r\n]++|{COMMENT})*)")
+_STRING = re.compile(r'"(?>(?:[^"\\\r\n]++|\\.)*)"')
 _WORD = re.compile(r"-?[0-9][0-9.eE+-]*|true|false|null")
 
 

@@ -13,7 +13,7 @@ CredentialFinder = Callable[[str], Iterable[tuple[str, str]]]
 MAX_CREDENTIALS = 100
 STAND_IN = "<REDACTED>"
 
-_GAP = r"""(?:[\s>#"',]|\\[nr])++"""
+_GAP = r"""(?>(?:[\s>#"',]|\\[nr])+)"""
 # A secret may go on past the part that gave it away: to the end of its word, and a private key for lines.
 _REST = rf"""[^\s"'`@\\]*(?:{_GAP}[\w+/=]{{40,}})*(?:{_GAP}[\w+/=]+(?={_GAP}-----END))?"""
 

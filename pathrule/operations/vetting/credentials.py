@@ -13,7 +13,7 @@ from pathrule.records.store import Write
 from pathrule.records.supporting import read_supporting_file, supporting_files
 
 # Between the lines of a key, also where it is quoted, commented out or within a string.
-_GAP = r"""(?:[\s>#"',]|\\[rn]){0,80}+"""
+_GAP = r"""(?>(?:[\s>#"',]|\\[rn]){0,80})"""
 _KEY_OPENING = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
 _KEY_HEADERS = rf"(?:{_GAP}[\w-]{{1,40}}: [^\n\\]{{0,200}}+){{0,10}}"
 # A provider's shape is enough: a sample cannot be told from the real thing.
@@ -48,7 +48,7 @@ _NAMES_A_PASSWORD = re.compile(
 )
 _PHRASE = re.compile(r"(?:(?:[a-z]{1,12}|[A-Z]{1,12})[_-])+[A-Za-z]{1,12}")
 _PLAIN_WORDS = re.compile(
-    r"[A-Za-z]*[0-9]*[_/-]?(?:[A-Za-z]*+[0-9]*+[_/-])++[A-Za-z]*+[0-9]*+|[A-Za-z]++[0-9]{0,2}"
+    r"[A-Za-z]*[0-9]*[_/-]?(?>(?:[A-Za-z]*+[0-9]*+[_/-])+)[A-Za-z]*+[0-9]*+|[A-Za-z]++[0-9]{0,2}"
 )
 
 

@@ -10,6 +10,7 @@ from pathrule.runtime.ranking.matches import rank_query
 from pathrule.runtime.ranking.passages import PASSAGES_AT_EACH_END, passages_of
 from pathrule.runtime.ranking.rank import LIKELY, MOST_HITS, SURE, WEAK, rank_prompt
 from tests.support.ranking import index_of
+from tests.support.records import seeded
 
 
 def memory(title, body="", **fields):
@@ -208,6 +209,7 @@ def test_search_completes_words_and_keeps_everyday_ones(query, found):
     assert list(rank_query(index_of(THREE), query).scores) == found
 
 
+@seeded
 @given(st.text(st.characters()), st.integers(1, 40))
 def test_any_text_is_safe(text, repeats):
     db = index_of([memory(text, text), *THREE])

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from pathrule.runtime.ranking.terms import LONGEST_TERM, split_words, terms_of
 from pathrule.runtime.ranking.vocabulary import is_everyday
+from tests.support.records import seeded
 
 
 def terms(text):
@@ -117,6 +118,7 @@ def test_everyday_words(word, everyday):
     assert is_everyday(word) is everyday
 
 
+@seeded
 @given(st.text(st.characters()))
 def test_any_text_gives_terms_that_can_be_stored(text):
     for term in terms(text + "\ud800\0"):

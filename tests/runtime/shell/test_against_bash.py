@@ -179,6 +179,11 @@ perl -e 'open(my $h, ">>", "a.txt") or die; print $h "x"; open F, ">o"; open(G, 
 """
 
 
+def skip_without_its_programs(command):
+    if not all(shutil.which(name) for name in ("perl", "patch") if name in command):
+        pytest.skip("needs perl and patch")
+
+
 @pytest.mark.parametrize("command", cases(QUOTING[:-1] + VARIABLES[:-1] + FLOW[:-1] + STREAMS[:-1] + FILES))
 def test_the_same_files_and_texts_result(root, command):
     assert_agrees_with_bash(root, command)
@@ -191,13 +196,13 @@ def test_ls_sorts_by_time(root):
 
 @pytest.mark.parametrize("command", cases(EDITS))
 def test_edits_give_the_same_text(root, command):
-    if not all(shutil.which(name) for name in ("perl", "patch") if name in command):
-        pytest.skip("needs perl and patch")
+    skip_without_its_programs(command)
     assert_agrees_with_bash(root, command)
 
 
 @pytest.mark.parametrize("command", cases(NAMES_ONLY))
 def test_the_same_files_change_where_the_text_is_unknown(root, command):
+    skip_without_its_programs(command)
     assert_agrees_with_bash(root, command, texts=False)
 
 

@@ -57,8 +57,8 @@ _FUNCTIONS = {
         "shell": "system exec shell_exec passthru",
     },
 }
-_STRING = r"""'(?:\\.|[^'\\])*+'?|"(?:\\.|[^"\\])*+"?|`(?:\\.|[^`\\])*+`?"""
-_PATTERN = r"(?:\\.|[^/\\\n]){0,500}+/"
+_STRING = r"""'(?>(?:\\.|[^'\\])*)'?|"(?>(?:\\.|[^"\\])*)"?|`(?>(?:\\.|[^`\\])*)`?"""
+_PATTERN = r"(?>(?:\\.|[^/\\\n]){0,500})/"
 _REGEX = rf"\bs/{_PATTERN}{_PATTERN}|(?<=[(,=~])\s?/{_PATTERN}"
 _QUALIFIED = r"(?:File|FileUtils|IO|Dir)\.\w+|process\.(?:argv\[\d\]|cwd\(\))"
 _REQUIRE = r"""require\(['"](?:node:)?(\w+)['"]\)"""
