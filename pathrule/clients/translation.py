@@ -162,7 +162,9 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
         plan.look(os.path.join(path, folder_of(text(arguments, *_PATTERN))))
     elif use == "Grep" or (use == "Read" and named):
         plan.read(path)
-        if folder := folder_of(text(arguments, "glob", "include")):
+        picked = text(arguments, "glob", "include")
+        plan.read_picked(path, picked)
+        if folder := folder_of(picked):
             plan.look(os.path.join(path, folder))
     elif use == "Delete" and named:
         plan.delete(path)

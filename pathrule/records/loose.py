@@ -57,9 +57,18 @@ def _vetted(path: Text, faults: Faults, root: str) -> Text:
     if path[0] == "-" and path[1:]:
         faults.note(path.line, f"`{path[:80]}` is read as `{path[1:80]}`", remedy)
         return text_at(path.line, path[1:])
-    if _NO_PATH.search(path) or (root and " " in path and _names_several(path, root)):
+    if (
+        _NO_PATH.search(path)
+        or _is_piece_of_a_list(path)
+        or (root and " " in path and _names_several(path, root))
+    ):
         faults.note(path.line, f"`{path[:80]}` is read as one name, which may match nothing", remedy)
     return path
+
+
+def _is_piece_of_a_list(path: str) -> bool:
+    """Unlike `[locale]/page.tsx`, whose brackets are paired and part of a longer name."""
+    return path.count("[") != path.count("]") or bool(re.fullmatch(r"\[[^\[\]]*\][^/.]*", path))
 
 
 def _names_several(path: str, root: str) -> bool:

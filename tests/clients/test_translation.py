@@ -117,3 +117,12 @@ def test_cursor_finds_the_project_without_workspace_roots(repo, play_as, monkeyp
 )
 def test_a_drive_in_an_editors_spelling_is_put_right_on_windows_only(path, on_windows):
     assert (native_path(path, windows=True), native_path(path, windows=False)) == (on_windows, path)
+
+
+@pytest.mark.parametrize(
+    ("glob", "decision"), [(".env*", "deny"), ("**/*.env", "deny"), ("*.ts", ""), ("*", ""), ("!.env", "")]
+)
+def test_a_search_that_picks_an_unreadable_file_by_name_reads_it(repo, claude, glob, decision):
+    repo.record("rule", "secrets", paths=[".env"], enforcement="strict", checks=[{"protect": ["read"]}])
+    repo.write({".env": "KEY=made-up\n", "a.ts": ""})
+    assert claude.before("Grep", pattern="KEY", glob=glob).decision == decision

@@ -145,7 +145,7 @@ def test_regular_expressions_keep_their_meaning(typed, pattern):
 )
 def test_a_slip_is_read_safely_and_reported(header, field, value, line):
     record, problems = parse_header(header)
-    assert (getattr(record, field), [problem.line for problem in problems]) == (value, [line])
+    assert (getattr(record, field), {problem.line for problem in problems}) == (value, {line})
 
 
 @pytest.mark.parametrize(
@@ -300,6 +300,12 @@ PIECES = [
     "a",
 ]
 NOISE = st.lists(st.sampled_from([*PIECES, *"[]{},'\"#*&!|>\\\t ?%\x85\u2028é"]), max_size=25).map("".join)
+
+
+@pytest.mark.parametrize("paths", ["[src]\n]", "[src]]", "src]", "[src]\n  web", "[src] web", "[src],"])
+def test_a_list_with_something_astray_is_read_as_meant_or_reported(paths):
+    record, problems = parse_header(f"paths: {paths}")
+    assert problems or "src" in record.paths
 
 
 @seeded
