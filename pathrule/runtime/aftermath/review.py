@@ -12,6 +12,8 @@ from pathrule.runtime.stamps import stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from pathrule.runtime.aftermath.snapshot import Snapshot, TreeState
     from pathrule.runtime.checks.findings import Verdict
     from pathrule.runtime.trees import WorkTree, WorkTrees
@@ -27,7 +29,7 @@ def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
         os.unlink(file)
     except (OSError, EOFError, ValueError, TypeError):
         return
-    for state in snapshot["trees"]:
+    for state in map(_brought_up_to_date, snapshot["trees"]):
         try:
             if os.path.isdir(state["root"]):
                 _review_tree(snapshot, state, _as_it_was(state, trees), verdict)
@@ -37,6 +39,13 @@ def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
             os.unlink(state["rules"])
         except OSError:
             pass
+
+
+def _brought_up_to_date(state: Any) -> TreeState:
+    """The command may have upgraded pathrule. The first release kept the stashes as a list of commits."""
+    state.setdefault("stash_log", "".join(f"{each} {each}\n" for each in state.get("stashes", ())).encode())
+    state.setdefault("repositories", [])
+    return state  # type: ignore[no-any-return]
 
 
 def _as_it_was(state: TreeState, trees: WorkTrees) -> WorkTree:

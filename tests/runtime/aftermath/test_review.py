@@ -1,9 +1,11 @@
 """Gate 2, with real scripts and real git. `sh run.sh` hides a command from gate 1."""
 
+import marshal
 from pathlib import Path
 
 import pytest
 
+from pathrule.runtime.places import state_folder
 from tests.support.claude import Claude
 from tests.support.repo import PROTECT
 
@@ -217,3 +219,17 @@ def test_git_is_not_run_for_read_only_commands_or_without_file_checks(repo, clau
     )
     repo.record("rule", "web")
     assert Claude(repo).plan("make").notice == ""
+
+
+def test_a_snapshot_that_the_first_release_took_is_reviewed(repo, claude):
+    repo.write({"run.sh": PATCH})
+    call = {"tool_name": "Bash", "tool_input": {"command": "sh run.sh"}, "tool_use_id": "t"}
+    claude.hook("PreToolUse", **call)
+    (file,) = (path for path in Path(state_folder(), "pending").iterdir() if "." not in path.name)
+    snapshot = marshal.loads(file.read_bytes())
+    for state in snapshot["trees"]:
+        del state["stash_log"], state["repositories"]
+        state["stashes"] = []
+    file.write_bytes(marshal.dumps(snapshot))
+    repo.run("sh", "run.sh")
+    assert "breaks rule gen" in claude.hook("PostToolUse", **call).context
