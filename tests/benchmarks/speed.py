@@ -82,11 +82,8 @@ class Bench:
         return statistics.median(self.seconds(argv or self.hook, stdin) / self.bare() for stdin in inputs)
 
     def peak_megabytes(self, argv, stdin=""):
-        return float(
-            self.repo.call(sys.executable, "-I", "-S", "-c", PEAK_MEMORY, *argv, stdin=stdin).stderr.split()[
-                -1
-            ]
-        )
+        done = self.repo.call(sys.executable, "-I", "-S", "-c", PEAK_MEMORY, *argv, stdin=stdin)
+        return float(done.stderr.split()[-1])
 
     def read(self):
         return self.tool("Read", file_path=FILE)
@@ -105,6 +102,17 @@ class Bench:
     def without_a_cache(self):
         shutil.rmtree(self.repo.env["XDG_CACHE_HOME"], ignore_errors=True)
         return ""
+
+    def first_hook(self):
+        """A hook finds no cache, and must deny a write all the same. Returns when all is indexed."""
+        self.without_a_cache()
+        write = self.tool("Write", file_path=FILE, content="legacy0()")
+        began = time.perf_counter()
+        assert "breaks rule record-0" in self.repo.run(*self.hook, stdin=write)
+        seconds = time.perf_counter() - began
+        while "being indexed" in self.repo.run(*self.hook, stdin=self.read()):
+            time.sleep(3)
+        return seconds / statistics.median(self.bare() for _ in range(ROUNDS))
 
     def after_a_change(self):
         self.repo.record("memory", "record-1", uuid.uuid4().hex, paths=["pkg0/mod0"])
@@ -152,6 +160,7 @@ def measure(bench, peer):
         "Prompt with a 1 MB log": bench.ratio(lambda: bench.prompt(log)),
         "First hook after one record changed": bench.ratio(bench.after_a_change, rounds=7),
         "First build, by `pathrule context`": bench.ratio(bench.without_a_cache, build, rounds=3),
+        "First hook without a cache": bench.first_hook(),
         "Warm MCP search": bench.warm_server("search_records", query=" ".join(WORDS[40:340:100])),
         "Warm MCP read": bench.warm_server("read_records", ids=["record-2"]),
         "`pathrule --help`": bench.ratio(str, ["pathrule", "--help"], rounds=11),
