@@ -58,7 +58,7 @@ def build_in_memory(root: str, choose: Chooser = list, only: RecordType | None =
     db = sqlite3.connect(":memory:", check_same_thread=False)
     tables.create(db)
     survey = Survey.when_git_is_done(root, only)
-    _update_untorn(db, survey, {}, choose)
+    _update_untorn(db, survey, {}, choose(outdated(survey, {})), choose)
     return Cache(db)
 
 
@@ -101,11 +101,11 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
     if current:
         current.rows("PRAGMA cache_size = -100")
         known = current.part("files")
-    choose(outdated(survey, known))  # If it calls the build off, nothing has been copied yet.
+    to_read = choose(outdated(survey, known))  # If it calls the build off, nothing has been copied yet.
     draft = f"{file}.new"
     try:
         with closing(_open_draft(draft, current)) as db:
-            if not _update_untorn(db, survey, known, choose) and current:
+            if not _update_untorn(db, survey, known, to_read, choose) and current:
                 return  # Rules that are a moment old are safer than some of them missing.
             db.commit()
         replace_file(draft, file)
@@ -114,9 +114,11 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
             os.unlink(draft)
 
 
-def _update_untorn(db: sqlite3.Connection, survey: Survey, known: Known, choose: Chooser) -> bool:
+def _update_untorn(
+    db: sqlite3.Connection, survey: Survey, known: Known, to_read: list[RecordFile], choose: Chooser
+) -> bool:
     """A checkout deletes a file and writes it anew. Returns False if every try may have seen that moment."""
-    update(db, survey, known, choose(outdated(survey, known)))
+    update(db, survey, known, to_read)
     deadline = time.monotonic() + _RETRY_SECONDS
     while not survey.rules_stood_still():
         if time.monotonic() > deadline:

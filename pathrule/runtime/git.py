@@ -26,14 +26,18 @@ class GitRefused(GitError):
 def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
     """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
     command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
-    name = arguments[2 if arguments[0] == "-c" else 0]
     try:
         succeeded, output = _run(command, patience)
     except OSError as error:
-        raise GitError(f"git {name}: {error}") from error
+        raise GitError(f"git {_subcommand(arguments)}: {error}") from error
     if not succeeded:
-        raise GitRefused(f"git {name} failed in {root}")
+        raise GitRefused(f"git {_subcommand(arguments)} failed in {root}")
     return output
+
+
+def _subcommand(arguments: tuple[str, ...]) -> str:
+    """The first word that is neither an option nor a setting for `-c`."""
+    return next((word for word in arguments if not word.startswith("-") and "=" not in word), arguments[0])
 
 
 def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[str]:
@@ -41,7 +45,7 @@ def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[s
     return os.fsdecode(git(root, *arguments, patience=patience)).split("\0")[:-1]
 
 
-def files_matching(root: str, *pathspecs: str, patience: float) -> list[str]:
+def files_matching(root: str, *pathspecs: str, patience: float = PATIENCE) -> list[str]:
     """The tracked files, and the untracked ones that git does not ignore."""
     return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, patience=patience)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pathrule.errors import UserError
 from pathrule.records.files import is_inside, read_limited
-from pathrule.runtime.git import LIST_UNTRACKED, GitError, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitError, files_matching, git_fields
 from pathrule.runtime.places import git_folder
 
 GIT_PATIENCE = 120.0
@@ -56,7 +56,7 @@ class Tree:
         if git_folder(str(root)) is None:
             return cls(root, *_walk(root))
         try:
-            shared = git_fields(str(root), *LIST_UNTRACKED, "--cached", patience=GIT_PATIENCE)
+            shared = files_matching(str(root), patience=GIT_PATIENCE)
             ignored = git_fields(
                 str(root), *LIST_UNTRACKED, "--ignored", "--directory", patience=GIT_PATIENCE
             )

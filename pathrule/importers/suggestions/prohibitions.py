@@ -44,7 +44,7 @@ _UNQUOTED_COMMAND = re.compile(
     r"|or|and|directly|commands?)\b)[\w./:=@-]*\w){1,3}"
 )
 _INSTEAD = re.compile(r"(?i)\b(?:run|use|with|via|by)\b[^`.]{0,20}`([^`\n]+)`")
-# A check takes no notice of `--`, so one for `git checkout --` would stop every checkout.
+# No `--`: a check heeds it only as its last word, so it might stop more than the line forbids.
 _PLAIN_COMMAND = re.compile(r"[a-z.][\w./-]*(?: (?!--(?: |$))[\w./:=@-]+)*")
 _BOLD = re.compile(r"(`[^`\n]*`)|(?<![/.])\*\*(?![/.]\w)")
 _BULLET = re.compile(r"^[\s>]*(?:[-*+]|\d+[.)])\s+")

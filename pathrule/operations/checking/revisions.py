@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathrule.errors import UserError
 from pathrule.operations.history.git_log import LINK_MODE, PATIENCE, SHALLOW, resolve
 from pathrule.runtime.contents import read_blobs, read_file
-from pathrule.runtime.git import LIST_UNTRACKED, GitRefused, git, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitRefused, files_matching, git, git_fields
 
 _NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
 
@@ -31,7 +31,7 @@ class Side:
         if self.tree:
             lines = _fields(self.root, "ls-tree", "-r", "-z", self.tree, "--", f":(literal){path}")
             return {line.partition("\t")[2]: line.startswith(LINK_MODE) for line in lines}
-        files = _fields(self.root, *LIST_UNTRACKED, "--cached", "--", f":(literal){path}")
+        files = files_matching(self.root, f":(literal){path}", patience=PATIENCE)
         return {file: os.path.islink(os.path.join(self.root, file)) for file in files}
 
     def differing_from(self, commit: str) -> set[str]:

@@ -49,10 +49,7 @@ class Commit:
 
 def ask(root: str, *arguments: str) -> bytes:
     """A partial clone would download what it lacks. It fails instead, since pathrule stays offline."""
-    try:
-        return git(root, "-c", "protocol.allow=never", *arguments, patience=PATIENCE)
-    except GitError as error:
-        raise type(error)(str(error).replace("git -c", f"git {arguments[0]}", 1)) from None
+    return git(root, "-c", "protocol.allow=never", *arguments, patience=PATIENCE)
 
 
 def ask_fields(root: str, *arguments: str) -> list[str]:

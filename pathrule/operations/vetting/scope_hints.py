@@ -11,7 +11,7 @@ from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.records.scopes import is_within
 from pathrule.records.strength import is_binding
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.git import LIST_UNTRACKED, GitError, git_fields
+from pathrule.runtime.git import LIST_UNTRACKED, GitError, files_matching, git_fields
 from pathrule.runtime.globs import has_wildcard
 
 
@@ -36,7 +36,7 @@ def deeper_namesakes(workspace: Workspace, rule: Record | Entry) -> list[str]:
 def _deeper_paths(workspace: Workspace) -> dict[str, list[str]]:
     """The files and folders below the top, by name. Ignored files count, but not those in ignored folders."""
     try:
-        paths = git_fields(workspace.root, *LIST_UNTRACKED, "--cached")
+        paths = files_matching(workspace.root)
         paths += git_fields(workspace.root, *LIST_UNTRACKED, "--ignored", "--directory")
     except GitError:
         return {}

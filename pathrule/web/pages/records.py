@@ -39,7 +39,7 @@ def show(visit: Visit) -> Page:
 
 
 def removed(visit: Visit) -> Page:
-    """Only the latest removal of an id can be undone."""
+    """Of the removals of one id, the latest is listed."""
     latest: dict[tuple[str, str], RemovedRecord] = {}
     for record in list_removed(visit.workspace).records:
         latest.setdefault((record.id, record.layer), record)
