@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pathrule.index.refresh import rebuild
 from pathrule.index.survey import git_is_busy
-from pathrule.records.layout import RecordFile
+from pathrule.records.layout import RecordFile, Shelf
 from pathrule.runtime.cache import Cache, DamagedCache, cache_file
 from pathrule.runtime.events import BEFORE, Event
 from pathrule.runtime.locks import Locked
@@ -96,8 +96,11 @@ def _on_disk(root: str) -> Cache | None:
 
 def _is_huge(root: str) -> bool:
     """Names are far quicker to count than files are to survey."""
+    store = os.path.join(root, STORE)
+    if not Shelf("team", store).may_reach(store):
+        return False
     count = 0
-    for _, _, names in os.walk(os.path.join(root, STORE)):
+    for _, _, names in os.walk(store):
         count += len(names)
         if count > HUGE_STORE:
             return True

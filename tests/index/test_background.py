@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 
 import pytest
@@ -42,6 +43,17 @@ def test_no_hook_waits_for_the_first_build_of_a_huge_store_and_its_rules_hold(re
     while "ZQ7Q" not in claude.read("pkg/7/a").context:
         assert claude.write("gen/a").decision == "deny" and time.monotonic() < deadline
         time.sleep(0.5)
+
+
+def test_files_behind_a_link_out_of_the_repository_are_not_counted_as_a_huge_store(repo, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    for n in range(HUGE_STORE + 1):
+        (outside / str(n)).touch()
+    shutil.rmtree(repo.root / ".pathrule", ignore_errors=True)
+    (repo.root / ".pathrule").symlink_to(outside)
+    notice = Claude(repo, processes=True).start().notice
+    assert "still being indexed" not in notice
+    assert "link" in notice
 
 
 @pytest.mark.usefixtures("long_build")
