@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.events import BATCH_END, START, Call, Event, Reply
+from pathrule.runtime.events import BATCH_END, START, Event, Reply
+from pathrule.runtime.planning.calls import Call
 from pathrule.runtime.stdlib import to_json
 
 TYPE_CHECKING = False

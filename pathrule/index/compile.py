@@ -10,9 +10,8 @@ from typing import Any
 from pathrule.index.needles import analyse
 from pathrule.records.imported import unedited_sources
 from pathrule.records.model import Check, Record
-from pathrule.runtime.cache import fold
 from pathrule.runtime.commands import compile_words
-from pathrule.runtime.globs import Pattern, expand_braces, translate
+from pathrule.runtime.globs import Pattern, expand_braces, fold, translate
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\s][^\[\]|\n]{0,200})(?<! )(?:\|[^\[\]\n]*)?\]\]")
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1|`[^`\n]*`", re.MULTILINE | re.DOTALL)

@@ -11,8 +11,8 @@ import re
 from pathrule.index.refresh import build_in_memory
 from pathrule.records.layout import RecordFile
 from pathrule.runtime.cache import Cache
-from pathrule.runtime.checks.before import plan_call
 from pathrule.runtime.events import Event
+from pathrule.runtime.planning.calls import plan_call
 from pathrule.runtime.text import plain_newlines
 from pathrule.runtime.trees import rooted_forms
 

@@ -8,8 +8,8 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
 from pathrule.index import postings
-from pathrule.runtime.cache import fold, storable
-from pathrule.runtime.globs import literal_prefix
+from pathrule.runtime.cache import storable
+from pathrule.runtime.globs import fold, literal_prefix
 
 if TYPE_CHECKING:
     from pathrule.records.model import Record

@@ -13,12 +13,12 @@ from pathrule.operations.history.past import Past
 from pathrule.operations.history.timeline import Authorship
 from pathrule.operations.search import with_meaning
 from pathrule.operations.workspace import ALL_LAYERS, Workspace
-from pathrule.runtime.cache import Cache, fold
+from pathrule.runtime.cache import Cache
 from pathrule.runtime.delivery import prompt as prompts
 from pathrule.runtime.delivery.slices import Offer, Slice, in_order, offers_at
 from pathrule.runtime.delivery.start import say_map
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import Parts, covers, translate
+from pathrule.runtime.globs import Parts, covers, fold, translate
 from pathrule.runtime.ranking.rank import LIKELY, SURE
 from pathrule.runtime.state.session import Session
 from pathrule.runtime.trees import Spot, WorkTrees

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 from difflib import get_close_matches
-from typing import cast
 
 from pathrule.errors import UserError
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, file_of_entry
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, Record, RecordType
+from pathrule.records.model import Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.proof import record_in
 from pathrule.records.trash import Removed
-from pathrule.runtime.entry import Entry
 
 
 def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> Record:
@@ -45,11 +43,6 @@ def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
     if files and not cache.problems and all(os.path.isfile(file.path) for file in files):
         return files
     return [file for file in workspace.files() if id_key(file.id) == id_key(record_id)]
-
-
-def file_of_entry(entry: Entry) -> RecordFile:
-    kind, layer = cast("RecordType", entry.type), cast("Layer", entry.layer)
-    return RecordFile(entry.file, entry.id, kind, layer, root="" if layer == "global" else entry.cache.root)
 
 
 def removals(workspace: Workspace, record_id: str | None = None) -> list[Removed]:

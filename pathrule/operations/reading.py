@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathrule.index.compile import links
 from pathrule.index.filters import Filters
 from pathrule.index.refresh import problems_in
-from pathrule.operations.lookup import file_of_entry, find_record, removals
+from pathrule.operations.lookup import find_record, removals
 from pathrule.operations.record_views import (
     Link,
     RecordDetail,
@@ -19,7 +19,7 @@ from pathrule.operations.record_views import (
     RemovedRecord,
     SupportingFile,
 )
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, file_of_entry, visible
 from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.proof import file_of, readable, record_in
 from pathrule.records.reader import load_record
@@ -65,10 +65,6 @@ def _applying(cache: Cache, path: str) -> list[Entry]:
     place, parts = os.path.join(cache.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
     return cache.below(parts) if is_folder else cache.covering(parts)
-
-
-def visible(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
-    return [entry for entry in entries if entry.layer in workspace.layers]
 
 
 def faults_in(workspace: Workspace, cache: Cache) -> list[str]:

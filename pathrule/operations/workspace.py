@@ -7,17 +7,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import get_args
+from typing import cast, get_args
 
 from pathrule.errors import UserError
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, Stamp
+from pathrule.records.model import Layer, RecordType, Stamp
 from pathrule.records.repair import split_outside_brackets
 from pathrule.records.scopes import is_elsewhere, normalise_scope
 from pathrule.records.store import Store
 from pathrule.runtime.cache import Cache
+from pathrule.runtime.entry import Entry
 from pathrule.runtime.git import GitError, git
 from pathrule.runtime.globs import has_wildcard
 from pathrule.runtime.places import STORE, find_root
@@ -154,3 +155,12 @@ def _command_runner(root: str) -> str:
     except GitError:
         name = ""
     return f"human:{name or 'unknown'}"
+
+
+def visible(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.layer in workspace.layers]
+
+
+def file_of_entry(entry: Entry) -> RecordFile:
+    kind, layer = cast("RecordType", entry.type), cast("Layer", entry.layer)
+    return RecordFile(entry.file, entry.id, kind, layer, root="" if layer == "global" else entry.cache.root)

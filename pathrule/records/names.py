@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from pathrule.errors import UserError
-from pathrule.runtime.cache import fold
+from pathrule.runtime.globs import fold
 
 MAX_NAME_BYTES = 200
 

@@ -11,6 +11,7 @@ import os
 import sys
 
 from pathrule.runtime.entry import Entry
+from pathrule.runtime.globs import fold
 from pathrule.runtime.places import cache_folder, digest
 from pathrule.runtime.stamps import all_unchanged, stamp
 from pathrule.runtime.stdlib import DatabaseError, connect
@@ -159,15 +160,6 @@ def signature(root: str) -> tuple[object, ...]:
     runtime = os.path.dirname(__file__)
     code = [stamp(path) for path in (__file__, f"{runtime}/ranking", f"{os.path.dirname(runtime)}/index")]
     return root, code, sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
-
-
-def fold(text: str, ignores_case: bool) -> str:
-    """One spelling for all the ways in which a file system may give the same name."""
-    if not text.isascii():
-        from unicodedata import normalize
-
-        text = normalize("NFC", text)
-    return text.casefold() if ignores_case else text
 
 
 def storable(text: str) -> str:

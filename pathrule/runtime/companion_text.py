@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from pathrule.runtime.cache import fold, storable
+from pathrule.runtime.cache import storable
 from pathrule.runtime.generated import (
     AGENTS,
     AGENTS_BYTES_READ,
@@ -17,6 +17,7 @@ from pathrule.runtime.generated import (
     RULE_FOLDERS,
     RuleFolder,
 )
+from pathrule.runtime.globs import fold
 from pathrule.runtime.places import STORE, digest
 from pathrule.runtime.text import text_on_disk
 from pathrule.runtime.wording import one_line, quoted

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.git import git, git_fields
-from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.text import UNKNOWN
 
 MOST_BYTES = 8 * 2**20
 UNREAD = UNKNOWN.encode()

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
+
+from pathrule.runtime.places import digest, pending_folder
+from pathrule.runtime.planning.calls import Call
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.runtime.entry import Entry
-    from pathrule.runtime.planning.plan import Plan
 
 START = "start"
 """A session or a subagent begins, resumes or was compacted."""
@@ -21,35 +25,6 @@ BATCH_END = "batch end"
 
 DENY = "deny"
 ASK = "ask"
-
-
-class Call:
-    """One tool call.
-
-    tool       The name that `forbid_tool` is matched against.
-    aliases    Its other names, which are matched too: Claude Code's, so that one rule serves all clients.
-    identity   Equal for two calls that do the same.
-    id         The same before and after the call; `identity` where the client gives none.
-    command    The command line, if the tool is a shell.
-    add_files  Adds a file tool's actions to a plan.
-    """
-
-    def __init__(
-        self,
-        tool: str,
-        identity: str,
-        *,
-        aliases: tuple[str, ...] = (),
-        id: str = "",
-        command: str = "",
-        add_files: Callable[[Plan], None] | None = None,
-    ) -> None:
-        self.tool = tool
-        self.aliases = aliases
-        self.identity = identity
-        self.id = id or identity
-        self.command = command
-        self.add_files = add_files
 
 
 class Event:
@@ -113,3 +88,7 @@ class Reply:
         self.stdout = stdout
         self.stderr = stderr
         self.exit_code = exit_code
+
+
+def pending_file(event: Event) -> str:
+    return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def before_call(event: Event, trees: WorkTrees) -> tuple[Plan, Verdict]:
     """Gate 1. For a command that may go on to write, it also prepares gate 2."""
-    from pathrule.runtime.checks.before import check_call, plan_call
+    from pathrule.runtime.checks.before import check_call
+    from pathrule.runtime.planning.calls import plan_call
 
     plan = plan_call(event.call, event.cwd)
     may_write = bool(event.call.command) and not plan.read_only
@@ -32,7 +33,7 @@ def before_call(event: Event, trees: WorkTrees) -> tuple[Plan, Verdict]:
 
 def after_call(event: Event, trees: WorkTrees) -> Verdict:
     """Gate 2."""
-    from pathrule.runtime.aftermath.pending import pending_file
+    from pathrule.runtime.events import pending_file
 
     verdict = Verdict()
     if event.call.command and os.path.exists(file := pending_file(event)):

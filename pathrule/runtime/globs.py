@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from pathrule.errors import UserError
 
+TYPE_CHECKING = False
+
 Pattern = tuple[str, ...]
 Parts = tuple[str, ...]
 """A path from the root of its work tree, split at the slashes. The root itself is ()."""
@@ -120,3 +122,12 @@ def name_matches(wildcard: str, name: str) -> bool:
         else:
             return False
     return not wildcard[at:].strip("*")
+
+
+def fold(text: str, ignores_case: bool) -> str:
+    """One spelling for all the ways in which a file system may give the same name."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFC", text)
+    return text.casefold() if ignores_case else text

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+TYPE_CHECKING = False
+
 STORE = ".pathrule"
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
 
@@ -92,3 +94,7 @@ def digest(text: str) -> str:
     """A short file name for any text. Not for security: it stands in for hashlib, which is slow to import."""
     number = int.from_bytes(text.encode("utf-8", "surrogatepass"), "big")
     return f"{number % _DIGEST_PRIME:020x}"
+
+
+def pending_folder() -> str:
+    return os.path.join(state_folder(), "pending")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from pathrule.runtime.planning.actions import UNKNOWN
+TYPE_CHECKING = False
 
 MAX_TEXT_BYTES = 32 * 2**20
 
@@ -32,3 +32,7 @@ def text_on_disk(path: str) -> str:
         return ""
     except (OSError, ValueError):
         return UNKNOWN
+
+
+UNKNOWN = "\uffff"
+"""Stands, in a text or a word, for each stretch that cannot be worked out before the call."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.cache import Cache, DamagedCache, fold
+from pathrule.runtime.cache import Cache, DamagedCache
+from pathrule.runtime.globs import fold
 from pathrule.runtime.places import find_root, git_folder
 from pathrule.runtime.stamps import stamp
 

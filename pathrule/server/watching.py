@@ -19,8 +19,7 @@ from mcp.server.subscriptions import (
 
 from pathrule.errors import UserError
 from pathrule.index.refresh import LARGE_STORE, SWEEP_INTERVAL
-from pathrule.operations.reading import visible
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, visible
 from pathrule.server.resources import TREE, record_uri
 from pathrule.server.workers import Workers
 

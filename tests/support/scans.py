@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from pathrule.runtime.planning.actions import DELETE, RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.actions import DELETE, RUN, WRITES
 from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.shell.scanner import scan
+from pathrule.runtime.text import UNKNOWN
 
 FILES = {
     ".env": "KEY=made-up\n",

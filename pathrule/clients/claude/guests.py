@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 
 from pathrule.clients.registry import client_module
-from pathrule.runtime.aftermath.pending import pending_folder
 from pathrule.runtime.events import Reply
 from pathrule.runtime.locks import open_private
-from pathrule.runtime.places import digest
+from pathrule.runtime.places import digest, pending_folder
 from pathrule.runtime.stdlib import from_json
 from pathrule.runtime.text import text_on_disk
 

@@ -14,9 +14,8 @@ from pydantic import BaseModel
 from pathrule.errors import UserError
 from pathrule.operations.activity.events import Mention
 from pathrule.operations.activity.recording import log_event
-from pathrule.operations.reading import visible
 from pathrule.operations.vetting.credentials import credentials_in
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, visible
 from pathrule.records.files import write_atomically
 from pathrule.runtime.git import branch
 from pathrule.runtime.state.checkpoints import checkpoint_file

@@ -10,8 +10,7 @@ from pydantic import BaseModel
 
 from pathrule.operations.activity.events import Event
 from pathrule.operations.activity.reading import Filter, read_events
-from pathrule.operations.reading import visible
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, visible
 from pathrule.runtime.entry import Entry
 
 Counts = dict[str, int]

@@ -10,8 +10,8 @@ from pathrule.operations.checking.results import Breach, CheckResult
 from pathrule.operations.workspace import Workspace
 from pathrule.records.files import is_inside
 from pathrule.records.model import Operation
-from pathrule.runtime.checks.before import check_call, plan_call
-from pathrule.runtime.events import Call
+from pathrule.runtime.checks.before import check_call
+from pathrule.runtime.planning.calls import Call, plan_call
 from pathrule.runtime.planning.edits import plan_write
 from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.trees import WorkTrees

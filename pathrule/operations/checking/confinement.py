@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import cache
 
 from pathrule.records.files import is_inside
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.overlay import Overlay
+from pathrule.runtime.text import UNKNOWN
 
 
 class ConfinedDisk(Overlay):

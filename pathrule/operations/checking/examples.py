@@ -18,11 +18,11 @@ from pathrule.index.trial import trial_cache
 from pathrule.operations.checking.action import planned_call
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.operations.checking.scenery import clear_targets, furnish, scope_places
-from pathrule.operations.lookup import file_of_entry
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, file_of_entry
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
-from pathrule.runtime.checks.before import check_call, plan_call
+from pathrule.runtime.checks.before import check_call
+from pathrule.runtime.planning.calls import plan_call
 from pathrule.runtime.trees import WorkTrees
 
 _OF_A_FOLDER = ("forbid_command", "forbid_tool")

@@ -10,10 +10,9 @@ from pathlib import Path
 
 from pathrule.operations.checking.confinement import ConfinedDisk
 from pathrule.records.model import Example, Record
-from pathrule.runtime.checks.before import plan_call
-from pathrule.runtime.events import Call
 from pathrule.runtime.globs import ANY_DEPTH, translate
 from pathrule.runtime.planning.actions import LOOK, MODIFY, RUN
+from pathrule.runtime.planning.calls import Call, plan_call
 
 _WILDCARDS = str.maketrans("*?", "xx")
 _MOST_FILES = 200

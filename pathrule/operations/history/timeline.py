@@ -13,8 +13,7 @@ from pathrule.operations.history import git_log
 from pathrule.operations.history.git_log import Commit, FileChange
 from pathrule.operations.history.tracked_records import removed_files
 from pathrule.operations.lookup import find_record
-from pathrule.operations.reading import visible
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, visible
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Record, Status
 from pathrule.records.names import id_key

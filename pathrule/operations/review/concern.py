@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from pathrule.operations.lookup import file_of_entry
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.review.results import Kind
 from pathrule.operations.revising import verified
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, file_of_entry
 from pathrule.operations.writing import current_record, save_change
 from pathrule.records.model import Record
 from pathrule.runtime.entry import Entry

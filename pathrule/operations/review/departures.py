@@ -12,8 +12,8 @@ from functools import cached_property
 from pathrule.operations.history import git_log
 from pathrule.operations.history.git_log import Commit
 from pathrule.operations.review.path_index import PathIndex
-from pathrule.runtime.cache import fold
 from pathrule.runtime.git import GitError, GitRefused
+from pathrule.runtime.globs import fold
 
 _MOST_RENAMES_FOLLOWED = 8
 _UNSEEN = "Scopes and named files that are gone"

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from pathrule.operations.review.concern import Concern, setting
 from pathrule.operations.review.departures import Departure
 from pathrule.operations.review.inspection import Inspection
-from pathrule.runtime.cache import fold
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import literal_prefix
+from pathrule.runtime.globs import fold, literal_prefix
 
 # Brackets are part of a path where they make up a folder's name or start a file's: `app/[id]/page.tsx`.
 _ROUTE = r"(?:\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\))"

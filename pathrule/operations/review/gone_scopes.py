@@ -12,9 +12,8 @@ from pathrule.operations.review.concern import DEPRECATE, Concern, Remedy, revis
 from pathrule.operations.review.departures import Departure, Departures
 from pathrule.operations.review.inspection import Inspection
 from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
-from pathrule.runtime.cache import fold
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import literal_prefix, translate
+from pathrule.runtime.globs import fold, literal_prefix, translate
 
 
 def find(inspection: Inspection) -> Iterator[Concern]:

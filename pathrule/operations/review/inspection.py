@@ -7,9 +7,9 @@ from functools import cached_property
 
 from pathrule.operations.activity.events import Event
 from pathrule.operations.activity.reading import Filter, read_events
-from pathrule.operations.reading import faults_in, visible
+from pathrule.operations.reading import faults_in
 from pathrule.operations.review.departures import Departures
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.workspace import Workspace, visible
 from pathrule.runtime.entry import Entry
 
 _PROBLEMS_TOLD = 5

@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from pathrule.runtime.cache import fold
-from pathrule.runtime.globs import Pattern, covers, literal_prefix
+from pathrule.runtime.globs import Pattern, covers, fold, literal_prefix
 
 _BETWEEN_LITERALS = re.compile(r"[*?/]")
 

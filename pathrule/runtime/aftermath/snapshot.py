@@ -6,9 +6,9 @@ import marshal
 import os
 import time
 
-from pathrule.runtime.aftermath.pending import pending_file
 from pathrule.runtime.aftermath.status import Status
-from pathrule.runtime.checks.registration import could_lift_a_rule
+from pathrule.runtime.checks.guarded_files import could_lift_a_rule
+from pathrule.runtime.events import pending_file
 from pathrule.runtime.git import GitError
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, git_folder, state_folder

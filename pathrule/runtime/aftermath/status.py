@@ -5,7 +5,8 @@ from __future__ import annotations
 import marshal
 import os
 
-from pathrule.runtime.checks.registration import REGISTRATIONS, own_files
+from pathrule.runtime.checks.guarded_files import own_files
+from pathrule.runtime.checks.registration import REGISTRATIONS
 from pathrule.runtime.git import git_fields
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import STORE, cache_folder, digest, git_folder
@@ -91,7 +92,7 @@ class Status:
     def _add_files(self, folder: Spot, rules: list[Entry]) -> None:
         if not rules:
             return
-        from pathrule.runtime.checks.folders import TooManyFiles, files_in_scope
+        from pathrule.runtime.listing import TooManyFiles, files_in_scope
 
         try:
             for relative, _ in files_in_scope(rules, folder, folder.absolute, _MOST_LISTED):

@@ -13,21 +13,9 @@ from pathrule.runtime.text import text_on_disk
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.runtime.checks.findings import Finding
-    from pathrule.runtime.events import Call
     from pathrule.runtime.planning.actions import Action
-    from pathrule.runtime.planning.overlay import Overlay
+    from pathrule.runtime.planning.calls import Call
     from pathrule.runtime.trees import Spot, WorkTrees
-
-
-def plan_call(call: Call, cwd: str, disk: Overlay | None = None) -> Plan:
-    plan = Plan(disk)
-    if call.add_files:
-        call.add_files(plan)
-    if call.command:
-        from pathrule.runtime.shell.scanner import scan
-
-        scan(plan, call.command, cwd)
-    return plan
 
 
 def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.runtime.listing import TooManyFiles, files_in_scope
 from pathrule.runtime.planning.actions import DELETE, Action, unknown_text
 from pathrule.runtime.text import text_on_disk
 from pathrule.runtime.trees import Spot
@@ -19,10 +20,6 @@ if TYPE_CHECKING:
 
 MOST_NAMES = 50_000
 _MOST_FILES_A_RULE = 1000
-
-
-class TooManyFiles(Exception):
-    """A listing passed its limit."""
 
 
 def file_by_file(writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees) -> list[Action]:
@@ -47,34 +44,6 @@ def folder_spots(action: Action, home: Spot | None, trees: WorkTrees) -> list[Sp
     if home and os.path.join(home.tree.root, "").startswith(os.path.join(os.path.realpath(action.path), "")):
         return [Spot(home.tree, "")]
     return [spot for spot in spots if spot.path]
-
-
-def files_in_scope(
-    rules: list[Entry], spot: Spot, source: str, most: int
-) -> Iterator[tuple[str, list[Entry]]]:
-    """Each file below the folder `source` that a rule would cover if that folder stood at `spot`."""
-    waiting = [("", rules)] if rules else []
-    while waiting:
-        folder, reaching = waiting.pop()
-        for found in _listing(os.path.join(source, folder)):
-            most -= 1
-            if most < 0:
-                raise TooManyFiles
-            relative = folder + found.name
-            parts = spot.parts + spot.tree.cache.parts(relative)
-            if not found.is_dir(follow_symlinks=False):
-                if covering := [rule for rule in reaching if rule.covers(parts)]:
-                    yield relative, covering
-            elif deeper := [rule for rule in reaching if rule.reaches_below(parts)]:
-                waiting.append((relative + "/", deeper))
-
-
-def _listing(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as found:
-            return sorted((item for item in found if item.name != ".git"), key=lambda item: item.name)
-    except OSError:
-        return []
 
 
 def _file_actions(action: Action, spot: Spot) -> Iterator[Action]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathrule.runtime.checks.findings import Finding
 from pathrule.runtime.globs import name_matches
-from pathrule.runtime.planning.actions import CREATE, UNKNOWN
+from pathrule.runtime.planning.actions import CREATE
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.commands import operands, program_name
-from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

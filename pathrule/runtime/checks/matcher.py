@@ -7,7 +7,7 @@ import os
 import sys
 
 from pathrule.runtime.checks import searches
-from pathrule.runtime.planning.actions import UNKNOWN
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import os
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.locks import open_private
 from pathrule.runtime.places import digest, state_folder
-from pathrule.runtime.planning.actions import DELETE, UNKNOWN
-from pathrule.runtime.text import text_on_disk
+from pathrule.runtime.planning.actions import DELETE
+from pathrule.runtime.text import UNKNOWN, text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

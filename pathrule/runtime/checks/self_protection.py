@@ -5,25 +5,19 @@ from __future__ import annotations
 import os
 
 from pathrule.runtime.checks.findings import Finding
-from pathrule.runtime.checks.registration import (
-    config_file,
-    could_lift_a_rule,
-    holds,
-    is_registration,
-    own_files,
-    unregisters,
-)
+from pathrule.runtime.checks.guarded_files import config_file, could_lift_a_rule, holds, own_files
+from pathrule.runtime.checks.registration import is_registration, unregisters
 from pathrule.runtime.entry import Entry
-from pathrule.runtime.planning.actions import DELETE, RUN, UNKNOWN, WRITES
-from pathrule.runtime.text import text_on_disk
+from pathrule.runtime.planning.actions import DELETE, RUN, WRITES
+from pathrule.runtime.text import UNKNOWN, text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.runtime.cache import Cache
-    from pathrule.runtime.events import Call
     from pathrule.runtime.planning.actions import Action, Text
+    from pathrule.runtime.planning.calls import Call
     from pathrule.runtime.planning.plan import Plan
     from pathrule.runtime.trees import Spot, WorkTrees
 

@@ -32,7 +32,7 @@ def touched_by(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
 
 def _inside(folder: Spot, action: Action) -> Iterator[Spot]:
     """Removing, moving or copying a folder touches its files: here is one for each record below it."""
-    from pathrule.runtime.checks.folders import TooManyFiles, files_in_scope
+    from pathrule.runtime.listing import TooManyFiles, files_in_scope
 
     below = [entry for entry in folder.tree.cache.below(folder.parts) if not entry.covers(folder.parts)]
     waiting = set(below)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathrule.runtime.text import UNKNOWN
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -20,9 +22,6 @@ MODIFY = "modify"
 DELETE = "delete"
 RUN = "run"
 WRITES = (CREATE, MODIFY, DELETE)
-
-UNKNOWN = "\uffff"
-"""Stands, in a text or a word, for each stretch that cannot be worked out before the call."""
 
 
 def unknown_text() -> str:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
-from pathrule.runtime.text import plain_newlines
+from pathrule.runtime.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
-from pathrule.runtime.text import MAX_TEXT_BYTES
+from pathrule.runtime.text import MAX_TEXT_BYTES, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

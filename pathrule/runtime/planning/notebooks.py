@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.stdlib import from_json, to_json
+from pathrule.runtime.text import UNKNOWN
 
 _NOT_A_NOTEBOOK = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.patches import FilePatch, Hunk, plan_file_patch
-from pathrule.runtime.text import plain_newlines
+from pathrule.runtime.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.syntax import Literal, Part, Word, plain_text
+from pathrule.runtime.text import UNKNOWN
 
 Atoms = list[str | Part]
 """A word with its unquoted text taken apart into characters."""

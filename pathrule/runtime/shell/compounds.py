@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.compound_parser import Case, Conditional, For, If, While
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text, expand_words
 from pathrule.runtime.shell.interpreter import execute, forget_differences, in_subshell, perhaps
@@ -10,6 +9,7 @@ from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.state import Leave, Shell, Status
 from pathrule.runtime.shell.streams import expand_targets, redirect_streams
 from pathrule.runtime.shell.syntax import Arithmetic, Chain, Function, Node, Redirected, Subshell
+from pathrule.runtime.text import UNKNOWN
 
 
 def execute_compound(shell: Shell, node: Node) -> Status:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN, WRITES, unknown_text
+from pathrule.runtime.planning.actions import WRITES, unknown_text
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.expansion import expand_text, expand_words
 from pathrule.runtime.shell.parser import Parser
 from pathrule.runtime.shell.state import Leave, Shell, Status
 from pathrule.runtime.shell.streams import Pipe, expand_targets, redirect_streams
 from pathrule.runtime.shell.syntax import Assignment, Chain, Node, Pipeline, ShellSyntaxError, Simple
+from pathrule.runtime.text import UNKNOWN
 
 
 def run_script(shell: Shell, text: str) -> Status:

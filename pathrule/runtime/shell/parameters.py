@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern, expand_text
 from pathrule.runtime.shell.syntax import is_name, whole_number
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from pathrule.runtime.planning.actions import RUN, UNKNOWN, Action
+from pathrule.runtime.planning.actions import RUN, Action
 from pathrule.runtime.shell.limits import (
     MAX_CHARACTERS,
     MAX_ENTRIES,
@@ -18,6 +18,7 @@ from pathrule.runtime.shell.limits import (
     LimitPassed,
 )
 from pathrule.runtime.shell.streams import Stream
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

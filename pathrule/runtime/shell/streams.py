@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import unknown_text
 from pathrule.runtime.planning.lazy_texts import Joined
 from pathrule.runtime.shell.expansion import expand_text, expand_word
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

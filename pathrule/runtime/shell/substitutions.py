@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_text
 from pathrule.runtime.shell.interpreter import in_subshell
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
 from pathrule.runtime.shell.streams import Pipe, Stream, expand_targets, redirect_streams
 from pathrule.runtime.shell.syntax import Arithmetic, Part, Simple, Substitution, is_name
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

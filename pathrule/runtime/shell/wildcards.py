@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.overlay import FOLDER
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_NESTING, MAX_WORDS, TOO_DEEP, LimitPassed
 from pathrule.runtime.shell.syntax import (
     Arithmetic,
@@ -14,6 +13,7 @@ from pathrule.runtime.shell.syntax import (
     Substitution,
     Word,
 )
+from pathrule.runtime.text import UNKNOWN
 
 WORD_ENDS = " \t\n;&|<>()"
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"

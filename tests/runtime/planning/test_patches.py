@@ -1,9 +1,9 @@
 import pytest
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.patch_envelope import plan_apply_patch
 from pathrule.runtime.planning.plan import Plan
 from pathrule.runtime.planning.unified_diff import parse_diff
+from pathrule.runtime.text import UNKNOWN
 from tests.support.scans import FILES, files_foreseen, furnish, planned
 
 

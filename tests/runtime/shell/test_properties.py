@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.tables import development, git, system
+from pathrule.runtime.text import UNKNOWN
 from tests.support.scans import assert_agrees_with_bash, furnish, needs_gnu_bash, planned
 
 # No rule of the grammar can name a path outside the scratch folder: there is no `..` and no leading slash.

@@ -11,7 +11,8 @@ import zipfile
 
 import pytest
 
-from pathrule.runtime.planning.actions import LOOK, MODIFY, READ, RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.actions import LOOK, MODIFY, READ, RUN, WRITES
+from pathrule.runtime.text import UNKNOWN
 from tests.support.scans import commands_run, planned, relative, touched
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
 from pathrule.runtime.shell.programs.shells import run_text
 from pathrule.runtime.shell.streams import open_to_write
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import _ast as ast  # The public module takes 4 ms to load, and adds nothing that is needed here.
 import warnings
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.inline.python_library import Library
 from pathrule.runtime.shell.inline.python_values import (
     Name,
@@ -20,6 +19,7 @@ from pathrule.runtime.shell.inline.python_values import (
     sliced,
 )
 from pathrule.runtime.shell.limits import MAX_ITEMS
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import MODIFY, UNKNOWN
+from pathrule.runtime.planning.actions import MODIFY
 from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.runtime.shell.inline.python_values import (
     File,
@@ -13,7 +13,7 @@ from pathrule.runtime.shell.inline.python_values import (
     is_known,
     text_method,
 )
-from pathrule.runtime.text import text_on_disk
+from pathrule.runtime.text import UNKNOWN, text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from __future__ import annotations
 import _ast as ast
 import posixpath
 
-from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import unknown_text
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.runtime.shell.limits import MAX_NESTING
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.program import Arguments, Program
 from pathrule.runtime.shell.wildcards import Wildcard, any_matches
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

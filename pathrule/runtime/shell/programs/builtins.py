@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.interpreter import call_function
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.state import Leave
 from pathrule.runtime.shell.syntax import is_name, whole_number
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

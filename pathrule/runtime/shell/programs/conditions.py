@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.expansion import expand_pattern
 from pathrule.runtime.shell.syntax import Word, plain_text, whole_number
 from pathrule.runtime.shell.wildcards import Wildcard
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.overlay import FOLDER
 from pathrule.runtime.shell.streams import device
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

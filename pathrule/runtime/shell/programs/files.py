@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import unknown_text
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

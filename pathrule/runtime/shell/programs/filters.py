@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.lazy_texts import Joined
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import spell_out_classes
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.lazy_texts import derived
 from pathrule.runtime.planning.overlay import FOLDER
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.programs.find_tests import NAME_TESTS, make_test
 from pathrule.runtime.shell.programs.walk import Found, Walk
 from pathrule.runtime.shell.syntax import whole_number
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

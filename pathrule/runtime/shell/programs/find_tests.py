@@ -6,10 +6,10 @@ import math
 import os
 import time
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.overlay import FILE, FOLDER, LINK
 from pathrule.runtime.shell.syntax import whole_number
 from pathrule.runtime.shell.wildcards import Wildcard
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathrule.runtime.commands import program_name
 from pathrule.runtime.places import find_root
-from pathrule.runtime.planning.actions import RUN, UNKNOWN, WRITES
+from pathrule.runtime.planning.actions import RUN, WRITES
 from pathrule.runtime.planning.lazy_texts import derived
 from pathrule.runtime.shell.limits import MAX_ENTRIES
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.planning.overlay import FILE, FOLDER
 from pathrule.runtime.shell.programs.filters import lines_of, sole_input, text_of
 from pathrule.runtime.shell.programs.regex import (
@@ -16,6 +15,7 @@ from pathrule.runtime.shell.programs.regex import (
 )
 from pathrule.runtime.shell.programs.walk import Walk
 from pathrule.runtime.shell.wildcards import Wildcard, any_matches
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

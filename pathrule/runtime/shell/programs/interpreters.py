@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import unknown_text
 from pathrule.runtime.shell.programs.shells import script_text
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ import os
 import posixpath
 import time
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.limits import MAX_ITEMS
 from pathrule.runtime.shell.syntax import whole_number
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.limits import MAX_CHARACTERS
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import re
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.wildcards import spell_out_classes
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN, unknown_text
+from pathrule.runtime.planning.actions import unknown_text
 from pathrule.runtime.planning.lazy_texts import Joined, derived
 from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step
 from pathrule.runtime.shell.syntax import ShellSyntaxError
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.programs.filters import lines_of, text_of
 from pathrule.runtime.shell.programs.regex import PERL, Regex, Unsure
 from pathrule.runtime.shell.programs.sed_script import ScriptReader, Step
 from pathrule.runtime.shell.syntax import ShellSyntaxError
-from pathrule.runtime.text import MAX_TEXT_BYTES
+from pathrule.runtime.text import MAX_TEXT_BYTES, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.call import Call
 from pathrule.runtime.shell.interpreter import in_subshell, run_script
 from pathrule.runtime.shell.program import Arguments
 from pathrule.runtime.shell.state import Leave
 from pathrule.runtime.shell.streams import device
+from pathrule.runtime.text import UNKNOWN
 
 
 def run_text(call: Call, text: str, arguments: list[str] | None = None) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.runtime.planning.actions import UNKNOWN
 from pathrule.runtime.shell.escapes import unescape
 from pathrule.runtime.shell.limits import MAX_ENTRIES, MAX_ITEMS
 from pathrule.runtime.shell.streams import Pipe
 from pathrule.runtime.shell.syntax import whole_number
+from pathrule.runtime.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
