@@ -23,10 +23,10 @@ def hook(arguments: list[str]) -> None:
     """A hook call goes straight to the runtime: it must not wait for the command-line library to load."""
     gc.disable()  # The process is too short to need a collection, and the imports would set one off.
     _leave_ascii_locale()
-    from pathrule.bytecode import import_from_bytecode
+    from pathrule.hook.bytecode import import_from_bytecode
 
     import_from_bytecode()
-    from pathrule.hook import main as answer_hook
+    from pathrule.hook.process import main as answer_hook
 
     answer_hook(arguments)
 

@@ -9,13 +9,13 @@ import sys
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
-from pathrule.errors import UserError
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.working_copies import open_copy, save_copy
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Layer
 from pathrule.records.store import StaleVersion
+from pathrule.workspace import Workspace
 
 
 def edit_by_hand(workspace: Workspace, record_id: str, layer: Layer | None) -> WriteResult:

@@ -9,11 +9,11 @@ from itertools import pairwise, takewhile
 import typer
 
 import pathrule
+from pathrule.base.errors import UserError
+from pathrule.base.places import find_root
+from pathrule.cache.reader import DAMAGE
 from pathrule.cli import output
-from pathrule.errors import UserError
 from pathrule.operations.cache_damage import discard_cache
-from pathrule.runtime.cache import DAMAGE
-from pathrule.runtime.places import find_root
 
 USER_ERROR = 2
 BUG = 3

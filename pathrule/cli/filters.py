@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from pathrule.cli.options import Texts, option
-from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.records.model import Layer
+from pathrule.workspace import ALL_LAYERS, Workspace
 
 Types = Annotated[Texts, option("--type", "TYPE", "Only a memory, rule or skill. Repeatable.")]
 Path = Annotated[str | None, option("--path", "PATH", "Only what applies at or below this path.")]

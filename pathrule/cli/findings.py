@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pathrule
 from pathrule.cli.output import counted
-from pathrule.operations.checking.results import Breach, CheckResult, Waiver
+from pathrule.gates.results import Breach, CheckResult, Waiver
 
 _ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 

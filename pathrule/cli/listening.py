@@ -4,7 +4,7 @@ import errno
 import os
 import socket
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 
 
 def listen(host: str, port: int) -> socket.socket:

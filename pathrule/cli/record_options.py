@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.options import NoPath, Texts, option
-from pathrule.errors import UserError
 from pathrule.records.checks import KINDS
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import read_limited

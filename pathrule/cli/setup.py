@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
+from pathrule.clients import backups
 from pathrule.clients.registry import client_names
-from pathrule.operations.setup import backups
-from pathrule.operations.setup.installing import SetupReport
+from pathrule.setup.installing import SetupReport
 
 ClientOption = Annotated[
     list[str] | None,

@@ -9,12 +9,12 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
+from pathrule.base.errors import UserError
 from pathrule.clients.documents.document import Document, KeyPath
 from pathrule.clients.documents.json_document import JsonDocument
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.entries import Hooks, Json, Servers
 from pathrule.clients.registry import client_module
-from pathrule.errors import UserError
 
 
 class ClientFile(Protocol):

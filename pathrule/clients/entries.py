@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pathrule.base.errors import UserError
 from pathrule.clients.documents.document import Document, KeyPath
 from pathrule.clients.hook_command import is_our_handler, runs_pathrule
-from pathrule.errors import UserError
 
 Json = dict[str, Any]
 ENV_REFERENCE = "${env:%s}"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.places import find_root
-from pathrule.runtime.text import text_on_disk
+from pathrule.base.places import find_root
+from pathrule.base.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.cache.record import Entry
     from pathrule.clients.translation import StartFiles
-    from pathrule.runtime.entry import Entry
 
 
 class Loaded:
@@ -30,7 +30,7 @@ class Loaded:
     def holds(self, entry: Entry) -> bool:
         if not (entry.copied_from or self._companions) or os.path.realpath(entry.cache.root) != self._root:
             return False
-        from pathrule.runtime.companion_text import loaded_at_start
+        from pathrule.clients.companions.text import loaded_at_start
 
         texts = filter(None, map(self._text, entry.copied_from))
         return any(_still_says(text, entry) for text in texts) or loaded_at_start(entry, self._companions)

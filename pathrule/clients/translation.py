@@ -7,18 +7,18 @@ from __future__ import annotations
 
 import os
 
-from pathrule.runtime.events import BATCH_END, START, Event, Reply
-from pathrule.runtime.planning.calls import Call
-from pathrule.runtime.stdlib import to_json
+from pathrule.actions.calls import Call
+from pathrule.base.stdlib import to_json
+from pathrule.clients.events import BATCH_END, START, Event, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from pathrule.runtime.entry import Entry
-    from pathrule.runtime.events import Answer
-    from pathrule.runtime.planning.plan import Plan
+    from pathrule.actions.plan import Plan
+    from pathrule.cache.record import Entry
+    from pathrule.clients.events import Answer
 
     Fields = dict[str, Any]
 
@@ -170,11 +170,11 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
     elif use == "Delete" and named:
         plan.delete(path)
     elif use == "Patch":
-        from pathrule.runtime.planning.patch_envelope import plan_apply_patch
+        from pathrule.actions.patch_envelope import plan_apply_patch
 
         plan_apply_patch(plan, text(arguments, *_PATCH), cwd)
     elif use == "NotebookEdit" and named:
-        from pathrule.runtime.planning.notebooks import edited
+        from pathrule.actions.notebooks import edited
 
         before = plan.text(path)
         cell = [text(arguments, key) for key in ("cell_id", "edit_mode", "new_source")]
@@ -188,7 +188,7 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
 
 def _add_change(plan: Plan, path: str, change: Fields) -> None:
     """Some clients have one tool for writing and editing, so the arguments decide."""
-    from pathrule.runtime.planning.edits import plan_edit, plan_write
+    from pathrule.actions.edits import plan_edit, plan_write
 
     if (new := _first(change, _NEW)) is None:
         plan_write(plan, path, _first(change, _CONTENT))

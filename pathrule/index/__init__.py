@@ -1,1 +1,1 @@
-"""Records -> cache."""
+"""Keeps each work tree's cache in step with its record files."""

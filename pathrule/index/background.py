@@ -8,13 +8,13 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from pathrule.base.locks import Locked
+from pathrule.base.places import STORE
+from pathrule.cache.reader import Cache, DamagedCache, cache_file
+from pathrule.clients.events import BEFORE, Event
 from pathrule.index.refresh import rebuild
 from pathrule.index.survey import git_is_busy
 from pathrule.records.layout import RecordFile, Shelf
-from pathrule.runtime.cache import Cache, DamagedCache, cache_file
-from pathrule.runtime.events import BEFORE, Event
-from pathrule.runtime.locks import Locked
-from pathrule.runtime.places import STORE
 
 if TYPE_CHECKING:
     from subprocess import Popen

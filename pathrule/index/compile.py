@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from pathrule.index.needles import analyse
+from pathrule.actions.shell.commands import compile_words
+from pathrule.base.globs import Pattern, expand_braces, fold, translate
+from pathrule.checks.required_literals import analyse
 from pathrule.records.imported import unedited_sources
 from pathrule.records.model import Check, Record
-from pathrule.runtime.commands import compile_words
-from pathrule.runtime.globs import Pattern, expand_braces, fold, translate
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\s][^\[\]|\n]{0,200})(?<! )(?:\|[^\[\]\n]*)?\]\]")
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1|`[^`\n]*`", re.MULTILINE | re.DOTALL)
@@ -22,7 +22,7 @@ _AS_THEY_ARE = (
 
 
 def entry_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
-    """The attributes of a `pathrule.runtime.entry.Entry`."""
+    """The attributes of a `pathrule.cache.record.Entry`."""
     return {name: getattr(record, name) for name in _AS_THEY_ARE} | {
         "patterns": _patterns(record.paths, ignores_case),
         "exclusions": _patterns(record.exclude, ignores_case),

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import re
 
+from pathrule.actions.calls import plan_call
+from pathrule.base.text import plain_newlines
+from pathrule.cache.reader import Cache
+from pathrule.cache.trees import rooted_forms
+from pathrule.clients.events import Event
 from pathrule.index.refresh import build_in_memory
 from pathrule.records.layout import RecordFile
-from pathrule.runtime.cache import Cache
-from pathrule.runtime.events import Event
-from pathrule.runtime.planning.calls import plan_call
-from pathrule.runtime.text import plain_newlines
-from pathrule.runtime.trees import rooted_forms
 
 _HEADER_BYTES = 4096
 _NAME = r"\.?\w[\w.-]*(?:/\.?\w[\w.-]*)*"

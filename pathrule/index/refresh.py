@@ -9,6 +9,9 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 
+from pathrule.base.locks import Locked
+from pathrule.base.stamps import stamp
+from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.index import tables
 from pathrule.index.summary import Known
 from pathrule.index.survey import Survey
@@ -16,9 +19,6 @@ from pathrule.index.update import outdated, update
 from pathrule.records.files import replace_file
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem, RecordType
-from pathrule.runtime.cache import Cache, DamagedCache, cache_file
-from pathrule.runtime.locks import Locked
-from pathrule.runtime.stamps import stamp
 
 Chooser = Callable[[list[RecordFile]], list[RecordFile]]
 """Picks which of the outdated files a build reads. It may raise to call the build off."""

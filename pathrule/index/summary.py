@@ -9,11 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from sqlite3 import Connection
 
+from pathrule.base.stamps import UNSETTLED
+from pathrule.cache.reader import signature
 from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.index.tables import get_part, put_part
 from pathrule.records.model import Problem
-from pathrule.runtime.cache import signature
-from pathrule.runtime.stamps import UNSETTLED
 
 Known = dict[str, tuple[int, str, int, tuple[tuple[int, str, str], ...]]]
 """For each file: its stamp, its record's version and number ("" and 0 without one), and its faults."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import time
 
+from pathrule.base.places import STORE, git_folder
+from pathrule.base.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
 from pathrule.records.config import config_file, read_config
 from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
 from pathrule.records.model import Problem, RecordType
-from pathrule.runtime.places import STORE, git_folder
-from pathrule.runtime.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
 
 _GIT_PATIENCE = 1.0
 

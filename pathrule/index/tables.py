@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
-from pathrule.index import postings
-from pathrule.runtime.cache import storable
-from pathrule.runtime.globs import fold, literal_prefix
+from pathrule.base.globs import fold, literal_prefix
+from pathrule.cache.reader import storable
+from pathrule.search import postings
 
 if TYPE_CHECKING:
     from pathrule.records.model import Record

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable
 
+from pathrule.cache.reader import Cache
 from pathrule.index import tables
 from pathrule.records.model import Record
-from pathrule.runtime.cache import Cache
 
 
 def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = False) -> Cache:

@@ -1,1 +1,1 @@
-"""What the command line, the MCP server and the web page all call."""
+"""Reads and writes records, for the command line, the MCP server and the page."""

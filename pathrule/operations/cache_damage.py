@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from pathrule.runtime.cache import DAMAGE, cache_file
+from pathrule.cache.reader import DAMAGE, cache_file
 
 Result = TypeVar("Result")
 

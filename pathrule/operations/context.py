@@ -8,20 +8,20 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.globs import Parts, covers, fold, translate
+from pathrule.cache.reader import Cache
+from pathrule.cache.record import Entry
+from pathrule.cache.trees import Spot, WorkTrees
+from pathrule.delivery import prompt as prompts
+from pathrule.delivery.context import Offer, Slice, in_order, offers_at
+from pathrule.delivery.session import Session
+from pathrule.delivery.start import say_map
 from pathrule.operations.history.past import Past
 from pathrule.operations.history.timeline import Authorship
 from pathrule.operations.search import with_meaning
-from pathrule.operations.workspace import ALL_LAYERS, Workspace
-from pathrule.runtime.cache import Cache
-from pathrule.runtime.delivery import prompt as prompts
-from pathrule.runtime.delivery.slices import Offer, Slice, in_order, offers_at
-from pathrule.runtime.delivery.start import say_map
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import Parts, covers, fold, translate
-from pathrule.runtime.ranking.rank import LIKELY, SURE
-from pathrule.runtime.state.session import Session
-from pathrule.runtime.trees import Spot, WorkTrees
+from pathrule.search.rank import LIKELY, SURE
+from pathrule.workspace import ALL_LAYERS, Workspace
 
 MOST_PATHS = 1000
 

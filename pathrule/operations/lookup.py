@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from difflib import get_close_matches
 
-from pathrule.errors import UserError
-from pathrule.operations.workspace import Workspace, file_of_entry
+from pathrule.base.errors import UserError
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Record
 from pathrule.records.names import id_key
-from pathrule.records.proof import record_in
+from pathrule.records.round_trip import record_in
 from pathrule.records.trash import Removed
+from pathrule.workspace import Workspace, file_of_entry
 
 
 def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> Record:

@@ -6,8 +6,10 @@ import os
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from pathrule.base.globs import literal_prefix, translate
+from pathrule.cache.reader import Cache
+from pathrule.cache.record import Entry
 from pathrule.index.compile import links
-from pathrule.index.filters import Filters
 from pathrule.index.refresh import problems_in
 from pathrule.operations.lookup import find_record, removals
 from pathrule.operations.record_views import (
@@ -19,17 +21,15 @@ from pathrule.operations.record_views import (
     RemovedRecord,
     SupportingFile,
 )
-from pathrule.operations.workspace import Workspace, file_of_entry, visible
 from pathrule.records.model import Layer, Problem, Record
-from pathrule.records.proof import file_of, readable, record_in
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
+from pathrule.records.round_trip import file_of, readable, record_in
 from pathrule.records.store import current_bytes
 from pathrule.records.supporting import read_supporting_file, supporting_files
 from pathrule.records.trash import Removed
-from pathrule.runtime.cache import Cache
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import literal_prefix, translate
+from pathrule.search.filters import Filters
+from pathrule.workspace import Workspace, file_of_entry, visible
 
 _CURRENT = ("stable", "draft")
 _DETAILS = ("checks", "examples", "stale_after", "generated", "verified", "sources", "supersedes")

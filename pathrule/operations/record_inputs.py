@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.model import Enforcement, Layer, Priority, RecordType, Status
 
 

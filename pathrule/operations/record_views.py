@@ -6,10 +6,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from pathrule.operations.workspace import Workspace
+from pathrule.cache.record import Entry
 from pathrule.records.model import Enforcement, Layer, Priority, Record, RecordType, Status
 from pathrule.records.store import Action
-from pathrule.runtime.entry import Entry
+from pathrule.workspace import Workspace
 
 
 class RecordSummary(BaseModel):

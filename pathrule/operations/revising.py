@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.record_inputs import Passage, RecordFields, RecordLists, RecordUpdate
-from pathrule.operations.workspace import Workspace
 from pathrule.records.checks import read_checks, read_examples
-from pathrule.records.fields import Faults, from_data
+from pathrule.records.header.fields import Faults, from_data
+from pathrule.records.header.values import HeaderError
 from pathrule.records.model import Record
-from pathrule.records.proof import refusal
 from pathrule.records.provenance import read_sources
-from pathrule.records.values import HeaderError
+from pathrule.records.round_trip import refusal
+from pathrule.workspace import Workspace
 
 MAX_DESCRIPTION_CHARACTERS = 1024
 """The limit of an Agent Skill."""

@@ -8,23 +8,23 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from pathrule.errors import UserError
-from pathrule.index.filters import Filters
-from pathrule.index.snippets import snippet
-from pathrule.operations.workspace import ALL_LAYERS, Workspace
+from pathrule.base.errors import UserError
+from pathrule.base.globs import literal_prefix, translate
+from pathrule.cache.reader import Cache
+from pathrule.cache.record import Entry
 from pathrule.records.model import Layer
-from pathrule.runtime.cache import Cache
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.globs import literal_prefix, translate
-from pathrule.runtime.ranking.hits import Hit
-from pathrule.runtime.ranking.matches import MOST_QUERY_WORDS, rank_query
-from pathrule.runtime.ranking.passages import passages_of
-from pathrule.runtime.ranking.query import Query
-from pathrule.runtime.ranking.terms import split_words
-from pathrule.semantic.fusion import fuse, fuse_hits
-from pathrule.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
-from pathrule.semantic.settings import read_settings
-from pathrule.semantic.source import Unavailable
+from pathrule.search.filters import Filters
+from pathrule.search.hits import Hit
+from pathrule.search.matches import MOST_QUERY_WORDS, rank_query
+from pathrule.search.passages import passages_of
+from pathrule.search.query import Query
+from pathrule.search.semantic.fusion import fuse, fuse_hits
+from pathrule.search.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
+from pathrule.search.semantic.settings import read_settings
+from pathrule.search.semantic.source import Unavailable
+from pathrule.search.snippets import snippet
+from pathrule.search.terms import split_words
+from pathrule.workspace import ALL_LAYERS, Workspace
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 100

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from pathrule.index.filters import Filters
+from pathrule.base.globs import Parts, has_wildcard
 from pathrule.operations.reading import faults_in
 from pathrule.operations.record_views import Counts, Tree, TreeNode
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.runtime.globs import Parts, has_wildcard
+from pathrule.search.filters import Filters
+from pathrule.workspace import Workspace
 
 
 def record_tree(workspace: Workspace, path: str | None = None, depth: int | None = None) -> Tree:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.places import digest, state_folder
 from pathrule.operations.lookup import find_record
 from pathrule.operations.record_views import WriteResult
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import save
 from pathrule.records.files import read_limited, write_atomically
 from pathrule.records.model import Layer, Record
 from pathrule.records.reader import MAX_RECORD_BYTES
 from pathrule.records.store import StaleVersion, current_bytes
-from pathrule.runtime.places import digest, state_folder
+from pathrule.workspace import Workspace
 
 
 @dataclass(frozen=True)

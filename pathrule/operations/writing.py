@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pathrule.errors import UserError
-from pathrule.operations.committing import apply_writes, follow_up, vet
+from pathrule.base.errors import UserError
 from pathrule.operations.lookup import files_named, find_record, removals
 from pathrule.operations.record_inputs import NewRecord, RecordFields, RecordUpdate
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import updated, with_fields
-from pathrule.operations.workspace import Workspace
+from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
-from pathrule.records.proof import record_in
 from pathrule.records.render import tidy
+from pathrule.records.round_trip import record_in
 from pathrule.records.store import StaleVersion, Write
 from pathrule.records.supporting import Files
+from pathrule.workspace import Workspace
 
 
 def create_record(workspace: Workspace, new: NewRecord) -> WriteResult:

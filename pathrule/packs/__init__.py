@@ -1,1 +1,1 @@
-"""Folders of records that repositories share: fetching one, fitting it in, and merging its updates."""
+"""Shares folders of records between repositories: fetching a pack, fitting it in, and updating it."""

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.packs import from_archive, from_folder, from_git
 from pathrule.packs.files import MANIFEST, File
 from pathrule.packs.source import Source

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.places import STORE
 from pathrule.records.layout import FOLDERS
-from pathrule.runtime.places import STORE
 
 MANIFEST = "pack.toml"
 MAX_FILES = 5000

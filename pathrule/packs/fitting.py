@@ -6,12 +6,12 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from pathrule.importers.stores.wiki import relink
+from pathrule.base.globs import expand_braces, has_wildcard
 from pathrule.records.extra import extra_in
 from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, Record
-from pathrule.records.proof import encoded
 from pathrule.records.render import render, tidy
-from pathrule.runtime.globs import expand_braces, has_wildcard
+from pathrule.records.round_trip import encoded
+from pathrule.records.wiki_links import relink
 
 
 def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:

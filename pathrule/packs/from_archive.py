@@ -16,10 +16,10 @@ from functools import partial
 
 import httpx
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.places import STORE
 from pathrule.packs.files import MAX_BYTES, File, Member, below, is_pack, pack_files, require_within_limits
 from pathrule.records.files import is_executable
-from pathrule.runtime.places import STORE
 
 PATIENCE = 300
 MAX_REDIRECTS = 5

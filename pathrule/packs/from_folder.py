@@ -7,10 +7,10 @@ import stat
 from collections.abc import Iterator
 from functools import partial
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.places import STORE
 from pathrule.packs.files import MAX_BYTES, File, Member, belongs, pack_files, require_within_limits
 from pathrule.records.files import is_executable, is_inside, read_limited
-from pathrule.runtime.places import STORE
 
 
 def read(path: str, folder: str) -> dict[str, File]:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError, git_program
 from pathrule.packs.files import MAX_BYTES, File, Member, pack_files
-from pathrule.runtime.git import GitError, git_program
 
 PATIENCE = 300
 MAX_FETCHED_BYTES = 4 * MAX_BYTES

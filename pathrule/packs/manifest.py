@@ -8,14 +8,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.places import STORE
 from pathrule.packs.files import MAX_BYTES
 from pathrule.packs.source import Source
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import read_limited, write_atomically
 from pathrule.records.layout import Shelf
 from pathrule.records.names import is_safe_name, slug
-from pathrule.runtime.places import STORE
 
 _SUFFIX = ".json"
 

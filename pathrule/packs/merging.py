@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from pathrule.base.git import GitError, git
 from pathrule.records.model import Bundle
 from pathrule.records.render import header_values
-from pathrule.runtime.git import GitError, git
 
 State = dict[str, Any]
 """A record's header fields, its `body`, its `extra` keys and the digests of its `files`."""

@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 
 from pydantic import BaseModel
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.files import is_inside
 
 BUILT_IN = Path(__file__).with_name("builtin")

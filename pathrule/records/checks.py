@@ -6,13 +6,13 @@ import re
 import warnings
 from typing import cast, get_args
 
-from pathrule.errors import UserError
-from pathrule.records.fields import Faults, as_boolean, as_list, as_text, as_words, is_blank
-from pathrule.records.loose import QUOTED, as_paths, bare_lines
+from pathrule.actions.shell.commands import compile_words
+from pathrule.base.errors import UserError
+from pathrule.records.header.fields import Faults, as_boolean, as_list, as_text, as_words, is_blank
+from pathrule.records.header.spelling import Vocabulary, plain
+from pathrule.records.header.values import Fields, HeaderError, Items, Text, Value
 from pathrule.records.model import Check, CheckKind, Example, Operation
-from pathrule.records.spelling import Vocabulary, plain
-from pathrule.records.values import Fields, HeaderError, Items, Text, Value
-from pathrule.runtime.commands import compile_words
+from pathrule.records.unquoted_paths import QUOTED, as_paths, bare_lines
 
 KINDS: tuple[CheckKind, ...] = get_args(CheckKind)
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)

@@ -8,11 +8,11 @@ import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from pathrule.base.places import STORE, digest
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
+from pathrule.records.header.spelling import Vocabulary
 from pathrule.records.model import Problem
-from pathrule.records.spelling import Vocabulary
-from pathrule.runtime.places import STORE, digest
 
 FORMAT = 1
 MAX_CONFIG_BYTES = 64 * 1024

@@ -6,16 +6,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pathrule.records import emitter
 from pathrule.records.checks import CHECK_KEYS
-from pathrule.records.header import Document, read_header, split
+from pathrule.records.header import emitter
+from pathrule.records.header.document import Document, read_header, split
+from pathrule.records.header.repair import KEY, split_comment
+from pathrule.records.header.values import Fields
 from pathrule.records.keys import KEYS
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Record
 from pathrule.records.reader import default_title, parse_record
 from pathrule.records.render import as_metadata, header_values
-from pathrule.records.repair import KEY, split_comment
-from pathrule.records.values import Fields
 
 _ENTRY = re.compile(rf"\s*({KEY}):")
 _BLOCK_SCALAR = re.compile(r"[:-]\s+[|>][+\d-]{0,2}\s*$")

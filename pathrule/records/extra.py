@@ -9,9 +9,9 @@ from typing import Any
 
 from pathrule.records.checks import CHECK_KEYS
 from pathrule.records.decoding import decode
-from pathrule.records.header import read_header, split
+from pathrule.records.header.document import read_header, split
+from pathrule.records.header.values import Fields, Items, Value
 from pathrule.records.keys import KEYS, ONLY_AT_THE_TOP, PLAIN_KEYS, other_keys
-from pathrule.records.values import Fields, Items, Value
 
 _LITERAL = re.compile(r"true|false|null|0|-?[1-9][0-9]{0,17}|-?(0|[1-9][0-9]{0,7})\.[0-9]{0,3}[1-9]")
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pathrule.base.stdlib import short_hash
 from pathrule.records.model import Record
-from pathrule.runtime.stdlib import short_hash
 
 
 def text_digest(text: str) -> str:

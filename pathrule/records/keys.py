@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pathrule.records.checks import CHECK_KEYS
-from pathrule.records.fields import Faults, from_json
-from pathrule.records.header import MERGE_MARKER, Document, read_header
+from pathrule.records.header.document import MERGE_MARKER, Document, read_header
+from pathrule.records.header.fields import Faults, from_json
+from pathrule.records.header.spelling import Vocabulary, plain
+from pathrule.records.header.values import Fields, HeaderError, Text, Value, text_at
+from pathrule.records.misplaced_keys import stray_fields
 from pathrule.records.model import RecordType
-from pathrule.records.spelling import Vocabulary, plain
-from pathrule.records.strays import stray_fields
-from pathrule.records.values import Fields, HeaderError, Text, Value, text_at
 
 KEYS = Vocabulary(
     (

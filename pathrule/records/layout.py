@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import platformdirs
 
+from pathrule.base.places import STORE
+from pathrule.base.stamps import ABSENT, is_settled, stamp_of
 from pathrule.records.files import is_inside
 from pathrule.records.model import Layer, Problem, RecordType
-from pathrule.runtime.places import STORE
-from pathrule.runtime.stamps import ABSENT, is_settled, stamp_of
 
 FOLDERS: dict[RecordType, str] = {"memory": "memories", "rule": "rules", "skill": "skills"}
 TYPES = {folder: kind for kind, folder in FOLDERS.items()}

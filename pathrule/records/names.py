@@ -7,8 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from pathrule.errors import UserError
-from pathrule.runtime.globs import fold
+from pathrule.base.errors import UserError
+from pathrule.base.globs import fold
 
 MAX_NAME_BYTES = 200
 

@@ -8,7 +8,7 @@ import shutil
 import stat
 from collections.abc import Iterator
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.files import sync_folder, temporary_name, write_atomically
 from pathrule.records.model import Record
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.records.fields import as_list, as_text, as_words
+from pathrule.records.header.fields import as_list, as_text, as_words
+from pathrule.records.header.values import Fields, HeaderError, Value
 from pathrule.records.model import Stamp
-from pathrule.records.values import Fields, HeaderError, Value
 
 DEFAULT_RELATION = "related"
 

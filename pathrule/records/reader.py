@@ -10,19 +10,19 @@ import re
 from collections.abc import Callable
 from typing import Any, get_args
 
+from pathrule.base.stdlib import short_hash
 from pathrule.records.checks import read_checks, read_examples
 from pathrule.records.decoding import NotText, decode
-from pathrule.records.fields import Faults, as_instant, as_prose, as_words, is_blank
 from pathrule.records.files import read_limited
-from pathrule.records.header import Document, split
+from pathrule.records.header.document import Document, split
+from pathrule.records.header.fields import Faults, as_instant, as_prose, as_words, is_blank
+from pathrule.records.header.spelling import Vocabulary
+from pathrule.records.header.values import HeaderError, Text, Value
 from pathrule.records.keys import our_fields
 from pathrule.records.layout import FOLDERS, RecordFile
 from pathrule.records.model import Enforcement, Priority, Problem, Record, RecordType, Status
 from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
 from pathrule.records.scope_fields import read_scope
-from pathrule.records.spelling import Vocabulary
-from pathrule.records.values import HeaderError, Text, Value
-from pathrule.runtime.stdlib import short_hash
 
 MAX_RECORD_BYTES = 2**20
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pathrule.errors import UserError
-from pathrule.records.emitter import entries
+from pathrule.base.errors import UserError
 from pathrule.records.extra import set_apart
-from pathrule.records.fields import as_words, from_data, instant
+from pathrule.records.header.emitter import entries
+from pathrule.records.header.fields import as_words, from_data, instant
 from pathrule.records.model import Check, Example, Record, Stamp
 from pathrule.records.reader import default_title, tidy_body
 from pathrule.records.scopes import normalise_scope

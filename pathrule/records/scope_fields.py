@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from pathrule.errors import UserError
-from pathrule.records.fields import Faults
+from pathrule.base.errors import UserError
+from pathrule.base.globs import MAX_ALTERNATIVES, expand_braces
+from pathrule.base.places import STORE
+from pathrule.records.header.fields import Faults
+from pathrule.records.header.values import HeaderError, Items, Text, Value, text_at
 from pathrule.records.layout import RecordFile
-from pathrule.records.loose import as_paths
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope
-from pathrule.records.values import HeaderError, Items, Text, Value, text_at
-from pathrule.runtime.globs import MAX_ALTERNATIVES, expand_braces
-from pathrule.runtime.places import STORE
+from pathrule.records.unquoted_paths import as_paths
 
 MAX_PATTERNS = 5000
 

@@ -6,9 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from pathrule.errors import UserError
-from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.runtime.globs import (
+from pathrule.base.errors import UserError
+from pathrule.base.globs import (
     ANY_DEPTH,
     Pattern,
     covers,
@@ -18,6 +17,7 @@ from pathrule.runtime.globs import (
     name_matches,
     translate,
 )
+from pathrule.records.model import WHOLE_REPOSITORY
 
 MAX_SCOPE_CHARACTERS = 4096
 

@@ -14,7 +14,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.base.locks import Locked
+from pathrule.base.places import state_folder
 from pathrule.records.config import FORMAT, newer_format, read_config
 from pathrule.records.decoding import decode
 from pathrule.records.editor import edit
@@ -23,13 +25,11 @@ from pathrule.records.layout import RecordFile, Shelf, scan, shelves
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import Ids
 from pathrule.records.placing import copy_record, delete_record, placed, require_vacant
-from pathrule.records.proof import encoded, file_of, new_faults, read_back, readable, record_in
 from pathrule.records.reader import MAX_RECORD_BYTES, parse_record, version_of
 from pathrule.records.render import render, tidy
+from pathrule.records.round_trip import encoded, file_of, new_faults, read_back, readable, record_in
 from pathrule.records.supporting import Files, check_files, replaced_files, write_files
 from pathrule.records.trash import Removed, Trash
-from pathrule.runtime.locks import Locked
-from pathrule.runtime.places import state_folder
 
 PATIENCE = 120.0
 

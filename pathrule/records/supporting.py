@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.files import is_inside, read_limited, write_atomically
 from pathrule.records.layout import SKILL_FILE
 from pathrule.records.model import Record

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from pathrule.operations.activity.events import Kind
-from pathrule.operations.activity.notes import log_activity
-from pathrule.operations.activity.reading import Filter, list_activity, read_moment
-from pathrule.operations.workspace import Workspace
+from pathrule.activity.events import Kind
+from pathrule.activity.notes import log_activity
+from pathrule.activity.reading import Filter, list_activity, read_moment
 from pathrule.server.answers import Json, compact, page
 from pathrule.server.tool import APPENDS, Texts, Tool
+from pathrule.workspace import Workspace
 
 MAX_EVENTS = 200
 

@@ -9,8 +9,8 @@ from typing import Any
 from mcp import types
 from pydantic import BaseModel
 
-from pathrule.errors import UserError
-from pathrule.runtime.cache import storable
+from pathrule.base.errors import UserError
+from pathrule.cache.reader import storable
 
 Json = dict[str, Any]
 

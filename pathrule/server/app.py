@@ -14,9 +14,8 @@ from mcp.server import Server
 from mcp.server.subscriptions import ListenHandler
 
 import pathrule
-from pathrule.errors import UserError
-from pathrule.operations.setup import companions
-from pathrule.operations.workspace import Workspace
+from pathrule.base.errors import UserError
+from pathrule.operations import companions
 from pathrule.server import prompts, resources
 from pathrule.server.answers import error_text, tool_error, tool_result
 from pathrule.server.callers import Context, caller_of, may_write
@@ -24,6 +23,7 @@ from pathrule.server.locating import Locator
 from pathrule.server.toolbox import INSTRUCTIONS, TOOLS
 from pathrule.server.watching import Watcher
 from pathrule.server.workers import Result, Workers
+from pathrule.workspace import Workspace
 
 _logger = logging.getLogger(__name__)
 

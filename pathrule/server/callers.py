@@ -8,7 +8,7 @@ from typing import Any
 
 from mcp.server import ServerRequestContext
 
-from pathrule.operations.activity.recording import Caller, session_of
+from pathrule.activity.recording import Caller, session_of
 
 Context = ServerRequestContext[Any, Any]
 

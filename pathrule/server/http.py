@@ -17,7 +17,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.server.app import App
 from pathrule.server.callers import MAY_WRITE
 from pathrule.server.locating import Locator

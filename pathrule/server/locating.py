@@ -11,12 +11,12 @@ from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from pathrule.errors import UserError
-from pathrule.operations.workspace import ALL_LAYERS, Actor, Workspace
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError, git
+from pathrule.base.places import STORE, find_root
 from pathrule.records.files import is_inside
 from pathrule.records.model import Layer
-from pathrule.runtime.git import GitError, git
-from pathrule.runtime.places import STORE, find_root
+from pathrule.workspace import ALL_LAYERS, Actor, Workspace
 
 _ROOTS = "roots"
 _ROOTS_PATIENCE = 5.0

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from mcp import types
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.cache.reader import storable
 from pathrule.operations.reading import list_records, show_record
-from pathrule.operations.workspace import Workspace
-from pathrule.runtime.cache import storable
 from pathrule.server.resources import PAGE, cursor_after, deliver_markdown
+from pathrule.workspace import Workspace
 
 _TASK = types.PromptArgument(
     name="task", description="What to apply it to, or concentrate on", required=False

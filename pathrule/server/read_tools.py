@@ -6,20 +6,20 @@ from typing import Literal
 
 from pydantic import Field
 
-from pathrule.errors import UserError
-from pathrule.operations.activity.events import Mention
-from pathrule.operations.activity.fetching import fetch_context
-from pathrule.operations.activity.recording import log_delivery
-from pathrule.operations.checking.action import check_action
-from pathrule.operations.checking.privacy import refuse_private_reads
+from pathrule.activity.events import Mention
+from pathrule.activity.recording import log_delivery
+from pathrule.base.errors import UserError
+from pathrule.gates.dry_run import check_action
+from pathrule.gates.privacy import refuse_private_reads
+from pathrule.operations.fetching import fetch_context
 from pathrule.operations.reading import read_skill_file, show_record
 from pathrule.operations.record_views import RecordDetail, TreeNode
 from pathrule.operations.search import DEFAULT_LIMIT, search
 from pathrule.operations.tree import record_tree
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Layer, Operation, RecordType
 from pathrule.server.answers import BUDGET, Json, as_text, compact, excerpt, page
 from pathrule.server.tool import Texts, Tool
+from pathrule.workspace import Workspace
 
 MAX_IDS = 100
 _LEAST_BODY = 2_000

@@ -6,15 +6,15 @@ from urllib.parse import quote, unquote
 
 from mcp import types
 
-from pathrule.errors import UserError
-from pathrule.operations.activity.events import Mention
-from pathrule.operations.activity.recording import log_delivery
+from pathrule.activity.events import Mention
+from pathrule.activity.recording import log_delivery
+from pathrule.base.errors import UserError
+from pathrule.cache.reader import storable
 from pathrule.operations.reading import list_records, show_record
 from pathrule.operations.record_views import RecordDetail
-from pathrule.operations.workspace import Workspace
-from pathrule.runtime.cache import storable
 from pathrule.server.answers import as_text
 from pathrule.server.read_tools import GetTree
+from pathrule.workspace import Workspace
 
 TREE = "pathrule://tree"
 PAGE = 1000

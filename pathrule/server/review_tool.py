@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from pathrule.operations.review import Finding, Kind, review
-from pathrule.operations.workspace import Workspace
+from pathrule.review import Finding, Kind, review
 from pathrule.server.answers import Json, compact, only, page
 from pathrule.server.tool import Tool
+from pathrule.workspace import Workspace
 
 _PAGE = 20
 _RECORD_FIELDS = ("id", "version", "title", "layer")

@@ -12,9 +12,9 @@ from mcp import types
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_snake
 
-from pathrule.errors import UserError
-from pathrule.operations.workspace import Workspace
+from pathrule.base.errors import UserError
 from pathrule.server.answers import Json
+from pathrule.workspace import Workspace
 
 
 def _hints(*, read_only: bool, destructive: bool, idempotent: bool) -> types.ToolAnnotations:

@@ -17,11 +17,11 @@ from mcp.server.subscriptions import (
     ServerEvent,
 )
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.index.refresh import LARGE_STORE, SWEEP_INTERVAL
-from pathrule.operations.workspace import Workspace, visible
 from pathrule.server.resources import TREE, record_uri
 from pathrule.server.workers import Workers
+from pathrule.workspace import Workspace, visible
 
 _PAUSE = SWEEP_INTERVAL / 2
 """Short enough that a request never has to sweep a large store itself."""

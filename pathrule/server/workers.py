@@ -8,8 +8,8 @@ from typing import TypeVar
 import anyio
 
 from pathrule.operations.cache_damage import despite_damage
-from pathrule.operations.workspace import Actor, Workspace
 from pathrule.server.locating import Locator
+from pathrule.workspace import Actor, Workspace
 
 Result = TypeVar("Result")
 

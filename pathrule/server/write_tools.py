@@ -9,17 +9,17 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from pathrule.errors import UserError
-from pathrule.operations.checking.privacy import refuse_private_reads
+from pathrule.base.errors import UserError
+from pathrule.gates.privacy import refuse_private_reads
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import create_record, remove_record, update_record
 from pathrule.records.model import Enforcement, Layer, Priority, RecordType, Status
 from pathrule.records.store import StaleVersion
 from pathrule.server.answers import Json, Refusal, only
 from pathrule.server.read_tools import record_view
 from pathrule.server.tool import CREATES, REPLACES, Objects, Texts, Tool
+from pathrule.workspace import Workspace
 
 Example = dict[Literal["command", "tool", "path", "operation", "text"], str]
 Examples = dict[Literal["breaks", "keeps"], list[Example]]

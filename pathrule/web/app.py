@@ -16,16 +16,16 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.cache_damage import despite_damage
-from pathrule.operations.review import at_a_shell
-from pathrule.operations.workspace import Workspace
 from pathrule.records.store import StaleVersion
+from pathrule.review import at_a_shell
 from pathrule.web.access import Access
 from pathrule.web.gate import STATIC, Gate, refusal
 from pathrule.web.pages import activity, paths, records, review, trial
 from pathrule.web.rendering import render
 from pathrule.web.visit import Done, Page, View, Visit, address
+from pathrule.workspace import Workspace
 
 MOST_FORM_BYTES = 2**20
 _SECONDS_TO_FINISH = 3

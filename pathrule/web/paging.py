@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.web.visit import Visit
 
 PAGE_SIZE = 50

@@ -9,7 +9,7 @@ from datetime import datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from pathrule.records.emitter import inline
+from pathrule.records.header.emitter import inline
 
 # Controls, marks that reorder the text around them, and halves of characters that UTF-8 cannot hold.
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TypeVar, get_args
 from urllib.parse import urlencode
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.record_views import RecordSummary
-from pathrule.operations.workspace import Workspace
 from pathrule.records.model import Layer
+from pathrule.workspace import Workspace
 
 Choice = TypeVar("Choice", bound=str)
 

@@ -8,7 +8,7 @@ Each FILE holds further prompts, one a line, none of which is a standing instruc
 import sys
 from pathlib import Path
 
-from pathrule.runtime.delivery.capture import states_instruction
+from pathrule.delivery.capture import states_instruction
 
 SET = Path(__file__).with_name("capture_set")
 

@@ -9,11 +9,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from pathrule.runtime.planning.plan import Plan
-from pathrule.runtime.shell.parser import Parser
-from pathrule.runtime.shell.scanner import scan
-from pathrule.runtime.shell.state import Shell
-from pathrule.runtime.shell.syntax import ShellSyntaxError
+from pathrule.actions.plan import Plan
+from pathrule.actions.shell.parser import Parser
+from pathrule.actions.shell.scanner import scan
+from pathrule.actions.shell.state import Shell
+from pathrule.actions.shell.syntax import ShellSyntaxError
 
 
 def outcome(command, folder):

@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from pathrule.operations.workspace import Workspace
-from pathrule.runtime.state.activity import FILE_BYTES, log_files
+from pathrule.activity.log import FILE_BYTES, log_files
+from pathrule.workspace import Workspace
 from tests.benchmarks.speed import FILE, WORDS, Bench
 from tests.support.claude import Claude
 from tests.web.site import served

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pathrule.index.refresh import fresh_cache
-from pathrule.runtime.ranking.confidence import MOST_SHOWN
-from pathrule.runtime.ranking.rank import SURE, WEAK, rank_prompt
-from pathrule.runtime.ranking.terms import split_words
+from pathrule.search.confidence import MOST_SHOWN
+from pathrule.search.rank import SURE, WEAK, rank_prompt
+from pathrule.search.terms import split_words
 from tests.benchmarks.relevance_real import real_records
 from tests.support.repo import Repo
 
@@ -92,7 +92,7 @@ def by_fts5(cache):
 
 def with_meaning(cache, model):
     from pathrule.operations.search import with_meaning
-    from pathrule.semantic.settings import config_file
+    from pathrule.search.semantic.settings import config_file
 
     config_file().parent.mkdir(parents=True)
     config_file().write_text(f"[semantic]\nmodel = '{model}'\n", "utf-8")

@@ -5,8 +5,8 @@ Their text belongs to their authors and is read from checkouts. Only our tasks a
 
 import subprocess
 
-from pathrule.importers.instructions.harvest import read_instructions
-from pathrule.importers.instructions.tree import Tree
+from pathrule.importing.instructions.harvest import read_instructions
+from pathrule.importing.instructions.tree import Tree
 from pathrule.records.names import Ids
 
 

@@ -14,9 +14,9 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from pathrule.operations.activity.stats import activity_stats
-from pathrule.operations.workspace import Workspace
-from pathrule.runtime.state import activity
+from pathrule.activity import log
+from pathrule.activity.stats import activity_stats
+from pathrule.workspace import Workspace
 from tests.benchmarks.speed import FILE, WEIGHTS, WORDS, Bench
 from tests.support import mcp
 
@@ -27,15 +27,15 @@ PAUSE = 0.03
 
 def fill_log(workspace, count, rng):
     key = workspace.cache().workspace_key
-    current, events = activity.log_files(key)[1], 0
+    current, events = log.log_files(key)[1], 0
     for _ in range(2):
         if os.path.exists(current):
-            os.replace(current, activity.log_files(key)[0])
-        while not os.path.exists(current) or os.path.getsize(current) < activity.FILE_BYTES * 0.98:
+            os.replace(current, log.log_files(key)[0])
+        while not os.path.exists(current) or os.path.getsize(current) < log.FILE_BYTES * 0.98:
             record = {"version": "0123456789ab", "why": "path", "form": "full", "size": 400}
             records = [{"id": f"record-{rng.randrange(count)}", **record} for _ in range(3)]
             who = {"client": "claude", "session": f"{events // 50:036}", "event": "before", "tool": "Read"}
-            activity.log(key, [{"kind": "delivery", "size": 1200, "records": records, **who}])
+            log.log(key, [{"kind": "delivery", "size": 1200, "records": records, **who}])
             events += 1
     return events
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 
 from pathrule.clients.declaration import ConfigFile, installer_of
-from pathrule.hook import reply_to
+from pathrule.hook.process import reply_to
 from tests.support.claude import Heard
 
 _VERDICT = ("permissionDecision", "permissionDecisionReason")

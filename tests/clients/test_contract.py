@@ -9,7 +9,7 @@ import pytest
 
 import pathrule
 from pathrule.clients.registry import client_names
-from pathrule.hook import reply_to
+from pathrule.hook.process import reply_to
 from pathrule.index.refresh import fresh_cache
 from tests.clients.players import CONTRACTS
 from tests.support.repo import PROTECT
@@ -167,4 +167,4 @@ def test_a_translator_imports_only_cheap_modules(repo, play_as, name):
     payload = json.dumps(client.payload("edit", "src/a.py"))
     imported = repo.run(sys.executable, "-I", "-S", "-c", program, stdin=payload).split()
     assert {module for module in imported if not module.startswith("pathrule")} <= CHEAP
-    assert "pathrule.runtime.delivery.touches" in imported
+    assert "pathrule.delivery.touches" in imported

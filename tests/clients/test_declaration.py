@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from pathrule.base.errors import UserError
 from pathrule.clients.declaration import ConfigFile, Syntax, installer_of
 from pathrule.clients.entries import Hooks, Server, Servers, usual_entry
 from pathrule.clients.hook_command import is_our_handler, shell_command
 from pathrule.clients.registry import client_names
-from pathrule.errors import UserError
 
 OURS = {"type": "command", "command": shell_command("any")}
 OLDER = {"type": "command", "command": "/old/venv/bin/pathrule hook any"}

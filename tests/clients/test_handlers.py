@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
+from pathrule.clients.events import Reply
 from pathrule.clients.hook_command import NOT_ON_PATH, is_our_handler
-from pathrule.runtime.events import Reply
 from tests.clients.players import CONTRACTS
 from tests.support.repo import PROTECT
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from pathrule.clients.declaration import ConfigFile, Syntax, installer_of
+from pathrule.clients.registration import is_registration, unregisters
 from pathrule.clients.registry import client_names
 from pathrule.records.config import read_config
-from pathrule.runtime.checks.registration import is_registration, unregisters
 from tests.support.cli import pathrule
 from tests.support.disk import contents, users_files
 from tests.support.repo import PROTECT

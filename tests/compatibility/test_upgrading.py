@@ -10,7 +10,7 @@ import pathrule
 SERVER = """
 import os, sys
 from pathrule.index.refresh import fresh_cache
-from pathrule.runtime import cache
+from pathrule.cache import reader as cache
 os.utime(cache.__file__, (1e9, 1e9))  # The upgrade.
 print(fresh_cache(sys.argv[1]).file)
 """

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from pathrule.cache.reader import cache_file
 from pathrule.index.refresh import fresh_cache, problems_in, rebuild
-from pathrule.operations.setup import installing
-from pathrule.runtime.cache import cache_file
+from pathrule.setup import installing
 from tests.faults import workers
 from tests.support.claude import Claude
 from tests.support.cli import pathrule

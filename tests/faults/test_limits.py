@@ -6,7 +6,7 @@ import sys
 import httpx
 import pytest
 
-from pathrule.hook import MOST_INPUT_BYTES
+from pathrule.hook.process import MOST_INPUT_BYTES
 from tests.support import mcp
 from tests.support.repo import PROTECT
 

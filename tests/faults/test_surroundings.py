@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from pathrule.activity.log import log_files
 from pathrule.index.refresh import fresh_cache
-from pathrule.runtime.state.activity import log_files
 from tests.support.claude import Claude
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pathrule.index.refresh import rebuild
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
-from pathrule.operations.setup import installing
-from pathrule.operations.workspace import Actor, Workspace
 from pathrule.operations.writing import create_record, update_record
+from pathrule.setup import installing
+from pathrule.workspace import Actor, Workspace
 from tests.support.claude import Claude
 from tests.support.repo import Repo
 

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
+from pathrule.base.locks import Locked
+from pathrule.cache.reader import cache_file
 from pathrule.index.background import HUGE_STORE, WAIT
 from pathrule.index.refresh import fresh_cache, rebuild
-from pathrule.runtime.cache import cache_file
-from pathrule.runtime.locks import Locked
 from tests.support.claude import Claude
 from tests.support.repo import PROTECT
 

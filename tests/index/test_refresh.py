@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from pathrule.cache.reader import cache_file
 from pathrule.index.refresh import fresh_cache, problems_in
 from pathrule.index.summary import FEW_FILES
-from pathrule.runtime.cache import cache_file
 from tests.support.claude import Claude
 from tests.support.repo import PROTECT
 

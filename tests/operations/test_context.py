@@ -1,7 +1,7 @@
 import pytest
 
 from pathrule.operations.context import pushed_context
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 
 

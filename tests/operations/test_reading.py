@@ -1,6 +1,6 @@
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.reading import list_records, show_record
 from pathrule.operations.tree import record_tree
 from tests.support.records import workspace_of

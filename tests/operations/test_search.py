@@ -1,8 +1,8 @@
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.search import MAX_QUERY_CHARACTERS, search
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
+from pathrule.cache.reader import Cache
 from pathrule.operations.reading import list_records, list_removed, read_skill_file, show_record
 from pathrule.operations.working_copies import open_copy, save_copy
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import remove_record, restore_record
 from pathrule.records.store import StaleVersion
-from pathrule.runtime.cache import Cache
+from pathrule.workspace import Workspace
 from tests.support.records import AGENT, add, change, workspace_of
 from tests.support.repo import PROTECT, Repo
 

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.packs.files import MAX_BYTES, MAX_FILES
 from pathrule.packs.from_archive import unpack
 from tests.support.cli import pathrule

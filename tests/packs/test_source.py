@@ -2,7 +2,7 @@
 
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.packs.source import Source, typed_source
 
 

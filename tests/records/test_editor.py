@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathrule.records.editor import edit
-from pathrule.records.header import split
+from pathrule.records.header.document import split
 from pathrule.records.model import Check, Example, Record, Stamp
 from pathrule.records.render import render, tidy
 from tests.support.records import parse, seeded

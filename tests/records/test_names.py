@@ -1,6 +1,6 @@
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.names import Ids
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.lookup import find_record
 from pathrule.records.files import write_atomically
 from pathrule.records.model import Bundle, Check, Record

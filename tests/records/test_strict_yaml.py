@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pathrule.records.full_yaml import load_full
-from pathrule.records.strict_yaml import NotSimple, load_simple
-from pathrule.records.values import Fields, Items
+from pathrule.records.header.full_yaml import load_full
+from pathrule.records.header.strict_yaml import NotSimple, load_simple
+from pathrule.records.header.values import Fields, Items
 from tests.support.records import add, seeded, workspace_of
 
 SIMPLE = [

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.layout import data_folder
 from tests.support.records import add, change, workspace_of
 

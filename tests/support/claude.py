@@ -4,7 +4,7 @@ import json
 import uuid
 from dataclasses import dataclass
 
-from pathrule.hook import reply_to
+from pathrule.hook.process import reply_to
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import contextlib
 import sqlite3
 
+from pathrule.cache.reader import cache_file
 from pathrule.index.refresh import fresh_cache
-from pathrule.runtime.cache import cache_file
 
 
 def damage_cache(repo):

@@ -1,9 +1,9 @@
 """A repository with instruction files, and what an import makes of them."""
 
-from pathrule.importers.instructions.harvest import read_instructions
-from pathrule.importers.instructions.tree import Tree
-from pathrule.operations.importing.plan import Plan
-from pathrule.operations.workspace import Workspace
+from pathrule.importing.instructions.harvest import read_instructions
+from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.plan import Plan
+from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 
 CONFIG = {".pathrule/config.toml": 'format = 1\nworkspace_id = "0f8fad5b-d9cb-469f-a165-70867728950e"\n'}

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from pathrule.index import postings
+from pathrule.search import postings
 
 
 def index_of(records):

@@ -3,10 +3,10 @@
 from hypothesis import HealthCheck, settings
 
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
-from pathrule.operations.workspace import Actor, Workspace
 from pathrule.operations.writing import create_record, update_record
 from pathrule.records.layout import RecordFile
 from pathrule.records.reader import parse_record
+from pathrule.workspace import Actor, Workspace
 
 PERSON = Actor("human:ada")
 AGENT = Actor("agent/1", is_agent=True)

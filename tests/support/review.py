@@ -1,6 +1,6 @@
 """Shorthands for tests of `review`."""
 
-from pathrule.operations.review import review, settle
+from pathrule.review import review, settle
 from tests.support.records import PERSON, workspace_of
 
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from pathrule.runtime.planning.actions import DELETE, RUN, WRITES
-from pathrule.runtime.planning.plan import Plan
-from pathrule.runtime.shell.scanner import scan
-from pathrule.runtime.text import UNKNOWN
+from pathrule.actions.action import DELETE, RUN, WRITES
+from pathrule.actions.plan import Plan
+from pathrule.actions.shell.scanner import scan
+from pathrule.base.text import UNKNOWN
 
 FILES = {
     ".env": "KEY=made-up\n",

@@ -3,9 +3,9 @@
 import uuid
 from dataclasses import replace
 
-from pathrule.importers.stores.portable import bundle_of
-from pathrule.operations.workspace import Workspace
+from pathrule.records.portable import bundle_of
 from pathrule.records.reader import load_record
+from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 
 

@@ -10,9 +10,9 @@ import httpx
 from playwright.sync_api import sync_playwright
 
 from pathrule.cli.listening import listen
-from pathrule.operations.workspace import Workspace
 from pathrule.web.access import ADDRESS, Access
 from pathrule.web.app import build_server
+from pathrule.workspace import Workspace
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 _NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -1,8 +1,8 @@
 import pytest
 
-from pathrule.operations.workspace import Actor
 from pathrule.web.access import Access
 from pathrule.web.app import MOST_FORM_BYTES
+from pathrule.workspace import Actor
 from tests.support.cli import pathrule
 from tests.web import shop
 from tests.web.site import served, words

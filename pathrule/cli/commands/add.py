@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.options import option
 from pathrule.cli.record_options import RecordOptions, with_record_options
 from pathrule.cli.record_output import report_write
-from pathrule.errors import UserError
 from pathrule.operations.record_inputs import NewRecord
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import create_record
 from pathrule.records.checks import KINDS
 from pathrule.records.model import Layer, RecordType
+from pathrule.workspace import Workspace
 
 
 @with_record_options

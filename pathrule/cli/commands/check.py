@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import findings, output
-from pathrule.errors import UserError
-from pathrule.operations.checking.action import check_action
-from pathrule.operations.checking.diff import check_diff, with_waivers
-from pathrule.operations.workspace import Workspace
+from pathrule.gates.diff.checking import check_diff, with_waivers
+from pathrule.gates.dry_run import check_action
+from pathrule.workspace import Workspace
 
 
 class Format(StrEnum):

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
 from pathrule.clients.entries import Server
-from pathrule.errors import UserError
-from pathrule.operations.setup.connect import Connections, ServerList
+from pathrule.setup.connect import Connections, ServerList
 
 
 def command(

@@ -7,7 +7,7 @@ import typer
 from pathrule.cli import output
 from pathrule.cli.record_output import kind_of
 from pathrule.operations.context import Applying, explain_context
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -3,7 +3,7 @@
 import textwrap
 
 from pathrule.cli import output
-from pathrule.operations import demo
+from pathrule.setup import demo
 
 
 def command(as_json: output.JsonFlag = False) -> None:

@@ -3,9 +3,9 @@
 import typer
 
 from pathrule.cli import output
-from pathrule.operations.doctor.checkup import examine
-from pathrule.operations.doctor.findings import DoctorReport
-from pathrule.operations.workspace import Workspace
+from pathrule.setup.doctor.checkup import examine
+from pathrule.setup.doctor.findings import DoctorReport
+from pathrule.workspace import Workspace
 
 
 def command(as_json: output.JsonFlag = False) -> None:

@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
+from pathrule.base.errors import UserError
 from pathrule.cli import options, output
 from pathrule.cli.editor import edit_by_hand
 from pathrule.cli.options import Texts, option
 from pathrule.cli.record_options import RecordOptions, comma_separated, for_skills, with_record_options
 from pathrule.cli.record_output import report_write
-from pathrule.errors import UserError
 from pathrule.operations.record_inputs import RecordUpdate
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import update_record
 from pathrule.records.model import RecordType
+from pathrule.workspace import Workspace
 
 _EMPTY: dict[str, object] = {
     **{name: [] for name in ("exclude", "checks", "tags", "sources", "supersedes")},

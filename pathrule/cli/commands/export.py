@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
-from pathrule.errors import UserError
-from pathrule.operations import export
-from pathrule.operations.workspace import Workspace
+from pathrule.importing import export
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -7,9 +7,9 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
-from pathrule.operations.importing.report import ImportReport
-from pathrule.operations.importing.run import import_records
-from pathrule.operations.workspace import Workspace
+from pathrule.importing.report import ImportReport
+from pathrule.importing.run import import_records
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -5,7 +5,7 @@ from pathlib import Path
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
-from pathrule.operations.setup import installing
+from pathrule.setup import installing
 
 
 def command(

@@ -6,8 +6,8 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
-from pathrule.operations.learning import DEFAULT_LIMIT, learn
-from pathrule.operations.workspace import Workspace
+from pathrule.importing.learning import DEFAULT_LIMIT, learn
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -7,11 +7,11 @@ from typing import Annotated, cast, get_args
 
 import typer
 
+from pathrule.activity.events import Event, Kind, Mention
+from pathrule.activity.reading import Filter, follow_events, list_activity, read_moment
+from pathrule.base.errors import UserError
 from pathrule.cli import output
-from pathrule.errors import UserError
-from pathrule.operations.activity.events import Event, Kind, Mention
-from pathrule.operations.activity.reading import Filter, follow_events, list_activity, read_moment
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 
 _KINDS = get_args(Kind)
 _RECORDS_SHOWN = 8

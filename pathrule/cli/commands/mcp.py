@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.listening import listen
 from pathrule.cli.options import Texts, option
-from pathrule.errors import UserError
 
 _HOST, _PORT = "127.0.0.1", 7284
 

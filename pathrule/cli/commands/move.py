@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import options, output
 from pathrule.cli.record_options import scope
 from pathrule.cli.record_output import report_write
-from pathrule.errors import UserError
 from pathrule.operations.record_inputs import RecordUpdate
-from pathrule.operations.workspace import ALL_LAYERS, Workspace
 from pathrule.operations.writing import update_record
 from pathrule.records.model import Layer
+from pathrule.workspace import ALL_LAYERS, Workspace
 
 
 def command(

@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output, usage
 from pathrule.cli.options import DryRun
 from pathrule.cli.record_output import kind_of
-from pathrule.errors import UserError
-from pathrule.operations.packs import proposals
-from pathrule.operations.packs.listing import list_packs
-from pathrule.operations.packs.report import InstalledPack, PackReport
-from pathrule.operations.workspace import Workspace
+from pathrule.packs import proposals
+from pathrule.packs.listing import list_packs
+from pathrule.packs.report import InstalledPack, PackReport
 from pathrule.packs.source import Source, typed_source
+from pathrule.workspace import Workspace
 
 app = typer.Typer(
     cls=usage.Group,

@@ -7,8 +7,8 @@ import typer
 from pathrule.cli import filters, output
 from pathrule.cli.record_output import report_write
 from pathrule.operations.reading import list_removed
-from pathrule.operations.workspace import Workspace
 from pathrule.operations.writing import restore_record
+from pathrule.workspace import Workspace
 
 
 def command(

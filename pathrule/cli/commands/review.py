@@ -5,10 +5,10 @@ from typing import Annotated, get_args
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
-from pathrule.errors import UserError
-from pathrule.operations.review import Action, Kind, Review, at_a_shell, review, settle
-from pathrule.operations.workspace import Workspace
+from pathrule.review import Action, Kind, Review, at_a_shell, review, settle
+from pathrule.workspace import Workspace
 
 _SHOWN = 50
 

@@ -11,8 +11,8 @@ from pathrule.cli.record_output import kind_of, scope_of
 from pathrule.operations.history.timeline import History, record_history
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordDetail
-from pathrule.operations.workspace import Workspace
-from pathrule.records.emitter import inline
+from pathrule.records.header.emitter import inline
+from pathrule.workspace import Workspace
 
 _LABEL_WIDTH = 13
 

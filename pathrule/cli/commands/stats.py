@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from pathrule.activity.reading import read_moment
+from pathrule.activity.stats import RecordStats, Stats, activity_stats
 from pathrule.cli import output
-from pathrule.operations.activity.reading import read_moment
-from pathrule.operations.activity.stats import RecordStats, Stats, activity_stats
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 
 _COLUMNS = (
     "shown",

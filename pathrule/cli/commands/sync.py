@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
-from pathrule.errors import UserError
-from pathrule.operations.setup import companions
-from pathrule.operations.workspace import Workspace
-from pathrule.runtime.generated import COMPANIONS
+from pathrule.clients.companions.generated import COMPANIONS
+from pathrule.operations import companions
+from pathrule.workspace import Workspace
 
 _FILES_LISTED = 40
 

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
-from pathrule.operations.checking.examples import ExampleResults, run_examples
-from pathrule.operations.workspace import Workspace
+from pathrule.gates.examples import ExampleResults, run_examples
+from pathrule.workspace import Workspace
 
 
 def command(

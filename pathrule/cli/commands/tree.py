@@ -8,7 +8,7 @@ import typer
 from pathrule.cli import output
 from pathrule.operations.record_views import Counts, Tree
 from pathrule.operations.tree import record_tree
-from pathrule.operations.workspace import Workspace
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -10,9 +10,9 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.listening import listen
-from pathrule.operations.workspace import Workspace
 from pathrule.web.access import ADDRESS, Access
 from pathrule.web.app import build_server
+from pathrule.workspace import Workspace
 
 
 def command(

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.locks import open_private
+from pathrule.base.places import digest, pending_folder
+from pathrule.base.stdlib import from_json
+from pathrule.base.text import text_on_disk
+from pathrule.clients.events import Reply
 from pathrule.clients.registry import client_module
-from pathrule.runtime.events import Reply
-from pathrule.runtime.locks import open_private
-from pathrule.runtime.places import digest, pending_folder
-from pathrule.runtime.stdlib import from_json
-from pathrule.runtime.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
+    from pathrule.clients.events import Answer, Event
     from pathrule.clients.translation import Fields
-    from pathrule.hook import Translator
-    from pathrule.runtime.events import Answer, Event
+    from pathrule.hook.process import Translator
 
     class Guest(Translator, Protocol):
         def hook_files(self, payload: Fields) -> list[str]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.places import STORE, find_root, git_folder
+from pathrule.base.text import text_on_disk
 from pathrule.clients.homes import home_folder
-from pathrule.runtime.places import STORE, find_root, git_folder
-from pathrule.runtime.text import text_on_disk
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"

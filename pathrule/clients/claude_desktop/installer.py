@@ -4,10 +4,10 @@ import os
 import shutil
 from pathlib import Path
 
+from pathrule.base.errors import UserError
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.entries import Json, Server, Servers, usual_entry
 from pathrule.clients.homes import application_folder
-from pathrule.errors import UserError
 
 
 def _folder() -> Path:

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from pathrule.base.wording import CLIENT_CAP
 from pathrule.clients.codex.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
 from pathrule.clients.entries import Hooks, Json, Server, Servers, group
 from pathrule.clients.homes import home_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, plain_command, shell_command
-from pathrule.runtime.wording import CLIENT_CAP
 
 # Codex hands a server only the variables that it names. Without these it would miss personal records.
 _OUR_SERVER = Server(("pathrule", "mcp"), variables=("XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
 from pathrule.clients.translation import Dialect, StartFiles, nested, permission, reply
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event, Reply
 
 DIALECT = Dialect(
     "codex",

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import get_args
 
+from pathrule.base.errors import UserError
+from pathrule.cache.record import Entry
+from pathrule.clients.companions.generated import AGENTS_FILE, BEGIN, END, block_span, marker_lines
+from pathrule.clients.companions.text import place_of, section
 from pathrule.clients.documents.document import newline_of
-from pathrule.errors import UserError
 from pathrule.records.model import Priority
-from pathrule.runtime.companion_text import place_of, section
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.generated import AGENTS_FILE, BEGIN, END, block_span, marker_lines
 
 BUDGET = 20_000
 """Bytes of records. Rules go past it; nothing else does."""

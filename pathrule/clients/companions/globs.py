@@ -7,7 +7,7 @@ Where that cannot say a scope exactly, the globs match more, never less; the fil
 import re
 from collections.abc import Sequence
 
-from pathrule.runtime.globs import ANY_DEPTH, Pattern, fold, translate
+from pathrule.base.globs import ANY_DEPTH, Pattern, fold, translate
 
 MAX_CHARACTERS = 5000
 """Of all globs together, which leaves most of a file for the record."""

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from pathrule.base.wording import one_line, shortened
+from pathrule.cache.record import Entry
+from pathrule.clients.companions.generated import GUIDE, RULE_FOLDERS
 from pathrule.clients.companions.globs import client_globs
-from pathrule.runtime.companion_text import inert, lead, place_of, rule_file, section, stem_of
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.generated import GUIDE, RULE_FOLDERS
-from pathrule.runtime.wording import one_line, shortened
+from pathrule.clients.companions.text import inert, lead, place_of, rule_file, section, stem_of
 
 MAX_FILE_SIZE = 12_000
 """Windsurf's limit, in characters. It is kept here in bytes of a CRLF checkout, which is never less."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.places import find_root
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
 from pathrule.clients.homes import home_folder
 from pathrule.clients.translation import (
     COMPACTION,
@@ -16,13 +18,11 @@ from pathrule.clients.translation import (
     reply,
     text,
 )
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
-from pathrule.runtime.places import find_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event, Reply
 
 PROJECT_HOOKS = ".github/hooks/pathrule.json"
 EVENTS = {

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
 from pathrule.clients.homes import home_folder
 from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, native_path, reply, text
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.clients.events import Answer, Event
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event
 
 HOOKS = ".cursor/hooks.json"
 DIALECT = Dialect(

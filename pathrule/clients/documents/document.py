@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, TypeVar
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 
 KeyPath = tuple[str | int, ...]
 Container = TypeVar("Container", dict[str, Any], list[Any])

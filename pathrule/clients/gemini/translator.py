@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
 from pathrule.clients.translation import (
     COMPACTION,
     Dialect,
@@ -15,13 +16,12 @@ from pathrule.clients.translation import (
     reply,
     text,
 )
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.actions.plan import Plan
+    from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event, Reply
-    from pathrule.runtime.planning.plan import Plan
 
 DIALECT = Dialect(
     "gemini",

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pathrule.base.errors import UserError
+from pathrule.base.text import plain_newlines
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, Syntax
 from pathrule.clients.entries import Json, Server, Servers, usual_entry
 from pathrule.clients.homes import xdg_folder
-from pathrule.errors import UserError
-from pathrule.runtime.checks.registration import is_our_plugin
-from pathrule.runtime.text import plain_newlines
+from pathrule.clients.registration import is_our_plugin
 
 _REFERENCE = "{env:%s}"
 

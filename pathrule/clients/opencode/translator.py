@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
 from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mcp_name, reply, text
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event, Reply
 
 _DIALECT = Dialect(
     "opencode",

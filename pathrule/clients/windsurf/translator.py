@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
 from pathrule.clients.homes import application_folder, xdg_folder
 from pathrule.clients.translation import (
     COMPACTION,
@@ -15,12 +16,11 @@ from pathrule.clients.translation import (
     reply,
     text,
 )
-from pathrule.runtime.events import AFTER, BEFORE, PROMPT, START, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.clients.events import Answer, Event
     from pathrule.clients.translation import Fields
-    from pathrule.runtime.events import Answer, Event
 
 PROJECT_HOOKS = ".devin/hooks.v1.json"
 DEVIN = Dialect(

@@ -9,15 +9,15 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from pathrule.errors import UserError
+from pathrule.base import git_log
+from pathrule.base.contents import read_blobs
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError
+from pathrule.base.places import STORE
 from pathrule.index.refresh import build_in_memory
-from pathrule.operations.history import git_log
 from pathrule.operations.history.timeline import Authorship
 from pathrule.records.files import is_inside
 from pathrule.records.layout import EXTENSIONS
-from pathrule.runtime.contents import read_blobs
-from pathrule.runtime.git import GitError
-from pathrule.runtime.places import STORE
 
 MAX_STORE_BYTES = 2**29
 

@@ -8,21 +8,21 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from pathrule.errors import UserError
-from pathrule.operations.history import git_log
-from pathrule.operations.history.git_log import Commit, FileChange
-from pathrule.operations.history.tracked_records import removed_files
+from pathrule.base import git_log
+from pathrule.base.contents import read_blobs, read_file
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError
+from pathrule.base.git_log import Commit, FileChange
+from pathrule.base.places import STORE
+from pathrule.base.text import decode
 from pathrule.operations.lookup import find_record
-from pathrule.operations.workspace import Workspace, visible
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Layer, Record, Status
 from pathrule.records.names import id_key
 from pathrule.records.reader import parse_record
 from pathrule.records.render import header_values
-from pathrule.runtime.contents import read_blobs, read_file
-from pathrule.runtime.git import GitError
-from pathrule.runtime.places import STORE
-from pathrule.runtime.text import decode
+from pathrule.records.tracked import removed_files
+from pathrule.workspace import Workspace, visible
 
 DEFAULT_LIMIT = 50
 _LONGEST_DIFFED = 3000

@@ -1,1 +1,1 @@
-"""What a write must pass before it is applied. `pathrule.operations.committing` calls each of these."""
+"""What a write must pass before it is applied. `pathrule.operations.saving` calls each of these."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.errors import UserError
-from pathrule.operations.workspace import Workspace
+from pathrule.base.errors import UserError
 from pathrule.records.model import Record
 from pathrule.records.store import Write
 from pathrule.records.strength import is_binding, weakens
+from pathrule.workspace import Workspace
 
 
 def require_authority(workspace: Workspace, write: Write) -> None:

@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pathrule.errors import UserError
-from pathrule.operations.workspace import Workspace
+from pathrule.base.errors import UserError
+from pathrule.cache.reader import Cache
+from pathrule.cache.record import Entry
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.scopes import overlap, patterns_of
-from pathrule.runtime.cache import Cache
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.ranking.bm25 import EVERY_RECORD, read_postings
-from pathrule.runtime.ranking.terms import split_words, terms_of
+from pathrule.search.bm25 import EVERY_RECORD, read_postings
+from pathrule.search.terms import split_words, terms_of
+from pathrule.workspace import Workspace
 
 NEAR = 0.6
 """The share of their words that two records must have in common."""

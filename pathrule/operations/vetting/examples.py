@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.records.model import Record
 
 
@@ -10,7 +10,7 @@ def refuse_failing_examples(rule: Record) -> None:
     """A rule can always be deprecated, even one whose examples have stopped holding."""
     if not rule.examples or rule.status == "deprecated":
         return
-    from pathrule.operations.checking.examples import failing_examples  # It loads the whole shell scanner.
+    from pathrule.gates.examples import failing_examples
 
     if failures := failing_examples(rule):
         if rule.type != "rule":

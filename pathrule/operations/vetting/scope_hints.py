@@ -6,13 +6,13 @@ import posixpath
 from collections import defaultdict
 from functools import lru_cache
 
-from pathrule.operations.workspace import Workspace
+from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fields
+from pathrule.base.globs import has_wildcard
+from pathrule.cache.record import Entry
 from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.records.scopes import is_within
 from pathrule.records.strength import is_binding
-from pathrule.runtime.entry import Entry
-from pathrule.runtime.git import LIST_UNTRACKED, GitError, files_matching, git_fields
-from pathrule.runtime.globs import has_wildcard
+from pathrule.workspace import Workspace
 
 
 def scope_hints(workspace: Workspace, old: Record | None, new: Record) -> list[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from datetime import date, datetime, time, timedelta
 
-from pathrule.operations.activity.reading import Filter, read_events
-from pathrule.operations.activity.stats import activity_stats
+from pathrule.activity.reading import Filter, read_events
+from pathrule.activity.stats import activity_stats
 from pathrule.web.chart import bar_chart
 from pathrule.web.paging import sheet_of
 from pathrule.web.visit import Page, Visit

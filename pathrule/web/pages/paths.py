@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.context import explain_context, pushed_context
 from pathrule.operations.tree import record_tree
 from pathrule.web.outline import outline

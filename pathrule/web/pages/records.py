@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import get_args
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.history.timeline import DEFAULT_LIMIT, History, record_history
 from pathrule.operations.reading import list_records, list_removed, show_record
 from pathrule.operations.record_views import RemovedRecord

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import get_args
 
-from pathrule.errors import UserError
+from pathrule.base.errors import UserError
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordSummary
-from pathrule.operations.review import Action, Kind, review, settle
+from pathrule.review import Action, Kind, review, settle
 from pathrule.web.paging import sheet_of
 from pathrule.web.visit import Done, Page, Visit
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.errors import UserError
-from pathrule.operations.checking.action import check_action
+from pathrule.base.errors import UserError
+from pathrule.gates.dry_run import check_action
 from pathrule.web.paging import PAGE_SIZE
 from pathrule.web.visit import Page, Visit
 

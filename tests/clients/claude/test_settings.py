@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pathrule.hook import reply_to
+from pathrule.hook.process import reply_to
 from tests.support.cli import pathrule
 
 

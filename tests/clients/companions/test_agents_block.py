@@ -1,8 +1,8 @@
 import pytest
 
 from pathrule.clients.companions.agents_block import BUDGET, block, with_block, without_block
+from pathrule.clients.companions.generated import BEGIN, END
 from pathrule.index.refresh import build_in_memory
-from pathrule.runtime.generated import BEGIN, END
 
 BLOCK = f"{BEGIN}\nOne.\n{END}"
 

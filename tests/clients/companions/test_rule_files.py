@@ -1,9 +1,9 @@
 import pytest
 import yaml
 
+from pathrule.clients.companions.generated import BEGIN, END, MARKER, RULE_FOLDERS
 from pathrule.clients.companions.rule_files import MAX_FILE_SIZE, record_files
 from pathrule.index.refresh import build_in_memory
-from pathrule.runtime.generated import BEGIN, END, MARKER, RULE_FOLDERS
 
 
 def files(repo, companion, body="Text.", **fields):

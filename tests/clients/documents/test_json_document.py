@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from pathrule.base.errors import UserError
 from pathrule.clients.documents.json_document import JsonDocument
-from pathrule.errors import UserError
 
 SCALARS = [0, -1.5e20, True, None, "", "é 😀", "https://x/*y*/", 'a"b\\', "}, ]"]
 NEW_VALUES = [1, "// no comment", ["a", "b"], {"x": [{"y": "é"}], "z": {}}]

@@ -1,7 +1,7 @@
 import pytest
 
+from pathrule.base.errors import UserError
 from pathrule.clients.documents.toml_document import TomlDocument
-from pathrule.errors import UserError
 
 PATH, ENTRY = ("servers", "ours"), {"command": "pathrule", "args": ["mcp"]}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pathrule.errors import UserError
-from pathrule.operations.vetting.credentials import credentials_in
+from pathrule.base.errors import UserError
 from pathrule.operations.writing import remove_record
+from pathrule.records.credentials import credentials_in
 from tests.support.records import AGENT, add, change, workspace_of
 from tests.support.repo import PROTECT
 

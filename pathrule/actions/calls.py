@@ -1,0 +1,51 @@
+"""A tool call, and the plan of what it would do."""
+
+from __future__ import annotations
+
+from pathrule.actions.plan import Plan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pathrule.actions.overlay import Overlay
+
+
+class Call:
+    """One tool call.
+
+    tool       The name that `forbid_tool` is matched against.
+    aliases    Its other names, which are matched too: Claude Code's, so that one rule serves all clients.
+    identity   Equal for two calls that do the same.
+    id         The same before and after the call; `identity` where the client gives none.
+    command    The command line, if the tool is a shell.
+    add_files  Adds a file tool's actions to a plan.
+    """
+
+    def __init__(
+        self,
+        tool: str,
+        identity: str,
+        *,
+        aliases: tuple[str, ...] = (),
+        id: str = "",
+        command: str = "",
+        add_files: Callable[[Plan], None] | None = None,
+    ) -> None:
+        self.tool = tool
+        self.aliases = aliases
+        self.identity = identity
+        self.id = id or identity
+        self.command = command
+        self.add_files = add_files
+
+
+def plan_call(call: Call, cwd: str, disk: Overlay | None = None) -> Plan:
+    plan = Plan(disk)
+    if call.add_files:
+        call.add_files(plan)
+    if call.command:
+        from pathrule.actions.shell.scanner import scan
+
+        scan(plan, call.command, cwd)
+    return plan

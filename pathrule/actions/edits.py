@@ -1,0 +1,32 @@
+"""What the clients' editing tools do to a file's text."""
+
+from __future__ import annotations
+
+from pathrule.base.text import UNKNOWN, plain_newlines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.actions.plan import Plan
+
+
+def plan_write(plan: Plan, path: str, content: object) -> None:
+    """`content` is as the client sent it, so it may be missing."""
+    plan.write(path, lambda: plain_newlines(content) if isinstance(content, str) else UNKNOWN)
+
+
+def plan_edit(plan: Plan, path: str, old: object, new: object, everywhere: bool = False) -> None:
+    before = plan.text(path)
+    plan.write(path, lambda: _replaced(before(), old, new, everywhere))
+
+
+def _replaced(text: str, old: object, new: object, everywhere: bool) -> str:
+    if not isinstance(old, str) or not isinstance(new, str):
+        return UNKNOWN
+    old, new = plain_newlines(old), plain_newlines(new)
+    if not old:
+        return text + new
+    if old in text:
+        return text.replace(old, new, -1 if everywhere else 1)
+    # Clients match loosely (quotes, indentation), so the edit may still land. Its new lines are certain.
+    kept = set(old.splitlines())
+    return "\n".join([text, UNKNOWN, *(line for line in new.splitlines() if line not in kept)])

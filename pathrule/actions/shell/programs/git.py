@@ -1,0 +1,191 @@
+"""git's subcommands that show or change named files."""
+
+from __future__ import annotations
+
+from pathrule.actions.action import RUN, WRITES
+from pathrule.actions.lazy_texts import derived
+from pathrule.actions.shell.commands import program_name
+from pathrule.actions.shell.limits import MAX_ENTRIES
+from pathrule.base.places import find_root
+from pathrule.base.text import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.actions.shell.call import Call
+
+_SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
+_INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "checkout", "switch", "init"}
+_ASKS_IF_CLEAN = "--quiet --exit-code"
+_GREP_FLAGS = "-l --files-with-matches --name-only -z -e -E -F -P -i -w -I"
+_SECONDS_TO_ASK = 1
+
+
+def history(call: Call) -> None:
+    args = call.args
+    shows = args.has("-p -u --patch") or not (
+        call.name in ("git log", "git whatchanged") or args.has(_SUMMARIES)
+    )
+    note = call.read if shows else call.look
+    for position, word in enumerate(args.operands):
+        if (args.dashes is not None and position >= args.dashes) or call.exists(word):
+            note(word)
+        elif name := word.partition(":")[2].removeprefix("0:"):
+            note(name if name.startswith(("./", "../")) else f"{top_folder(call)}/{name}")
+    for value in args.values("-L"):
+        if ":" in value:
+            call.read(value.rpartition(":")[2])
+    if call.name == "git diff" and args.has(_ASKS_IF_CLEAN):
+        call.status = _is_clean(call)
+
+
+def _is_clean(call: Call) -> bool | None:
+    """Whether the named paths have no edits. Without any, git might take long to say."""
+    args = call.args
+    are_paths = args.operands and (args.dashes == 0 or all(map(call.exists, args.operands)))
+    if not (are_paths and args.only(_ASKS_IF_CLEAN) and call.plan.read_only) or _index_changed(call):
+        return None
+    edited = _listed(call, ["--modified"], args.operands)
+    return None if edited is None else not edited
+
+
+def top_folder(call: Call) -> str:
+    return (call.cwd and find_root(call.cwd)) or UNKNOWN
+
+
+def rev_parse(call: Call) -> None:
+    if call.args.options == [("--show-toplevel", None)] and not call.args.operands:
+        call.print(top_folder(call) + "\n")
+
+
+def ls_files(call: Call) -> None:
+    call.apply_roles("mention")
+    if not call.args.only("-z") or _index_changed(call):
+        return
+
+    def output() -> str:
+        names = _listed(call, [], call.args.operands)
+        if names and not call.args.operands:
+            call.shell.scan.swept.update(dict.fromkeys(filter(None, map(call.path, names)), call.cwd))
+        return _printed(call, names)
+
+    call.print(derived(output))
+
+
+def grep(call: Call) -> None:
+    """git itself says which files `git grep -l` names, if something depends on that."""
+    args = call.args
+    call.apply_roles(call.program.operands)
+    if args.only(_GREP_FLAGS) and call.shell.sure and not _has_written(call) and not _index_changed(call):
+        patterns, places = args.values("-e"), args.operands
+        if not patterns:
+            patterns, places = places[:1], places[1:]
+        flags = [flag for flag, _ in args.options if flag != "-e"] + [f"-e{each}" for each in patterns]
+        call.print(derived(lambda: _printed(call, _ask(call, "grep", [*flags, "--", *places]))))
+
+
+def checkout(call: Call) -> None:
+    words = operands = call.args.operands
+    if call.args.dashes is not None:
+        words = words[call.args.dashes :]
+    elif call.args.has("-b -B --orphan"):
+        words = []
+    elif words:
+        # A lone name such as `docs` may be a branch as well as a folder.
+        first = words[0]
+        is_path = call.exists(first) and ("/" in first or "." in first or not call.is_folder(first))
+        words = words[0 if is_path else 1 :]
+    _bring_back(call, words, sources=operands[: len(operands) - len(words)])
+
+
+def restore(call: Call) -> None:
+    if call.args.has("-S --staged") and not call.args.has("-W --worktree"):
+        call.apply_roles("mention")
+    else:
+        _bring_back(call, call.args.operands, sources=call.args.values("-s --source"))
+
+
+def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
+    """From the index or HEAD, only files with edits change. Gate 2 sees those whose edits are staged."""
+    is_plain = words and set(sources) <= {"HEAD"} and not _has_written(call)
+    if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
+        for word in words:
+            call.look(word)
+        for name in edited:
+            call.write(name)
+        call.lose_track()
+        return
+    for word in words:
+        if _is_pattern(call, word):
+            call.lose_track()
+        elif call.is_folder(word):
+            call.edit(word)
+        else:
+            call.write(word)
+
+
+def _is_pattern(call: Call, word: str) -> bool:
+    is_wild = word.startswith(":") or any(sign in word for sign in "*?[")
+    return is_wild and not call.exists(word)
+
+
+def remove(call: Call) -> None:
+    words = call.args.operands
+    if not call.dry and any(_is_pattern(call, word) for word in words):
+        words = _listed(call, [], words) or [UNKNOWN]
+    for word in words:
+        path = call.path(word)
+        if path and call.plan.is_tree(path) and not call.args.has("-r"):
+            call.look(word)
+        else:
+            call.delete(word)
+
+
+def clean(call: Call) -> None:
+    """git itself lists the untracked files, unless this command line has changed which those are."""
+    args = call.args
+    if args.has("-f --force") and not (call.dry or args.has("-i --interactive") or _index_changed(call)):
+        flags = [f"--exclude={pattern}" for pattern in args.values("-e --exclude")]
+        flags += ["--ignored"] * args.has("-X") + ["--exclude-standard"] * (not args.has("-x"))
+        # With --directory an untracked folder comes as `name/`, as a nested repository always does.
+        flags += ["--directory"] * (not args.has("-d") and not args.operands)
+        for name in _listed(call, ["--others", *flags], args.operands) or []:
+            if not name.endswith("/"):
+                call.delete(name)
+    call.lose_track()
+
+
+def _has_written(call: Call) -> bool:
+    return any(action.operation in WRITES for action in call.plan.actions)
+
+
+def _index_changed(call: Call) -> bool:
+    commands = (action.commands[0] for action in call.plan.actions if action.operation == RUN)
+    return any(
+        program_name(name) == "git" and _INDEX_CHANGERS.intersection(words) for name, *words in commands
+    )
+
+
+def _printed(call: Call, names: list[str] | None) -> str:
+    end = "\0" if call.args.has("-z") else "\n"
+    return UNKNOWN if names is None else "".join(name + end for name in names)
+
+
+def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | None:
+    return _ask(call, "ls-files", [*flags, "--", *patterns])
+
+
+def _ask(call: Call, verb: str, words: list[str]) -> list[str] | None:
+    """The files that a git command lists, or None if there is no telling."""
+    from pathrule.base.git import GitError, git_fields
+
+    scan = call.shell.scan
+    if not call.cwd or not all(call.shell.path(word) for word in words) or scan.questions_left <= 0:
+        return None
+    scan.questions_left -= 1
+    # No setting of the repository may start a program.
+    settings = ("-c", "core.fsmonitor=false")
+    try:
+        names = git_fields(call.cwd, *settings, verb, "-z", *words, patience=_SECONDS_TO_ASK)
+    except GitError:
+        return None
+    return names[:MAX_ENTRIES] + [UNKNOWN] * (len(names) > MAX_ENTRIES)

@@ -1,0 +1,59 @@
+"""What agents said of records, summed up in one small file so that the hook need not read the log."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.activity.log import activity_folder
+from pathrule.base.locks import Locked, open_private
+from pathrule.base.stdlib import from_json, to_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from pathrule.cache.record import Entry
+
+MOST_REMEMBERED = 200
+
+_STEPS = {"helped": 1, "wrong": -3}
+_LOWEST, _HIGHEST = -6, 3
+_FACTOR_A_STEP = 1.1
+_PATIENCE = 2.0
+
+
+class Feedback:
+    """It is about one version of a record, so correcting a record wipes its slate clean."""
+
+    def __init__(self, workspace_key: str) -> None:
+        self.standing = _read(_file(workspace_key))
+
+    def weight(self, entry: Entry) -> float:
+        """What to multiply the score by. Only a memory's can move."""
+        standing = self.standing.get(f"{entry.id} {entry.version}", 0) if entry.type == "memory" else 0
+        return _FACTOR_A_STEP ** min(max(standing, _LOWEST), _HIGHEST)
+
+
+def remember_feedback(workspace_key: str, opinions: Iterable[tuple[str, str, str]]) -> None:
+    """Each is an id, a version, and `helped` or `wrong`. Raises OSError."""
+    file = _file(workspace_key)
+    with Locked(f"{file}.lock", _PATIENCE):
+        standing = _read(file)
+        for record_id, version, opinion in opinions:
+            key = f"{record_id} {version}"
+            standing[key] = min(max(standing.pop(key, 0) + _STEPS[opinion], _LOWEST), _HIGHEST)
+        with open(open_private(f"{file}.new", os.O_WRONLY | os.O_TRUNC), "wb") as draft:
+            draft.write(to_json(dict(list(standing.items())[-MOST_REMEMBERED:])).encode())
+        os.replace(f"{file}.new", file)
+
+
+def _file(workspace_key: str) -> str:
+    return os.path.join(activity_folder(workspace_key), "feedback.json")
+
+
+def _read(file: str) -> dict[str, int]:
+    try:
+        with open(file, "rb") as stream:
+            return {key: int(value) for key, value in from_json(stream.read().decode()).items()}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}

@@ -1,0 +1,106 @@
+"""Reads the log back: filtered, in pages, or as it grows."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+from pydantic import BaseModel, ValidationError
+
+from pathrule.activity.events import OVER_HTTP, Event, Kind
+from pathrule.activity.log import log_files
+from pathrule.activity.tail import Tail
+from pathrule.base.errors import UserError
+from pathrule.records.names import id_key
+from pathrule.workspace import Workspace
+
+_POLL_SECONDS = 0.2
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An event must fit all that is given."""
+
+    kinds: Sequence[Kind] = ()
+    record: str = ""
+    session: str = ""
+    """Its id, or the start of it. The same goes for `agent`."""
+    agent: str = ""
+    client: str = ""
+    since: datetime | None = None
+
+    def accepts(self, event: Event) -> bool:
+        return (
+            (not self.kinds or event.kind in self.kinds)
+            and event.session.startswith(self.session)
+            and event.agent.startswith(self.agent)
+            and self.client in ("", event.client)
+            and (self.since is None or event.at >= self.since)
+            and (not self.record or id_key(self.record) in (id_key(each.id) for each in event.records))
+        )
+
+
+EVERYTHING = Filter()
+
+
+class Activity(BaseModel):
+    events: list[Event]
+    """Newest first."""
+    next_offset: int | None
+    """Where the next page starts; None on the last."""
+
+
+def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[Event]:
+    """Newest first. Lines are parsed only as they are taken, and only if they could fit."""
+    return _events(workspace, reversed(Tail(log_files(workspace.key)).new_lines()), wanted)
+
+
+def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int = 0) -> Activity:
+    if not (0 < limit < 2**31 and 0 <= offset < 2**31):
+        raise UserError("the limit must be at least 1, and the offset at least 0")
+    page = list(islice(read_events(workspace, wanted), offset, offset + limit + 1))
+    return Activity(events=page[:limit], next_offset=offset + limit if len(page) > limit else None)
+
+
+def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[Event]:
+    """The `latest` few, oldest first, and then each new one as it comes, without end."""
+    tail = Tail(log_files(workspace.key))
+    yield from reversed(list(islice(_events(workspace, reversed(tail.new_lines()), wanted), latest)))
+    while True:
+        time.sleep(_POLL_SECONDS)
+        yield from _events(workspace, tail.new_lines(), wanted)
+
+
+def read_moment(text: str) -> datetime:
+    """A time ago, such as `2h`, or an ISO 8601 date or time, which is local unless it has an offset."""
+    try:
+        if ago := re.fullmatch(r"(\d+) ?([mhdw])", text.strip()):
+            return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
+        return datetime.fromisoformat(text.strip()).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        raise UserError(f"'{text[:80]}' is not a time; give one like 30m, 2h, 7d, 4w or 2026-03-01") from None
+
+
+def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[Event]:
+    for texts in (wanted.kinds, [wanted.session], [wanted.agent], [wanted.record]):
+        lines = _holding(lines, texts)
+    for line in lines:
+        try:
+            event = Event.model_validate_json(line)
+        except ValidationError:
+            continue  # Torn by a full disk, or of a kind that a later version writes.
+        if wanted.accepts(event) and (event.event == OVER_HTTP or not workspace.is_remote):
+            yield event
+
+
+def _holding(lines: Iterable[bytes], texts: Sequence[str]) -> Iterable[bytes]:
+    """A quick sieve for the lines that hold one of the texts. It passes all if JSON might escape one."""
+    if not texts or not all(re.fullmatch(r"[\w.-]+", text, re.ASCII) for text in texts):
+        return lines
+    needles = [text.lower().encode() for text in texts]
+    return (line for line in lines if any(map(line.lower().__contains__, needles)))

@@ -1,0 +1,1 @@
+"""What every package needs: git, globs, locks, text and the user's folders."""

@@ -1,0 +1,117 @@
+"""Runs git without `subprocess`, which takes longer to import than git takes to answer."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from pathrule.base.places import git_folder
+
+PATIENCE = 5.0
+LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+"""The files that git neither tracks nor ignores."""
+_NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
+"""A folder can be made to look like a bare repository, whose config could name a program."""
+
+
+class GitError(Exception):
+    """git is missing, failed or took too long."""
+
+
+class GitRefused(GitError):
+    """git ran, and exited with an error."""
+
+
+def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
+    """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
+    command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
+    try:
+        succeeded, output = _run(command, patience)
+    except OSError as error:
+        raise GitError(f"git {_subcommand(arguments)}: {error}") from error
+    if not succeeded:
+        raise GitRefused(f"git {_subcommand(arguments)} failed in {root}")
+    return output
+
+
+def _subcommand(arguments: tuple[str, ...]) -> str:
+    """The first word that is neither an option nor a setting for `-c`."""
+    return next((word for word in arguments if not word.startswith("-") and "=" not in word), arguments[0])
+
+
+def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[str]:
+    """The output of a command that was given `-z`."""
+    return os.fsdecode(git(root, *arguments, patience=patience)).split("\0")[:-1]
+
+
+def files_matching(root: str, *pathspecs: str, patience: float = PATIENCE) -> list[str]:
+    """The tracked files, and the untracked ones that git does not ignore."""
+    return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, patience=patience)
+
+
+def branch(root: str) -> str:
+    """The branch that is checked out; "" where there is none."""
+    try:
+        with open(os.path.join(git_folder(root) or root, "HEAD"), "rb") as file:
+            head = file.readline(4096).decode("utf-8", "replace").strip()
+    except OSError:
+        return ""
+    return head.partition("ref: refs/heads/")[2]
+
+
+def git_program() -> str:
+    """Only absolute folders of PATH count: any other could lead into the repository."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in os.environ.get("PATH", os.defpath).split(os.pathsep):
+        program = os.path.join(folder, name)
+        if os.path.isabs(folder) and os.access(program, os.X_OK) and os.path.isfile(program):
+            return program
+    raise GitError("git is not on PATH")
+
+
+if sys.platform == "win32":
+
+    def _run(command: list[str], patience: float) -> tuple[bool, bytes]:
+        import subprocess
+
+        try:
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=patience)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError(f"no answer in {patience:g} s") from None
+        return done.returncode == 0, done.stdout
+
+else:
+    _SIGKILL = 9
+
+    def _run(command: list[str], patience: float) -> tuple[bool, bytes]:
+        reader, writer = os.pipe()
+        with open(reader, "rb", buffering=0):
+            try:
+                streams = [
+                    (os.POSIX_SPAWN_DUP2, writer, 1),
+                    (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                    (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+                ]
+                child = os.posix_spawn(command[0], command, os.environ, file_actions=streams)
+            finally:
+                os.close(writer)
+            try:
+                output = _read_all(reader, patience)
+            except BaseException:
+                os.kill(child, _SIGKILL)
+                raise
+            finally:
+                status = os.waitpid(child, 0)[1]
+        return status == 0, output
+
+    def _read_all(reader: int, patience: float) -> bytes:
+        import select
+
+        poller, chunks, deadline = select.poll(), [], time.monotonic() + patience
+        poller.register(reader, select.POLLIN)
+        while poller.poll(max(deadline - time.monotonic(), 0) * 1000):
+            chunks.append(os.read(reader, 1 << 16))
+            if not chunks[-1]:
+                return b"".join(chunks)
+        raise TimeoutError(f"no answer in {patience:g} s")

@@ -1,0 +1,1 @@
+"""Reads the compiled records of a work tree. `pathrule.index` builds them."""

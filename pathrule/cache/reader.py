@@ -1,0 +1,182 @@
+"""Reads one work tree's compiled records.
+
+The cache is an SQLite file that never changes once it is in place: `pathrule.index` builds the next
+one beside it and renames that over it. So readers need no lock, and each sees one whole state.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+from pathrule.base.globs import fold
+from pathrule.base.places import cache_folder, digest
+from pathrule.base.stamps import all_unchanged, stamp
+from pathrule.base.stdlib import DatabaseError, connect
+from pathrule.cache.record import Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from sqlite3 import Connection
+    from typing import Any
+
+    from pathrule.base.globs import Parts
+
+_ENTRIES = "SELECT number, stamp, fields FROM records"
+_IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
+_INSTALLATION = f"{__file__} {os.stat(__file__).st_mtime_ns}"
+"""Taken on loading: a server that outlives an upgrade goes on compiling records in its old way."""
+
+
+class DamagedCache(Exception):
+    """The file is missing, torn or another installation's. It can only be built anew."""
+
+
+DAMAGE = (DamagedCache, DatabaseError)
+"""What reading a damaged cache raises. Ranking asks the database directly."""
+
+
+class Cache:
+    root: str
+    signature: tuple[object, ...]
+    generation: int
+    """Differs whenever a record does."""
+    watched: dict[str, int]
+    """The stamps that every call compares: of the config, the record folders and unreadable records."""
+    workspace_key: str
+    """Names the activity log: the workspace id, where there is one."""
+    ignores_case: bool
+    hold: str
+    budgets: dict[str, int]
+    record_count: int
+    is_partial: bool
+    """Some records are yet to be read."""
+    has_binding_rules: bool
+    rule_places: list[str]
+    """The folders and files, by absolute path, where a change could lift a binding rule."""
+    guarded_folders: list[str]
+    """A few paths that between them hold all that any check guards against writing. "" is the root."""
+    problems: list[str]
+    """The first few faults in records and the config, worded for the user."""
+
+    def __init__(self, db: Connection, file: str = "") -> None:
+        """`file` is empty for a cache that could only be built in memory."""
+        self.db = db
+        self.file = file
+        self.__dict__.update(self.part("head"))
+
+    @classmethod
+    def open(cls, root: str, file: str = "") -> Cache:
+        file = file or cache_file(root)
+        escaped = file.replace(os.sep, "/").replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+        try:
+            db = connect(
+                f"file:///{escaped.lstrip('/')}?mode=ro&immutable=1", uri=True, check_same_thread=False
+            )
+        except DatabaseError as error:
+            raise DamagedCache(str(error)) from error
+        cache = cls(db, file)
+        if cache.signature != signature(root):
+            raise DamagedCache("it was built for another installation")
+        return cache
+
+    def is_current(self, *sweeps: str) -> bool:
+        """Whether the watched paths are unchanged, and all the files of each sweep: `rules` or `others`."""
+        return all(stamp(path) == was for path, was in self.watched.items()) and all(
+            all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}")
+        )
+
+    def parts(self, relative: str) -> Parts:
+        """A path from the root, in the form that patterns are matched against."""
+        return tuple(filter(None, fold(relative, self.ignores_case).split("/")))
+
+    def covering(self, parts: Parts) -> list[Entry]:
+        """The records, of any status, whose scope holds this path."""
+        return [entry for entry in self.near(parts) if entry.covers(parts)]
+
+    def near(self, parts: Parts) -> list[Entry]:
+        """The records with a scope that starts at this path or above it."""
+        prefixes = _prefixes(parts)
+        return self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
+
+    def below(self, parts: Parts, *, checked_only: bool = False) -> list[Entry]:
+        """The records whose scope could hold this folder or something inside it."""
+        prefixes = _prefixes(parts)
+        start = prefixes[-1] + "/" if parts else ""
+        scopes = _IN_SCOPE.format(_marks(prefixes)) + " OR prefix BETWEEN ? AND ?"
+        found = self._entries(
+            f"WHERE checked >= {checked_only:d} AND number IN ({scopes})",
+            [*prefixes, start, start + "\U0010ffff"],
+        )
+        return [entry for entry in found if entry.reaches_below(parts)]
+
+    def entries(self) -> list[Entry]:
+        return self._entries("ORDER BY id", ())
+
+    def by_id(self, record_id: str) -> list[Entry]:
+        """Usually one record or none, but two files may share an id. Case does not matter."""
+        return self._entries("WHERE id = ?", (fold(record_id, True),))
+
+    def by_number(self, numbers: Iterable[int]) -> list[Entry]:
+        return [entry for number in numbers for entry in self._entries("WHERE number = ?", (number,))]
+
+    def linking_to(self, record_id: str) -> list[tuple[str, Entry]]:
+        """Each record that links to this id, with the relation: its own, `mentions` or `supersedes`."""
+        links = self.rows("SELECT relation, number FROM links WHERE target = ?", (fold(record_id, True),))
+        return [(relation, entry) for relation, number in links for entry in self.by_number([number])]
+
+    def body(self, number: int) -> str:
+        return str(self.rows("SELECT body FROM bodies WHERE number = ?", (number,))[0][0])
+
+    def part(self, name: str) -> Any:
+        """A value that describes the store as a whole. `pathrule.index.summary` makes them."""
+        rows = self.rows("SELECT value FROM parts WHERE name = ?", (name,))
+        return unpack(rows[0][0] if rows else b"")
+
+    def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
+        try:
+            return self.db.execute(query, values).fetchall()
+        except UnicodeEncodeError:
+            return self.rows(
+                query, [storable(value) if isinstance(value, str) else value for value in values]
+            )
+        except DatabaseError as error:
+            raise DamagedCache(str(error)) from error
+
+    def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
+        rows = self.rows(f"{_ENTRIES} {condition}", values)
+        return [Entry(self, number, was, unpack(fields)) for number, was, fields in rows]
+
+
+def cache_file(root: str) -> str:
+    """Each installation has its own, so that two of them neither use nor keep rebuilding each other's."""
+    return os.path.join(cache_folder(), f"{digest(root + _INSTALLATION)}.db")
+
+
+def signature(root: str) -> tuple[object, ...]:
+    """All that a cache depends on besides the records. The stamps change with every upgrade of pathrule."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    code = [stamp(path) for path in (__file__, f"{package}/search", f"{package}/index")]
+    return root, code, sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
+
+
+def storable(text: str) -> str:
+    """A file's name need not be valid Unicode, but SQLite's text must be."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def unpack(blob: bytes) -> Any:
+    try:
+        return marshal.loads(blob)
+    except (EOFError, ValueError, TypeError) as error:
+        raise DamagedCache(str(error)) from error
+
+
+def _prefixes(parts: Parts) -> list[str]:
+    return ["/".join(parts[:depth]) for depth in range(min(len(parts), 200) + 1)]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" * len(values))

@@ -1,0 +1,89 @@
+"""A record as the cache holds it: valid, with its patterns and checks already translated."""
+
+from __future__ import annotations
+
+from pathrule.base.globs import covers, literal_prefix, reaches_below
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from pathrule.base.globs import Parts, Pattern
+    from pathrule.cache.reader import Cache
+
+    CompiledCheck = dict[str, Any]
+    """`kind`, and that kind's own keys. `pathrule.index.compile` makes them."""
+
+
+class Entry:
+    number: int
+    """Names this version of the record within one cache."""
+    stamp: int
+    id: str
+    type: str
+    title: str
+    description: str
+    layer: str
+    file: str
+    version: str
+    status: str
+    priority: str
+    enforcement: str
+    tags: tuple[str, ...]
+    paths: tuple[str, ...]
+    exclude: tuple[str, ...]
+    supersedes: tuple[str, ...]
+    patterns: tuple[Pattern, ...]
+    exclusions: tuple[Pattern, ...]
+    checks: tuple[CompiledCheck, ...]
+    guards_files: bool
+    """Whether a change to a file could break one of the checks."""
+    written_on: str
+    """The date of `generated`, if there is one."""
+    stale_at: float
+    """When `stale_after` passes, in seconds since the epoch; 0 for never."""
+    has_sources: bool
+    copied_from: tuple[str, ...]
+    """The instruction files that this record was imported from, if it has not been edited since."""
+
+    def __init__(self, cache: Cache, number: int, stamp: int, fields: dict[str, Any]) -> None:
+        self.__dict__ = fields
+        self.cache = cache
+        self.number = number
+        self.stamp = stamp
+
+    def __repr__(self) -> str:
+        return f"Entry({self.id!r})"
+
+    @property
+    def body(self) -> str:
+        return self.cache.body(self.number)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Names this version of the record in every work tree."""
+        return self.id, self.version
+
+    @property
+    def in_force(self) -> bool:
+        return self.status == "stable"
+
+    @property
+    def binding(self) -> bool:
+        """Whether this is a rule that stops calls, and so one that an agent may not weaken."""
+        return self.in_force and self.enforcement != "advisory"
+
+    def covers(self, parts: Parts) -> bool:
+        return any(covers(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)
+
+    def reaches_below(self, parts: Parts) -> bool:
+        """Whether the scope could hold this folder or something inside it."""
+        return any(reaches_below(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)
+
+    def nearness(self, parts: Parts) -> int:
+        """Greater for a scope that is nearer to the path. The whole repository is 0."""
+        found = [pattern for pattern in self.patterns if covers(pattern, parts)]
+        return max((len(literal_prefix(pattern)) + len(pattern) for pattern in found), default=0)
+
+    def _excludes(self, parts: Parts) -> bool:
+        return any(covers(pattern, parts) for pattern in self.exclusions)

@@ -1,0 +1,173 @@
+"""The work trees that one call touches, each with a cache that is current for that call."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.base.globs import fold
+from pathrule.base.places import find_root, git_folder
+from pathrule.base.stamps import stamp
+from pathrule.cache.reader import Cache, DamagedCache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pathrule.base.globs import Parts
+    from pathrule.cache.record import Entry
+
+    Refresh = Callable[[str], Cache]
+    """Brings a root's cache up to date. It is handed in, since the runtime cannot read records."""
+
+
+class WorkTree:
+    def __init__(self, root: str, refresh: Refresh, cache: Cache | None = None) -> None:
+        """A `cache` that is given is used as it is, whatever the records say now."""
+        self.root = root
+        self._refresh = refresh
+        self.assume_committed = False
+        """Count every file as committed, for a scratch folder that has no history."""
+        self._settled = cache is not None
+        self._covering: dict[Parts, list[Entry]] = {}
+        self._committed: dict[str, set[str] | None] = {}
+        try:
+            self.cache = cache or Cache.open(root)
+        except DamagedCache:
+            self._update()
+        else:
+            self.sweep()
+
+    def sweep(self, *sweeps: str) -> None:
+        """Notice an edit in place to any of the `rules` or the `others`, at the cost of a stat each."""
+        if not self._settled and not self.cache.is_current(*sweeps):
+            self._update()
+
+    def covering(self, parts: Parts) -> list[Entry]:
+        """The records in force at this path."""
+        if parts not in self._covering:
+            self._covering[parts] = self._verified(lambda: self.cache.covering(parts))
+        return self._covering[parts]
+
+    def checking_below(self, parts: Parts) -> list[Entry]:
+        """The rules in force whose checks could apply inside this folder."""
+        return self._verified(lambda: self.cache.below(parts, checked_only=True))
+
+    def committed_in(self, folder: str) -> set[str] | None:
+        """The paths directly inside a folder that HEAD has; None if git cannot be asked."""
+        if self.assume_committed:
+            return None
+        if folder not in self._committed:
+            from pathrule.base.git import GitError, GitRefused, git_fields
+
+            within = f":(literal){folder}/" if folder else "."
+            try:
+                paths = git_fields(self.root, "ls-tree", "-z", "--name-only", "HEAD", "--", within)
+                self._committed[folder] = {fold(path, self.cache.ignores_case) for path in paths}
+            except GitError as error:
+                no_commit = isinstance(error, GitRefused) or git_folder(self.root) is None
+                self._committed[folder] = set() if no_commit else None
+        return self._committed[folder]
+
+    def _verified(self, query: Callable[[], list[Entry]]) -> list[Entry]:
+        found = query()
+        if not self._settled and any(stamp(entry.file) != entry.stamp for entry in found):
+            self._update()
+            found = query()
+        return [entry for entry in found if entry.in_force]
+
+    def _update(self) -> None:
+        self.cache = self._refresh(self.root)
+        self._settled = True
+        self._covering.clear()
+
+
+class Spot:
+    """A path within the work tree that governs it. `path` is from the root, which is ""."""
+
+    def __init__(self, tree: WorkTree, path: str) -> None:
+        self.tree = tree
+        self.path = path
+        self.parts = tree.cache.parts(path)
+
+    @property
+    def absolute(self) -> str:
+        return os.path.join(self.tree.root, *self.path.split("/")) if self.path else self.tree.root
+
+    @property
+    def records(self) -> list[Entry]:
+        return self.tree.covering(self.parts)
+
+    def is_committed(self) -> bool:
+        """Without git to ask, a file that exists counts as committed, so that its rule still holds."""
+        committed = self.tree.committed_in(self.path.rpartition("/")[0])
+        return os.path.lexists(self.absolute) if committed is None else "/".join(self.parts) in committed
+
+    def below(self, relative: str) -> Spot:
+        return Spot(self.tree, f"{self.path}/{relative}" if self.path else relative)
+
+
+class WorkTrees:
+    def __init__(self, refresh: Refresh) -> None:
+        self._refresh = refresh
+        self.opened: dict[str, WorkTree] = {}
+        self._only = ""
+        self._spots: dict[tuple[str, bool], list[Spot]] = {}
+
+    @classmethod
+    def of(cls, cache: Cache) -> WorkTrees:
+        """Only this cache's work tree, as the cache has it. No path outside it is governed."""
+        trees = cls(lambda root: cache)
+        trees.pin(cache)
+        trees._only = cache.root
+        return trees
+
+    def at(self, root: str) -> WorkTree:
+        if root not in self.opened:
+            self.opened[root] = WorkTree(root, self._refresh)
+        return self.opened[root]
+
+    def pin(self, cache: Cache) -> WorkTree:
+        """Judge this cache's work tree by it, whatever the records say now."""
+        self.opened[cache.root] = WorkTree(cache.root, self._refresh, cache)
+        return self.opened[cache.root]
+
+    def home(self, folder: str) -> Spot | None:
+        """Where a session or a command stands."""
+        spots = self.locate(folder)
+        return spots[-1] if spots else None
+
+    def locate(self, path: str, follows: bool = True) -> list[Spot]:
+        """An absolute path as given, then with its links resolved if that leads elsewhere.
+
+        Unless it `follows`, a link at the end of the path is the thing meant.
+        """
+        if (path, follows) not in self._spots:
+            self._spots[path, follows] = [
+                Spot(self.at(root), relative)
+                for root, relative in rooted_forms(path, follows)
+                if self._only in ("", root)
+            ]
+        return self._spots[path, follows]
+
+
+def rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:
+    """The path as given and with its links resolved, each as a real root and the path from there."""
+    try:
+        return _rooted_forms(path, follows) if path else []
+    except ValueError:  # No file can have such a name.
+        return []
+
+
+def _rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:
+    given = os.path.normpath(path)
+    is_the_link = not follows and os.path.islink(given)
+    if is_the_link:
+        resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+    else:
+        resolved = os.path.realpath(path)
+    places = {}
+    for form in dict.fromkeys((given, resolved)):
+        if root := find_root(os.path.dirname(form) if is_the_link else form):
+            relative = form[len(root) :].strip(os.sep).replace(os.sep, "/")
+            places[root if form == resolved else os.path.realpath(root), relative] = True
+    return list(places)

@@ -1,0 +1,94 @@
+"""What a client's translator hands to the runtime, and what it gets back."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.actions.calls import Call
+from pathrule.base.places import digest, pending_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pathrule.cache.record import Entry
+
+START = "start"
+"""A session or a subagent begins, resumes or was compacted."""
+PROMPT = "prompt"
+BEFORE = "before"
+"""A tool is about to run."""
+AFTER = "after"
+"""A tool ran, or failed."""
+BATCH_END = "batch end"
+"""All the calls of one model message are over, so the model will now read what came with them."""
+
+DENY = "deny"
+ASK = "ask"
+
+
+class Event:
+    """One hook call, in no client's words.
+
+    agent          Names a subagent; empty in the main conversation.
+    forgets        On START: the context is new, or has lost what was pushed to it.
+    takes_context  The answer can carry context. If not, it waits for the next event that can.
+    can_ask        The client honours `ask`. If not, it becomes a denial.
+    ends_batches   The client sends BATCH_END.
+    preloaded      Tells whether the client has loaded a record's text by itself.
+    notices        What the translator has to tell the user.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        *,
+        client: str,
+        session: str,
+        cwd: str,
+        agent: str = "",
+        forgets: bool = False,
+        prompt: str = "",
+        call: Call | None = None,
+        takes_context: bool = True,
+        can_ask: bool = False,
+        ends_batches: bool = False,
+        preloaded: Callable[[Entry], bool] = lambda entry: False,
+        notices: tuple[str, ...] = (),
+    ) -> None:
+        self.kind = kind
+        self.client = client
+        self.session = session
+        self.cwd = cwd
+        self.agent = agent
+        self.forgets = forgets
+        self.prompt = prompt
+        self.call = call or Call("", "")
+        self.takes_context = takes_context
+        self.can_ask = can_ask
+        self.ends_batches = ends_batches
+        self.preloaded = preloaded
+        self.notices = notices
+
+
+class Answer:
+    """The decision is DENY, ASK or "", never an approval. Only the notice is for the user."""
+
+    def __init__(self, decision: str = "", reason: str = "", context: str = "", notice: str = "") -> None:
+        self.decision = decision
+        self.reason = reason
+        self.context = context
+        self.notice = notice
+
+
+class Reply:
+    """What the hook process prints, and how it exits."""
+
+    def __init__(self, stdout: str = "", stderr: str = "", exit_code: int = 0) -> None:
+        self.stdout = stdout
+        self.stderr = stderr
+        self.exit_code = exit_code
+
+
+def pending_file(event: Event) -> str:
+    return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))

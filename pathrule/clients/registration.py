@@ -1,0 +1,103 @@
+"""The files that keep the rules in force, and the changes to a client's settings that switch hooks off."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.base.stdlib import from_json
+from pathrule.base.text import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+REGISTRATIONS = (
+    *(".claude/settings.json", ".claude/settings.local.json"),
+    *(".codex/hooks.json", ".codex/config.toml"),
+    ".gemini/settings.json",
+    *(".github/hooks/pathrule.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
+    *(".copilot/hooks/pathrule.json", ".copilot/settings.json", ".copilot/config.json"),
+    *(".vscode/settings.json", "code/user/settings.json"),
+    *(".opencode/plugins/pathrule.js", "opencode/plugins/pathrule.js"),
+    ".cursor/hooks.json",
+    *(".devin/hooks.v1.json", "devin/config.json", ".windsurf/hooks.json", ".codeium/windsurf/hooks.json"),
+)
+"""The files that register hooks or can turn them off: from a repository's root, or from a user's folder."""
+
+_ENDINGS = tuple(f"/{name}" for name in REGISTRATIONS)
+_MOVED_BY = {"CLAUDE_CONFIG_DIR": ".claude", "CODEX_HOME": ".codex", "COPILOT_HOME": ".copilot"}
+# In lower case and without spaces, so that they are found in JSON, JSON with comments and TOML alike.
+_OFF_SWITCHES = (
+    '"disableallhooks":true',
+    '"chat.usehooks":false',
+    '".github/hooks":false',
+    "features.hooks=false",
+)
+_OFF_SWITCHES_IN_SECTIONS = (
+    ('"hooksconfig":{', "}", '"enabled":false'),
+    ('"hooksconfig":{', "}", '"pathrule"'),
+    ("[features]", "[", "hooks=false"),
+    ("[hooks.state.", "[", "enabled=false"),
+)
+"""How the section opens, what ends it, and the switch."""
+
+
+def is_registration(path: str) -> bool:
+    for variable, usual in _MOVED_BY.items():
+        if (folder := os.environ.get(variable)) and path.startswith(os.path.join(folder, "")):
+            path = os.path.join(os.sep, usual, os.path.relpath(path, folder))
+    return path.replace(os.sep, "/").lower().endswith(_ENDINGS)
+
+
+def is_our_plugin(text: str) -> bool:
+    return text.removeprefix("\ufeff").startswith("// Written by pathrule init")
+
+
+def unregisters(before: str, after: str) -> bool:
+    """Whether the new text drops or alters one of our entries, or turns all hooks off."""
+    old, new = ("".join(text.lower().split()) for text in (before, after))
+    if _count_off_switches(new) > _count_off_switches(old):
+        return True
+    if not _runs_us(before) and "pathrule@" not in old:
+        return False
+    if UNKNOWN in after or is_our_plugin(before):
+        return True
+    try:
+        entries = set(_our_entries(from_json(before), ()))
+    except (ValueError, RecursionError):
+        return not _our_lines(before) <= _our_lines(after)
+    try:
+        return not entries <= set(_our_entries(from_json(after), ()))
+    except (ValueError, RecursionError):
+        return bool(entries)
+
+
+def _count_off_switches(text: str) -> int:
+    return sum(map(text.count, _OFF_SWITCHES)) + sum(
+        switch in section.partition(end)[0]
+        for opening, end, switch in _OFF_SWITCHES_IN_SECTIONS
+        for section in text.split(opening)[1:]
+    )
+
+
+def _our_entries(value: object, route: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Each object that runs our hook or enables our plugin, with the keys and matchers that lead to it."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _our_entries(item, route)
+    elif isinstance(value, dict):
+        if any(isinstance(item, str) and _runs_us(item) for item in value.values()):
+            yield (*route, repr(sorted(value.items())))
+        for key, item in value.items():
+            if key.startswith("pathrule@") and item is True:
+                yield (*route, key)
+            yield from _our_entries(item, (*route, repr(value.get("matcher")), key))
+
+
+def _runs_us(text: str) -> bool:
+    return "pathrule-hook" in text or "pathrule hook" in text
+
+
+def _our_lines(text: str) -> set[str]:
+    return {line.strip().rstrip(",") for line in text.splitlines() if _runs_us(line)}

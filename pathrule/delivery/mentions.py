@@ -1,0 +1,159 @@
+"""Finds the paths, file names and skills that a prompt names."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.cache.reader import storable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.trees import Spot, WorkTrees
+
+_EDGE = 20_000
+"""Of a long prompt only this much of each end is read: the user's own words stand around what was pasted."""
+_MOST_SKILLS = 40
+_NAMES_AN_END = 20
+_PATH_SIGNS = frozenset("/\\.@")
+_MOST_LISTED = 5000
+_DOTLESS = (
+    "BUILD",
+    "CHANGELOG",
+    "CODEOWNERS",
+    "LICENSE",
+    "OWNERS",
+    "README",
+    "VERSION",
+    "justfile",
+    "makefile",
+)
+_OPENERS = "([{<\"'`*“‘«,"
+_CLOSERS = ")]}>\"'`*”’».,;:!?"
+_SEPARATORS = str.maketrans(dict.fromkeys('`"=,;|，。、：；！？（）「」', " "))
+_GIT_PATIENCE = 1.0
+
+
+def named_skills(prompt: str) -> list[str]:
+    """Each `::name` that starts a word, so not the one in `Build::release`."""
+    words = (word.lstrip(_OPENERS).rstrip(_CLOSERS) for word in _ends(prompt).split() if "::" in word)
+    return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_SKILLS]
+
+
+def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+    """The files and folders that the prompt names: those that exist, and those that might be about to."""
+    existing: list[Spot] = []
+    missing = []
+    # The root may have a space in it, so absolute paths are made relative before the text is split.
+    from_here = "../" * len(home.parts) or "./"
+    for name in _path_like(_ends(prompt).replace(os.path.join(home.tree.root, ""), from_here)):
+        bases = dict.fromkeys((home.absolute, home.tree.root))
+        options = [os.path.join(base, form) for form in _spellings(name) for base in bases]
+        if found := next((path for path in options if os.path.exists(path)), None):
+            existing += trees.locate(found)
+        elif " " not in name:
+            missing.append(name.removeprefix("./").rstrip("/"))
+    unique = _unique_files(
+        home.tree.root, [name for name in missing if _is_file_name(name.rpartition("/")[2])]
+    )
+    existing += [
+        spot for path in unique.values() for spot in trees.locate(os.path.join(home.tree.root, path))
+    ]
+    planned = [name for name in missing if "/" in name and name not in unique]
+    return existing, [spot for name in planned for spot in trees.locate(os.path.join(home.tree.root, name))]
+
+
+def _ends(prompt: str) -> str:
+    return storable(prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}")
+
+
+def _spellings(name: str) -> list[str]:
+    """People write `/lib/a.js` for a path from the root too, and diffs write `a/lib/a.js`."""
+    in_a_diff = name[2:] if name[:2] in ("a/", "b/") and name[2:] else name
+    return list(dict.fromkeys([os.path.expanduser(name), name.lstrip("/") or name, in_a_diff]))
+
+
+def _path_like(text: str) -> list[str]:
+    """Of too many names, those nearest to each end."""
+    words = _candidates(text)
+    first = _first_names(words)
+    return (
+        list(dict.fromkeys(first + _first_names(words[::-1])[::-1])) if len(first) == _NAMES_AN_END else first
+    )
+
+
+def _candidates(text: str) -> list[str]:
+    """The words that could name a path, and then the spans that could name one with a space in it."""
+    words = text.replace("](", " ").translate(_SEPARATORS).split()
+    spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
+    if "/" in text:
+        pairs = zip(words, words[1:], strict=False)  # noqa: RUF007 (itertools is not loaded)
+        spans += [f"{one} {other}" for one, other in pairs if "/" in one and "/" in other]
+    # A log names one file at a thousand lines.
+    unnumbered = (head[:-1] if (head := word.rstrip("0123456789"))[-1:] == ":" else word for word in words)
+    return [
+        word
+        for word in dict.fromkeys((*unnumbered, *spans))
+        if not _PATH_SIGNS.isdisjoint(word) or word.lower() != word or "file" in word
+    ]
+
+
+def _first_names(words: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for word in words:
+        if len(names) == _NAMES_AN_END:
+            break
+        if "://" not in word and "\0" not in word and len(word) <= 1000:
+            name = _bare(word)
+            if name.strip("./") and ("/" in name or word[0] == "@" or _is_file_name(name)):
+                names[name] = None
+    return list(names)
+
+
+def _is_file_name(name: str) -> bool:
+    stem, dot, ending = name.rpartition(".")
+    if dot:
+        return ending.isalnum() and not ending.isdigit() and bool(stem or len(ending) > 2)
+    return name in _DOTLESS or (name[:1].isupper() and name.endswith("file") and name != "Profile")
+
+
+def _bare(word: str) -> str:
+    """The word without the punctuation around it, an `@` before it, or a place in the file after it."""
+    name = word.replace("\\", "/").lstrip(_OPENERS).removeprefix("@").partition("#")[0].partition("::")[0]
+    name = name.removesuffix("'s")
+    if name.rpartition("(")[2].rstrip(_CLOSERS).isdigit() and "(" in name:
+        name = name.rpartition("(")[0]
+    while name and name[-1] in _CLOSERS:
+        opener = {")": "(", "]": "["}.get(name[-1])
+        if opener and name.count(opener) >= name.count(name[-1]):
+            break
+        name = name[:-1]
+    while ":" in name and name.rpartition(":")[2].replace("-", "").isdigit():
+        name = name.rpartition(":")[0]
+    return name
+
+
+def _unique_files(root: str, names: list[str]) -> dict[str, str]:
+    """For each name that ends the path of exactly one file, that path."""
+    names = [name for name in names if not name.startswith(("/", "..")) and not set(name) & set("*?")]
+    if not names:
+        return {}
+    from pathrule.base.git import GitError, files_matching
+
+    patterns = [":(glob)**/" + name.replace("[", "\\[") for name in names]
+    try:
+        paths = set(files_matching(root, *patterns, patience=_GIT_PATIENCE))
+    except GitError:
+        paths = _some_files(root)
+    matches = {name: [path for path in paths if f"/{path}".endswith(f"/{name}")] for name in names}
+    return {name: found[0] for name, found in matches.items() if len(found) == 1}
+
+
+def _some_files(root: str) -> set[str]:
+    """Without git, all the files of a small project; none of a large one."""
+    paths: set[str] = set()
+    for visited, (folder, folders, files) in enumerate(os.walk(root)):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        paths.update(os.path.join(folder, name)[len(root) + 1 :].replace(os.sep, "/") for name in files)
+        if len(paths) + visited > _MOST_LISTED:
+            return set()
+    return paths

@@ -1,0 +1,61 @@
+"""What a new context is told: how pathrule works, what applies where it stands, and where the rest is."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.activity.checkpoints import read_checkpoint
+from pathrule.activity.housekeeping import tidy
+from pathrule.base.git import GitError, files_matching
+from pathrule.base.places import STORE
+from pathrule.base.wording import one_line
+from pathrule.delivery.context import offers_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.reader import Cache
+    from pathrule.cache.trees import Spot
+    from pathrule.clients.events import Event
+    from pathrule.delivery.context import Slice
+
+_GIT_PATIENCE = 0.3
+_INTRODUCTION = (
+    "This repository attaches memories (what is true), rules (what must not happen) and skills "
+    "(how a job is done) to its paths. They arrive as you touch each path.\n"
+    "MCP server pathrule: search_records and read_records fetch more; read a skill before you follow it. "
+    "Save a lasting lesson with write_memory, and leave a note for the next session with log_activity."
+)
+
+
+def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
+    """Returns what the user should hear."""
+    cache = home.tree.cache
+    if not cache.record_count and not os.path.isdir(os.path.join(cache.root, STORE)):
+        return []
+    if piece.session.first_time("introduction"):
+        piece.say(_INTRODUCTION)
+        say_map(cache, piece)
+        if not event.agent and (checkpoint := read_checkpoint(cache)):
+            piece.say(checkpoint)
+    piece.add(offers_at([home], "start"), cache.budgets["session"])
+    if event.agent:
+        return []
+    tidy()
+    return [
+        f"{folder}/{STORE} is ignored: a repository has one store, at its root. Move its records there."
+        for folder in nested_stores(cache.root)
+    ]
+
+
+def say_map(cache: Cache, piece: Slice) -> None:
+    if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
+        piece.say(f"Records by path: {places}")
+
+
+def nested_stores(root: str) -> list[str]:
+    """The folders below the root that hold a store of their own."""
+    try:
+        paths = files_matching(root, f":(glob)*/**/{STORE}/**", f":(exclude){STORE}", patience=_GIT_PATIENCE)
+    except GitError:
+        return []
+    return sorted({path.partition(f"/{STORE}/")[0] for path in paths})[:5]

@@ -1,0 +1,47 @@
+"""The paths that a tool call touches, whose records it brings."""
+
+from __future__ import annotations
+
+from pathrule.actions.action import WRITES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pathrule.actions.action import Action
+    from pathrule.actions.plan import Plan
+    from pathrule.cache.trees import Spot, WorkTrees
+
+_MOST_PATHS = 300
+_MOST_NAMES_LISTED = 2000
+
+
+def touched_by(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+    """All the places, and those of them that the call writes."""
+    actions = {(each.path, each.follows, each.operation in WRITES): each for each in plan.actions}
+    writes_first = sorted(actions.values(), key=lambda action: action.operation not in WRITES)
+    touched: list[Spot] = []
+    written: list[Spot] = []
+    for action in writes_first[:_MOST_PATHS]:
+        for spot in trees.locate(action.path, action.follows):
+            spots = [spot, *_inside(spot, action)] if action.tree else [spot]
+            touched += spots
+            written += spots if action.operation in WRITES else []
+    return touched, written
+
+
+def _inside(folder: Spot, action: Action) -> Iterator[Spot]:
+    """Removing, moving or copying a folder touches its files: here is one for each record below it."""
+    from pathrule.cache.listing import TooManyFiles, files_in_scope
+
+    below = [entry for entry in folder.tree.cache.below(folder.parts) if not entry.covers(folder.parts)]
+    waiting = set(below)
+    try:
+        for name, covering in files_in_scope(
+            below, folder, action.origin or folder.absolute, _MOST_NAMES_LISTED
+        ):
+            if not waiting.isdisjoint(covering):
+                waiting.difference_update(covering)
+                yield folder.below(name)
+    except TooManyFiles:
+        pass

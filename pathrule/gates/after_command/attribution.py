@@ -1,0 +1,103 @@
+"""Works out which guarded files a command itself changed, with their content before and after."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.base.contents import UNREAD, read_blobs, read_file
+from pathrule.base.stamps import ABSENT
+from pathrule.base.text import decode
+from pathrule.cache.trees import Spot
+from pathrule.gates.after_command.snapshot import is_guarded
+from pathrule.gates.differences import Difference, pair_renames
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.trees import WorkTree
+    from pathrule.gates.after_command.history import History
+    from pathrule.gates.after_command.snapshot import TreeState
+    from pathrule.gates.after_command.status import Status
+
+_CLOCK_SLACK_NS = 2_000_000_000
+
+
+class Attribution:
+    """Sorts the paths that may have changed.
+
+    own        What the command wrote itself.
+    discarded  Uncommitted edits that a move, such as `git reset --hard`, threw away.
+    """
+
+    def __init__(
+        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], history: History
+    ) -> None:
+        self._state, self._now, self._history = state, now, history
+        self.own: list[Difference] = []
+        self.discarded: list[Difference] = []
+        spots = [spot for spot in (Spot(tree, path) for path in suspects) if is_guarded(spot)]
+        if not spots:
+            return
+        paths = [spot.path for spot in spots]
+        self._merged, self._stashed = history.merged(), history.stashed()
+        pairs = [(state["head"], now.head), *self._merged, *history.committed.values()]
+        self._blobs = {
+            commit: read_blobs(tree.root, commit, paths) for commit in {c for pair in pairs for c in pair}
+        }
+        for spot in spots:
+            self._sort(spot)
+        pair_renames(self.own)
+
+    def _sort(self, spot: Spot) -> None:
+        path, state, history = spot.path, self._state, self._history
+        base, left_in = history.committed.get(path, (self._now.head if history.moved else state["head"], ""))
+        was, kept = state["files"].get(path, (None, ""))
+        at_start, at_base = self._blobs[state["head"]].get(path), self._blobs[base].get(path)
+        before = at_base if was is None else None if was == ABSENT else read_file(kept) if kept else UNREAD
+        after = self._blobs[left_in].get(path) if left_in else read_file(spot.absolute)
+        if before == after and (after != UNREAD or history.moved):
+            return
+        if was is None and not left_in and _untouched_since(spot, state["taken_ns"]):
+            return
+        if self._came_with_a_merge(path, at_base, after, was_clean=was is None):
+            return
+        difference = Difference(spot, before, after, committed=at_base is not None, kept=kept)
+        is_a_commits = history.moved and (_same(after, at_base) or (was is None and _same(after, at_start)))
+        if is_a_commits and (was is None or path in self._stashed):
+            return
+        if is_a_commits and (at_start, at_base) != (None, None):
+            self.discarded += [] if path in history.committed or _same(before, at_start) else [difference]
+        elif not (history.moved and was is not None and at_start != at_base):
+            # Otherwise it is an uncommitted edit that git carried over to another version of the file.
+            self.own.append(difference)
+
+    def _came_with_a_merge(
+        self, path: str, ours: bytes | None, after: bytes | None, *, was_clean: bool
+    ) -> bool:
+        """It is the other side's version or, where both sides changed it, may be git's blend of the two."""
+        if path in self._now.unmerged and (was_clean or self._history.moved):
+            return True
+        for start, end in self._merged:
+            common, theirs = self._blobs[start].get(path), self._blobs[end].get(path)
+            if common != theirs and (_same(after, theirs) or (was_clean and ours not in (common, theirs))):
+                return True
+        return False
+
+
+def _same(one: bytes | None, other: bytes | None) -> bool:
+    """git may check a file out with other line endings than it stores."""
+    return one == other or (one is not None and other is not None and decode(one) == decode(other))
+
+
+def _untouched_since(spot: Spot, moment_ns: int) -> bool:
+    """A file can be new to git's listing and yet old, when `.gitignore` changed or the listing was cut."""
+    path = spot.absolute
+    try:
+        while len(path) > len(spot.tree.root):
+            changed_ns = os.lstat(path).st_ctime_ns
+            slack = _CLOCK_SLACK_NS if changed_ns % 1_000_000_000 == 0 else _CLOCK_SLACK_NS // 100
+            if max(changed_ns, os.lstat(path).st_mtime_ns) > moment_ns - slack:
+                return False
+            path = os.path.dirname(path)
+    except OSError:
+        return False
+    return True

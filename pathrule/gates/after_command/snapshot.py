@@ -1,0 +1,149 @@
+"""The state of a work tree just before a command, kept until the command is over."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from pathrule.actions.action import RUN
+from pathrule.base.git import GitError
+from pathrule.base.locks import open_private
+from pathrule.base.places import digest, git_folder, state_folder
+from pathrule.base.stamps import stamp
+from pathrule.cache.trees import Spot
+from pathrule.clients.events import pending_file
+from pathrule.gates.after_command.status import Status
+from pathrule.gates.guarded_files import could_lift_a_rule
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from pathrule.actions.action import Command
+    from pathrule.actions.plan import Plan
+    from pathrule.cache.trees import WorkTree, WorkTrees
+    from pathrule.clients.events import Event
+    from pathrule.gates.verdict import Verdict
+
+    class TreeState(TypedDict):
+        root: str
+        rules: str
+        """A file with the cache as it was; "" if none could be kept."""
+        taken_ns: int
+        head: str
+        reflog_size: int
+        stash_log: bytes
+        repositories: list[str]
+        files: dict[str, tuple[int, str]]
+        """Each file that may differ from HEAD, with its stamp and the copy that was kept of it, if any."""
+
+    class Snapshot(TypedDict):
+        trees: list[TreeState]
+        commands: list[Command]
+        opaque: list[tuple[str, tuple[Command, ...]]]
+        """The folder and the commands of each step whose writes gate 1 could not tell."""
+        told: list[tuple[str, str]]
+        """The rule and path of what gate 1 has already said."""
+
+
+_MOST_COPIES = 300
+_MOST_EXAMINED = 2000
+
+
+def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) -> None:
+    """Note the state of each work tree that the command could change and that has a rule to break."""
+    folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
+    touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
+    file, home = pending_file(event), trees.home(event.cwd)
+    states: list[TreeState] = []
+    try:
+        for tree in touched:
+            if not home or tree is not home.tree:  # Gate 1 has swept that one.
+                tree.sweep("rules")
+            if tree.cache.guarded_folders and git_folder(tree.root):
+                states.append(_tree_state(tree, f"{file}.{len(states)}", verdict.notices))
+        if states:
+            runs = [action for action in plan.actions if action.operation == RUN]
+            snapshot: Snapshot = {
+                "trees": states,
+                "commands": [command for action in runs for command in action.commands[:1]],
+                "opaque": [(action.path, action.commands) for action in plan.opaque],
+                "told": [(finding.rule.id, finding.path) for finding in verdict.findings],
+            }
+            with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
+                output.write(marshal.dumps(snapshot))  # type: ignore[arg-type]
+    except (GitError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+        verdict.notices.append(f"what scripts change is not being checked ({cause}).")
+
+
+def is_guarded(spot: Spot) -> bool:
+    return any(rule.guards_files for rule in spot.records) or could_lift_a_rule(
+        spot.tree.cache, spot.absolute
+    )
+
+
+def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeState:
+    taken_ns = time.time_ns()
+    status = Status(tree)
+    notices += status.notices
+    files = {}
+    guarded = (path for path in status.paths[:_MOST_EXAMINED] if is_guarded(Spot(tree, path)))
+    to_keep = {path for _, path in zip(range(_MOST_COPIES), guarded, strict=False)}
+    for path in status.paths:
+        absolute = os.path.join(tree.root, path)
+        was = stamp(absolute, follows=False)
+        files[path] = was, _keep(absolute, was) if path in to_keep else ""
+    return {
+        "root": tree.root,
+        "rules": _keep_rules(tree.cache.file, rules_file),
+        "taken_ns": taken_ns,
+        "head": status.head,
+        "reflog_size": status.reflog_size,
+        "stash_log": status.stash_log,
+        "repositories": status.repositories,
+        "files": files,
+    }
+
+
+def _keep(path: str, was: int) -> str:
+    """Copy a file with uncommitted content, once for each state that it is in."""
+    copy = os.path.join(state_folder(), "kept", f"{digest(f'{path} {was}')}-{os.path.basename(path)[-50:]}")
+    try:
+        os.utime(copy)
+    except OSError:
+        return _copy(path, copy)
+    return copy
+
+
+def _copy(path: str, copy: str) -> str:
+    from pathrule.base.contents import UNREAD, read_file
+
+    content = read_file(path)
+    if content is None or content == UNREAD:
+        return ""
+    try:
+        with open(open_private(f"{copy}.{os.getpid()}", os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            file.write(content)
+        os.replace(f"{copy}.{os.getpid()}", copy)
+    except OSError:
+        return ""
+    return copy
+
+
+def _keep_rules(cache_file: str, link: str) -> str:
+    """A cache file is replaced and never changed, so a second name for it keeps the rules as they are."""
+    try:
+        os.makedirs(os.path.dirname(link), 0o700, exist_ok=True)
+        if os.path.lexists(link):
+            os.unlink(link)
+        try:
+            os.link(cache_file, link)
+        except OSError:
+            import shutil
+
+            shutil.copyfile(cache_file, link)
+    except OSError:
+        return ""
+    return link

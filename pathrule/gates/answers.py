@@ -1,0 +1,99 @@
+"""A gate's findings as an answer to the client."""
+
+from __future__ import annotations
+
+from pathrule.base.wording import MARK, joined, one_line, quoted, shortened, size
+from pathrule.clients.events import ASK, DENY, Answer
+from pathrule.delivery.context import Offer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.record import Entry
+    from pathrule.clients.events import Event
+    from pathrule.delivery.context import Slice
+    from pathrule.gates.verdict import Finding, Verdict
+
+_VERDICT_BUDGET = 5000
+_MOST_KEPT_SHOWN = 5
+_CLOSINGS = {
+    "strict": "The call was denied, and nothing ran. Do not try another way round the rule: do what it says.",
+    "ask": "This needs the user's approval.",
+    "cannot ask": "This needs the user's approval, so the call was denied. Ask the user to do it.",
+    "advisory": "The call goes ahead. Put it right unless you have a good reason.",
+}
+_UNDO = "The command has already run. Undo your own change; if it was not yours, tell the user."
+
+
+def state_verdict(verdict: Verdict, event: Event, piece: Slice | None = None) -> Answer:
+    """Gate 1's findings as a decision. The model never sees an ask's reason, so that is context as well."""
+    level = verdict.enforcement
+    if not level:
+        return Answer()
+    if level == "ask" and not event.can_ask:
+        level = "cannot ask"
+    text = joined(_explained(verdict, piece), f"{MARK} {_CLOSINGS[level]}")
+    if level == "advisory":
+        return Answer(context=text)
+    return Answer(ASK, text, text) if level == "ask" else Answer(DENY, text)
+
+
+def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
+    """Gate 2's findings."""
+    copies = [
+        f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
+        f"It is kept at {one_line(copy, 400)}"
+        for path, copy in list(verdict.kept.items())[:_MOST_KEPT_SHOWN]
+    ]
+    if len(verdict.kept) > len(copies):
+        copies.append(
+            f"{MARK} So did {len(verdict.kept) - len(copies)} more files; their copies are beside those."
+        )
+    report = [_explained(verdict, piece), f"{MARK} {_UNDO}"] if verdict.findings else []
+    return Answer(context=joined(*report, *copies))
+
+
+def _explained(verdict: Verdict, piece: Slice | None) -> str:
+    text, whole = explain(verdict.findings, _VERDICT_BUDGET)
+    for rule in whole:
+        if piece and rule.version:
+            piece.mark(Offer(rule, "verdict"), "full", size(rule.body))
+    return text
+
+
+_DEEDS_SHOWN = 3
+_RULES_SHOWN = 25
+
+
+def explain(findings: list[Finding], budget: int) -> tuple[str, list[Entry]]:
+    """Each broken rule with its deeds, title and body, strictest first; and the rules that fit in full."""
+    deeds: dict[tuple[str, str], dict[str, None]] = {}
+    rules = {}
+    for finding in findings:
+        rules[finding.rule.key] = finding.rule
+        deeds.setdefault(finding.rule.key, {})[finding.deed] = None
+    ordered = sorted(rules.values(), key=lambda rule: (rule.enforcement != "strict", not rule.binding))
+    shown = ordered[:_RULES_SHOWN]
+    deeds_shown = _DEEDS_SHOWN if len(shown) <= 5 else 1
+    heads = [_head(rule, list(deeds[rule.key]), deeds_shown) for rule in shown]
+    rest = f"{MARK} And {len(ordered) - len(shown)} more rules." if len(ordered) > len(shown) else ""
+    room = budget - size(joined(*heads, rest)) - len(shown)
+    bodies, whole = {}, []
+    # Short bodies go first, so that what they leave over goes to the long ones.
+    for done, rule in enumerate(sorted(shown, key=lambda rule: len(rule.body))):
+        body, share = quoted(rule.body[:budget].strip()), room // (len(shown) - done)
+        if size(body) <= share:
+            whole.append(rule)
+        else:
+            pointer = f" (the rest is in {one_line(rule.file, 300)})"
+            body = shortened(body, share - size(pointer)) + pointer if share > size(pointer) else ""
+        bodies[rule.key] = body
+        room -= size(body)
+    text = joined(*(joined(head, bodies[rule.key]) for head, rule in zip(heads, shown, strict=True)), rest)
+    return shortened(text, budget), whole
+
+
+def _head(rule: Entry, deeds: list[str], most: int) -> str:
+    what = "; ".join(one_line(deed, 240) for deed in deeds[:most])
+    more = f" (and {len(deeds) - most} more)" if len(deeds) > most else ""
+    sentence = f"{what[:1].upper()}{what[1:]}{more}"
+    return f"{MARK} {sentence} breaks rule {one_line(rule.id)} ({rule.enforcement}): {one_line(rule.title)}"

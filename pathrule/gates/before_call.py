@@ -1,0 +1,88 @@
+"""Gate 1: what a call would break, as far as that can be worked out before it runs."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, RUN, WRITES
+from pathrule.actions.plan import Plan
+from pathrule.base.text import text_on_disk
+from pathrule.gates.judge import Change, Judge
+from pathrule.gates.verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.actions.action import Action
+    from pathrule.actions.calls import Call
+    from pathrule.cache.trees import Spot, WorkTrees
+    from pathrule.gates.verdict import Finding
+
+
+def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
+    home = trees.home(cwd)
+    with Judge() as judge:
+        findings = judge.tool(home, call.tool, call.aliases) if home else []
+        for action in plan.actions:
+            if action.operation == RUN:
+                findings += _command_findings(action, home, trees, judge)
+            elif action.operation == READ:
+                for spot in trees.locate(action.path):
+                    read = Change(spot, READ, committed=spot.is_committed, commands=action.commands)
+                    findings += judge.change(read)
+        if writes := [action for action in plan.actions if action.operation in WRITES]:
+            findings += _write_findings(writes, plan, home, trees, judge)
+    if writes or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
+        from pathrule.gates.self_protection import call_findings
+
+        findings += call_findings(call, plan, home, trees)
+    verdict = Verdict()
+    verdict.findings, verdict.notices = findings, plan.notices + judge.notices
+    return verdict
+
+
+def _command_findings(action: Action, home: Spot | None, trees: WorkTrees, judge: Judge) -> list[Finding]:
+    """A command whose folder is unknown is held to the rules of the whole repository."""
+    folders = trees.locate(action.path or (home.tree.root if home else ""))
+    return [
+        finding
+        for folder in folders
+        for command in action.commands[:1]
+        for finding in judge.command(folder, command)
+    ]
+
+
+def _write_findings(
+    writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees, judge: Judge
+) -> list[Finding]:
+    if any(action.tree for action in writes):
+        from pathrule.gates.folders import file_by_file
+
+        writes = file_by_file(writes, plan, home, trees)
+    located = [(action, spot) for action in writes for spot in trees.locate(action.path, action.follows)]
+    last = {spot.absolute: action for action, spot in located}
+    findings = []
+    for action, spot in located:
+        change = _written(spot, action, plan, trees, is_last=last[spot.absolute] is action)
+        if change and (found := judge.change(change)):
+            from pathrule.gates.reports import undoes_a_report
+
+            findings += [] if undoes_a_report(spot.absolute, last[spot.absolute]) else found
+    return findings
+
+
+def _written(spot: Spot, action: Action, plan: Plan, trees: WorkTrees, *, is_last: bool) -> Change | None:
+    """The write as a difference from the disk as it is now, whatever steps of the call lead there."""
+    exists = os.path.lexists(spot.absolute)
+    if action.operation == DELETE:
+        return Change(spot, DELETE, committed=spot.is_committed, commands=action.commands) if exists else None
+    moved = action.origin and (action.moved or not plan.exists(action.origin))
+    origins = trees.locate(action.origin, follows=False) if moved else []
+    return Change(
+        spot,
+        MODIFY if exists else CREATE,
+        before=lambda: text_on_disk(spot.absolute),
+        after=action.text if is_last else None,
+        committed=spot.is_committed,
+        commands=action.commands,
+        renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
+    )

@@ -1,0 +1,95 @@
+"""Gate 3: the rules that a diff breaks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pathrule.base.contents import MOST_BYTES, UNREAD
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError
+from pathrule.base.places import git_folder
+from pathrule.cache.reader import Cache
+from pathrule.cache.trees import Spot, WorkTrees
+from pathrule.gates.diff import waivers
+from pathrule.gates.diff.revisions import Comparison, Side
+from pathrule.gates.diff.weakening import weakened_rules
+from pathrule.gates.differences import Difference, pair_renames
+from pathrule.gates.judge import Judge
+from pathrule.gates.results import Breach, CheckResult, Waiver
+from pathrule.index.trial import trial_cache
+from pathrule.records.model import Record
+from pathrule.workspace import Workspace
+
+
+def check_diff(
+    workspace: Workspace,
+    *,
+    base: str | None = None,
+    staged: bool = False,
+    waive: Sequence[str] = (),
+    message: str = "",
+) -> CheckResult:
+    """Judge the working tree, or what is staged, against HEAD or the merge base with `base`.
+
+    `message` is that of the commit being made, for its trailers.
+    """
+    if git_folder(workspace.root) is None:
+        raise UserError(f"{workspace.root} is not a git repository, so there is no diff; try --command")
+    cache = workspace.cache(thorough=True)
+    try:
+        comparison = Comparison.of(workspace.root, base=base, staged=staged)
+        result = _judged(cache, comparison)
+        result.waivers = list(waivers.in_message(message, "message"))
+        if staged:
+            unstaged = Comparison.between(comparison.new, Side(workspace.root))
+            _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison)
+        if base is not None:
+            weakened = list(weakened_rules(comparison))
+            result.findings += [breach for _, breach in weakened]
+            _hold_to([rule for rule, _ in weakened], result, cache, comparison)
+            result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
+    except GitError as error:
+        raise UserError(str(error)) from None
+    result.notices += cache.problems
+    return with_waivers(result, cache, waive)
+
+
+def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> CheckResult:
+    broken = {finding.rule.casefold() for finding in result.findings}
+    for rule in waive:
+        if rule.casefold() not in broken and not any(entry.type == "rule" for entry in cache.by_id(rule)):
+            raise UserError(f"there is no rule '{rule}' to waive; `pathrule list --type rule` shows them")
+    result.waivers[:0] = [Waiver(rule=rule, reason="", source="--waive") for rule in waive]
+    result.findings = waivers.apply(result.waivers, result.findings)
+    return result
+
+
+def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
+    tree = WorkTrees.of(cache).at(cache.root)
+    spots = [Spot(tree, path) for path in comparison.paths]
+    guarded = {spot.path: spot for spot in spots if any(rule.guards_files for rule in spot.records)}
+    old, new = comparison.old.contents(list(guarded)), comparison.new.contents(list(guarded))
+    differences = [
+        Difference(spot, old.get(path), new.get(path), committed=path in old)
+        for path, spot in guarded.items()
+        if old.get(path) != new.get(path) or new.get(path) == UNREAD
+    ]
+    pair_renames(differences)
+    with Judge() as judge:
+        findings = [finding for each in differences for finding in judge.change(each.change(None))]
+    unread = [
+        f"the text of {path} was not checked: it is unreadable or over {MOST_BYTES // 2**20} MB."
+        for path, content in new.items()
+        if content == UNREAD
+    ]
+    return CheckResult(
+        findings=list(map(Breach.of, findings)), notices=[*dict.fromkeys(judge.notices), *unread]
+    )
+
+
+def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison) -> None:
+    """Also judge the diff by rules as they were, before the working tree weakened them."""
+    if rules:
+        earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
+        findings = result.findings + _judged(earlier, comparison).findings
+        result.findings = list({finding.message: finding for finding in findings}.values())

@@ -1,0 +1,72 @@
+"""Remembers the files that gate 2 reported, so that no gate stands in the way of undoing the change."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+from pathrule.actions.action import DELETE
+from pathrule.actions.shell.commands import program_name
+from pathrule.base.locks import open_private
+from pathrule.base.places import digest, state_folder
+from pathrule.base.text import UNKNOWN, text_on_disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.actions.action import Action
+
+NO_FILE = ""
+
+
+class Report:
+    """The states are fingerprints. `kept` is the copy of earlier content that git cannot bring back."""
+
+    def __init__(self, earlier: str, reported: str, kept: str) -> None:
+        self.earlier = earlier
+        self.reported = reported
+        self.kept = kept
+
+
+def fingerprint(text: str | None) -> str:
+    return NO_FILE if text is None else digest(f"text {text}")
+
+
+def read_report(path: str) -> Report | None:
+    try:
+        with open(_report_file(path), "rb") as file:
+            return Report(*marshal.load(file))
+    except (OSError, EOFError, ValueError, TypeError):
+        return None
+
+
+def write_report(path: str, report: Report | None) -> None:
+    """Record the report on the file at this absolute path or, given None, that it was undone."""
+    try:
+        if report is None:
+            os.unlink(_report_file(path))
+            return
+        with open(open_private(_report_file(path), os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            marshal.dump((report.earlier, report.reported, report.kept), file)
+    except OSError:
+        pass
+
+
+def undoes_a_report(path: str, action: Action) -> bool:
+    """Whether the action brings a reported file back to its earlier state, or may well do so."""
+    report = read_report(path)
+    if report is None:
+        return False
+    if report.reported != fingerprint(text_on_disk(path) if os.path.lexists(path) else None):
+        return False  # The file has changed again since.
+    if action.operation == DELETE:
+        return report.earlier == NO_FILE
+    text = action.text()
+    if UNKNOWN not in text:
+        return fingerprint(text) == report.earlier
+    # Gate 2 will see the outcome. But git would also wipe the uncommitted edits that the file had.
+    by_git = any(program_name(command[0]) == "git" for command in action.commands[:1])
+    return report.earlier != NO_FILE and not (by_git and report.kept)
+
+
+def _report_file(path: str) -> str:
+    return os.path.join(state_folder(), "reports", digest(path))

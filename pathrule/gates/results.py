@@ -1,0 +1,60 @@
+"""What `pathrule check` and `check_action` report."""
+
+from __future__ import annotations
+
+from pydantic import BaseModel, computed_field
+
+from pathrule.gates.verdict import Finding
+
+
+class Breach(BaseModel):
+    rule: str
+    title: str
+    body: str
+    enforcement: str
+    check: str
+    """The kind of check that failed, or `weakened` or `self-protection`."""
+    path: str
+    """From the root: the file, or the folder that a command runs in."""
+    line: int | None
+    message: str
+
+    @classmethod
+    def of(cls, finding: Finding) -> Breach:
+        rule = finding.rule
+        return cls(
+            rule=rule.id,
+            title=rule.title,
+            body=rule.body,
+            enforcement=rule.enforcement,
+            check=finding.check,
+            path=finding.path or ".",
+            line=finding.line or None,
+            message=f"{finding.deed} breaks rule {rule.id}",
+        )
+
+    @property
+    def blocks(self) -> bool:
+        return self.enforcement != "advisory"
+
+
+class Waiver(BaseModel):
+    rule: str
+    reason: str
+    source: str
+    """`--waive`, `message` for the commit being made, or the commit that has the trailer."""
+    findings: list[Breach] = []
+    """What it lets through."""
+
+
+class CheckResult(BaseModel):
+    findings: list[Breach]
+    waivers: list[Waiver] = []
+    notices: list[str] = []
+    """What could not be checked."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def passed(self) -> bool:
+        """A broken advisory rule only warns."""
+        return not any(finding.blocks for finding in self.findings)

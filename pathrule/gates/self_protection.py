@@ -1,0 +1,152 @@
+"""Stops an agent's ordinary ways of lifting a rule instead of keeping it. This is no sandbox."""
+
+from __future__ import annotations
+
+import os
+
+from pathrule.actions.action import DELETE, RUN, WRITES
+from pathrule.base.text import UNKNOWN, text_on_disk
+from pathrule.cache.record import Entry
+from pathrule.clients.registration import is_registration, unregisters
+from pathrule.gates.guarded_files import config_file, could_lift_a_rule, holds, own_files
+from pathrule.gates.verdict import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pathrule.actions.action import Action, Text
+    from pathrule.actions.calls import Call
+    from pathrule.actions.plan import Plan
+    from pathrule.cache.reader import Cache
+    from pathrule.cache.trees import Spot, WorkTrees
+
+ID = "self-protection"
+
+
+class SelfProtection(Entry):
+    """The built-in rule that these findings break."""
+
+    def __init__(self, cache: Cache) -> None:
+        fields = {
+            "id": ID,
+            "layer": "team",
+            "version": "",
+            "title": "Only a person lifts an enforced rule",
+            "status": "stable",
+            "enforcement": "ask",
+            "file": "",
+        }
+        super().__init__(cache, 0, 0, fields)
+
+    @property
+    def body(self) -> str:
+        return "Keep to the rule. If it seems wrong, say so and let the user decide."
+
+
+def call_findings(call: Call, plan: Plan, home: Spot | None, trees: WorkTrees) -> list[Finding]:
+    findings = []
+    for action in plan.actions:
+        if action.operation in WRITES:
+            findings += _write_findings(action, home, trees)
+        elif action.operation == RUN and action.commands and _needs_a_look(action, call.command):
+            from pathrule.gates.lifting_commands import command_deeds
+
+            folder = (trees.home(action.path) if action.path else None) or home
+            if folder and folder.tree.cache.has_binding_rules:
+                deeds = command_deeds(action, call.command, plan, folder)
+                findings += [
+                    Finding(SelfProtection(folder.tree.cache), ID, deed, folder.path) for deed in deeds
+                ]
+    return findings
+
+
+def file_findings(cache: Cache, path: str, before: Text, after: Text | None) -> list[Finding]:
+    """Judge a change to one file, by its absolute path. `after` is None where it is deleted."""
+    shown = path.removeprefix(os.path.join(cache.root, "")).replace(os.sep, "/")
+    deeds = _file_deeds(cache, path, shown, before, after) if cache.has_binding_rules else ()
+    return [Finding(SelfProtection(cache), ID, deed, shown) for deed in deeds]
+
+
+def _needs_a_look(action: Action, line: str) -> bool:
+    return "pathrule" in line.lower() or not {"init", "commit", "merge"}.isdisjoint(action.commands[0])
+
+
+def _write_findings(action: Action, home: Spot | None, trees: WorkTrees) -> list[Finding]:
+    spots = trees.locate(action.path, action.follows)
+    if action.tree and action.operation == DELETE:
+        from pathrule.gates.folders import folder_spots
+
+        spots = folder_spots(action, home, trees)
+    # Personal rules and a client's user-level settings lie outside every work tree.
+    outside = dict.fromkeys([action.path, os.path.realpath(action.path)] if action.follows else [action.path])
+    targets = [(spot.tree.cache, spot.absolute) for spot in spots]
+    targets += [(home.tree.cache, path) for path in outside if home and not holds(home.tree.root, path)]
+    findings = []
+    for cache, path in targets:
+        if cache.has_binding_rules:
+            for file, after in _files(cache, action, path):
+                if found := file_findings(cache, file, _text_of(file), after):
+                    from pathrule.gates.reports import undoes_a_report
+
+                    findings += [] if undoes_a_report(file, action) else found
+    return findings
+
+
+def _files(cache: Cache, action: Action, path: str) -> Iterator[tuple[str, Text | None]]:
+    """The files of concern that an action writes, each with its new text."""
+    if not action.tree:
+        yield path, None if action.operation == DELETE else action.text
+        return
+    for file in own_files(cache, path):
+        if os.path.lexists(file):
+            source = action.origin + file[len(path) :]
+            if action.operation == DELETE:
+                yield file, None
+            elif not action.origin:
+                yield file, lambda: UNKNOWN
+            elif os.path.exists(source):
+                yield file, _text_of(source)
+
+
+def _file_deeds(cache: Cache, path: str, shown: str, before: Text, after: Text | None) -> Iterator[str]:
+    if not could_lift_a_rule(cache, path) or (after and UNKNOWN not in after() and after() == before()):
+        return
+    verb = "changing" if after else "removing"
+    if is_registration(path):
+        if unregisters(before(), after() if after else ""):
+            yield f"{verb} pathrule's hooks in {shown}"
+        return
+    same = str.casefold if cache.ignores_case else str
+    binding = {same(file): record_id for file, record_id in cache.part("binding rules").items()}
+    if same(path) == same(config_file(cache)):
+        yield f"{verb} pathrule's config, {shown},"
+    elif same(path) in binding:
+        yield f"{verb} the enforced rule {binding[same(path)]} in {shown}"
+    elif after and path.lower().endswith(".md"):
+        yield from _displacements(cache, path, shown, before, after)
+
+
+def _displacements(cache: Cache, path: str, shown: str, before: Text, after: Text) -> Iterator[str]:
+    """Ways in which another record takes an enforced rule's place."""
+    folder, name = os.path.split(path)
+    own_id = os.path.basename(folder) if name.lower() == "skill.md" else name[: -len(".md")]
+    if not before() and any(entry.binding for entry in cache.by_id(own_id)):
+        yield f"shadowing the enforced rule {own_id} with {shown}"
+    for record_id in sorted(_superseded(after()) - _superseded(before())):
+        if any(entry.binding for entry in cache.by_id(record_id)):
+            yield f"superseding the enforced rule {record_id} in {shown}"
+
+
+def _superseded(text: str) -> set[str]:
+    """The words under a header's `supersedes` key, in any way of writing a list."""
+    header = text.lstrip().removeprefix("---").partition("\n---")[0].lower()
+    first, *rest = header.partition("supersedes")[2].split("\n")
+    items = [first]
+    while rest and rest[0][:1] in " -\t]":
+        items.append(rest.pop(0))
+    return set(" ".join(items).translate(str.maketrans(":,[]'\"", "      ")).split()) - {"-"}
+
+
+def _text_of(path: str) -> Text:
+    return lambda: text_on_disk(path)

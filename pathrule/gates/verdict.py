@@ -1,0 +1,49 @@
+"""What a gate finds."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.record import Entry
+
+
+class Finding:
+    """One way in which one rule is broken.
+
+    check  The kind of check that failed.
+    deed   What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
+    path   From the root of the work tree: the file, or the folder that a command runs in.
+    line   Of the file, for a text check; otherwise 0.
+    """
+
+    def __init__(self, rule: Entry, check: str, deed: str, path: str, line: int = 0) -> None:
+        self.rule = rule
+        self.check = check
+        self.deed = deed
+        self.path = path
+        self.line = line
+
+    def __repr__(self) -> str:
+        return f"Finding({self.rule.id!r}, {self.deed!r})"
+
+
+class Verdict:
+    """What a gate found.
+
+    notices  What the user should hear, such as a check that had to be skipped.
+    kept     For changed files that had uncommitted edits, where their earlier content is.
+    """
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.notices: list[str] = []
+        self.kept: dict[str, str] = {}
+
+    @property
+    def enforcement(self) -> str:
+        """The highest among the findings, or "" if there are none."""
+        levels = {finding.rule.enforcement for finding in self.findings}
+        return next((level for level in ("strict", "ask", "advisory") if level in levels), "")
+
+    def denies(self, client_can_ask: bool) -> bool:
+        return self.enforcement == "strict" or (self.enforcement == "ask" and not client_can_ask)

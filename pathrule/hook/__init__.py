@@ -1,0 +1,1 @@
+"""The process that a client starts for each event."""

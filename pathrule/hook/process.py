@@ -1,0 +1,90 @@
+"""The hook process: a client's payload in, its answer out. Whatever goes wrong, the call goes through."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from pathrule.base.stdlib import from_json
+from pathrule.clients.events import Answer, Reply
+from pathrule.clients.registry import client_module
+from pathrule.delivery.session import SessionFile
+from pathrule.hook.engine import respond
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Protocol
+
+    from pathrule.cache.reader import Cache
+    from pathrule.clients.events import Event
+
+    class Translator(Protocol):
+        """What a client's `translator` module defines."""
+
+        def read_event(self, payload: dict[str, Any], flags: list[str]) -> Event | None:
+            """None for a call that is not ours to answer."""
+
+        def write_reply(self, payload: dict[str, Any], answer: Answer) -> Reply: ...
+
+
+MOST_INPUT_BYTES = 64 * 2**20
+
+
+def main(arguments: list[str]) -> None:
+    """`arguments` are the client's name, then flags for its translator."""
+    if not arguments or arguments[0].startswith("-") or sys.stdin.isatty():
+        print("Clients run this, as `pathrule hook CLIENT`, with an event on standard input.")
+        return
+    reply = reply_to(sys.stdin.buffer.read(MOST_INPUT_BYTES + 1), arguments[0], arguments[1:])
+    try:
+        for stream, text in ((sys.stdout, reply.stdout), (sys.stderr, reply.stderr)):
+            if text:
+                stream.buffer.write(text.encode("utf-8", "replace"))
+                stream.flush()
+    finally:
+        os._exit(reply.exit_code)  # Tearing the interpreter down would take a tenth of the call.
+
+
+def reply_to(data: bytes, client: str, flags: list[str]) -> Reply:
+    translator: Translator | None = None
+    payload: dict[str, Any] = {}
+    event = None
+    try:
+        translator = client_module(client, "translator")
+        payload = _parsed(data)
+        event = translator.read_event(payload, flags)
+        return (
+            translator.write_reply(payload, respond(event, lambda root: _refresh(root, event)))
+            if event
+            else Reply()
+        )
+    except Exception as error:
+        from pathrule.activity.faults import record_fault
+
+        notice = f"pathrule: {record_fault(error, client, event.cwd if event else '')}"
+        if translator is None:
+            return Reply(stderr=notice)
+        return translator.write_reply(payload, Answer(notice=notice if _is_news(error, event) else ""))
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
+    if len(data) > MOST_INPUT_BYTES:
+        raise ValueError(f"the client sent over {MOST_INPUT_BYTES // 2**20} MB")
+    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
+    payload = from_json(text) if text.strip() else {}
+    return payload if isinstance(payload, dict) else {}
+
+
+def _is_news(error: Exception, event: Event | None) -> bool:
+    if event is None:
+        return True
+    with SessionFile(event) as file:
+        news = file.session.is_news(f"fault {type(error).__name__}")
+        file.save()
+    return news
+
+
+def _refresh(root: str, event: Event) -> Cache:
+    from pathrule.index.background import cache_for_hook
+
+    return cache_for_hook(root, event)

@@ -1,0 +1,64 @@
+"""Reads all the instruction files of a work tree."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from pathrule.importing.drafts import Draft, Harvest
+from pathrule.importing.instructions.discovery import discover
+from pathrule.importing.instructions.merging import drafts_of, merged
+from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, Passage, Reader, Source
+from pathrule.importing.instructions.redaction import CredentialFinder, no_credentials
+from pathrule.importing.instructions.skills import read_skill
+from pathrule.importing.instructions.tree import Tree, Unreadable
+
+
+@dataclass
+class Instructions(Harvest):
+    """A draft's id is only the name that it would like: the writer makes a free id of it."""
+
+    sources: dict[str, Source] = field(default_factory=dict)
+
+
+def read_instructions(
+    tree: Tree,
+    named: Collection[str] = (),
+    moved: Collection[str] = (),
+    find_credentials: CredentialFinder = no_credentials,
+) -> Instructions:
+    """`named` files are read wherever they are. `moved` is the text of files that are records only now."""
+    result = Instructions()
+    passages: list[Passage] = []
+    skills: list[Draft] = []
+    # A file comes before the links to it, so that it is the one that a record is named after.
+    for found in sorted(
+        discover(tree, named, result), key=lambda found: (len(found.route.links), found.path)
+    ):
+        reader = Reader(found, tree, result, find_credentials)
+        result.sources[found.path] = reader.source
+        try:
+            if found.location.format == "skill":
+                skills.append(read_skill(reader))
+            else:
+                passages += reader.passages()
+        except Unreadable as reason:
+            reader.source.unread.add(found.path)
+            result.skip(found.path, str(reason))
+    # A skill is called by its id, so skills have the first pick.
+    copies = [*skills, *drafts_of(passages, moved, tree)]
+    result.drafts = merged(copies)
+    for resource, _, _ in _headers(copies) - _headers(result.drafts):
+        result.sources[resource].why_it_stays = HEADER_NOT_KEPT
+    result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
+    return result
+
+
+def _headers(drafts: list[Draft]) -> set[tuple[str, str, str]]:
+    """Each source, with the description and other keys that a draft has for it. A merge keeps one copy's."""
+    return {
+        (source["resource"], draft.record.description, repr(sorted(draft.extra.items())))
+        for draft in drafts
+        if draft.record.description or draft.extra
+        for source in draft.record.sources
+    }

@@ -1,0 +1,137 @@
+"""Chooses the best few lessons, and saves those that are new as drafts.
+
+The choice depends on the history alone, and not on what was saved before, so a second run adds nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pydantic import BaseModel
+
+from pathrule.base import git_log
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError
+from pathrule.base.wording import one_line
+from pathrule.importing.learning.footprints import places_of, still_stands
+from pathrule.importing.learning.messages import Lesson, LessonKind, lesson_in, reverted_by
+from pathrule.operations.saving import apply_writes, follow_up, vet
+from pathrule.records.model import Bundle, Record
+from pathrule.records.names import slug
+from pathrule.records.scopes import scope_of_path
+from pathrule.records.store import Write
+from pathrule.records.tracked import removed_files
+from pathrule.workspace import Workspace
+
+DEFAULT_LIMIT = 5
+MAX_LIMIT = 100
+MOST_COMMITS = 20_000
+
+_CITED_DIGITS = 7
+_COMMITS_A_CALL = 100
+_RECENT_COMMITS = 30
+"""An explained change among these is taken to matter still, even if its lines have been rewritten."""
+
+
+class Proposal(BaseModel):
+    id: str
+    """Of the draft. It ends in the start of the commit's hash."""
+    kind: LessonKind
+    commit: str
+    title: str
+    paths: list[str]
+    body: str
+
+
+class Learned(BaseModel):
+    dry_run: bool
+    commits: int
+    """How many were read."""
+    drafts: list[Proposal]
+    known: int
+    """How many of the best lessons were proposed before, whether they were kept or removed."""
+    notices: list[str]
+
+
+def learn(workspace: Workspace, *, limit: int = DEFAULT_LIMIT, dry_run: bool = False) -> Learned:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise UserError(f"the limit must be from 1 to {MAX_LIMIT}")
+    root = workspace.root
+    if (depth := git_log.depth_of(root)) in ("none", "empty"):
+        raise UserError(f"there is nothing to learn from, since {root} has no git history")
+    notices = [f"Older commits were not read. {git_log.SHALLOW}"] if depth == "shallow" else []
+    try:
+        commits = git_log.log(root, "--no-merges", f"-n{MOST_COMMITS}")
+        best = list(islice(_proposals(root, commits), limit))
+        rejected = list(removed_files(root))
+    except GitError as error:
+        raise UserError(f"the history cannot be read: {error}") from None
+    with workspace.store.locked():
+        files = [*workspace.store.files(), *(each.file for each in workspace.store.trash.contents())]
+        cited = {name.rpartition("-")[2] for name in (*rejected, *(file.id for file in files))}
+        new = [proposal for proposal in best if proposal.commit[:_CITED_DIGITS] not in cited]
+        accepted = list(_vetted(workspace, new, notices))
+        if not dry_run:
+            writes = [write for _, write in accepted]
+            apply_writes(writes)
+            notices += follow_up(workspace, writes)
+    drafts = [proposal for proposal, _ in accepted]
+    return Learned(
+        dry_run=dry_run, commits=len(commits), drafts=drafts, known=len(best) - len(new), notices=notices
+    )
+
+
+def _proposals(root: str, commits: list[git_log.Commit]) -> Iterator[Proposal]:
+    """The weightiest first and, among equals, the latest. One title comes once."""
+    undone = {name[:_CITED_DIGITS] for commit in commits for name in reverted_by(commit)}
+    standing = (commit for commit in commits if commit.hash[:_CITED_DIGITS] not in undone)
+    lessons = sorted(filter(None, map(lesson_in, standing)), key=lambda lesson: -lesson.weight)
+    recent = {commit.hash for commit in commits[:_RECENT_COMMITS]}
+    titles = set()
+    for start in range(0, len(lessons), _COMMITS_A_CALL):
+        batch = {lesson.commit.hash: lesson for lesson in lessons[start : start + _COMMITS_A_CALL]}
+        for commit in git_log.log_of(root, list(batch), "--name-status", "--no-renames"):
+            lesson = batch[commit.hash]
+            places = places_of(root, commit, bool(lesson.reason))
+            is_fresh = bool(lesson.reason) and commit.hash in recent
+            if places and lesson.title not in titles and (is_fresh or still_stands(root, commit, places)):
+                titles.add(lesson.title)
+                yield _proposal(lesson, places)
+
+
+def _proposal(lesson: Lesson, paths: list[str]) -> Proposal:
+    commit, title = lesson.commit, one_line(lesson.title, 200)
+    reason = one_line(lesson.reason, 1000) or "No reason was given."
+    return Proposal(
+        id=f"{slug(title) or lesson.kind}-{commit.hash[:_CITED_DIGITS]}",
+        kind=lesson.kind,
+        commit=commit.hash,
+        title=title,
+        paths=list(map(scope_of_path, paths)),
+        body=f"{reason}\n\nFrom commit {commit.short} of {commit.at[:10]}.",
+    )
+
+
+def _vetted(
+    workspace: Workspace, proposals: list[Proposal], notices: list[str]
+) -> Iterator[tuple[Proposal, Write]]:
+    """One that is refused, as for a credential in its message, spares the others."""
+    for each in proposals:
+        record = Record(
+            each.id,
+            "memory",
+            each.title,
+            each.body,
+            paths=tuple(each.paths),
+            status="draft",
+            generated=workspace.stamp(),
+            sources=({"resource": f"git:{each.commit}"},),
+        )
+        try:
+            (write,) = workspace.store.creation([Bundle(record)])
+            vet(workspace, write)
+        except UserError as error:
+            notices.append(f"Commit {each.commit[:10]} is left out: {error}")
+        else:
+            yield each, write

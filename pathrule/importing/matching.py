@@ -1,0 +1,73 @@
+"""Finds, for each piece of the sources as they are now, the record that an earlier import made of it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from pathrule.importing.plan import resources
+from pathrule.importing.tracking import followed, origins, remembered, was_moved
+from pathrule.records.imported import text_digest
+from pathrule.records.model import Record
+
+_ALIKE = 0.5
+
+
+def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Record]:
+    """By each piece's position. The surest kind of evidence is used up first, and a record serves once."""
+    pairs: dict[int, Record] = {}
+    free = {record.file: record for record in records}
+    for keys in (_text_in_place, _text, _section, _origin):
+        index = defaultdict(list)
+        for record in free.values():
+            for key in keys(record):
+                index[key].append(record)
+        offers = [
+            (record.status != "stable", -likeness, position, record.file)
+            for position, piece in enumerate(pieces)
+            if position not in pairs
+            for key in keys(piece)
+            for record in index.get(key, ())
+            if _may_become(record, piece, is_same_text=keys is _text_in_place)
+            if (likeness := _likeness(piece, record)) >= _ALIKE or keys is not _origin
+        ]
+        for *_, position, file in sorted(offers):
+            if position not in pairs and file in free:
+                pairs[position] = free.pop(file)
+    return pairs
+
+
+def _may_become(record: Record, piece: Record, is_same_text: bool) -> bool:
+    """A personal record may have been given to the team, but new personal text never follows it there."""
+    was_shared = is_same_text and record.layer == "team"
+    return (record.type == "skill") == (piece.type == "skill") and (record.layer == piece.layer or was_shared)
+
+
+def _digests(record: Record) -> set[str]:
+    return {text_digest(record.body), remembered(record).get("digest", "")} - {""}
+
+
+def _text_in_place(record: Record) -> Iterable[object]:
+    return [
+        (digest, place) for digest in _digests(record) for place in {*origins(record), *resources(record)}
+    ]
+
+
+def _text(record: Record) -> Iterable[object]:
+    """A source that was renamed. Skills that differ only in name are different skills."""
+    name = record.title if record.type == "skill" else ""
+    return [(digest, name) for digest in _digests(record) if followed(record)]
+
+
+def _section(record: Record) -> Iterable[object]:
+    return [(origin, source.get("section")) for origin in _origin(record) for source in followed(record)]
+
+
+def _origin(record: Record) -> Iterable[object]:
+    """A record that holds the only copy of a moved file's text must not take on other text."""
+    return () if was_moved(record) else origins(record)
+
+
+def _likeness(piece: Record, record: Record) -> float:
+    words, others = set(piece.body.split()), set(record.body.split())
+    return 2 * len(words & others) / max(len(words) + len(others), 1)

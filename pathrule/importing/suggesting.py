@@ -1,0 +1,32 @@
+"""Saves suggestions as drafts, once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pathrule.importing.drafts import Draft
+from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.plan import Plan
+from pathrule.importing.report import Suggestion
+from pathrule.importing.suggestions.proposals import Proposal, proposals, wish_of
+from pathrule.records.model import Record
+
+
+def suggest(plan: Plan, written: Iterable[Record], tree: Tree) -> list[Suggestion]:
+    """Only new text gives rise to any, so a draft that someone removed does not keep coming back."""
+    known = set(map(wish_of, plan.existing))
+    fresh: dict[str, Proposal] = {}
+    for record in written:
+        for proposal in proposals(record, tree):
+            if (wish := wish_of(proposal.draft)) not in known:
+                known.add(wish)
+                name = f"narrow {record.id}" if proposal.kind == "path" else proposal.draft.title
+                fresh[plan.ids.for_title(name, "suggestion")] = proposal
+    saved = plan.create([Draft(replace(proposal.draft, id=name)) for name, proposal in fresh.items()])
+    return [
+        Suggestion(
+            id=draft.id, kind=fresh[draft.id].kind, paths=list(draft.paths), reason=fresh[draft.id].reason
+        )
+        for draft in saved
+    ]

@@ -1,1 +1,0 @@
-"""Judging a diff (gate 3) or one planned action, outside a hook."""

@@ -1,5 +1,0 @@
-"""Proposes draft memories from the reverts and the explained fixes in git's history."""
-
-from pathrule.operations.learning.proposing import DEFAULT_LIMIT, Learned, Proposal, learn
-
-__all__ = ["DEFAULT_LIMIT", "Learned", "Proposal", "learn"]

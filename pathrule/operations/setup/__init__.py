@@ -1,1 +1,0 @@
-"""Changes to clients' files: our own hooks and server, other servers, and the companions."""

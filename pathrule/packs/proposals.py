@@ -1,0 +1,129 @@
+"""Adding, updating and removing a pack."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from pathrule.base.errors import UserError
+from pathrule.base.globs import expand_braces, has_wildcard
+from pathrule.operations.saving import apply_writes, follow_up
+from pathrule.packs.contents import Pack, fetch
+from pathrule.packs.manifest import Manifest, Manifests
+from pathrule.packs.plan import Plan
+from pathrule.packs.report import PackReport
+from pathrule.packs.source import Source, typed_source
+from pathrule.records.model import WHOLE_REPOSITORY
+from pathrule.records.names import slug
+from pathrule.records.scopes import normalise_scope
+from pathrule.records.store import Write
+from pathrule.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class _Change:
+    report: PackReport
+    writes: list[Write]
+    manifest: Manifest | None
+    """None once the pack is gone."""
+
+
+class Proposal:
+    """A change that is worked out and vetted, but not written. No lock is held while a person reads it."""
+
+    def __init__(self, workspace: Workspace, work_out: Callable[[], _Change]) -> None:
+        self._workspace, self._work_out = workspace, work_out
+        with workspace.store.locked():
+            self.report = work_out().report
+
+    def apply(self) -> PackReport:
+        if not self.report.changed:
+            return self.report.model_copy(update={"dry_run": False})
+        with self._workspace.store.locked():
+            change = self._work_out()
+            if change.report != self.report:
+                raise UserError("records changed since the preview, so nothing was written; run it again")
+            apply_writes(change.writes)
+            # Last, so that running the command again finishes what was cut short.
+            Manifests(self._workspace.root).save(change.report.name, change.manifest)
+        notices = self.report.notices + follow_up(self._workspace, change.writes)
+        return self.report.model_copy(update={"dry_run": False, "notices": notices})
+
+
+def add(workspace: Workspace, source: Source, *, under: str = "", name: str = "") -> Proposal:
+    manifests = Manifests(workspace.root)
+    blank = Manifest(
+        format=1, source=source, under=_folder(workspace.scope(under) if under else WHOLE_REPOSITORY)
+    )
+    pack = fetch(source, workspace.root)
+    name = name or slug(pack.name)
+
+    def work_out() -> _Change:
+        manifests.file(name)
+        if name in manifests.names():
+            raise UserError(
+                f"there is a pack {name} already; use `pathrule pack update`, or give another --name"
+            )
+        return _follow(Plan(workspace, name), blank, pack)
+
+    return Proposal(workspace, work_out)
+
+
+def next_source(
+    workspace: Workspace, name: str, *, typed: str = "", ref: str = "", sha256: str = ""
+) -> Source:
+    """Where an update would look. This reaches nothing, so that the user can be asked first."""
+    old = Manifests(workspace.root).load(name).source
+    if typed:
+        return typed_source(typed, workspace.cwd, workspace.root, ref=ref, sha256=sha256, folder=old.folder)
+    return old.model_copy(
+        update={"ref": ref or old.ref, "sha256": sha256.lower() or old.sha256, "commit": ""}
+    ).vetted()
+
+
+def update(
+    workspace: Workspace, name: str, source: Source, *, take: Collection[str] = (), keep: Collection[str] = ()
+) -> Proposal:
+    """`take` names the records that become the pack's version, and `keep` those that stay as they are."""
+    manifests = Manifests(workspace.root)
+    known = {copy.id for copy in manifests.load(name).records.values()}
+    if unknown := {*take, *keep} - known:
+        raise UserError(f"{min(unknown)} is no record of the pack {name}; see `pathrule pack list`")
+    if both := {*take} & {*keep}:
+        raise UserError(f"{min(both)} cannot be both taken and kept; choose one")
+    pack = fetch(source, workspace.root)
+    return Proposal(workspace, lambda: _follow(Plan(workspace, name, take, keep), manifests.load(name), pack))
+
+
+def remove(workspace: Workspace, name: str) -> Proposal:
+    def work_out() -> _Change:
+        manifest, plan = Manifests(workspace.root).load(name), Plan(workspace, name)
+        plan.remove(manifest)
+        return _Change(_report(plan, manifest, [], changed=True), plan.writes, None)
+
+    return Proposal(workspace, work_out)
+
+
+def _follow(plan: Plan, old: Manifest, pack: Pack) -> _Change:
+    _folder(old.under)
+    plan.follow(old, pack)
+    new = old.model_copy(update={"source": pack.source, "records": plan.copies})
+    ids = {bundle.record.id for bundle in pack.bundles}
+    notes = pack.notes + [
+        f"{bundle.record.id} would supersede {target}, which is not the pack's; that is left out."
+        for bundle in pack.bundles
+        for target in bundle.record.supersedes
+        if target not in ids
+    ]
+    return _Change(_report(plan, new, notes, changed=bool(plan.writes) or new != old), plan.writes, new)
+
+
+def _report(plan: Plan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:
+    facts = {"name": plan.name, "source": manifest.source, "under": manifest.under}
+    return PackReport.model_validate(facts | {"records": plan.records, "notices": notes, "changed": changed})
+
+
+def _folder(scope: str) -> str:
+    if has_wildcard(scope) or expand_braces(scope) != [normalise_scope(scope)]:
+        raise UserError(f"a pack is rooted under one folder, and '{scope}' is none; give a plain path")
+    return scope

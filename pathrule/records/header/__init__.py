@@ -1,0 +1,1 @@
+"""Reads and writes a record's YAML header, as people really type it."""

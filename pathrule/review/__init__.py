@@ -1,0 +1,10 @@
+"""Finds knowledge that has gone stale, and settles each finding when asked to.
+
+`queue.FINDERS` names the module that looks for each kind of finding.
+"""
+
+from pathrule.review.queue import review
+from pathrule.review.results import Action, Finding, Kind, Review, Settled
+from pathrule.review.settling import at_a_shell, settle
+
+__all__ = ["Action", "Finding", "Kind", "Review", "Settled", "at_a_shell", "review", "settle"]

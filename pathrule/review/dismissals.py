@@ -1,0 +1,49 @@
+"""Remembers dismissed findings, in one file each, so that branches merge without conflict."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+import tomlkit
+
+from pathrule.base.errors import UserError
+from pathrule.base.places import STORE
+from pathrule.records.files import is_inside, write_atomically
+from pathrule.records.layout import data_folder
+from pathrule.review.item import Concern
+from pathrule.workspace import Workspace
+
+_FOLDER = "dismissed"
+_HEADING = "# A finding of `pathrule review` that was dismissed. Delete this file to see it again.\n"
+
+
+class Dismissals:
+    """Those of the team's findings are kept in the store, and the others in the user's data folder."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._store = os.path.join(workspace.root, STORE)
+        self._root = workspace.root
+        self._own = os.path.join(data_folder(), _FOLDER, workspace.key)
+
+    def __contains__(self, concern: Concern) -> bool:
+        return os.path.lexists(self.file_of(concern))
+
+    def file_of(self, concern: Concern) -> str:
+        folder = os.path.join(self._store, _FOLDER) if concern.shared else self._own
+        return os.path.join(folder, f"{concern.id}.toml")
+
+    def add(self, concern: Concern) -> None:
+        """Who and when is left to git, so that two people who dismiss one finding write the same file."""
+        about = {"kind": concern.kind, "records": sorted(entry.id for entry in concern.entries)}
+        write_atomically(self._writable(concern), (_HEADING + tomlkit.dumps(about)).encode())
+
+    def remove(self, concern: Concern) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(self._writable(concern))
+
+    def _writable(self, concern: Concern) -> str:
+        file = self.file_of(concern)
+        if concern.shared and not (is_inside(file, self._store) and is_inside(self._store, self._root)):
+            raise UserError(f"a link takes {file} out of the store; replace the link with a folder")
+        return file

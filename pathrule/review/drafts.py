@@ -1,0 +1,28 @@
+"""A draft, which reaches no agent until it is approved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pathrule.cache.record import Entry
+from pathrule.review.inspection import Inspection
+from pathrule.review.item import Concern, setting, wording_of
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    replaced: dict[Entry, list[str]] = {}
+    for entry, relation, target in inspection.links:
+        if relation == "supersedes":
+            replaced.setdefault(entry, []).append(target)
+    for entry in inspection.entries:
+        if entry.status == "draft":
+            targets = sorted(replaced.get(entry, ()))
+            consequence = f", which deprecates {', '.join(targets)}" if targets else ""
+            yield Concern(
+                "draft",
+                (entry,),
+                (wording_of(entry), entry.enforcement, *entry.paths, *targets),
+                evidence="It is a draft, so it is neither pushed nor enforced.",
+                fix=f"Approve it{consequence}. To reject it, remove it.",
+                apply=setting(status="stable", verifies=True),
+            )

@@ -1,0 +1,102 @@
+"""A scope that once matched files, and matches none now. One that never did may be meant for the future."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+
+from pathrule.base.globs import fold, literal_prefix, translate
+from pathrule.cache.record import Entry
+from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
+from pathrule.review.deleted_files import Departure, Departures
+from pathrule.review.inspection import Inspection
+from pathrule.review.item import DEPRECATE, Concern, Remedy, revising, setting
+
+
+def find(inspection: Inspection) -> Iterator[Concern]:
+    entries = [entry for entry in inspection.about_this_repository if not _keeps_files_away(entry)]
+    scopes = {scope for entry in entries for scope in entry.paths} - {WHOLE_REPOSITORY}
+    departures, ignores_case = inspection.departures, inspection.cache.ignores_case
+    gone = {scope: files for scope in scopes if (files := _gone_files(departures, fold(scope, ignores_case)))}
+    explained = departures.explain([(_fixed_start(scope), files) for scope, files in gone.items()])
+    fates = dict(zip(gone, explained, strict=True))
+    for entry in entries:
+        for scope in entry.paths:
+            departure = fates.get(scope)
+            if departure and (
+                departure.moved_to or departure.scattered_to or not _guards_absent_files(entry)
+            ):
+                yield _concern(entry, scope, departure)
+
+
+def _keeps_files_away(rule: Entry) -> bool:
+    """An empty scope is the very aim of a rule that only forbids creating files there."""
+    return bool(rule.checks) and all(check.get("operations") == ("create",) for check in rule.checks)
+
+
+def _guards_absent_files(rule: Entry) -> bool:
+    """A rule against creating or reading a file, such as `.env`, is still needed once git has none."""
+    return any({"create", "read"} & set(check.get("operations") or ()) for check in rule.checks)
+
+
+def _gone_files(departures: Departures, scope: str) -> list[str]:
+    patterns = translate(scope)
+    if any(any(departures.present.matching(pattern)) for pattern in patterns):
+        return []
+    return [file for pattern in patterns for file in departures.gone.matching(pattern)]
+
+
+def _fixed_start(scope: str) -> str:
+    """The file or folder that the scope stays within."""
+    levels = zip(*map(literal_prefix, translate(scope)), strict=False)
+    return "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
+def _concern(entry: Entry, scope: str, departure: Departure) -> Concern:
+    start, others = _fixed_start(scope), tuple(path for path in entry.paths if path != scope)
+    apply: Remedy | None
+    if departure.moved_to and (new := _moved(scope, start, departure.moved_to)) != scope:
+        fix, apply = f"Change the scope to {new}.", revising(partial(_followed, scope, departure.moved_to))
+    elif departure.scattered_to or _guards_absent_files(entry):
+        fix, apply = "Give it the new paths.", None
+    elif others:
+        fix, apply = f"Take {scope} out of the scope.", setting(paths=others)
+    else:
+        fix, apply = "Deprecate the record.", DEPRECATE
+    evidence = f"Its scope {scope} matches no file any more: {departure}."
+    return Concern("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
+
+
+def _followed(scope: str, new: str, record: Record) -> Record:
+    """Exclusions and examples move with the scope."""
+    old = _fixed_start(scope)
+    return replace(
+        record,
+        paths=tuple(_moved(path, old, new) if path == scope else path for path in record.paths),
+        exclude=tuple(_moved(path, old, new) for path in record.exclude),
+        examples=tuple(_moved_example(example, record, old, new) for example in record.examples),
+    )
+
+
+def _moved_example(example: Example, rule: Record, old: str, new: str) -> Example:
+    # In `make gen`, which a check names, `gen` is no path.
+    named = {
+        word
+        for check in rule.checks
+        for text in (check.pattern, *check.unless_command)
+        for word in text.split()
+    }
+    ending = "/" if old in named else r"(?![\w.-])"
+    command = re.sub(
+        rf"(?<![\w./-])(\./)?{re.escape(old)}(?={ending})",
+        lambda found: (found[1] or "") + new,
+        example.command,
+    )
+    return replace(example, path=_moved(example.path.removeprefix("./"), old, new), command=command)
+
+
+def _moved(scope: str, old: str, new: str) -> str:
+    return new + scope[len(old) :] if f"{scope}/".startswith(f"{old}/") else scope

@@ -1,0 +1,54 @@
+"""What the finders share during one review."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from pathrule.activity.events import Event
+from pathrule.activity.reading import Filter, read_events
+from pathrule.cache.record import Entry
+from pathrule.operations.reading import faults_in
+from pathrule.review.deleted_files import Departures
+from pathrule.workspace import Workspace, visible
+
+_PROBLEMS_TOLD = 5
+
+
+class Inspection:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.cache = workspace.cache(thorough=True)
+        self.entries = visible(workspace, self.cache.entries())
+        self.in_force = [entry for entry in self.entries if entry.in_force]
+        self.notices = faults_in(workspace, self.cache)[:_PROBLEMS_TOLD]
+        self._bodies: dict[int, str] = dict(self.cache.rows("SELECT number, body FROM bodies"))
+
+    def body(self, entry: Entry) -> str:
+        return self._bodies[entry.number]
+
+    def events(self, wanted: Filter) -> Iterable[Event]:
+        """Newest first."""
+        try:
+            return read_events(self.workspace, wanted)
+        except OSError as error:
+            self.notices.append(f"The activity log {error.filename} cannot be read: {error.strerror}.")
+            return ()
+
+    @cached_property
+    def links(self) -> list[tuple[Entry, str, str]]:
+        """Each link's record, its relation, and the `id_key` that it points to."""
+        by_number = {entry.number: entry for entry in self.entries}
+        rows = self.cache.rows("SELECT number, relation, target FROM links")
+        return [
+            (by_number[number], relation, target) for number, relation, target in rows if number in by_number
+        ]
+
+    @cached_property
+    def about_this_repository(self) -> list[Entry]:
+        """A global record's paths may well exist in the user's other repositories."""
+        return [entry for entry in self.in_force if entry.layer != "global"]
+
+    @cached_property
+    def departures(self) -> Departures:
+        return Departures(self.workspace.root, self.cache.ignores_case, self.notices)

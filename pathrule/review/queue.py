@@ -1,0 +1,93 @@
+"""Runs the finders, and lists what they found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import get_args
+
+from pathrule.base.errors import UserError
+from pathrule.operations.record_views import RecordSummary
+from pathrule.review import (
+    broken_links,
+    changed_sources,
+    conflicts,
+    drafts,
+    duplicates,
+    expired,
+    gone_files,
+    gone_scopes,
+    marked_wrong,
+    often_denied,
+)
+from pathrule.review.dismissals import Dismissals
+from pathrule.review.inspection import Inspection
+from pathrule.review.item import Concern
+from pathrule.review.results import Action, Finding, Kind, Review
+from pathrule.workspace import Workspace
+
+FINDERS: dict[Kind, Callable[[Inspection], Iterable[Concern]]] = {
+    "conflict": conflicts.find,
+    "scope-gone": gone_scopes.find,
+    "file-gone": gone_files.find,
+    "broken-link": broken_links.find,
+    "expired": expired.find,
+    "source-changed": changed_sources.find,
+    "duplicate": duplicates.find,
+    "marked-wrong": marked_wrong.find,
+    "often-denied": often_denied.find,
+    "draft": drafts.find,
+}
+
+
+def review(
+    workspace: Workspace,
+    *,
+    kinds: Sequence[str] = (),
+    dismissed: bool = False,
+    offset: int = 0,
+    limit: int | None = None,
+) -> Review:
+    """The open findings or, with `dismissed`, those that were dismissed. It changes nothing."""
+    if unknown := set(kinds) - set(get_args(Kind)):
+        raise UserError(f"there is no kind of finding '{min(unknown)}'; use {', '.join(get_args(Kind))}")
+    if offset < 0 or (limit or 0) < 0:
+        raise UserError("the offset and the limit cannot be negative")
+    inspection = Inspection(workspace)
+    dismissals = Dismissals(workspace)
+    found = [each for kind in FINDERS if not kinds or kind in kinds for each in concerns(inspection, kind)]
+    hidden = {concern.id for concern in found if concern in dismissals}
+    listed = [concern for concern in found if (concern.id in hidden) == dismissed]
+    return Review(
+        findings=[as_finding(workspace, concern, dismissed) for concern in listed[offset:][:limit]],
+        total=len(listed),
+        counts=Counter(concern.kind for concern in listed),
+        failing=0 if dismissed else sum(concern.fails for concern in listed),
+        dismissed=len(hidden),
+        notices=list(dict.fromkeys(inspection.notices)),
+    )
+
+
+def concerns(inspection: Inspection, kind: Kind) -> list[Concern]:
+    distinct = {concern.id: concern for concern in FINDERS[kind](inspection)}
+    return sorted(distinct.values(), key=lambda concern: (concern.entries[0].id, concern.facts))
+
+
+def as_finding(workspace: Workspace, concern: Concern, dismissed: bool) -> Finding:
+    offered: dict[Action, bool] = {
+        "apply": concern.apply is not None,
+        "verify": concern.kind != "draft",
+        "dismiss": not dismissed,
+        "reopen": dismissed,
+    }
+    return Finding(
+        id=concern.id,
+        kind=concern.kind,
+        records=[RecordSummary.of(workspace, entry) for entry in concern.entries],
+        evidence=concern.evidence,
+        fix=concern.fix,
+        actions=[action for action, is_offered in offered.items() if is_offered],
+        shared=concern.shared,
+        fails=concern.fails and not dismissed,
+        dismissed=dismissed,
+    )

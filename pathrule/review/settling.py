@@ -1,0 +1,83 @@
+"""Applies, verifies, dismisses or reopens one finding."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pathrule.base.errors import UserError
+from pathrule.cache.record import Entry
+from pathrule.operations.record_views import WriteResult
+from pathrule.records.names import id_key
+from pathrule.review.dismissals import Dismissals
+from pathrule.review.inspection import Inspection
+from pathrule.review.item import VERIFY, Concern
+from pathrule.review.queue import FINDERS, as_finding, concerns
+from pathrule.review.results import Action, Settled
+from pathrule.workspace import Workspace
+
+
+def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str | None = None) -> Settled:
+    """`keep` is the id of the record that stays, where applying supersedes one of two.
+
+    The finding is looked for anew, so one whose evidence has changed since it was listed is refused.
+    """
+    inspection = Inspection(workspace)
+    concern = _find(inspection, finding_id.strip())
+    dismissals = Dismissals(workspace)
+    finding = as_finding(workspace, concern, concern in dismissals)
+    if action not in finding.actions:
+        advice = concern.fix if action == "apply" else f"You can {' or '.join(finding.actions)} it."
+        raise UserError(f"there is nothing to {action} for {concern.id}. {advice}")
+    hides = action == "dismiss" or (action == "verify" and not concern.verify)
+    if hides and workspace.actor.is_agent:
+        raise UserError(
+            f"only a person may close {concern.id} without a fix. If the finding is mistaken, tell the "
+            f"user why, and that `pathrule review --{action} {concern.id}` closes it"
+        )
+    remedy = {"apply": concern.apply, "verify": concern.verify or VERIFY}.get(action)
+    with workspace.store.locked():
+        writes = remedy(workspace, _keeping(concern, keep)) if remedy else []
+        told = list(map(_told, writes))
+        if hides:
+            dismissals.add(concern)
+            told.append(f"Dismissed {concern.id} until its evidence changes.")
+            if concern.shared:
+                told.append(f"Commit {workspace.shown(dismissals.file_of(concern))} to share that.")
+        elif action == "reopen":
+            dismissals.remove(concern)
+            told.append(f"Reopened {concern.id}.")
+    return Settled(finding=finding, action=action, message=" ".join(told), writes=writes)
+
+
+def at_a_shell(workspace: Workspace) -> Workspace:
+    """A hook cannot see what a finding's fix would change, so an agent's shell gets an agent's rights."""
+    actor = replace(workspace.actor, is_agent=not workspace.actor.name.startswith("human:"))
+    return Workspace(workspace.root, workspace.cwd, actor, workspace.layers)
+
+
+def _find(inspection: Inspection, finding_id: str) -> Concern:
+    for kind in FINDERS:
+        if kind == finding_id.rpartition("-")[0]:
+            for concern in concerns(inspection, kind):
+                if concern.id == finding_id:
+                    return concern
+    raise UserError(
+        f"there is no finding {finding_id[:80]}; it may be settled, or its evidence may have changed. "
+        "`pathrule review` lists those there are"
+    )
+
+
+def _keeping(concern: Concern, keep: str | None) -> tuple[Entry, ...]:
+    if keep is None:
+        return concern.entries
+    if id_key(keep) not in (id_key(entry.id) for entry in concern.entries) or len(concern.entries) < 2:
+        names = " and ".join(entry.id for entry in concern.entries)
+        raise UserError(f"{concern.id} is about {names}, so it offers no choice to keep {keep[:80]}")
+    return tuple(sorted(concern.entries, key=lambda entry: id_key(entry.id) != id_key(keep)))
+
+
+def _told(write: WriteResult) -> str:
+    is_deprecation = (write.action, write.status) == ("updated", "deprecated")
+    verb = "Deprecated" if is_deprecation else write.action.capitalize()
+    replaced = f", which now replaces {', '.join(write.superseded)}" if write.superseded else ""
+    return f"{verb} {write.id}{replaced}."

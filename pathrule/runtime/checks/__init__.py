@@ -1,1 +1,0 @@
-"""Judging actions and changes against rules, before a call and after it."""

@@ -1,1 +1,0 @@
-"""What a tool call would do to files, worked out without touching them."""

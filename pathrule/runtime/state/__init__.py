@@ -1,1 +1,0 @@
-"""What hooks keep in the user's state folder: sessions, the log, faults, feedback and checkpoints."""

@@ -1,0 +1,1 @@
+"""Installs pathrule into a repository's clients, and diagnoses that set-up."""

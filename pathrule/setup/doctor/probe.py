@@ -1,0 +1,117 @@
+"""Runs hook commands as a client would, in a scratch repository whose one rule forbids every tool."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from pathrule.base.wording import one_line
+from pathrule.clients.entries import Json
+from pathrule.clients.hook_command import NOT_ON_PATH, TIMEOUT_SECONDS
+from pathrule.setup.doctor.findings import Finding, HookRun
+from pathrule.setup.doctor.registration import Handler
+
+_RULE = "pathrule-doctor"
+_FILES = {
+    "repository/.git/HEAD": "ref: refs/heads/main\n",
+    f"repository/.pathrule/rules/{_RULE}.md": '---\nenforcement: strict\nchecks: [{forbid_tool: "*"}]\n---\n',
+}
+_BEFORE_A_TOOL = re.compile(r"(?i)(pre|before)tool|pre_|.*\.before")
+# The doctor may be run from an agent's shell, where these would tell the hook of another caller.
+_CALLER_VARIABLES = ("CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_PROJECT_DIR", "DEVIN_PROJECT_DIR")
+# Where sessions, logs and caches go. The last is how platformdirs lets Windows' folder be moved.
+_SCRATCH_VARIABLES = ("XDG_CACHE_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+
+class Probe:
+    def __enter__(self) -> Self:
+        self.runs: list[HookRun] = []
+        self._cleanup = tempfile.TemporaryDirectory(prefix="pathrule-doctor-", ignore_cleanup_errors=True)
+        self._scratch = Path(self._cleanup.name).resolve()
+        for name, text in _FILES.items():
+            (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._scratch / name).write_text(text, "utf-8")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.cleanup()
+
+    def run(self, client: str, handlers: Sequence[Handler]) -> Iterator[Finding]:
+        """Stops at a client's first failure, since the rest would take as long to say the same."""
+        for event, command in dict.fromkeys((event, _command(fields)) for event, fields in handlers):
+            failure = self._failure(event, command)
+            self.runs.append(HookRun(client=client, event=event, command=command, failure=failure))
+            if failure:
+                remedy = f"Run `echo {{}} | pathrule hook {client}` to see it fail, and install pathrule anew"
+                yield Finding(
+                    kind="hook-failed", client=client, message=f"the {event} hook {failure}", remedy=remedy
+                )
+                return
+
+    def _failure(self, event: str, command: str) -> str | None:
+        try:
+            done = self._call(event, command)
+        except subprocess.TimeoutExpired:
+            return f"gave no answer in {TIMEOUT_SECONDS} s"
+        except OSError as error:
+            return f"could not be started: {error}"
+        output = done.stdout + done.stderr
+        for log in self._scratch.rglob("faults.jsonl"):
+            fault = json.loads(log.read_bytes().strip().split(b"\n")[-1])["error"]
+            log.unlink()
+            return f"failed with {fault}"
+        if _BEFORE_A_TOOL.match(event) and f"breaks rule {_RULE}" in output:
+            return None
+        if done.returncode or NOT_ON_PATH in output:
+            return f"could not run pathrule: {one_line(done.stderr[-200:]) or 'it ended with an error'}"
+        return "let a forbidden call through" if _BEFORE_A_TOOL.match(event) else None
+
+    def _call(self, event: str, command: str) -> subprocess.CompletedProcess[str]:
+        repository = self._scratch / "repository"
+        # Cascade alone spells its events this way, and has another key for them.
+        key = "agent_action_name" if event.startswith(("pre_", "post_")) else "hook_event_name"
+        payload = {
+            key: event,
+            "session_id": f"doctor-{len(self.runs)}",
+            "cwd": str(repository),
+            "tool_name": "test",
+        }
+        inherited = {name: value for name, value in os.environ.items() if name not in _CALLER_VARIABLES}
+        return subprocess.run(
+            [*_shell(command), command],
+            input=json.dumps(payload),
+            cwd=repository,
+            env=inherited | dict.fromkeys(_SCRATCH_VARIABLES, str(self._scratch / "user")),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIMEOUT_SECONDS,
+        )
+
+
+def _command(handler: Json) -> str:
+    keys = ("powershell", "commandWindows", "command") if os.name == "nt" else ("command",)
+    return str(next(handler[key] for key in keys if key in handler))
+
+
+def _shell(command: str) -> list[str]:
+    """On Windows, a line that is not for PowerShell runs in Git's shell."""
+    if os.name != "nt":
+        return ["/bin/sh", "-c"]
+    if "exit" in command or "||" not in command:
+        return [_program("powershell.exe", "."), "-NoProfile", "-Command"]
+    return [_program("sh.exe", ".", "../bin"), "-c"]
+
+
+def _program(name: str, *places: str) -> str:
+    """Windows would look in the working folder first, where a clone could have put one."""
+    folders = filter(os.path.isabs, os.get_exec_path())
+    for path in (os.path.join(folder, place, name) for folder in folders for place in places):
+        if shutil.which(path):
+            return path
+    raise FileNotFoundError(f"{name} is not on PATH")
