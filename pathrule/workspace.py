@@ -14,12 +14,12 @@ from pathrule.base.git import GitError, git
 from pathrule.base.globs import has_wildcard
 from pathrule.base.places import STORE, find_root
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
 from pathrule.records.header.repair import split_outside_brackets
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, RecordType, Stamp
+from pathrule.records.model import Layer, RecordType, Signoff
 from pathrule.records.scopes import is_elsewhere, normalise_scope
 from pathrule.records.store import Store
 
@@ -98,10 +98,10 @@ class Workspace:
     def actor(self) -> Actor:
         return self._actor or Actor(_command_runner(self.root))
 
-    def stamp(self, precise: bool = False) -> Stamp:
+    def stamp(self, precise: bool = False) -> Signoff:
         """The actor, and now: to the second, or else to the microsecond."""
         now = datetime.now(UTC).isoformat(timespec="microseconds" if precise else "seconds")
-        return Stamp(self.actor.name, now.replace("+00:00", "Z"))
+        return Signoff(self.actor.name, now.replace("+00:00", "Z"))
 
     def scope(self, typed: str) -> str:
         """A path or pattern, typed in `cwd` or absolute, as a scope from the root.
@@ -157,10 +157,10 @@ def _command_runner(root: str) -> str:
     return f"human:{name or 'unknown'}"
 
 
-def visible(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+def visible(workspace: Workspace, entries: Iterable[CachedRecord]) -> list[CachedRecord]:
     return [entry for entry in entries if entry.layer in workspace.layers]
 
 
-def file_of_entry(entry: Entry) -> RecordFile:
+def file_of_entry(entry: CachedRecord) -> RecordFile:
     kind, layer = cast("RecordType", entry.type), cast("Layer", entry.layer)
     return RecordFile(entry.file, entry.id, kind, layer, root="" if layer == "global" else entry.cache.root)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pathrule.actions.overlay import Overlay
 
 
-class Call:
+class ToolCall:
     """One tool call.
 
     tool       The name that `forbid_tool` is matched against.
@@ -30,7 +30,7 @@ class Call:
         aliases: tuple[str, ...] = (),
         id: str = "",
         command: str = "",
-        add_files: Callable[[Plan], None] | None = None,
+        add_files: Callable[[CallPlan], None] | None = None,
     ) -> None:
         self.tool = tool
         self.aliases = aliases
@@ -40,8 +40,8 @@ class Call:
         self.add_files = add_files
 
 
-def plan_call(call: Call, cwd: str, disk: Overlay | None = None) -> Plan:
-    plan = Plan(disk)
+def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan:
+    plan = CallPlan(disk)
     if call.add_files:
         call.add_files(plan)
     if call.command:

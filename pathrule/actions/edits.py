@@ -6,15 +6,15 @@ from pathrule.base.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
 
 
-def plan_write(plan: Plan, path: str, content: object) -> None:
+def plan_write(plan: CallPlan, path: str, content: object) -> None:
     """`content` is as the client sent it, so it may be missing."""
     plan.write(path, lambda: plain_newlines(content) if isinstance(content, str) else UNKNOWN)
 
 
-def plan_edit(plan: Plan, path: str, old: object, new: object, everywhere: bool = False) -> None:
+def plan_edit(plan: CallPlan, path: str, old: object, new: object, everywhere: bool = False) -> None:
     before = plan.text(path)
     plan.write(path, lambda: _replaced(before(), old, new, everywhere))
 

@@ -15,7 +15,7 @@ MISSING, FILE, FOLDER, LINK = "missing", "file", "folder", "link"
 _MAX_LINK_HOPS = 40
 
 
-class Node:
+class PlannedPath:
     """What is at a path.
 
     source    Where its content is on the real disk, if it is. For a link, the target.
@@ -29,24 +29,24 @@ class Node:
         self.kind = kind
         self.source = source
         self.text = text
-        self.children: dict[str, Node] = {}
+        self.children: dict[str, PlannedPath] = {}
 
-    def child(self, name: str) -> Node:
+    def child(self, name: str) -> PlannedPath:
         if name in self.children:
             return self.children[name]
-        return _on_disk(os.path.join(self.source, name)) if self.source else Node(MISSING)
+        return _on_disk(os.path.join(self.source, name)) if self.source else PlannedPath(MISSING)
 
-    def copy(self) -> Node:
-        twin = Node(self.kind, self.source, self.text)
+    def copy(self) -> PlannedPath:
+        twin = PlannedPath(self.kind, self.source, self.text)
         twin.children = {name: child.copy() for name, child in self.children.items()}
         return twin
 
 
-def _on_disk(path: str) -> Node:
+def _on_disk(path: str) -> PlannedPath:
     """A real link counts as what it leads to: the checks resolve those themselves."""
     if os.path.isdir(path):
-        return Node(FOLDER, path)
-    return Node(FILE, path) if os.path.lexists(path) else Node(MISSING)
+        return PlannedPath(FOLDER, path)
+    return PlannedPath(FILE, path) if os.path.lexists(path) else PlannedPath(MISSING)
 
 
 def _split(path: str) -> tuple[str, list[str]]:
@@ -58,27 +58,27 @@ class Overlay:
     """Takes absolute paths. All but `resolve` take them with the planned links already resolved."""
 
     def __init__(self) -> None:
-        self._roots: dict[str, Node] = {}
+        self._roots: dict[str, PlannedPath] = {}
         self._has_links = False
 
-    def get(self, path: str) -> Node:
+    def get(self, path: str) -> PlannedPath:
         if not self._roots:
             return _on_disk(path)
         root, names = _split(path)
-        node = self._roots.get(root) or Node(FOLDER, root)
+        node = self._roots.get(root) or PlannedPath(FOLDER, root)
         for depth, name in enumerate(names):
             if name not in node.children:
                 return node.child(os.sep.join(names[depth:]))
             node = node.children[name]
         return node
 
-    def put(self, path: str, node: Node) -> None:
+    def put(self, path: str, node: PlannedPath) -> None:
         """Set what is at a path, making the folders above it."""
         root, names = _split(path)
-        folder = self._roots.setdefault(root, Node(FOLDER, root))
+        folder = self._roots.setdefault(root, PlannedPath(FOLDER, root))
         for name in names[:-1]:
             child = folder.child(name)
-            folder.children[name] = child if child.kind == FOLDER else Node(FOLDER)
+            folder.children[name] = child if child.kind == FOLDER else PlannedPath(FOLDER)
             folder = folder.children[name]
         if names:
             folder.children[names[-1]] = node

@@ -9,10 +9,10 @@ from pathrule.base.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
 
 
-def plan_apply_patch(plan: Plan, text: str, cwd: str) -> None:
+def plan_apply_patch(plan: CallPlan, text: str, cwd: str) -> None:
     """Add the changes of a `*** Begin Patch` text, whose paths are absolute or relative to `cwd`."""
     for patch in _parse_envelope(text):
         names = (patch.old, patch.new)

@@ -7,7 +7,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
 
 _MOST_COMPARISONS = 2_000_000
 
@@ -43,7 +43,7 @@ class FilePatch:
             hunk.lines = [{"+": "-", "-": "+"}.get(line[0], " ") + line[1:] for line in hunk.lines]
 
 
-def plan_file_patch(plan: Plan, patch: FilePatch, old: str, new: str) -> None:
+def plan_file_patch(plan: CallPlan, patch: FilePatch, old: str, new: str) -> None:
     """Add one file's change. `old` and `new` are its absolute paths, or empty as in the patch."""
     before = plan.text(old) if old else str
     text = derived(lambda: UNKNOWN if patch.binary else _apply(before(), patch.hunks))

@@ -6,7 +6,7 @@ import os
 
 from pathrule.actions.action import CREATE, DELETE, LOOK, MODIFY, READ, RUN, WRITES, Action, unknown_text
 from pathrule.actions.lazy_texts import Joined
-from pathrule.actions.overlay import FILE, FOLDER, LINK, MISSING, Node, Overlay
+from pathrule.actions.overlay import FILE, FOLDER, LINK, MISSING, Overlay, PlannedPath
 from pathrule.base.globs import name_matches
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pathrule.actions.action import Command, Text
 
 
-class Plan:
+class CallPlan:
     """Takes absolute paths, and never changes the disk.
 
     actions   What the call would do, in order.
@@ -67,7 +67,7 @@ class Plan:
     def real_path(self, path: str) -> str:
         return os.path.realpath(self._disk.resolve(path))
 
-    def _node(self, path: str) -> Node:
+    def _node(self, path: str) -> PlannedPath:
         return self._disk.get(self._disk.resolve(path, last=False))
 
     # What the call does
@@ -102,7 +102,7 @@ class Plan:
     def write(self, path: str, text: Text = unknown_text) -> Action:
         path = self._disk.resolve(path)
         action = self._add(Action(self._write_operation(path), path, text=text))
-        self._disk.put(path, Node(FILE, text=text))
+        self._disk.put(path, PlannedPath(FILE, text=text))
         return action
 
     def append(self, path: str, text: Text) -> Action:
@@ -111,7 +111,7 @@ class Plan:
     def extend(self, write: Action, text: Text) -> None:
         """Add to a file that an earlier write still has open."""
         write.text = Joined([self.text(write.path), text])
-        self._disk.put(write.path, Node(FILE, text=write.text))
+        self._disk.put(write.path, PlannedPath(FILE, text=write.text))
 
     def change_within(self, folder: str) -> None:
         """Some files in the folder change. As in a search, only the folder itself is named."""
@@ -121,19 +121,19 @@ class Plan:
         path = self._disk.resolve(path, last=False)
         if self.exists(path):
             self._add(Action(DELETE, path, tree=self.is_tree(path), follows=False))
-            self._disk.put(path, Node(MISSING))
+            self._disk.put(path, PlannedPath(MISSING))
 
     def mkdir(self, path: str) -> None:
         """An empty folder is no file, so it breaks no check."""
         self.look(path)
         if not self.exists(path):
-            self._disk.put(self._disk.resolve(path), Node(FOLDER))
+            self._disk.put(self._disk.resolve(path), PlannedPath(FOLDER))
 
     def link(self, path: str, target: str) -> None:
         """Make a symbolic link. The target may be relative to the link's folder."""
         path = self._disk.resolve(path, last=False)
         self._add(Action(self._write_operation(path), path, follows=False))
-        self._disk.put(path, Node(LINK, target))
+        self._disk.put(path, PlannedPath(LINK, target))
 
     def copy(self, source: str, path: str) -> None:
         """Copy a file, or a folder to a path that is not yet one."""
@@ -144,7 +144,7 @@ class Plan:
         """Rename a file, link or folder. With `text`, the file also changes on the way."""
         node = self._node(source).copy()
         if os.path.islink(node.source) and node.kind != LINK and text is None:
-            node = Node(LINK, os.readlink(node.source))
+            node = PlannedPath(LINK, os.readlink(node.source))
         node.text = text or node.text
         self.delete(source)
         self._place(node, self._disk.resolve(path, last=False), moved=True)
@@ -155,7 +155,7 @@ class Plan:
             self.opaque.append(action)
         return action
 
-    def _place(self, node: Node, path: str, *, moved: bool) -> None:
+    def _place(self, node: PlannedPath, path: str, *, moved: bool) -> None:
         self._has_copies = True
         if node.kind == LINK:
             self.link(path, node.source)
@@ -164,7 +164,7 @@ class Plan:
             # The folder differs from any on the real disk, so no single origin describes it.
             self._disk.put(path, node)
             children = {name: node.child(name) for name in self._disk.listing(path)}
-            self._disk.put(path, Node(FOLDER))
+            self._disk.put(path, PlannedPath(FOLDER))
             for name, child in children.items():
                 self._place(child, os.path.join(path, name), moved=moved)
             return

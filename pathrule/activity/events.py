@@ -36,7 +36,7 @@ class Mention:
     """`helped` or `wrong`."""
 
 
-class Event(BaseModel):
+class LogEvent(BaseModel):
     kind: Kind
     at: AwareDatetime
     client: str = ""

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
 MOST_REMEMBERED = 200
 
@@ -28,7 +28,7 @@ class Feedback:
     def __init__(self, workspace_key: str) -> None:
         self.standing = _read(_file(workspace_key))
 
-    def weight(self, entry: Entry) -> float:
+    def weight(self, entry: CachedRecord) -> float:
         """What to multiply the score by. Only a memory's can move."""
         standing = self.standing.get(f"{entry.id} {entry.version}", 0) if entry.type == "memory" else 0
         return _FACTOR_A_STEP ** min(max(standing, _LOWEST), _HIGHEST)

@@ -11,7 +11,7 @@ from itertools import islice
 
 from pydantic import BaseModel, ValidationError
 
-from pathrule.activity.events import OVER_HTTP, Event, Kind
+from pathrule.activity.events import OVER_HTTP, Kind, LogEvent
 from pathrule.activity.log import log_files
 from pathrule.activity.tail import Tail
 from pathrule.base.errors import UserError
@@ -34,7 +34,7 @@ class Filter:
     client: str = ""
     since: datetime | None = None
 
-    def accepts(self, event: Event) -> bool:
+    def accepts(self, event: LogEvent) -> bool:
         return (
             (not self.kinds or event.kind in self.kinds)
             and event.session.startswith(self.session)
@@ -49,13 +49,13 @@ EVERYTHING = Filter()
 
 
 class Activity(BaseModel):
-    events: list[Event]
+    events: list[LogEvent]
     """Newest first."""
     next_offset: int | None
     """Where the next page starts; None on the last."""
 
 
-def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[Event]:
+def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[LogEvent]:
     """Newest first. Lines are parsed only as they are taken, and only if they could fit."""
     return _events(workspace, reversed(Tail(log_files(workspace.key)).new_lines()), wanted)
 
@@ -67,7 +67,7 @@ def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int 
     return Activity(events=page[:limit], next_offset=offset + limit if len(page) > limit else None)
 
 
-def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[Event]:
+def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[LogEvent]:
     """The `latest` few, oldest first, and then each new one as it comes, without end."""
     tail = Tail(log_files(workspace.key))
     yield from reversed(list(islice(_events(workspace, reversed(tail.new_lines()), wanted), latest)))
@@ -86,12 +86,12 @@ def read_moment(text: str) -> datetime:
         raise UserError(f"'{text[:80]}' is not a time; give one like 30m, 2h, 7d, 4w or 2026-03-01") from None
 
 
-def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[Event]:
+def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[LogEvent]:
     for texts in (wanted.kinds, [wanted.session], [wanted.agent], [wanted.record]):
         lines = _holding(lines, texts)
     for line in lines:
         try:
-            event = Event.model_validate_json(line)
+            event = LogEvent.model_validate_json(line)
         except ValidationError:
             continue  # Torn by a full disk, or of a kind that a later version writes.
         if wanted.accepts(event) and (event.event == OVER_HTTP or not workspace.is_remote):

@@ -8,9 +8,9 @@ from datetime import date, datetime
 
 from pydantic import BaseModel
 
-from pathrule.activity.events import Event
+from pathrule.activity.events import LogEvent
 from pathrule.activity.reading import Filter, read_events
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.workspace import Workspace, visible
 
 Counts = dict[str, int]
@@ -91,7 +91,7 @@ class _Tally:
         self._counts: dict[str, int] = defaultdict(int)
         self._contexts: set[tuple[str, str, str]] = set()
 
-    def add(self, event: Event) -> None:
+    def add(self, event: LogEvent) -> None:
         if self.is_empty:
             self.is_empty, self.last_at = False, event.at
         self.first_at = event.at
@@ -140,7 +140,7 @@ def activity_stats(workspace: Workspace, since: datetime | None = None) -> Stats
     )
 
 
-def _count_records(event: Event, records: dict[str, Counts]) -> None:
+def _count_records(event: LogEvent, records: dict[str, Counts]) -> None:
     if event.kind == "delivery":
         for mention in event.records:
             counts = records[mention.id]
@@ -154,7 +154,7 @@ def _count_records(event: Event, records: dict[str, Counts]) -> None:
             records[record_id][_VERDICTS[event.kind]] += 1
 
 
-def _record_stats(entries: Iterable[Entry], counts: dict[str, Counts]) -> list[RecordStats]:
+def _record_stats(entries: Iterable[CachedRecord], counts: dict[str, Counts]) -> list[RecordStats]:
     known = {entry.id: entry for entry in entries if entry.in_force or entry.id in counts}
     rows = []
     for record_id in known.keys() | counts.keys():
@@ -164,5 +164,5 @@ def _record_stats(entries: Iterable[Entry], counts: dict[str, Counts]) -> list[R
     return sorted(rows, key=lambda row: (-row.denials - row.asks - row.reports, -row.shown, row.id))
 
 
-def _size_in_one_file(entry: Entry) -> int:
+def _size_in_one_file(entry: CachedRecord) -> int:
     return len(entry.title) + len(entry.description if entry.type == "skill" else entry.body.strip())

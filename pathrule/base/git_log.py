@@ -21,7 +21,7 @@ Depth = Literal["none", "empty", "shallow", "full"]
 """How much history there is: no git, no commit yet, the latest commits, or all."""
 
 
-class FileChange(NamedTuple):
+class CommittedChange(NamedTuple):
     status: str
     """git's letter: A, M, D, R or T."""
     path: str
@@ -36,7 +36,7 @@ class Commit:
     at: str
     """When it was committed, in ISO 8601."""
     message: str
-    changes: tuple[FileChange, ...]
+    changes: tuple[CommittedChange, ...]
 
     @property
     def short(self) -> str:
@@ -95,12 +95,12 @@ def log_of(root: str, commits: Sequence[str], *arguments: str) -> list[Commit]:
     return [each for batch in batches for each in log(root, "--no-walk=unsorted", *arguments, *batch, "--")]
 
 
-def file_changes(fields: Sequence[str]) -> Iterator[FileChange]:
+def file_changes(fields: Sequence[str]) -> Iterator[CommittedChange]:
     """Reads what `--name-status -z` prints."""
     remaining = iter(fields)
     for field in remaining:
         status, first = field.strip()[0], next(remaining)
-        yield FileChange(status, next(remaining) if status in "RC" else first, first)
+        yield CommittedChange(status, next(remaining) if status in "RC" else first, first)
 
 
 def in_batches(arguments: Sequence[str]) -> Iterator[list[str]]:

@@ -13,7 +13,7 @@ TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 
-def stamp(path: str, *, follows: bool = True) -> int:
+def stat_fingerprint(path: str, *, follows: bool = True) -> int:
     try:
         return stamp_of(os.stat(path, follow_symlinks=follows))
     except (OSError, ValueError):
@@ -41,7 +41,7 @@ def settled_stamp(status: os.stat_result | None, now_ns: int) -> int:
 def all_unchanged(folder: str, names: list[str], stamps: list[int]) -> bool:
     """Whether many files of one folder still have their stamps. The folder is looked up only once."""
     if os.stat not in os.supports_dir_fd:
-        return [stamp(os.path.join(folder, name)) for name in names] == stamps
+        return [stat_fingerprint(os.path.join(folder, name)) for name in names] == stamps
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except OSError:

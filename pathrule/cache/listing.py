@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from pathrule.cache.trees import Spot
+from pathrule.cache.trees import RepoPath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
 
 class TooManyFiles(Exception):
@@ -18,8 +18,8 @@ class TooManyFiles(Exception):
 
 
 def files_in_scope(
-    rules: list[Entry], spot: Spot, source: str, most: int
-) -> Iterator[tuple[str, list[Entry]]]:
+    rules: list[CachedRecord], spot: RepoPath, source: str, most: int
+) -> Iterator[tuple[str, list[CachedRecord]]]:
     """Each file below the folder `source` that a rule would cover if that folder stood at `spot`."""
     waiting = [("", rules)] if rules else []
     while waiting:

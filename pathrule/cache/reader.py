@@ -12,9 +12,9 @@ import sys
 
 from pathrule.base.globs import fold
 from pathrule.base.places import cache_folder, digest
-from pathrule.base.stamps import all_unchanged, stamp
+from pathrule.base.stamps import all_unchanged, stat_fingerprint
 from pathrule.base.stdlib import DatabaseError, connect
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Cache:
 
     def is_current(self, *sweeps: str) -> bool:
         """Whether the watched paths are unchanged, and all the files of each sweep: `rules` or `others`."""
-        return all(stamp(path) == was for path, was in self.watched.items()) and all(
+        return all(stat_fingerprint(path) == was for path, was in self.watched.items()) and all(
             all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}")
         )
 
@@ -92,16 +92,16 @@ class Cache:
         """A path from the root, in the form that patterns are matched against."""
         return tuple(filter(None, fold(relative, self.ignores_case).split("/")))
 
-    def covering(self, parts: Parts) -> list[Entry]:
+    def covering(self, parts: Parts) -> list[CachedRecord]:
         """The records, of any status, whose scope holds this path."""
         return [entry for entry in self.near(parts) if entry.covers(parts)]
 
-    def near(self, parts: Parts) -> list[Entry]:
+    def near(self, parts: Parts) -> list[CachedRecord]:
         """The records with a scope that starts at this path or above it."""
         prefixes = _prefixes(parts)
         return self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
 
-    def below(self, parts: Parts, *, checked_only: bool = False) -> list[Entry]:
+    def below(self, parts: Parts, *, checked_only: bool = False) -> list[CachedRecord]:
         """The records whose scope could hold this folder or something inside it."""
         prefixes = _prefixes(parts)
         start = prefixes[-1] + "/" if parts else ""
@@ -112,17 +112,17 @@ class Cache:
         )
         return [entry for entry in found if entry.reaches_below(parts)]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CachedRecord]:
         return self._entries("ORDER BY id", ())
 
-    def by_id(self, record_id: str) -> list[Entry]:
+    def by_id(self, record_id: str) -> list[CachedRecord]:
         """Usually one record or none, but two files may share an id. Case does not matter."""
         return self._entries("WHERE id = ?", (fold(record_id, True),))
 
-    def by_number(self, numbers: Iterable[int]) -> list[Entry]:
+    def by_number(self, numbers: Iterable[int]) -> list[CachedRecord]:
         return [entry for number in numbers for entry in self._entries("WHERE number = ?", (number,))]
 
-    def linking_to(self, record_id: str) -> list[tuple[str, Entry]]:
+    def linking_to(self, record_id: str) -> list[tuple[str, CachedRecord]]:
         """Each record that links to this id, with the relation: its own, `mentions` or `supersedes`."""
         links = self.rows("SELECT relation, number FROM links WHERE target = ?", (fold(record_id, True),))
         return [(relation, entry) for relation, number in links for entry in self.by_number([number])]
@@ -145,9 +145,9 @@ class Cache:
         except DatabaseError as error:
             raise DamagedCache(str(error)) from error
 
-    def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
+    def _entries(self, condition: str, values: Sequence[object]) -> list[CachedRecord]:
         rows = self.rows(f"{_ENTRIES} {condition}", values)
-        return [Entry(self, number, was, unpack(fields)) for number, was, fields in rows]
+        return [CachedRecord(self, number, was, unpack(fields)) for number, was, fields in rows]
 
 
 def cache_file(root: str) -> str:
@@ -158,7 +158,7 @@ def cache_file(root: str) -> str:
 def signature(root: str) -> tuple[object, ...]:
     """All that a cache depends on besides the records. The stamps change with every upgrade of pathrule."""
     package = os.path.dirname(os.path.dirname(__file__))
-    code = [stamp(path) for path in (__file__, f"{package}/search", f"{package}/index")]
+    code = [stat_fingerprint(path) for path in (__file__, f"{package}/search", f"{package}/index")]
     return root, code, sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     """`kind`, and that kind's own keys. `pathrule.index.compile` makes them."""
 
 
-class Entry:
+class CachedRecord:
     number: int
     """Names this version of the record within one cache."""
     stamp: int

@@ -6,7 +6,7 @@ import os
 
 from pathrule.base.globs import fold
 from pathrule.base.places import find_root, git_folder
-from pathrule.base.stamps import stamp
+from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.base.globs import Parts
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
     Refresh = Callable[[str], Cache]
     """Brings a root's cache up to date. It is handed in, since the runtime cannot read records."""
@@ -28,7 +28,7 @@ class WorkTree:
         self.assume_committed = False
         """Count every file as committed, for a scratch folder that has no history."""
         self._settled = cache is not None
-        self._covering: dict[Parts, list[Entry]] = {}
+        self._covering: dict[Parts, list[CachedRecord]] = {}
         self._committed: dict[str, set[str] | None] = {}
         try:
             self.cache = cache or Cache.open(root)
@@ -42,13 +42,13 @@ class WorkTree:
         if not self._settled and not self.cache.is_current(*sweeps):
             self._update()
 
-    def covering(self, parts: Parts) -> list[Entry]:
+    def covering(self, parts: Parts) -> list[CachedRecord]:
         """The records in force at this path."""
         if parts not in self._covering:
             self._covering[parts] = self._verified(lambda: self.cache.covering(parts))
         return self._covering[parts]
 
-    def checking_below(self, parts: Parts) -> list[Entry]:
+    def checking_below(self, parts: Parts) -> list[CachedRecord]:
         """The rules in force whose checks could apply inside this folder."""
         return self._verified(lambda: self.cache.below(parts, checked_only=True))
 
@@ -68,9 +68,9 @@ class WorkTree:
                 self._committed[folder] = set() if no_commit else None
         return self._committed[folder]
 
-    def _verified(self, query: Callable[[], list[Entry]]) -> list[Entry]:
+    def _verified(self, query: Callable[[], list[CachedRecord]]) -> list[CachedRecord]:
         found = query()
-        if not self._settled and any(stamp(entry.file) != entry.stamp for entry in found):
+        if not self._settled and any(stat_fingerprint(entry.file) != entry.stamp for entry in found):
             self._update()
             found = query()
         return [entry for entry in found if entry.in_force]
@@ -81,7 +81,7 @@ class WorkTree:
         self._covering.clear()
 
 
-class Spot:
+class RepoPath:
     """A path within the work tree that governs it. `path` is from the root, which is ""."""
 
     def __init__(self, tree: WorkTree, path: str) -> None:
@@ -94,7 +94,7 @@ class Spot:
         return os.path.join(self.tree.root, *self.path.split("/")) if self.path else self.tree.root
 
     @property
-    def records(self) -> list[Entry]:
+    def records(self) -> list[CachedRecord]:
         return self.tree.covering(self.parts)
 
     def is_committed(self) -> bool:
@@ -102,8 +102,8 @@ class Spot:
         committed = self.tree.committed_in(self.path.rpartition("/")[0])
         return os.path.lexists(self.absolute) if committed is None else "/".join(self.parts) in committed
 
-    def below(self, relative: str) -> Spot:
-        return Spot(self.tree, f"{self.path}/{relative}" if self.path else relative)
+    def below(self, relative: str) -> RepoPath:
+        return RepoPath(self.tree, f"{self.path}/{relative}" if self.path else relative)
 
 
 class WorkTrees:
@@ -111,7 +111,7 @@ class WorkTrees:
         self._refresh = refresh
         self.opened: dict[str, WorkTree] = {}
         self._only = ""
-        self._spots: dict[tuple[str, bool], list[Spot]] = {}
+        self._spots: dict[tuple[str, bool], list[RepoPath]] = {}
 
     @classmethod
     def of(cls, cache: Cache) -> WorkTrees:
@@ -131,19 +131,19 @@ class WorkTrees:
         self.opened[cache.root] = WorkTree(cache.root, self._refresh, cache)
         return self.opened[cache.root]
 
-    def home(self, folder: str) -> Spot | None:
+    def home(self, folder: str) -> RepoPath | None:
         """Where a session or a command stands."""
         spots = self.locate(folder)
         return spots[-1] if spots else None
 
-    def locate(self, path: str, follows: bool = True) -> list[Spot]:
+    def locate(self, path: str, follows: bool = True) -> list[RepoPath]:
         """An absolute path as given, then with its links resolved if that leads elsewhere.
 
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
         if (path, follows) not in self._spots:
             self._spots[path, follows] = [
-                Spot(self.at(root), relative)
+                RepoPath(self.at(root), relative)
                 for root, relative in rooted_forms(path, follows)
                 if self._only in ("", root)
             ]

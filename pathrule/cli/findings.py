@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 import pathrule
 from pathrule.cli.output import counted
-from pathrule.gates.results import Breach, CheckResult, Waiver
+from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 
 _ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 
 
 def as_text(result: CheckResult) -> str:
-    by_rule: dict[str, list[Breach]] = {}
+    by_rule: dict[str, list[ReportedViolation]] = {}
     for finding in result.findings:
         by_rule.setdefault(finding.rule, []).append(finding)
     blocks = [
@@ -38,7 +38,10 @@ def as_github(result: CheckResult) -> str:
 
 def as_sarif(result: CheckResult) -> str:
     waived = [(finding, waiver) for waiver in result.waivers for finding in waiver.findings]
-    found: list[tuple[Breach, Waiver | None]] = [*((finding, None) for finding in result.findings), *waived]
+    found: list[tuple[ReportedViolation, Waiver | None]] = [
+        *((finding, None) for finding in result.findings),
+        *waived,
+    ]
     rules = {
         finding.rule: {
             "id": finding.rule,
@@ -58,7 +61,7 @@ def as_sarif(result: CheckResult) -> str:
     return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _sarif_result(finding: Breach, waiver: Waiver | None) -> dict[str, Any]:
+def _sarif_result(finding: ReportedViolation, waiver: Waiver | None) -> dict[str, Any]:
     location = {
         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line or 1},
@@ -72,22 +75,22 @@ def _sarif_result(finding: Breach, waiver: Waiver | None) -> dict[str, Any]:
     }
 
 
-def _line(finding: Breach) -> str:
+def _line(finding: ReportedViolation) -> str:
     """A file's finding opens in the form that editors jump to."""
     is_in_file = finding.path != "." and finding.check not in ("forbid_command", "forbid_tool")
     place = f"{finding.path}:{finding.line or 1}: " if is_in_file else ""
     return f"{place}{_level(finding)}: {finding.message}"
 
 
-def _level(finding: Breach) -> str:
+def _level(finding: ReportedViolation) -> str:
     return "error" if finding.blocks else "warning"
 
 
-def _advice(finding: Breach) -> str:
+def _advice(finding: ReportedViolation) -> str:
     return f"{finding.title}\n{finding.body}".strip()
 
 
-def _in_full(finding: Breach) -> str:
+def _in_full(finding: ReportedViolation) -> str:
     return f"{finding.message}: {_advice(finding)}"
 
 

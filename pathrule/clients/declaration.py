@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from pathrule.base.errors import UserError
-from pathrule.clients.documents.document import Document, KeyPath
+from pathrule.clients.documents.document import ConfigDocument, KeyPath
 from pathrule.clients.documents.json_document import JsonDocument
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.entries import Hooks, Json, Servers
@@ -63,7 +63,7 @@ class ConfigFile:
     hidden_by: str = ""
     """A file that the client reads instead of this one, where both exist."""
 
-    def parse(self, text: str) -> Document:
+    def parse(self, text: str) -> ConfigDocument:
         if self.syntax is Syntax.TOML:
             return TomlDocument(self.path, text)
         lenient = self.syntax is Syntax.JSON_WITH_COMMENTS_AND_TRAILING_COMMAS

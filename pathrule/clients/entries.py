@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pathrule.base.errors import UserError
-from pathrule.clients.documents.document import Document, KeyPath
+from pathrule.clients.documents.document import ConfigDocument, KeyPath
 from pathrule.clients.hook_command import is_our_handler, runs_pathrule
 
 Json = dict[str, Any]
@@ -22,7 +22,7 @@ class Hooks:
     """Our item in each event's list: a handler, or a group that holds one under `hooks`."""
     under: KeyPath = ("hooks",)
 
-    def add(self, document: Document) -> None:
+    def add(self, document: ConfigDocument) -> None:
         for event in document.container(self.under, dict).keys() - self.events.keys():
             self._remove(document, event)
         for event, item in self.events.items():
@@ -38,26 +38,26 @@ class Hooks:
                 if path != place:
                     document.delete(path)
 
-    def remove(self, document: Document) -> None:
+    def remove(self, document: ConfigDocument) -> None:
         for event in _mapping(document.find(self.under)):
             self._remove(document, event)
 
-    def registered(self, document: Document, event: str) -> list[Json]:
+    def registered(self, document: ConfigDocument, event: str) -> list[Json]:
         """Our handlers for an event, as the document has them."""
         items = map(document.find, self._ours(document, event))
         return [handler for item in items for handler in item.get("hooks", [item])]
 
-    def _remove(self, document: Document, event: str) -> None:
+    def _remove(self, document: ConfigDocument, event: str) -> None:
         for path in reversed(self._ours(document, event)):
             document.prune(path)
 
-    def _check_shape(self, document: Document, event: str) -> None:
+    def _check_shape(self, document: ConfigDocument, event: str) -> None:
         for index in range(len(document.container((*self.under, event), list))):
             handlers = (*self.under, event, index, "hooks")
             for position in range(len(document.container(handlers, list))):
                 document.container((*handlers, position), dict)
 
-    def _ours(self, document: Document, event: str) -> list[KeyPath]:
+    def _ours(self, document: ConfigDocument, event: str) -> list[KeyPath]:
         return list(_our_items(document.find((*self.under, event)), (*self.under, event)))
 
 
@@ -77,7 +77,7 @@ def _our_items(items: Any, path: KeyPath) -> Iterator[KeyPath]:
 
 
 @dataclass(frozen=True)
-class Server:
+class ServerEntry:
     """An MCP server in no client's terms: a command to run, or a URL. Secrets are named, never held."""
 
     command: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class Server:
 
 
 def usual_entry(
-    server: Server,
+    server: ServerEntry,
     reference: str = "${%s}",
     *,
     url_key: str = "url",
@@ -120,10 +120,10 @@ class Servers:
     """A client's MCP servers, in a mapping from their names. `add` and `remove` are for our own."""
 
     under: KeyPath = ("mcpServers",)
-    shape: Callable[[Server], Json] = usual_entry
-    own: Server = Server(command=("pathrule", "mcp"))
+    shape: Callable[[ServerEntry], Json] = usual_entry
+    own: ServerEntry = ServerEntry(command=("pathrule", "mcp"))
 
-    def add(self, document: Document) -> None:
+    def add(self, document: ConfigDocument) -> None:
         path = (*self.under, "pathrule")
         entry = document.container(path, dict)
         if not entry:
@@ -142,7 +142,7 @@ class Servers:
                 value = present + [name for name in value if name not in present]
             document.set((*path, key), value)
 
-    def remove(self, document: Document) -> None:
+    def remove(self, document: ConfigDocument) -> None:
         path = (*self.under, "pathrule")
         entry = _mapping(document.find(path))
         if _is_our_server(entry) and not _has_launcher(entry):

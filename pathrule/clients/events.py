@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.calls import Call
+from pathrule.actions.calls import ToolCall
 from pathrule.base.places import digest, pending_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
 START = "start"
 """A session or a subagent begins, resumes or was compacted."""
@@ -49,11 +49,11 @@ class Event:
         agent: str = "",
         forgets: bool = False,
         prompt: str = "",
-        call: Call | None = None,
+        call: ToolCall | None = None,
         takes_context: bool = True,
         can_ask: bool = False,
         ends_batches: bool = False,
-        preloaded: Callable[[Entry], bool] = lambda entry: False,
+        preloaded: Callable[[CachedRecord], bool] = lambda entry: False,
         notices: tuple[str, ...] = (),
     ) -> None:
         self.kind = kind
@@ -63,7 +63,7 @@ class Event:
         self.agent = agent
         self.forgets = forgets
         self.prompt = prompt
-        self.call = call or Call("", "")
+        self.call = call or ToolCall("", "")
         self.takes_context = takes_context
         self.can_ask = can_ask
         self.ends_batches = ends_batches

@@ -21,7 +21,7 @@ from pathrule.records.files import clear_leftovers, read_limited, write_atomical
 MAX_FILE_BYTES = 16 * 2**20
 
 
-class FileChange(BaseModel):
+class ClientFileChange(BaseModel):
     path: str
     action: Literal["created", "updated", "removed"]
     diff: str
@@ -86,7 +86,7 @@ class Changes:
         content = backups.original(self._draft(name).file)
         return None if content is None else _decode(content)
 
-    def finish(self, *, dry_run: bool) -> list[FileChange]:
+    def finish(self, *, dry_run: bool) -> list[ClientFileChange]:
         """Report the changes and, unless this is a dry run, make them."""
         drafts = [draft for draft in self._drafts.values() if draft.new != draft.old]
         reports = [_report(draft) for draft in drafts]
@@ -170,7 +170,7 @@ def _back_up(draft: _Draft) -> str | None:
     return None if content is None else str(backups.back_up(draft.file, content))
 
 
-def _report(draft: _Draft) -> FileChange:
+def _report(draft: _Draft) -> ClientFileChange:
     old_name, new_name = [
         "/dev/null" if text is None else f"{side}/{draft.name.lstrip('/')}"
         for side, text in (("a", draft.old), ("b", draft.new))
@@ -179,7 +179,7 @@ def _report(draft: _Draft) -> FileChange:
     diff = "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
-    return FileChange(
+    return ClientFileChange(
         path=draft.name,
         action="created" if draft.old is None else "removed" if draft.new is None else "updated",
         diff=_encode(diff).decode(errors="replace"),

@@ -9,7 +9,7 @@ from pathrule.base.text import text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
     from pathrule.clients.translation import StartFiles
 
 
@@ -27,7 +27,7 @@ class Loaded:
         if self._text("AGENTS.md"):
             self._companions += ("agents",)
 
-    def holds(self, entry: Entry) -> bool:
+    def holds(self, entry: CachedRecord) -> bool:
         if not (entry.copied_from or self._companions) or os.path.realpath(entry.cache.root) != self._root:
             return False
         from pathrule.clients.companions.text import loaded_at_start
@@ -75,7 +75,7 @@ def _imports(file: str) -> list[str]:
     return [os.path.join(os.path.dirname(file), name) for name in names]
 
 
-def _still_says(text: str, entry: Entry) -> bool:
+def _still_says(text: str, entry: CachedRecord) -> bool:
     """People trim an instruction file once it is imported, and then the record must be pushed."""
     shown = _uncommented(text)
     return all(line.lstrip("#").strip() in shown for line in entry.body.splitlines())

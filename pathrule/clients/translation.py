@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.calls import Call
+from pathrule.actions.calls import ToolCall
 from pathrule.base.stdlib import to_json
 from pathrule.clients.events import BATCH_END, START, Event, Reply
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from pathrule.actions.plan import Plan
-    from pathrule.cache.record import Entry
+    from pathrule.actions.plan import CallPlan
+    from pathrule.cache.record import CachedRecord
     from pathrule.clients.events import Answer
 
     Fields = dict[str, Any]
@@ -72,11 +72,11 @@ class StartFiles:
         self.companions = companions
         self.most_bytes = most_bytes
 
-    def test(self, launched: str) -> Callable[[Entry], bool]:
+    def test(self, launched: str) -> Callable[[CachedRecord], bool]:
         """`Event.preloaded`, for a client that started in this folder. Many calls never ask."""
         loaded = None
 
-        def holds(entry: Entry) -> bool:
+        def holds(entry: CachedRecord) -> bool:
             nonlocal loaded
             if loaded is None:
                 from pathrule.clients.preloaded import Loaded
@@ -138,14 +138,14 @@ class Dialect:
             event.preloaded = self.start_files.test(launched or cwd)
         return event
 
-    def _call(self, payload: Fields, cwd: str, aliases: tuple[str, ...]) -> tuple[Call, str]:
+    def _call(self, payload: Fields, cwd: str, aliases: tuple[str, ...]) -> tuple[ToolCall, str]:
         """The call, and the folder that it runs in."""
         tool, arguments = text(payload, "tool_name"), mapping(payload, "tool_input")
         use = self.tools.get(tool, "")
         command = text(arguments, *_COMMAND) if use == "Bash" else ""
         if command and (folder := text(arguments, *_FOLDER)):
             cwd = os.path.normpath(os.path.join(cwd, native_path(folder)))
-        call = Call(
+        call = ToolCall(
             tool,
             f"{tool} {cwd} {command or arguments}",
             aliases=(use,) if use else aliases,
@@ -156,7 +156,7 @@ class Dialect:
         return call, cwd
 
 
-def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
+def _add_files(plan: CallPlan, use: str, arguments: Fields, cwd: str) -> None:
     named = text(arguments, *_PATH)
     path = _located(named, cwd)
     if use == "Glob":
@@ -186,7 +186,7 @@ def _add_files(plan: Plan, use: str, arguments: Fields, cwd: str) -> None:
                 _add_change(plan, _located(file, cwd), change)
 
 
-def _add_change(plan: Plan, path: str, change: Fields) -> None:
+def _add_change(plan: CallPlan, path: str, change: Fields) -> None:
     """Some clients have one tool for writing and editing, so the arguments decide."""
     from pathrule.actions.edits import plan_edit, plan_write
 

@@ -11,7 +11,7 @@ from pathrule.base.places import STORE, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.delivery.context import Slice
+    from pathrule.delivery.context import ContextBuilder
 
 SUGGESTION = (
     "That reads like a standing instruction. If it should outlast this session and no record says it, "
@@ -28,7 +28,7 @@ _SIGNS = (
 """Every shape in the grammar has one of these. Most prompts have none, and need not load it."""
 
 
-def suggest_saving(prompt: str, root: str, piece: Slice) -> None:
+def suggest_saving(prompt: str, root: str, piece: ContextBuilder) -> None:
     """A prompt that reaches two registered hooks gets one line."""
     has_store = states_instruction(prompt) and os.path.isdir(os.path.join(root, STORE))
     if has_store and piece.session.first_time(

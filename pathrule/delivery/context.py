@@ -10,8 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from pathrule.cache.record import Entry
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.record import CachedRecord
+    from pathrule.cache.trees import RepoPath
     from pathrule.delivery.session import Session
 
 _PRIORITIES = {"high": 0, "medium": 1, "low": 2}
@@ -26,7 +26,7 @@ _FRAMING = 300
 class Offer:
     """A record that applies, and why: `start`, `path`, `mention`, `words`, `named`, `hold` or `verdict`."""
 
-    def __init__(self, entry: Entry, why: str, nearness: int = 0) -> None:
+    def __init__(self, entry: CachedRecord, why: str, nearness: int = 0) -> None:
         self.entry = entry
         self.why = why
         self.nearness = nearness
@@ -37,7 +37,7 @@ class Offer:
         return entry.type != "rule", _PRIORITIES[entry.priority], -self.nearness, entry.id
 
 
-def offers_at(spots: Iterable[Spot], why: str) -> list[Offer]:
+def offers_at(spots: Iterable[RepoPath], why: str) -> list[Offer]:
     return [Offer(entry, why, entry.nearness(spot.parts)) for spot in spots for entry in spot.records]
 
 
@@ -49,7 +49,7 @@ def in_order(offers: Iterable[Offer]) -> list[Offer]:
     return list(first.values())
 
 
-class Slice:
+class ContextBuilder:
     """The context of one answer. What goes into it is marked in the session, so that it arrives once."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Slice:
         session: Session,
         *,
         read_later: bool = False,
-        hidden: Callable[[Entry], bool] = lambda entry: False,
+        hidden: Callable[[CachedRecord], bool] = lambda entry: False,
     ) -> None:
         """With `read_later`, the model sees the slice only after the tool that it comes with has run.
 
@@ -119,7 +119,7 @@ class Slice:
             if self.read_later:
                 session.unread[entry.key] = time.time()
 
-    def _is_new(self, entry: Entry) -> bool:
+    def _is_new(self, entry: CachedRecord) -> bool:
         return entry.key not in self.session.delivered and not self.hidden(entry)
 
     def _name(self, lead: str, offers: list[Offer], room: int) -> None:
@@ -140,7 +140,7 @@ class Slice:
         self.text = joined(self.text, lead + "; ".join(shown + rest))
 
 
-def heading(entry: Entry) -> str:
+def heading(entry: CachedRecord) -> str:
     facts = [entry.enforcement] if entry.binding else []
     if entry.paths and entry.paths != (".",):
         scope = ", ".join(entry.paths) + (f" except {', '.join(entry.exclude)}" if entry.exclude else "")
@@ -152,7 +152,7 @@ def heading(entry: Entry) -> str:
     return f"{MARK} {entry.type} {one_line(entry.id)}{aside}{title}"
 
 
-def with_body(entry: Entry, limit: int, opening: int) -> tuple[str, str]:
+def with_body(entry: CachedRecord, limit: int, opening: int) -> tuple[str, str]:
     """The record and its form: in full if that fits `limit`, or else cut to the size `opening`."""
     text = joined(heading(entry), quoted(entry.body.strip()[: limit + 1]))
     if size(text) <= limit and len(entry.body.strip()) <= limit:
@@ -161,17 +161,17 @@ def with_body(entry: Entry, limit: int, opening: int) -> tuple[str, str]:
     return joined(shortened(text, max(opening - size(pointer) - 1, _LEAST_OPENING)), pointer), "opening"
 
 
-def _rendered(entry: Entry, budget: int) -> tuple[str, str]:
+def _rendered(entry: CachedRecord, budget: int) -> tuple[str, str]:
     limit = budget - _FRAMING
     if entry.type == "skill":
         return joined(heading(entry), one_line(entry.description, min(1024, limit // 2))), "full"
     return with_body(entry, limit, limit // 2)
 
 
-def _fits(entry: Entry, budget: int) -> bool:
+def _fits(entry: CachedRecord, budget: int) -> bool:
     return _rendered(entry, budget)[1] == "full"
 
 
-def _titled(entry: Entry) -> str:
+def _titled(entry: CachedRecord) -> str:
     title = entry.description if entry.type == "skill" else entry.title
     return one_line(entry.id) + (f" ({one_line(title, 120)})" if title != entry.id else "")

@@ -9,12 +9,12 @@ from pathrule.base.wording import one_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.reader import Cache
-    from pathrule.delivery.context import Slice
+    from pathrule.delivery.context import ContextBuilder
 
 _MOST_WITHDRAWN = 30
 
 
-def withdraw_removed(cache: Cache, piece: Slice) -> None:
+def withdraw_removed(cache: Cache, piece: ContextBuilder) -> None:
     """Say which delivered records are gone, and forget outdated versions so that they could come again."""
     session = piece.session
     if session.generations.setdefault(cache.root, cache.generation) == cache.generation or cache.is_partial:
@@ -33,7 +33,7 @@ def withdraw_removed(cache: Cache, piece: Slice) -> None:
         piece.say(f"Withdrawn, and no longer in force: {one_line('; '.join(names + rest), 1200)}")
 
 
-def name_worktree(root: str, piece: Slice) -> None:
+def name_worktree(root: str, piece: ContextBuilder) -> None:
     """The MCP server stays in the checkout where it started, unless a call names another."""
     if os.path.isfile(os.path.join(root, ".git")) and piece.session.first_time(f"worktree {root}"):
         piece.say(f'You are in a worktree: give pathrule\'s MCP tools root="{one_line(root, 500)}".')

@@ -14,9 +14,9 @@ from pathrule.delivery.context import heading, offers_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.trees import RepoPath
     from pathrule.clients.events import Event
-    from pathrule.delivery.context import Offer, Slice
+    from pathrule.delivery.context import ContextBuilder, Offer
     from pathrule.delivery.session import Session
 
 _INVITATION = (
@@ -28,7 +28,7 @@ _ONE_MESSAGE = 2.0
 _CALLS_REMEMBERED = 200
 
 
-def hold(written: list[Spot], event: Event, piece: Slice) -> str:
+def hold(written: list[RepoPath], event: Event, piece: ContextBuilder) -> str:
     """Why the call is held, with the rules, which the empty slice then counts as delivered. Or else ""."""
     offers = [offer for offer in offers_at(written, "hold") if not piece.hidden(offer.entry)]
     if not (rules := _unseen(offers, event, piece.session)):

@@ -8,7 +8,7 @@ from pathrule.cache.reader import storable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.trees import Spot, WorkTrees
+    from pathrule.cache.trees import RepoPath, WorkTrees
 
 _EDGE = 20_000
 """Of a long prompt only this much of each end is read: the user's own words stand around what was pasted."""
@@ -39,9 +39,9 @@ def named_skills(prompt: str) -> list[str]:
     return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_SKILLS]
 
 
-def mentioned_paths(prompt: str, home: Spot, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+def mentioned_paths(prompt: str, home: RepoPath, trees: WorkTrees) -> tuple[list[RepoPath], list[RepoPath]]:
     """The files and folders that the prompt names: those that exist, and those that might be about to."""
-    existing: list[Spot] = []
+    existing: list[RepoPath] = []
     missing = []
     # The root may have a space in it, so absolute paths are made relative before the text is split.
     from_here = "../" * len(home.parts) or "./"

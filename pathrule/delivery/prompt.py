@@ -6,7 +6,7 @@ import os
 
 from pathrule.activity.feedback import Feedback
 from pathrule.base.wording import CLIENT_CAP, MARK, joined, one_line, size
-from pathrule.cache.trees import Spot
+from pathrule.cache.trees import RepoPath
 from pathrule.delivery.capture import suggest_saving
 from pathrule.delivery.context import Offer, offers_at, with_body
 from pathrule.delivery.mentions import mentioned_paths, named_skills
@@ -17,9 +17,9 @@ from pathrule.search.rank import rank_prompt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.reader import Cache
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTrees
-    from pathrule.delivery.context import Slice
+    from pathrule.delivery.context import ContextBuilder
     from pathrule.delivery.session import Session
     from pathrule.search.hits import Hit
 
@@ -27,7 +27,7 @@ _NEARER_THAN_ANY_PATH = 1000
 _ROOM_BESIDE_SKILLS = 1200
 
 
-def answer_prompt(prompt: str, home: Spot, trees: WorkTrees, piece: Slice) -> None:
+def answer_prompt(prompt: str, home: RepoPath, trees: WorkTrees, piece: ContextBuilder) -> None:
     if is_notification(prompt):
         return
     suggest_saving(prompt, home.tree.root, piece)
@@ -35,7 +35,9 @@ def answer_prompt(prompt: str, home: Spot, trees: WorkTrees, piece: Slice) -> No
         deliver_prompt(prompt, hits(prompt, home, piece.session), home, trees, piece)
 
 
-def deliver_prompt(prompt: str, found: list[Hit], home: Spot, trees: WorkTrees, piece: Slice) -> None:
+def deliver_prompt(
+    prompt: str, found: list[Hit], home: RepoPath, trees: WorkTrees, piece: ContextBuilder
+) -> None:
     cache = home.tree.cache
     by_words = [
         (hit.confidence, Offer(entry, "words", _NEARER_THAN_ANY_PATH - place))
@@ -50,7 +52,7 @@ def deliver_prompt(prompt: str, found: list[Hit], home: Spot, trees: WorkTrees, 
     piece.text = joined(piece.text, skills)
 
 
-def mention_offers(prompt: str, home: Spot, trees: WorkTrees, session: Session) -> list[Offer]:
+def mention_offers(prompt: str, home: RepoPath, trees: WorkTrees, session: Session) -> list[Offer]:
     existing, planned = mentioned_paths(prompt, home, trees)
     session.touch(existing)
     # Anything with a slash could be a path that does not exist yet, so only a scope that fits it counts.
@@ -59,9 +61,9 @@ def mention_offers(prompt: str, home: Spot, trees: WorkTrees, session: Session) 
     ]
 
 
-def hits(prompt: str, home: Spot, session: Session) -> list[Hit]:
+def hits(prompt: str, home: RepoPath, session: Session) -> list[Hit]:
     """The records that the prompt's words call for. Those on paths touched lately count for more."""
-    lately = [Spot(home.tree, path) for root, path in session.touched if root == home.tree.root]
+    lately = [RepoPath(home.tree, path) for root, path in session.touched if root == home.tree.root]
     nearby = {offer.entry.number for offer in offers_at([home, *lately], "path") if offer.nearness}
     cache = home.tree.cache
     found = rank_prompt(cache.db, prompt, nearby)
@@ -77,12 +79,12 @@ def hits(prompt: str, home: Spot, session: Session) -> list[Hit]:
     return best_of_each(weighted + [hit for hit in found if hit.number in rules])
 
 
-def skills_named(prompt: str, cache: Cache) -> list[Entry]:
+def skills_named(prompt: str, cache: Cache) -> list[CachedRecord]:
     found = (entry for name in named_skills(prompt) for entry in cache.by_id(name))
     return [entry for entry in found if entry.type == "skill" and entry.in_force]
 
 
-def _skill_bodies(skills: list[Entry], piece: Slice) -> str:
+def _skill_bodies(skills: list[CachedRecord], piece: ContextBuilder) -> str:
     text = ""
     for skill in skills:
         room = CLIENT_CAP - size(piece.text) - size(text) - _ROOM_BESIDE_SKILLS

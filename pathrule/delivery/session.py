@@ -11,7 +11,7 @@ from pathrule.base.wording import MARK, joined, shortened, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.trees import RepoPath
     from pathrule.clients.events import Event
 
     Key = tuple[str, str]
@@ -47,7 +47,7 @@ class Session:
         self.waiting = ""
         """Context that an earlier answer could not carry."""
 
-    def touch(self, spots: list[Spot]) -> None:
+    def touch(self, spots: list[RepoPath]) -> None:
         latest = [(spot.tree.root, spot.path) for spot in spots if spot.path]
         self.touched = list(dict.fromkeys(latest + self.touched))[:_PATHS_REMEMBERED]
 

@@ -14,9 +14,9 @@ from pathrule.delivery.context import offers_at
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.reader import Cache
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.trees import RepoPath
     from pathrule.clients.events import Event
-    from pathrule.delivery.context import Slice
+    from pathrule.delivery.context import ContextBuilder
 
 _GIT_PATIENCE = 0.3
 _INTRODUCTION = (
@@ -27,7 +27,7 @@ _INTRODUCTION = (
 )
 
 
-def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
+def deliver_start(event: Event, home: RepoPath, piece: ContextBuilder) -> list[str]:
     """Returns what the user should hear."""
     cache = home.tree.cache
     if not cache.record_count and not os.path.isdir(os.path.join(cache.root, STORE)):
@@ -47,7 +47,7 @@ def deliver_start(event: Event, home: Spot, piece: Slice) -> list[str]:
     ]
 
 
-def say_map(cache: Cache, piece: Slice) -> None:
+def say_map(cache: Cache, piece: ContextBuilder) -> None:
     if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
         piece.say(f"Records by path: {places}")
 

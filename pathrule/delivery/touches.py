@@ -9,19 +9,19 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Action
-    from pathrule.actions.plan import Plan
-    from pathrule.cache.trees import Spot, WorkTrees
+    from pathrule.actions.plan import CallPlan
+    from pathrule.cache.trees import RepoPath, WorkTrees
 
 _MOST_PATHS = 300
 _MOST_NAMES_LISTED = 2000
 
 
-def touched_by(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
+def touched_by(plan: CallPlan, trees: WorkTrees) -> tuple[list[RepoPath], list[RepoPath]]:
     """All the places, and those of them that the call writes."""
     actions = {(each.path, each.follows, each.operation in WRITES): each for each in plan.actions}
     writes_first = sorted(actions.values(), key=lambda action: action.operation not in WRITES)
-    touched: list[Spot] = []
-    written: list[Spot] = []
+    touched: list[RepoPath] = []
+    written: list[RepoPath] = []
     for action in writes_first[:_MOST_PATHS]:
         for spot in trees.locate(action.path, action.follows):
             spots = [spot, *_inside(spot, action)] if action.tree else [spot]
@@ -30,7 +30,7 @@ def touched_by(plan: Plan, trees: WorkTrees) -> tuple[list[Spot], list[Spot]]:
     return touched, written
 
 
-def _inside(folder: Spot, action: Action) -> Iterator[Spot]:
+def _inside(folder: RepoPath, action: Action) -> Iterator[RepoPath]:
     """Removing, moving or copying a folder touches its files: here is one for each record below it."""
     from pathrule.cache.listing import TooManyFiles, files_in_scope
 

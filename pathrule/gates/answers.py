@@ -8,10 +8,10 @@ from pathrule.delivery.context import Offer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
     from pathrule.clients.events import Event
-    from pathrule.delivery.context import Slice
-    from pathrule.gates.verdict import Finding, Verdict
+    from pathrule.delivery.context import ContextBuilder
+    from pathrule.gates.verdict import Verdict, Violation
 
 _VERDICT_BUDGET = 5000
 _MOST_KEPT_SHOWN = 5
@@ -24,7 +24,7 @@ _CLOSINGS = {
 _UNDO = "The command has already run. Undo your own change; if it was not yours, tell the user."
 
 
-def state_verdict(verdict: Verdict, event: Event, piece: Slice | None = None) -> Answer:
+def state_verdict(verdict: Verdict, event: Event, piece: ContextBuilder | None = None) -> Answer:
     """Gate 1's findings as a decision. The model never sees an ask's reason, so that is context as well."""
     level = verdict.enforcement
     if not level:
@@ -37,7 +37,7 @@ def state_verdict(verdict: Verdict, event: Event, piece: Slice | None = None) ->
     return Answer(ASK, text, text) if level == "ask" else Answer(DENY, text)
 
 
-def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
+def state_report(verdict: Verdict, piece: ContextBuilder | None = None) -> Answer:
     """Gate 2's findings."""
     copies = [
         f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
@@ -52,7 +52,7 @@ def state_report(verdict: Verdict, piece: Slice | None = None) -> Answer:
     return Answer(context=joined(*report, *copies))
 
 
-def _explained(verdict: Verdict, piece: Slice | None) -> str:
+def _explained(verdict: Verdict, piece: ContextBuilder | None) -> str:
     text, whole = explain(verdict.findings, _VERDICT_BUDGET)
     for rule in whole:
         if piece and rule.version:
@@ -64,7 +64,7 @@ _DEEDS_SHOWN = 3
 _RULES_SHOWN = 25
 
 
-def explain(findings: list[Finding], budget: int) -> tuple[str, list[Entry]]:
+def explain(findings: list[Violation], budget: int) -> tuple[str, list[CachedRecord]]:
     """Each broken rule with its deeds, title and body, strictest first; and the rules that fit in full."""
     deeds: dict[tuple[str, str], dict[str, None]] = {}
     rules = {}
@@ -92,7 +92,7 @@ def explain(findings: list[Finding], budget: int) -> tuple[str, list[Entry]]:
     return shortened(text, budget), whole
 
 
-def _head(rule: Entry, deeds: list[str], most: int) -> str:
+def _head(rule: CachedRecord, deeds: list[str], most: int) -> str:
     what = "; ".join(one_line(deed, 240) for deed in deeds[:most])
     more = f" (and {len(deeds) - most} more)" if len(deeds) > most else ""
     sentence = f"{what[:1].upper()}{what[1:]}{more}"

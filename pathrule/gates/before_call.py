@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, RUN, WRITES
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.base.text import text_on_disk
 from pathrule.gates.judge import Change, Judge
 from pathrule.gates.verdict import Verdict
@@ -13,12 +13,12 @@ from pathrule.gates.verdict import Verdict
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Action
-    from pathrule.actions.calls import Call
-    from pathrule.cache.trees import Spot, WorkTrees
-    from pathrule.gates.verdict import Finding
+    from pathrule.actions.calls import ToolCall
+    from pathrule.cache.trees import RepoPath, WorkTrees
+    from pathrule.gates.verdict import Violation
 
 
-def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
+def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Verdict:
     home = trees.home(cwd)
     with Judge() as judge:
         findings = judge.tool(home, call.tool, call.aliases) if home else []
@@ -40,7 +40,9 @@ def check_call(call: Call, plan: Plan, cwd: str, trees: WorkTrees) -> Verdict:
     return verdict
 
 
-def _command_findings(action: Action, home: Spot | None, trees: WorkTrees, judge: Judge) -> list[Finding]:
+def _command_findings(
+    action: Action, home: RepoPath | None, trees: WorkTrees, judge: Judge
+) -> list[Violation]:
     """A command whose folder is unknown is held to the rules of the whole repository."""
     folders = trees.locate(action.path or (home.tree.root if home else ""))
     return [
@@ -52,8 +54,8 @@ def _command_findings(action: Action, home: Spot | None, trees: WorkTrees, judge
 
 
 def _write_findings(
-    writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees, judge: Judge
-) -> list[Finding]:
+    writes: list[Action], plan: CallPlan, home: RepoPath | None, trees: WorkTrees, judge: Judge
+) -> list[Violation]:
     if any(action.tree for action in writes):
         from pathrule.gates.folders import file_by_file
 
@@ -70,7 +72,9 @@ def _write_findings(
     return findings
 
 
-def _written(spot: Spot, action: Action, plan: Plan, trees: WorkTrees, *, is_last: bool) -> Change | None:
+def _written(
+    spot: RepoPath, action: Action, plan: CallPlan, trees: WorkTrees, *, is_last: bool
+) -> Change | None:
     """The write as a difference from the disk as it is now, whatever steps of the call lead there."""
     exists = os.path.lexists(spot.absolute)
     if action.operation == DELETE:

@@ -8,12 +8,12 @@ from pathrule.gates.verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
     from pathrule.cache.trees import WorkTrees
     from pathrule.clients.events import Event
 
 
-def before_call(event: Event, trees: WorkTrees) -> tuple[Plan, Verdict]:
+def before_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
     """Gate 1. For a command that may go on to write, it also prepares gate 2."""
     from pathrule.actions.calls import plan_call
     from pathrule.gates.before_call import check_call

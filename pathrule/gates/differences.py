@@ -9,7 +9,7 @@ from pathrule.gates.judge import Change
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Command
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.trees import RepoPath
 
 _SIMILAR = 0.5
 _MOST_PAIRS = 10_000
@@ -19,7 +19,7 @@ class Difference:
     """The texts are None where there is no file. `kept` is the copy of earlier content that git lacks."""
 
     def __init__(
-        self, spot: Spot, before: bytes | None, after: bytes | None, *, committed: bool, kept: str = ""
+        self, spot: RepoPath, before: bytes | None, after: bytes | None, *, committed: bool, kept: str = ""
     ) -> None:
         self.spot = spot
         self.before = None if before is None else decode(before)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.calls import Call, plan_call
+from pathrule.actions.calls import ToolCall, plan_call
 from pathrule.actions.edits import plan_write
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.base.errors import UserError
 from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
-from pathrule.gates.results import Breach, CheckResult
+from pathrule.gates.results import CheckResult, ReportedViolation
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.files import is_inside
 from pathrule.records.model import Operation
@@ -37,7 +37,7 @@ def check_action(
     plan = plan_call(call, workspace.cwd)
     verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
     seen = [each for each in verdict.findings if each.rule.layer in workspace.layers]
-    breaches = {(breach.rule, breach.message): breach for breach in map(Breach.of, seen)}
+    breaches = {(breach.rule, breach.message): breach for breach in map(ReportedViolation.of, seen)}
     notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
     return CheckResult(findings=list(breaches.values()), notices=notices)
 
@@ -55,8 +55,8 @@ def _trees(workspace: Workspace, path: str) -> WorkTrees:
 
 def planned_call(
     cwd: str, *, command: str, path: str, operation: Operation | None, text: str | None, tool: str
-) -> Call:
-    def add_file(plan: Plan) -> None:
+) -> ToolCall:
+    def add_file(plan: CallPlan) -> None:
         file = os.path.join(cwd, path)
         if operation == "read":
             plan.read(file)
@@ -65,4 +65,4 @@ def planned_call(
         else:
             plan_write(plan, file, text)
 
-    return Call(tool, "", command=command, add_files=add_file if path else None)
+    return ToolCall(tool, "", command=command, add_files=add_file if path else None)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from pathrule.actions.action import LOOK, MODIFY, RUN
-from pathrule.actions.calls import Call, plan_call
+from pathrule.actions.calls import ToolCall, plan_call
 from pathrule.base.globs import ANY_DEPTH, translate
 from pathrule.gates.confinement import ConfinedDisk
 from pathrule.records.model import Example, Record
@@ -19,7 +19,7 @@ _MOST_FILES = 200
 _SAMPLE = "sample"
 
 
-def furnish(root: str, rule: Record, example: Example, call: Call) -> None:
+def create_files(root: str, rule: Record, example: Example, call: ToolCall) -> None:
     """Make each file that the example names, and a sample in each part of the rule's scope."""
     Path(root, ".git").touch()
     entered = _entered(root, example)
@@ -41,7 +41,7 @@ def furnish(root: str, rule: Record, example: Example, call: Call) -> None:
     )
 
 
-def clear_targets(root: str, call: Call) -> None:
+def clear_targets(root: str, call: ToolCall) -> None:
     """Take away the files that the call writes or touches without reading them, so that it creates them."""
     actions = plan_call(call, root, ConfinedDisk(root)).actions
     needed = {action.path for action in actions if action.operation not in (MODIFY, LOOK)}

@@ -19,7 +19,7 @@ from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
 from pathrule.gates.dry_run import planned_call
-from pathrule.gates.example_files import clear_targets, furnish, scope_places
+from pathrule.gates.example_files import clear_targets, create_files, scope_places
 from pathrule.index.trial import trial_cache
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
@@ -90,7 +90,7 @@ def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
         root = os.path.realpath(scratch)
         fields = {name: getattr(example, name) for name in ("command", "path", "operation", "text", "tool")}
         call = planned_call(root, **fields)
-        furnish(root, rule, example, call)
+        create_files(root, rule, example, call)
         if not overwrites and example.operation in (None, "create"):
             clear_targets(root, call)
         trees = WorkTrees.of(trial_cache(root, [replace(rule, status="stable")]))

@@ -7,22 +7,24 @@ import os
 from pathrule.actions.action import DELETE, Action, unknown_text
 from pathrule.base.text import text_on_disk
 from pathrule.cache.listing import TooManyFiles, files_in_scope
-from pathrule.cache.trees import Spot
+from pathrule.cache.trees import RepoPath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Text
-    from pathrule.actions.plan import Plan
-    from pathrule.cache.record import Entry
+    from pathrule.actions.plan import CallPlan
+    from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTrees
 
 MOST_NAMES = 50_000
 _MOST_FILES_A_RULE = 1000
 
 
-def file_by_file(writes: list[Action], plan: Plan, home: Spot | None, trees: WorkTrees) -> list[Action]:
+def file_by_file(
+    writes: list[Action], plan: CallPlan, home: RepoPath | None, trees: WorkTrees
+) -> list[Action]:
     actions = []
     for action in writes:
         if not action.tree:
@@ -36,17 +38,17 @@ def file_by_file(writes: list[Action], plan: Plan, home: Spot | None, trees: Wor
     return actions
 
 
-def folder_spots(action: Action, home: Spot | None, trees: WorkTrees) -> list[Spot]:
+def folder_spots(action: Action, home: RepoPath | None, trees: WorkTrees) -> list[RepoPath]:
     """Where a folder action lands. Clearing away another whole checkout breaks none of its rules."""
     spots = trees.locate(action.path, action.follows)
     if action.operation != DELETE:
         return spots
     if home and os.path.join(home.tree.root, "").startswith(os.path.join(os.path.realpath(action.path), "")):
-        return [Spot(home.tree, "")]
+        return [RepoPath(home.tree, "")]
     return [spot for spot in spots if spot.path]
 
 
-def _file_actions(action: Action, spot: Spot) -> Iterator[Action]:
+def _file_actions(action: Action, spot: RepoPath) -> Iterator[Action]:
     rules = [rule for rule in spot.tree.checking_below(spot.parts) if _concerns(rule, action)]
     counts = dict.fromkeys(rules, 0)
     for relative, covering in files_in_scope(rules, spot, action.origin or spot.absolute, MOST_NAMES):
@@ -70,7 +72,7 @@ def _text_of(origin: str) -> Text:
     return (lambda: text_on_disk(origin)) if origin else unknown_text
 
 
-def _concerns(rule: Entry, action: Action) -> bool:
+def _concerns(rule: CachedRecord, action: Action) -> bool:
     if action.operation == DELETE:
         return any(DELETE in check.get("operations", ()) for check in rule.checks)
     return rule.guards_files

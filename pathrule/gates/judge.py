@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathrule.actions.action import CREATE
 from pathrule.base.globs import name_matches
 from pathrule.base.text import UNKNOWN
-from pathrule.gates.verdict import Finding
+from pathrule.gates.verdict import Violation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from pathrule.actions.action import Command, Text
     from pathrule.actions.shell.commands import Words
-    from pathrule.cache.record import CompiledCheck, Entry
-    from pathrule.cache.trees import Spot
+    from pathrule.cache.record import CachedRecord, CompiledCheck
+    from pathrule.cache.trees import RepoPath
     from pathrule.checks.matcher import Matcher
 
 _VERBS = {"read": "reading", "create": "creating", "modify": "modifying", "delete": "deleting"}
@@ -33,14 +33,14 @@ class Change:
 
     def __init__(
         self,
-        spot: Spot,
+        spot: RepoPath,
         operation: str,
         *,
         before: Text = str,
         after: Text | None = None,
         committed: Callable[[], bool] = bool,
         commands: tuple[Command, ...] | None = (),
-        renamed_from: tuple[Spot, Text] | None = None,
+        renamed_from: tuple[RepoPath, Text] | None = None,
     ) -> None:
         self.spot = spot
         self.operation = operation
@@ -76,20 +76,20 @@ class Judge:
         if self._matcher:
             self._matcher.close()
 
-    def change(self, change: Change) -> list[Finding]:
+    def change(self, change: Change) -> list[Violation]:
         findings = []
         for rule in change.spot.records:
             for check in rule.checks:
                 if check["kind"] == "protect" and _breaks_protection(check, change):
                     deed = f"{_VERBS[change.operation]} {change.spot.path or '.'}"
-                    findings.append(Finding(rule, "protect", deed, change.spot.path))
+                    findings.append(Violation(rule, "protect", deed, change.spot.path))
                 elif check["kind"] in _TEXT_CHECKS and change.after:
                     findings += self._text(rule, check, change)
         return findings
 
-    def command(self, folder: Spot, command: Command) -> list[Finding]:
+    def command(self, folder: RepoPath, command: Command) -> list[Violation]:
         return [
-            Finding(rule, "forbid_command", f"running `{_spoken(command)}`", folder.path)
+            Violation(rule, "forbid_command", f"running `{_spoken(command)}`", folder.path)
             for rule in folder.records
             for check in rule.checks
             if check["kind"] == "forbid_command"
@@ -97,16 +97,16 @@ class Judge:
             and not _only_asks_for_help(check["words"], command)
         ]
 
-    def tool(self, folder: Spot, name: str, aliases: tuple[str, ...] = ()) -> list[Finding]:
+    def tool(self, folder: RepoPath, name: str, aliases: tuple[str, ...] = ()) -> list[Violation]:
         return [
-            Finding(rule, "forbid_tool", f"calling {name}", folder.path)
+            Violation(rule, "forbid_tool", f"calling {name}", folder.path)
             for rule in folder.records
             for check in rule.checks
             if check["kind"] == "forbid_tool"
             and any(name_matches(glob, each) for glob in check["globs"] for each in (name, *aliases))
         ]
 
-    def _text(self, rule: Entry, check: CompiledCheck, change: Change) -> list[Finding]:
+    def _text(self, rule: CachedRecord, check: CompiledCheck, change: Change) -> list[Violation]:
         from pathrule.checks.matcher import Matcher, TooSlow
 
         self._matcher = self._matcher or Matcher()
@@ -122,7 +122,7 @@ class Judge:
                 f"Simplify the pattern in {rule.file}."
             )
             return []
-        return [Finding(rule, check["kind"], deed, change.spot.path, line) for deed, line in found]
+        return [Violation(rule, check["kind"], deed, change.spot.path, line) for deed, line in found]
 
 
 def _breaks_protection(check: CompiledCheck, change: Change) -> bool:
@@ -153,7 +153,7 @@ def _spoken(command: Command) -> str:
     return " ".join(command[:12]).replace(UNKNOWN, "…")
 
 
-def _texts(rule: Entry, change: Change) -> tuple[str | None, str] | None:
+def _texts(rule: CachedRecord, change: Change) -> tuple[str | None, str] | None:
     """The text before (None for a new file) and after; or None if text checks do not apply."""
     from pathrule.clients.companions.generated import is_ours, without_our_block
 

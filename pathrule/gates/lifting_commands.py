@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Action, Command
-    from pathrule.actions.plan import Plan
-    from pathrule.cache.trees import Spot
+    from pathrule.actions.plan import CallPlan
+    from pathrule.cache.trees import RepoPath
 
 _ALTERS_A_RECORD = {"remove": "removing", "edit": "changing", "move": "moving"}
 _ALTERS_ANY_RULE = (("uninstall",), ("pack", "remove"), ("pack", "update"))
@@ -21,7 +21,7 @@ _CHANGES_NOTHING = {"--help", "-h", "--dry-run"}
 _WAIVER = "pathrule-waive"
 
 
-def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterator[str]:
+def command_deeds(action: Action, line: str, plan: CallPlan, folder: RepoPath) -> Iterator[str]:
     command = action.commands[0]
     program = program_name(command[0])
     if program == "pathrule" and not _CHANGES_NOTHING & set(command):
@@ -36,7 +36,7 @@ def command_deeds(action: Action, line: str, plan: Plan, folder: Spot) -> Iterat
             yield from _new_work_tree(os.path.join(folder.absolute, *rest[-1:]), folder)
 
 
-def _own_command(command: Command, folder: Spot) -> Iterator[str]:
+def _own_command(command: Command, folder: RepoPath) -> Iterator[str]:
     words = command[1:]
     if any(words[: len(start)] == start for start in _ALTERS_ANY_RULE):
         yield f"running `pathrule {' '.join(words[:2])}`"
@@ -55,7 +55,7 @@ def _own_command(command: Command, folder: Spot) -> Iterator[str]:
     yield from _displacements(words, folder)
 
 
-def _displacements(words: Command, folder: Spot) -> Iterator[str]:
+def _displacements(words: Command, folder: RepoPath) -> Iterator[str]:
     if words[:1] == ("edit",):
         # A draft supersedes nothing until it is approved.
         named = [entry for word in words[1:] for entry in folder.tree.cache.by_id(word) if not entry.in_force]
@@ -73,7 +73,7 @@ def _values(flag: str, words: Command) -> list[str]:
     return [value.strip() for values in given for value in values.split(",")]
 
 
-def _waivers(text: str, folder: Spot) -> Iterator[str]:
+def _waivers(text: str, folder: RepoPath) -> Iterator[str]:
     after_keys = [
         rest[1:].split(None, 1) for rest in text.lower().split(_WAIVER)[1:] if rest[:1] in (":", "=")
     ]
@@ -82,7 +82,7 @@ def _waivers(text: str, folder: Spot) -> Iterator[str]:
         yield f"waiving the enforced rule {record_id}"
 
 
-def _new_work_tree(path: str, folder: Spot) -> Iterator[str]:
+def _new_work_tree(path: str, folder: RepoPath) -> Iterator[str]:
     """A folder that becomes a repository of its own leaves this one's rules behind."""
     relative = os.path.relpath(path, folder.tree.root).replace(os.sep, "/")
     if os.path.isdir(path) and relative != "." and not relative.startswith(".."):
@@ -92,6 +92,6 @@ def _new_work_tree(path: str, folder: Spot) -> Iterator[str]:
                 yield f"taking {relative} out of reach of the enforced rule {rule.id}"
 
 
-def _binding(ids: list[str], folder: Spot) -> list[str]:
+def _binding(ids: list[str], folder: RepoPath) -> list[str]:
     found = (entry for record_id in ids for entry in folder.tree.cache.by_id(record_id))
     return list(dict.fromkeys(entry.id for entry in found if entry.binding))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.action import READ
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.actions.shell.scanner import scan
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git
@@ -21,7 +21,7 @@ def refuse_private_reads(workspace: Workspace, command: str) -> None:
     if not command or not workspace.is_remote:
         return
     disk = ConfinedDisk(workspace.root, lambda path: _is_tracked_or_missing(workspace.root, path))
-    plan = Plan(disk)
+    plan = CallPlan(disk)
     scan(plan, command, workspace.cwd)
     for action in plan.actions:
         action.text()  # A text check would work it out.

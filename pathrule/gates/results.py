@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pydantic import BaseModel, computed_field
 
-from pathrule.gates.verdict import Finding
+from pathrule.gates.verdict import Violation
 
 
-class Breach(BaseModel):
+class ReportedViolation(BaseModel):
     rule: str
     title: str
     body: str
@@ -20,7 +20,7 @@ class Breach(BaseModel):
     message: str
 
     @classmethod
-    def of(cls, finding: Finding) -> Breach:
+    def of(cls, finding: Violation) -> ReportedViolation:
         rule = finding.rule
         return cls(
             rule=rule.id,
@@ -43,12 +43,12 @@ class Waiver(BaseModel):
     reason: str
     source: str
     """`--waive`, `message` for the commit being made, or the commit that has the trailer."""
-    findings: list[Breach] = []
+    findings: list[ReportedViolation] = []
     """What it lets through."""
 
 
 class CheckResult(BaseModel):
-    findings: list[Breach]
+    findings: list[ReportedViolation]
     waivers: list[Waiver] = []
     notices: list[str] = []
     """What could not be checked."""

@@ -6,25 +6,25 @@ import os
 
 from pathrule.actions.action import DELETE, RUN, WRITES
 from pathrule.base.text import UNKNOWN, text_on_disk
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.clients.registration import is_registration, unregisters
 from pathrule.gates.guarded_files import config_file, could_lift_a_rule, holds, own_files
-from pathrule.gates.verdict import Finding
+from pathrule.gates.verdict import Violation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Action, Text
-    from pathrule.actions.calls import Call
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.calls import ToolCall
+    from pathrule.actions.plan import CallPlan
     from pathrule.cache.reader import Cache
-    from pathrule.cache.trees import Spot, WorkTrees
+    from pathrule.cache.trees import RepoPath, WorkTrees
 
 ID = "self-protection"
 
 
-class SelfProtection(Entry):
+class SelfProtection(CachedRecord):
     """The built-in rule that these findings break."""
 
     def __init__(self, cache: Cache) -> None:
@@ -44,7 +44,7 @@ class SelfProtection(Entry):
         return "Keep to the rule. If it seems wrong, say so and let the user decide."
 
 
-def call_findings(call: Call, plan: Plan, home: Spot | None, trees: WorkTrees) -> list[Finding]:
+def call_findings(call: ToolCall, plan: CallPlan, home: RepoPath | None, trees: WorkTrees) -> list[Violation]:
     findings = []
     for action in plan.actions:
         if action.operation in WRITES:
@@ -56,23 +56,23 @@ def call_findings(call: Call, plan: Plan, home: Spot | None, trees: WorkTrees) -
             if folder and folder.tree.cache.has_binding_rules:
                 deeds = command_deeds(action, call.command, plan, folder)
                 findings += [
-                    Finding(SelfProtection(folder.tree.cache), ID, deed, folder.path) for deed in deeds
+                    Violation(SelfProtection(folder.tree.cache), ID, deed, folder.path) for deed in deeds
                 ]
     return findings
 
 
-def file_findings(cache: Cache, path: str, before: Text, after: Text | None) -> list[Finding]:
+def file_findings(cache: Cache, path: str, before: Text, after: Text | None) -> list[Violation]:
     """Judge a change to one file, by its absolute path. `after` is None where it is deleted."""
     shown = path.removeprefix(os.path.join(cache.root, "")).replace(os.sep, "/")
     deeds = _file_deeds(cache, path, shown, before, after) if cache.has_binding_rules else ()
-    return [Finding(SelfProtection(cache), ID, deed, shown) for deed in deeds]
+    return [Violation(SelfProtection(cache), ID, deed, shown) for deed in deeds]
 
 
 def _needs_a_look(action: Action, line: str) -> bool:
     return "pathrule" in line.lower() or not {"init", "commit", "merge"}.isdisjoint(action.commands[0])
 
 
-def _write_findings(action: Action, home: Spot | None, trees: WorkTrees) -> list[Finding]:
+def _write_findings(action: Action, home: RepoPath | None, trees: WorkTrees) -> list[Violation]:
     spots = trees.locate(action.path, action.follows)
     if action.tree and action.operation == DELETE:
         from pathrule.gates.folders import folder_spots

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
 
-class Finding:
+class Violation:
     """One way in which one rule is broken.
 
     check  The kind of check that failed.
@@ -16,7 +16,7 @@ class Finding:
     line   Of the file, for a text check; otherwise 0.
     """
 
-    def __init__(self, rule: Entry, check: str, deed: str, path: str, line: int = 0) -> None:
+    def __init__(self, rule: CachedRecord, check: str, deed: str, path: str, line: int = 0) -> None:
         self.rule = rule
         self.check = check
         self.deed = deed
@@ -35,7 +35,7 @@ class Verdict:
     """
 
     def __init__(self) -> None:
-        self.findings: list[Finding] = []
+        self.findings: list[Violation] = []
         self.notices: list[str] = []
         self.kept: dict[str, str] = {}
 

@@ -8,7 +8,7 @@ from pathrule.base.wording import CLIENT_CAP, joined, one_line, shortened, size
 from pathrule.cache.reader import DAMAGE
 from pathrule.cache.trees import WorkTrees
 from pathrule.clients.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
-from pathrule.delivery.context import Slice, offers_at
+from pathrule.delivery.context import ContextBuilder, offers_at
 from pathrule.delivery.corrections import name_worktree, withdraw_removed
 from pathrule.delivery.session import SessionFile
 from pathrule.gates.calls import after_call, before_call
@@ -17,7 +17,7 @@ from pathrule.hook.journal import log_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.trees import Refresh, Spot
+    from pathrule.cache.trees import Refresh, RepoPath
     from pathrule.clients.events import Event
     from pathrule.delivery.session import Session
 
@@ -44,8 +44,8 @@ class _Turn:
         self.event = event
         self.trees = trees
         self.verdict = Verdict()
-        self.touched: list[Spot] = []
-        self.written: list[Spot] = []
+        self.touched: list[RepoPath] = []
+        self.written: list[RepoPath] = []
         self.held = False
         self.home = trees.home(event.cwd) if event.kind in (START, PROMPT, BEFORE) else None
         if event.kind == BEFORE:
@@ -74,21 +74,21 @@ class _Turn:
                 from pathrule.activity.faults import record_fault
 
                 record_fault(error, self.event.client, self.event.cwd)
-                answer, piece = self._stated(None), Slice(file.session)
+                answer, piece = self._stated(None), ContextBuilder(file.session)
         if self.trees.opened:
             tree = self.home.tree if self.home else next(iter(self.trees.opened.values()))
             findings = [] if self.held else self.verdict.findings
             log_answer(tree.cache.workspace_key, self.event, findings, answer, piece)
         return answer
 
-    def _compose(self, session: Session, *, can_hold: bool) -> tuple[Answer, Slice]:
+    def _compose(self, session: Session, *, can_hold: bool) -> tuple[Answer, ContextBuilder]:
         event = self.event
         if event.forgets:
             session.forget()
         if event.kind in (START, PROMPT, BATCH_END):
             session.unread.clear()
         read_later = event.kind in (BEFORE, AFTER) or not event.takes_context
-        piece = Slice(session, read_later=read_later, hidden=event.preloaded)
+        piece = ContextBuilder(session, read_later=read_later, hidden=event.preloaded)
         reason = ""
         if can_hold and self.written and not self.verdict.denies(event.can_ask):
             from pathrule.delivery.hold import hold
@@ -109,7 +109,7 @@ class _Turn:
         answer.context = shortened(answer.context, CLIENT_CAP)
         return answer, piece
 
-    def _stated(self, piece: Slice | None) -> Answer:
+    def _stated(self, piece: ContextBuilder | None) -> Answer:
         if not (self.verdict.findings or self.verdict.kept):
             return Answer()
         from pathrule.gates.answers import state_report, state_verdict
@@ -118,7 +118,7 @@ class _Turn:
             return state_report(self.verdict, piece)
         return state_verdict(self.verdict, self.event, piece)
 
-    def _deliver(self, piece: Slice, spent: int) -> None:
+    def _deliver(self, piece: ContextBuilder, spent: int) -> None:
         """`spent` is what the verdict or the hold has taken of the budget."""
         event, home = self.event, self.home
         for tree in list(self.trees.opened.values()):
@@ -147,7 +147,9 @@ class _Turn:
         news = filter(file.session.is_news, notices)
         answer.notice = "\n".join(f"pathrule: {one_line(notice, 600)}" for notice in news)
 
-    def _without_state(self, answer: Answer, piece: Slice, file: SessionFile) -> tuple[Answer, Slice]:
+    def _without_state(
+        self, answer: Answer, piece: ContextBuilder, file: SessionFile
+    ) -> tuple[Answer, ContextBuilder]:
         """A hold that is not recorded would never end, and a notice would come with every call."""
         notice = joined(answer.notice, f"pathrule: {_NO_STATE}")
         if self.held:

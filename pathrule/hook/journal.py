@@ -7,16 +7,16 @@ from pathrule.clients.events import AFTER, ASK, DENY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
     from pathrule.clients.events import Answer, Event
-    from pathrule.delivery.context import Slice
-    from pathrule.gates.verdict import Finding
+    from pathrule.delivery.context import ContextBuilder
+    from pathrule.gates.verdict import Violation
 
 _MOST_FINDINGS = 20
 
 
 def log_answer(
-    workspace_key: str, event: Event, findings: list[Finding], answer: Answer, piece: Slice
+    workspace_key: str, event: Event, findings: list[Violation], answer: Answer, piece: ContextBuilder
 ) -> None:
     """`findings` are those that the answer states."""
     lines: list[dict[str, object]] = []
@@ -40,5 +40,5 @@ def log_answer(
         )
 
 
-def _named(entry: Entry, **more: object) -> dict[str, object]:
+def _named(entry: CachedRecord, **more: object) -> dict[str, object]:
     return {"id": entry.id, "version": entry.version, **more}

@@ -11,7 +11,7 @@ from pathlib import Path
 from pathrule.base.errors import UserError
 from pathrule.importing.instructions.harvest import Instructions, read_instructions
 from pathrule.importing.instructions.locations import is_skill_file, locate, may_hold_instructions
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.importing.tracking import followed, was_moved
 from pathrule.records.credentials import credentials_in
 from pathrule.records.model import Record
@@ -22,7 +22,7 @@ from pathrule.workspace import Workspace
 class Choice:
     """All files are read in any case, since a record's scope may come from several."""
 
-    tree: Tree
+    tree: RepoFiles
     found: Instructions
     place: str
 
@@ -32,7 +32,7 @@ class Choice:
 
 def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -> Choice:
     """Files that an earlier import was given by name are read again."""
-    tree = Tree.of(Path(workspace.root))
+    tree = RepoFiles.of(Path(workspace.root))
     place = _from_root(workspace, path) if path else ""
     team, personal = (
         {source["resource"] for record in records if record.layer == layer for source in followed(record)}
@@ -55,7 +55,7 @@ def is_about_instructions(workspace: Workspace, path: Path) -> bool:
     place = _from_root(workspace, path)
     if may_hold_instructions(place):
         return True
-    files = Tree.of(Path(workspace.root)).below(place)
+    files = RepoFiles.of(Path(workspace.root)).below(place)
     others = [file for file in files if not locate(file)]
     notes = [file for file in others if file.lower().endswith(".md")]
     return len(others) < len(files) and len(notes) * 2 <= len(others)
@@ -76,11 +76,11 @@ def _is_own_folder(workspace: Workspace, path: Path) -> bool:
     return path.is_dir() and path.resolve().is_relative_to(workspace.root)
 
 
-def _is_hidden(tree: Tree, path: str) -> bool:
+def _is_hidden(tree: RepoFiles, path: str) -> bool:
     return any(f"{path}/".startswith(f"{folder}/") for folder in tree.ignored_folders)
 
 
-def _folder_of(tree: Tree, path: str) -> str:
+def _folder_of(tree: RepoFiles, path: str) -> str:
     return path if (tree.root / path).is_dir() else posixpath.dirname(path)
 
 

@@ -28,7 +28,7 @@ class Note:
 
 
 @dataclass
-class Harvest:
+class ImportedDrafts:
     drafts: list[Draft] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pathrule.base.git import GitError, git_fields
 from pathrule.clients.file_changes import remove_empty_folders
-from pathrule.importing.instructions.discovery import Found
-from pathrule.importing.instructions.reading import Source
-from pathrule.importing.instructions.tree import GIT_PATIENCE, Tree, Unreadable
+from pathrule.importing.instructions.discovery import DiscoveredFiles
+from pathrule.importing.instructions.reading import InstructionSource
+from pathrule.importing.instructions.tree import GIT_PATIENCE, RepoFiles, Unreadable
 from pathrule.records.decoding import NotText, decode
 
 _LARGEST_SEARCHED = 2**20
@@ -29,7 +29,10 @@ class Move:
 
 
 def plan_move(
-    tree: Tree, sources: Mapping[str, Source], unsaved: Collection[str], is_chosen: Callable[[str], bool]
+    tree: RepoFiles,
+    sources: Mapping[str, InstructionSource],
+    unsaved: Collection[str],
+    is_chosen: Callable[[str], bool],
 ) -> Move:
     """Files that are only imported or linked to, such as a README, are not sources, and always stay."""
     restorable = _restorable(tree.root)
@@ -57,7 +60,7 @@ def remove_files(root: Path, files: list[str]) -> None:
         remove_empty_folders(root, file)
 
 
-def _why_it_stays(source: Source, is_unsaved: bool, restorable: set[str]) -> str:
+def _why_it_stays(source: InstructionSource, is_unsaved: bool, restorable: set[str]) -> str:
     if source.unread or is_unsaved:
         return "not all of it is in the records"
     if source.why_it_stays:
@@ -67,19 +70,19 @@ def _why_it_stays(source: Source, is_unsaved: bool, restorable: set[str]) -> str
     return ""
 
 
-def _own_files(source: Source) -> set[str]:
+def _own_files(source: InstructionSource) -> set[str]:
     """Of a file that is reached through a link, only the first link is the source's own."""
     return {route.paths[0] for route in (source.found.route, *source.found.supporting.values())}
 
 
-def _still_needed(sources: Mapping[str, Source], going: set[str]) -> dict[str, str]:
+def _still_needed(sources: Mapping[str, InstructionSource], going: set[str]) -> dict[str, str]:
     users = {file: path for path, source in sources.items() if path not in going for file in source.needs}
     return {
         path: users[file] for path in going for file in sorted(_own_files(sources[path])) if file in users
     }
 
 
-def _named_elsewhere(tree: Tree, sources: list[Source]) -> dict[str, str]:
+def _named_elsewhere(tree: RepoFiles, sources: list[InstructionSource]) -> dict[str, str]:
     """For each skill with files of its own, a file that leads to them, as a hook or a Makefile may."""
     waiting = {each.found.path: _way_into(each.found) for each in sources if each.found.supporting}
     users = {}
@@ -93,14 +96,14 @@ def _named_elsewhere(tree: Tree, sources: list[Source]) -> dict[str, str]:
     return users
 
 
-def _way_into(skill: Found) -> re.Pattern[str]:
+def _way_into(skill: DiscoveredFiles) -> re.Pattern[str]:
     """Its folder, as named from the package that has it. A link to the SKILL.md alone runs nothing."""
     folder, name = posixpath.split(skill.path.removeprefix(f"{skill.location.base}/"))
     ways = [folder] if folder else skill.supporting
     return re.compile(rf"(?:{'|'.join(map(re.escape, ways))})(?![\w-]|/{re.escape(name)})")
 
 
-def _searchable(tree: Tree, file: str) -> str:
+def _searchable(tree: RepoFiles, file: str) -> str:
     """With forward slashes, however a script or JSON spells them."""
     try:
         data = b"" if os.path.islink(tree.root / file) else tree.read(file, _LARGEST_SEARCHED)

@@ -8,7 +8,7 @@ from itertools import count
 
 from pathrule.base.errors import UserError
 from pathrule.importing.drafts import Draft, Note
-from pathrule.importing.plan import Plan, files_of, resources
+from pathrule.importing.plan import ImportPlan, files_of, resources
 from pathrule.importing.tracking import is_followed
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
@@ -17,7 +17,7 @@ from pathrule.records.render import tidy
 from pathrule.records.wiki_links import relink
 
 
-def save_as_they_are(plan: Plan, drafts: Sequence[Draft]) -> None:
+def save_as_they_are(plan: ImportPlan, drafts: Sequence[Draft]) -> None:
     unclaimed = {id_key(record.id): record for record in plan.existing}
     placed = []
     for draft in drafts:
@@ -44,7 +44,7 @@ def save_as_they_are(plan: Plan, drafts: Sequence[Draft]) -> None:
         plan.tell(record, "created")
 
 
-def _place(plan: Plan, record: Record, unclaimed: dict[str, Record]) -> tuple[str, Record | None]:
+def _place(plan: ImportPlan, record: Record, unclaimed: dict[str, Record]) -> tuple[str, Record | None]:
     """Its id, and the record that an earlier import made of it.
 
     Where an unrelated record has the id, it gets a number: the same one on every import.
@@ -82,7 +82,7 @@ def _relinked(record: Record, renamed: Mapping[str, str]) -> Record:
     return replace(record, body=body, sources=sources, links=links, supersedes=ids(record.supersedes))
 
 
-def _compare(plan: Plan, old: Record, draft: Draft) -> None:
+def _compare(plan: ImportPlan, old: Record, draft: Draft) -> None:
     """With a digest, the body follows the store and new links and tags are added. The rest is the user's."""
     new = replace(draft.record, file=old.file, version=old.version)
     if new == old and draft.files == files_of(old):

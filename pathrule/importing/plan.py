@@ -17,7 +17,7 @@ from pathrule.records.supporting import read_supporting_file, supporting_files
 from pathrule.workspace import Workspace
 
 
-class Plan:
+class ImportPlan:
     """Make and finish it within one `store.locked()`."""
 
     def __init__(self, workspace: Workspace, only: Container[str] | None = None) -> None:

@@ -13,7 +13,7 @@ from pathrule.importing.drafts import Draft
 from pathrule.importing.instructions.harvest import Instructions
 from pathrule.importing.instructions.patterns import union
 from pathrule.importing.matching import match
-from pathrule.importing.plan import Plan, files_of, resources
+from pathrule.importing.plan import ImportPlan, files_of, resources
 from pathrule.records.model import Record
 from pathrule.records.names import slug
 
@@ -22,7 +22,7 @@ _TEXT_GONE = "its source has this text no more; to keep it in force, set its sta
 
 
 class Reconciler:
-    def __init__(self, plan: Plan, found: Instructions, is_chosen: Callable[[str], bool]) -> None:
+    def __init__(self, plan: ImportPlan, found: Instructions, is_chosen: Callable[[str], bool]) -> None:
         """Only what has a source that `is_chosen` is touched."""
         self.plan = plan
         self.found = found

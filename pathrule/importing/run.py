@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pathrule.base.errors import UserError
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.importing import tracking
 from pathrule.importing.choosing import Choice, choose, instructions_among_notes, is_about_instructions
-from pathrule.importing.drafts import Harvest
+from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.moving import plan_move, remove_files
 from pathrule.importing.other_stores import save_as_they_are
-from pathrule.importing.plan import Plan
+from pathrule.importing.plan import ImportPlan
 from pathrule.importing.reconciling import Reconciler
 from pathrule.importing.report import ImportedRecord, ImportReport, KeptFile
 from pathrule.importing.stores import read_store
@@ -37,7 +37,7 @@ def import_records(
                 raise UserError("--move removes only instruction files; import this store without it")
             return import_store(workspace, store, dry_run=dry_run)
     with workspace.store.locked():
-        plan = Plan(workspace)
+        plan = ImportPlan(workspace)
         choice = choose(workspace, path, plan.existing)
         plan.notes += [note for note in choice.found.notes if choice.includes(note.file)]
         reconciler = Reconciler(plan, choice.found, choice.includes)
@@ -52,37 +52,37 @@ def import_records(
     return report
 
 
-def import_store(workspace: Workspace, store: Harvest, *, dry_run: bool = False) -> ImportReport:
+def import_store(workspace: Workspace, store: ImportedDrafts, *, dry_run: bool = False) -> ImportReport:
     with workspace.store.locked():
-        plan = Plan(workspace)
+        plan = ImportPlan(workspace)
         _save_store(plan, store)
         return plan.finish(dry_run)
 
 
-def changed_sources(workspace: Workspace, entries: Iterable[Entry]) -> list[ImportedRecord]:
+def changed_sources(workspace: Workspace, entries: Iterable[CachedRecord]) -> list[ImportedRecord]:
     """Those records that are out of step with their instruction files, each with what an import would do."""
     if not (sourced := {entry.file for entry in entries if entry.has_sources}):
         return []
-    plan = Plan(workspace, only=sourced)
+    plan = ImportPlan(workspace, only=sourced)
     if any(map(tracking.followed, plan.existing)):
         choice = choose(workspace, None, plan.existing)
         Reconciler(plan, choice.found, choice.includes).run()
     return [record for record in plan.records if record.outcome not in ("created", "unchanged")]
 
 
-def _save_store(plan: Plan, store: Harvest) -> None:
+def _save_store(plan: ImportPlan, store: ImportedDrafts) -> None:
     plan.notes += store.notes
     save_as_they_are(plan, store.drafts)
 
 
-def _move(plan: Plan, choice: Choice, report: ImportReport) -> None:
+def _move(plan: ImportPlan, choice: Choice, report: ImportReport) -> None:
     """The records let go of a source before it is removed, so that a crash between the two loses nothing."""
     move = plan_move(choice.tree, choice.found.sources, plan.unsaved, choice.includes)
     report.removed_files = move.files
     report.kept_files = [KeptFile(file=file, reason=reason) for file, reason in sorted(move.kept.items())]
     if report.dry_run or not move.sources:
         return
-    farewell = Plan(plan.workspace)
+    farewell = ImportPlan(plan.workspace)
     for record in farewell.existing:
         if record.layer != "global" and (new := tracking.detached(record, move.sources)) != record:
             farewell.update(record, new)

@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
-from pathrule.importing.instructions.tree import Tree
-from pathrule.importing.plan import Plan
+from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.plan import ImportPlan
 from pathrule.importing.report import Suggestion
-from pathrule.importing.suggestions.proposals import Proposal, proposals, wish_of
+from pathrule.importing.suggestions.proposals import SuggestedDraft, proposals, wish_of
 from pathrule.records.model import Record
 
 
-def suggest(plan: Plan, written: Iterable[Record], tree: Tree) -> list[Suggestion]:
+def suggest(plan: ImportPlan, written: Iterable[Record], tree: RepoFiles) -> list[Suggestion]:
     """Only new text gives rise to any, so a draft that someone removed does not keep coming back."""
     known = set(map(wish_of, plan.existing))
-    fresh: dict[str, Proposal] = {}
+    fresh: dict[str, SuggestedDraft] = {}
     for record in written:
         for proposal in proposals(record, tree):
             if (wish := wish_of(proposal.draft)) not in known:

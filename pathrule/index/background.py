@@ -14,7 +14,7 @@ from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.clients.events import BEFORE, Event
 from pathrule.index.refresh import rebuild
 from pathrule.index.survey import git_is_busy
-from pathrule.records.layout import RecordFile, Shelf
+from pathrule.records.layout import LayerFolder, RecordFile
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -97,7 +97,7 @@ def _on_disk(root: str) -> Cache | None:
 def _is_huge(root: str) -> bool:
     """Names are far quicker to count than files are to survey."""
     store = os.path.join(root, STORE)
-    if not Shelf("team", store).may_reach(store):
+    if not LayerFolder("team", store).may_reach(store):
         return False
     count = 0
     for _, _, names in os.walk(store):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 from pathrule.base.locks import Locked
-from pathrule.base.stamps import stamp
+from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.index import tables
 from pathrule.index.summary import Known
@@ -71,11 +71,13 @@ def rebuild(
 ) -> Cache:
     """Raises TimeoutError if another build outlasts `patience`."""
     file = cache_file(root)
-    seen = stamp(file)
+    seen = stat_fingerprint(file)
     try:
         with Locked(f"{file}.lock", patience):
             with suppress(DamagedCache):
-                if stamp(file) != seen and (cache := Cache.open(root)).is_current("rules", "others"):
+                if stat_fingerprint(file) != seen and (cache := Cache.open(root)).is_current(
+                    "rules", "others"
+                ):
                     return cache
             try:
                 _publish(root, file, Cache.open(root), choose)

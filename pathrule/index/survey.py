@@ -6,7 +6,7 @@ import os
 import time
 
 from pathrule.base.places import STORE, git_folder
-from pathrule.base.stamps import ABSENT, UNSETTLED, settled_stamp, stamp, stamp_of
+from pathrule.base.stamps import ABSENT, UNSETTLED, settled_stamp, stamp_of, stat_fingerprint
 from pathrule.records.config import config_file, read_config
 from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
 from pathrule.records.model import Problem, RecordType
@@ -51,7 +51,7 @@ class Survey:
         return not git_is_busy(self.root) and self._rules_are_unchanged() and not git_is_busy(self.root)
 
     def _rules_are_unchanged(self) -> bool:
-        if any(stamp(path) != was for path, was in self._rule_stamps.items()):
+        if any(stat_fingerprint(path) != was for path, was in self._rule_stamps.items()):
             return False
         # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
         is_recent = any(self.watched.get(path) == UNSETTLED for path in self._rule_stamps)

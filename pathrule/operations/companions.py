@@ -13,10 +13,10 @@ from pathrule.base.errors import UserError
 from pathrule.base.locks import lock
 from pathrule.cache.reader import DamagedCache, cache_file, signature, unpack
 from pathrule.clients.companions.generated import COMPANIONS
-from pathrule.clients.file_changes import Changes, FileChange
+from pathrule.clients.file_changes import Changes, ClientFileChange
 from pathrule.clients.registry import own_name
 from pathrule.index.refresh import fresh_cache, problems_in
-from pathrule.operations.companions_plan import Plan, Verified
+from pathrule.operations.companions_plan import CompanionPlan, Verified
 from pathrule.operations.config_editing import CONFIG, editable_config, set_names
 from pathrule.records.config import FORMAT, Config, read_config
 from pathrule.records.files import write_atomically
@@ -31,7 +31,7 @@ class SyncReport(BaseModel):
     companions: list[str]
     """Those that are switched on."""
     dry_run: bool
-    changes: list[FileChange]
+    changes: list[ClientFileChange]
     notices: list[str]
 
 
@@ -67,7 +67,7 @@ def sync(
     return SyncReport(root=root, companions=wanted, dry_run=dry_run, changes=changes, notices=warnings)
 
 
-def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> Plan:
+def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> CompanionPlan:
     """A fault in the config may hide a companion that is meant to be on. Then only the `removed` go."""
     config, problems = read_config(root)
     unknown = [f"{CONFIG}: {_no_such(name)}" for name in asked_for if name not in COMPANIONS]
@@ -78,9 +78,9 @@ def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] =
     return plan
 
 
-def plan_for(root: str, wanted: Sequence[str], others: Sequence[str] = COMPANIONS) -> Plan:
+def plan_for(root: str, wanted: Sequence[str], others: Sequence[str] = COMPANIONS) -> CompanionPlan:
     """What would make the `wanted` companions current and remove the `others`. It changes nothing."""
-    plan = Plan(root)
+    plan = CompanionPlan(root)
     for name in others:
         if name not in wanted:
             plan.exclude(name)
@@ -88,7 +88,7 @@ def plan_for(root: str, wanted: Sequence[str], others: Sequence[str] = COMPANION
     return plan
 
 
-def carry_out(plan: Plan, *, dry_run: bool) -> list[FileChange]:
+def carry_out(plan: CompanionPlan, *, dry_run: bool) -> list[ClientFileChange]:
     """Report a plan's changes and, unless this is a dry run, make them."""
     preview = Changes(Path(plan.root))
     for name, text in sorted(plan.edits.items()):
@@ -111,7 +111,7 @@ def refresh(root: str) -> list[str]:
     try:
         with _turn(root):
             earlier = _recall(root)
-            plan = Plan(root, verified=dict(earlier))
+            plan = CompanionPlan(root, verified=dict(earlier))
             _include(plan, wanted, thorough=False)
             plan.apply()
             if plan.verified != earlier:
@@ -122,7 +122,7 @@ def refresh(root: str) -> list[str]:
     return [f"the companions are out of date: {fault}. Then run `pathrule sync`" for fault in faults]
 
 
-def _include(plan: Plan, wanted: Sequence[str], *, thorough: bool) -> None:
+def _include(plan: CompanionPlan, wanted: Sequence[str], *, thorough: bool) -> None:
     if wanted:
         cache = fresh_cache(plan.root, thorough=thorough)
         for name in wanted:

@@ -13,7 +13,7 @@ from pathrule.base.places import STORE
 from pathrule.base.stamps import settled_stamp, stamp_of
 from pathrule.base.text import decode
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.clients.companions import agents_block
 from pathrule.clients.companions.generated import AGENTS, AGENTS_BYTES_READ, AGENTS_FILE, MARKER, RULE_FOLDERS
 from pathrule.clients.companions.rule_files import guide_file, record_files
@@ -28,7 +28,7 @@ Verified = dict[str, tuple[str, dict[str, int]]]
 
 
 @dataclass
-class Plan:
+class CompanionPlan:
     root: str
     edits: dict[str, str | None] = field(default_factory=dict)
     """The text that each file is to have, by its path from the root. None stands for no file."""
@@ -171,7 +171,7 @@ class _Folder:
         return text if is_ours else None, settled_stamp(status, self._now)
 
 
-def _is_published(entry: Entry) -> bool:
+def _is_published(entry: CachedRecord) -> bool:
     return entry.layer == "team" and entry.in_force
 
 

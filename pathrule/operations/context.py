@@ -11,10 +11,10 @@ from pydantic import BaseModel
 from pathrule.base.errors import UserError
 from pathrule.base.globs import Parts, covers, fold, translate
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
-from pathrule.cache.trees import Spot, WorkTrees
+from pathrule.cache.record import CachedRecord
+from pathrule.cache.trees import RepoPath, WorkTrees
 from pathrule.delivery import prompt as prompts
-from pathrule.delivery.context import Offer, Slice, in_order, offers_at
+from pathrule.delivery.context import ContextBuilder, Offer, in_order, offers_at
 from pathrule.delivery.session import Session
 from pathrule.delivery.start import say_map
 from pathrule.operations.history.past import Past
@@ -139,16 +139,16 @@ class _View:
         self.layers = workspace.layers
         self.cache = cache
         self.trees = WorkTrees.of(self.cache)
-        self.home = self.trees.home(workspace.cwd) or Spot(self.trees.at(workspace.root), "")
+        self.home = self.trees.home(workspace.cwd) or RepoPath(self.trees.at(workspace.root), "")
         self.spots = [spot for path in paths for spot in self._located(workspace, path)]
 
-    def shows(self, entry: Entry) -> bool:
+    def shows(self, entry: CachedRecord) -> bool:
         return entry.layer in self.layers
 
     def visible(self, offers: list[Offer]) -> list[Offer]:
         return [offer for offer in offers if self.shows(offer.entry)]
 
-    def _located(self, workspace: Workspace, path: str) -> list[Spot]:
+    def _located(self, workspace: Workspace, path: str) -> list[RepoPath]:
         typed = path.replace("\\", "/")
         spots = self.trees.locate(os.path.join(workspace.cwd, typed))
         spots = spots or self.trees.locate(os.path.join(workspace.root, workspace.scope(path)))
@@ -158,7 +158,7 @@ class _View:
 
 
 def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
-    piece = Slice(Session(), hidden=lambda entry: not view.shows(entry))
+    piece = ContextBuilder(Session(), hidden=lambda entry: not view.shows(entry))
     budgets, notice = view.cache.budgets, ""
     if view.spots:
         piece.add(offers_at(view.spots, "path"), budgets["tool"])
@@ -179,19 +179,19 @@ def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
     return Pushed(text=piece.text, records=arrived, notices=[notice] if notice else [])
 
 
-def _applying(entry: Entry, form: Literal["full", "title"], why: str) -> Applying:
+def _applying(entry: CachedRecord, form: Literal["full", "title"], why: str) -> Applying:
     names = ("id", "type", "title", "description", "layer", "priority", "paths", "version", "body")
     return Applying(
         **{name: getattr(entry, name) for name in names}, enforcement=entry.enforcement, form=form, why=why
     )
 
 
-def _scope_reason(entry: Entry, spot: Spot) -> str:
+def _scope_reason(entry: CachedRecord, spot: RepoPath) -> str:
     scope = _first_covering(entry.paths, spot.parts, entry.cache.ignores_case)
     return "applies to the whole repository" if scope == "." else f"{spot.path} is in {scope}"
 
 
-def _kept_away(spot: Spot) -> Iterator[tuple[Entry, str]]:
+def _kept_away(spot: RepoPath) -> Iterator[tuple[CachedRecord, str]]:
     """The records whose paths hold this one, and that still do not apply."""
     for entry in spot.tree.cache.near(spot.parts):
         if _first_covering(entry.paths, spot.parts, entry.cache.ignores_case):

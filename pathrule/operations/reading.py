@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from pathrule.base.globs import literal_prefix, translate
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.index.compile import links
 from pathrule.index.refresh import problems_in
 from pathrule.operations.lookup import find_record, removals
@@ -60,7 +60,7 @@ def list_records(
     return RecordList(records=records, total=len(numbers), notices=faults_in(workspace, cache))
 
 
-def _applying(cache: Cache, path: str) -> list[Entry]:
+def _applying(cache: Cache, path: str) -> list[CachedRecord]:
     """A path that is not there yet counts as a file if it has an extension."""
     place, parts = os.path.join(cache.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))

@@ -61,7 +61,7 @@ class NewRecord(RecordFields):
     """Made from the title if empty."""
 
 
-class Passage(Input):
+class PassageReplacement(Input):
     old: str
     """It must occur exactly once in the body."""
     new: str
@@ -74,7 +74,7 @@ class RecordUpdate(RecordFields):
     type: RecordType | None = None
     append: str | None = None
     """A paragraph for the end of the body."""
-    passage: Passage | None = None
+    passage: PassageReplacement | None = None
     add: RecordLists = RecordLists()
     """More items for the record's lists."""
     verify: bool = False

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Enforcement, Layer, Priority, Record, RecordType, Status
 from pathrule.records.store import Action
 from pathrule.workspace import Workspace
@@ -29,7 +29,7 @@ class RecordSummary(BaseModel):
     tags: list[str]
 
     @classmethod
-    def of(cls, workspace: Workspace, record: Record | Entry, **more: object) -> Self:
+    def of(cls, workspace: Workspace, record: Record | CachedRecord, **more: object) -> Self:
         values = {name: getattr(record, name) for name in _SUMMARY_FIELDS}
         return cls.model_validate({**values, "file": workspace.shown(record.file), **more})
 
@@ -88,7 +88,7 @@ class TreeNode(BaseModel):
     """Here and below, each record once."""
 
 
-class Tree(BaseModel):
+class ScopeTree(BaseModel):
     nodes: list[TreeNode]
     """Each comes before what is below it."""
     without_path: Counts

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pathrule.base.errors import UserError
-from pathrule.operations.record_inputs import Passage, RecordFields, RecordLists, RecordUpdate
+from pathrule.operations.record_inputs import PassageReplacement, RecordFields, RecordLists, RecordUpdate
 from pathrule.records.checks import read_checks, read_examples
 from pathrule.records.header.fields import Faults, from_data
 from pathrule.records.header.values import HeaderError
@@ -66,7 +66,7 @@ def _extended(present: Any, more: Any) -> Any:
     return (*present, *(item for item in more if item not in present))
 
 
-def _with_passage(record: Record, passage: Passage) -> str:
+def _with_passage(record: Record, passage: PassageReplacement) -> str:
     old = passage.old.replace("\r\n", "\n")
     count = record.body.count(old) if old else 0
     if count != 1:

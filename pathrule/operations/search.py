@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pathrule.base.errors import UserError
 from pathrule.base.globs import literal_prefix, translate
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Layer
 from pathrule.search.filters import Filters
 from pathrule.search.hits import Hit
@@ -32,7 +32,7 @@ MAX_QUERY_CHARACTERS = 100_000
 _MOST_OUTDATED = 3
 
 
-class Found(BaseModel):
+class SearchResults(BaseModel):
     id: str
     type: str
     title: str
@@ -44,7 +44,7 @@ class Found(BaseModel):
 
 
 class SearchResult(BaseModel):
-    records: list[Found]
+    records: list[SearchResults]
     """Best first."""
     next_offset: int | None
     """Where the next page starts; None on the last."""
@@ -158,7 +158,7 @@ def _other_statuses(cache: Cache, matching: Iterable[int], filters: Filters) -> 
 
 def _outdated(
     cache: Cache, query: str, scores: Mapping[int, float], filters: Filters, rival: float
-) -> list[Entry]:
+) -> list[CachedRecord]:
     """The deprecated records that the query names, or that match it at least as well as the best result."""
     other = replace(filters, statuses=["deprecated"])
     candidates = other.candidates(cache)
@@ -168,7 +168,7 @@ def _outdated(
     return list(islice(other.entries(cache, named + matching), _MOST_OUTDATED))
 
 
-def _replacements(entries: Iterable[Entry], filters: Filters) -> list[str]:
+def _replacements(entries: Iterable[CachedRecord], filters: Filters) -> list[str]:
     notices = (
         f"{entry.id} was replaced by {other.id}{other.written_on and f' on {other.written_on}'}."
         for entry in entries
@@ -178,7 +178,7 @@ def _replacements(entries: Iterable[Entry], filters: Filters) -> list[str]:
     return list(dict.fromkeys(notices))
 
 
-def _successors(entry: Entry, filters: Filters) -> list[Entry]:
+def _successors(entry: CachedRecord, filters: Filters) -> list[CachedRecord]:
     """A draft replaces nothing until it is approved."""
     return [
         other
@@ -187,8 +187,8 @@ def _successors(entry: Entry, filters: Filters) -> list[Entry]:
     ]
 
 
-def _found(entry: Entry, terms: set[str], filters: Filters) -> Found:
-    return Found(
+def _found(entry: CachedRecord, terms: set[str], filters: Filters) -> SearchResults:
+    return SearchResults(
         id=entry.id,
         type=entry.type,
         title=entry.title,

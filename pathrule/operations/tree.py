@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from pathrule.base.globs import Parts, has_wildcard
 from pathrule.operations.reading import faults_in
-from pathrule.operations.record_views import Counts, Tree, TreeNode
+from pathrule.operations.record_views import Counts, ScopeTree, TreeNode
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.search.filters import Filters
 from pathrule.workspace import Workspace
 
 
-def record_tree(workspace: Workspace, path: str | None = None, depth: int | None = None) -> Tree:
+def record_tree(workspace: Workspace, path: str | None = None, depth: int | None = None) -> ScopeTree:
     """The stable records at and below `path` (by default the root), down to `depth` nodes under it.
 
     A folder that only leads to one other node is left out.
@@ -24,7 +24,7 @@ def record_tree(workspace: Workspace, path: str | None = None, depth: int | None
     stable = Filters(layers=workspace.layers)
     for entry in stable.entries(cache, sorted(stable.candidates(cache))):
         types_by_scope[entry.paths].append(entry.type)
-    return Tree(
+    return ScopeTree(
         nodes=[node for node in _nodes(types_by_scope, top) if depth is None or node.depth <= depth],
         without_path=_count([] if top else types_by_scope[()]),
         notices=faults_in(workspace, cache),

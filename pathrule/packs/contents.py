@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 from pathrule.base.errors import UserError
 from pathrule.packs import from_archive, from_folder, from_git
-from pathrule.packs.files import MANIFEST, File
-from pathrule.packs.source import Source
+from pathrule.packs.files import MANIFEST, PackFile
+from pathrule.packs.source import PackSource
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.extra import extra_in
 from pathrule.records.layout import EXTENSIONS, SKILL_FILE, TYPES, RecordFile
@@ -26,7 +26,7 @@ _STATED_TYPE = re.compile(r"""(?i)\s*---\n(?:(?!---).*\n)*?type: *["']?(rule|mem
 
 @dataclass(frozen=True)
 class Pack:
-    source: Source
+    source: PackSource
     """With its pin."""
     name: str
     description: str
@@ -35,7 +35,7 @@ class Pack:
     """What was left out, or read by a guess."""
 
 
-def fetch(source: Source, root: str) -> Pack:
+def fetch(source: PackSource, root: str) -> Pack:
     """The only place where a pack's source is reached."""
     source = source.vetted()
     if source.kind == "archive":
@@ -51,7 +51,7 @@ def fetch(source: Source, root: str) -> Pack:
     return _read(source, files)
 
 
-def _read(source: Source, files: Mapping[str, File]) -> Pack:
+def _read(source: PackSource, files: Mapping[str, PackFile]) -> Pack:
     about = _about(files)
     listed = list(_record_files(files))
     if not listed:
@@ -82,7 +82,7 @@ def _read(source: Source, files: Mapping[str, File]) -> Pack:
     return Pack(source, str(name), str(description), list(bundles.values()), notes)
 
 
-def _about(files: Mapping[str, File]) -> dict[str, object]:
+def _about(files: Mapping[str, PackFile]) -> dict[str, object]:
     manifest = next((file for name, file in files.items() if name.lower() == MANIFEST), None)
     try:
         table = tomllib.loads(decode(manifest.data).text) if manifest else {}
@@ -91,7 +91,7 @@ def _about(files: Mapping[str, File]) -> dict[str, object]:
     return {key.lower(): value for key, value in table.items()}
 
 
-def _record_files(files: Mapping[str, File]) -> Iterator[RecordFile]:
+def _record_files(files: Mapping[str, PackFile]) -> Iterator[RecordFile]:
     skills: tuple[str, ...] = ()
     for path in sorted(files, key=lambda path: (path.count("/"), path)):
         top, *inner = parts = path.split("/")
@@ -115,7 +115,7 @@ def _stated_type(data: bytes) -> RecordType | None:
     return None if not found else "rule" if found[1].lower() == "rule" else "memory"
 
 
-def _supporting_files(files: Mapping[str, File], main: RecordFile) -> dict[str, str]:
+def _supporting_files(files: Mapping[str, PackFile], main: RecordFile) -> dict[str, str]:
     """Each one's path in the pack, by its path in the skill."""
     folder = f"{posixpath.dirname(main.path)}/"
     paths = [path for path in files if path.startswith(folder)] if main.type == "skill" else []

@@ -30,7 +30,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class File:
+class PackFile:
     data: bytes
     executable: bool
 
@@ -40,7 +40,7 @@ def belongs(name: str) -> bool:
     return bool(_BELONGS.fullmatch(name)) and not any(part in _LITTER for part in name.split("/"))
 
 
-def pack_files(members: Mapping[str, Member], folder: str) -> dict[str, File]:
+def pack_files(members: Mapping[str, Member], folder: str) -> dict[str, PackFile]:
     """By their path from the pack's folder. A repository without record folders offers its own records."""
     within = below(members, folder)
     if not is_pack(within):
@@ -56,7 +56,7 @@ def pack_files(members: Mapping[str, Member], folder: str) -> dict[str, File]:
     for name, member in chosen.items():
         if not member.is_regular:
             raise UserError(f"{name} in the pack is a link or another special file; a pack holds plain files")
-    return {name: File(member.read(), member.executable) for name, member in chosen.items()}
+    return {name: PackFile(member.read(), member.executable) for name, member in chosen.items()}
 
 
 def is_pack(names: Iterable[str]) -> bool:

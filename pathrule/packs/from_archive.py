@@ -18,7 +18,15 @@ import httpx
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.packs.files import MAX_BYTES, File, Member, below, is_pack, pack_files, require_within_limits
+from pathrule.packs.files import (
+    MAX_BYTES,
+    Member,
+    PackFile,
+    below,
+    is_pack,
+    pack_files,
+    require_within_limits,
+)
 from pathrule.records.files import is_executable
 
 PATIENCE = 300
@@ -33,7 +41,7 @@ _DAMAGE = (
 )
 
 
-def read(url: str, sha256: str, folder: str) -> tuple[dict[str, File], str]:
+def read(url: str, sha256: str, folder: str) -> tuple[dict[str, PackFile], str]:
     """The pack's files, and the archive's checksum. A checksum that is given is compared before all else."""
     try:
         data = _download(url)
@@ -69,7 +77,7 @@ def _download(url: str) -> bytes:
     raise UserError(f"{url} redirects more than {MAX_REDIRECTS} times")
 
 
-def unpack(data: bytes, folder: str) -> dict[str, File]:
+def unpack(data: bytes, folder: str) -> dict[str, PackFile]:
     members: dict[str, Member] = {}
     try:
         for count, (typed, member) in enumerate(_zipped(data) if data[:2] == b"PK" else _tarred(data), 1):

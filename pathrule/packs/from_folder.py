@@ -9,11 +9,11 @@ from functools import partial
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.packs.files import MAX_BYTES, File, Member, belongs, pack_files, require_within_limits
+from pathrule.packs.files import MAX_BYTES, Member, PackFile, belongs, pack_files, require_within_limits
 from pathrule.records.files import is_executable, is_inside, read_limited
 
 
-def read(path: str, folder: str) -> dict[str, File]:
+def read(path: str, folder: str) -> dict[str, PackFile]:
     top = os.path.join(path, folder)
     if not os.path.isdir(top) or not is_inside(top, path):
         raise UserError(f"there is no folder {os.path.normpath(top)}, or a link leads out of the source")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git_program
-from pathrule.packs.files import MAX_BYTES, File, Member, pack_files
+from pathrule.packs.files import MAX_BYTES, Member, PackFile, pack_files
 
 PATIENCE = 300
 MAX_FETCHED_BYTES = 4 * MAX_BYTES
@@ -31,7 +31,7 @@ class _Refused(UserError):
     """git exited with an error."""
 
 
-def read(url: str, ref: str, folder: str) -> tuple[dict[str, File], str]:
+def read(url: str, ref: str, folder: str) -> tuple[dict[str, PackFile], str]:
     """The pack's files, and the commit that they are of. `url` and `ref` have been vetted."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         git = _Scratch(Path(scratch))

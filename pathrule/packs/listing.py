@@ -7,12 +7,12 @@ from pathrule.packs.contents import fetch
 from pathrule.packs.manifest import Manifest, Manifests
 from pathrule.packs.plan import TeamRecords
 from pathrule.packs.report import BuiltInPack, InstalledPack, PackList
-from pathrule.packs.source import Source, built_in_names
+from pathrule.packs.source import PackSource, built_in_names
 from pathrule.workspace import Workspace
 
 
 def list_packs(workspace: Workspace) -> PackList:
-    packs = [fetch(Source(kind="builtin", location=name), workspace.root) for name in built_in_names()]
+    packs = [fetch(PackSource(kind="builtin", location=name), workspace.root) for name in built_in_names()]
     built_in = [BuiltInPack(name=pack.name, description=pack.description) for pack in packs]
     result = PackList(installed=[], built_in=built_in, notices=[])
     manifests, here = Manifests(workspace.root), TeamRecords(workspace)

@@ -11,10 +11,10 @@ from pydantic import BaseModel, ValidationError
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
 from pathrule.packs.files import MAX_BYTES
-from pathrule.packs.source import Source
+from pathrule.packs.source import PackSource
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import read_limited, write_atomically
-from pathrule.records.layout import Shelf
+from pathrule.records.layout import LayerFolder
 from pathrule.records.names import is_safe_name, slug
 
 _SUFFIX = ".json"
@@ -32,7 +32,7 @@ class Copy(BaseModel):
 
 class Manifest(BaseModel):
     format: Literal[1]
-    source: Source
+    source: PackSource
     under: str
     records: dict[str, Copy] = {}
     """By their id in the pack."""
@@ -40,7 +40,7 @@ class Manifest(BaseModel):
 
 class Manifests:
     def __init__(self, root: str) -> None:
-        self._shelf = Shelf("team", os.path.join(root, STORE))
+        self._shelf = LayerFolder("team", os.path.join(root, STORE))
         self._folder = Path(root, STORE, "packs")
 
     def names(self) -> list[str]:

@@ -47,7 +47,7 @@ class TeamRecords:
         return bundle is None or is_edited(copy.base, state_of(bundle))
 
 
-class Plan:
+class PackPlan:
     """Make it within `store.locked()`. `take` and `keep` name the records whose conflict is settled."""
 
     def __init__(

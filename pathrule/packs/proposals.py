@@ -10,9 +10,9 @@ from pathrule.base.globs import expand_braces, has_wildcard
 from pathrule.operations.saving import apply_writes, follow_up
 from pathrule.packs.contents import Pack, fetch
 from pathrule.packs.manifest import Manifest, Manifests
-from pathrule.packs.plan import Plan
+from pathrule.packs.plan import PackPlan
 from pathrule.packs.report import PackReport
-from pathrule.packs.source import Source, typed_source
+from pathrule.packs.source import PackSource, typed_source
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.names import slug
 from pathrule.records.scopes import normalise_scope
@@ -28,7 +28,7 @@ class _Change:
     """None once the pack is gone."""
 
 
-class Proposal:
+class PackProposal:
     """A change that is worked out and vetted, but not written. No lock is held while a person reads it."""
 
     def __init__(self, workspace: Workspace, work_out: Callable[[], _Change]) -> None:
@@ -50,7 +50,7 @@ class Proposal:
         return self.report.model_copy(update={"dry_run": False, "notices": notices})
 
 
-def add(workspace: Workspace, source: Source, *, under: str = "", name: str = "") -> Proposal:
+def add(workspace: Workspace, source: PackSource, *, under: str = "", name: str = "") -> PackProposal:
     manifests = Manifests(workspace.root)
     blank = Manifest(
         format=1, source=source, under=_folder(workspace.scope(under) if under else WHOLE_REPOSITORY)
@@ -64,14 +64,14 @@ def add(workspace: Workspace, source: Source, *, under: str = "", name: str = ""
             raise UserError(
                 f"there is a pack {name} already; use `pathrule pack update`, or give another --name"
             )
-        return _follow(Plan(workspace, name), blank, pack)
+        return _follow(PackPlan(workspace, name), blank, pack)
 
-    return Proposal(workspace, work_out)
+    return PackProposal(workspace, work_out)
 
 
 def next_source(
     workspace: Workspace, name: str, *, typed: str = "", ref: str = "", sha256: str = ""
-) -> Source:
+) -> PackSource:
     """Where an update would look. This reaches nothing, so that the user can be asked first."""
     old = Manifests(workspace.root).load(name).source
     if typed:
@@ -82,8 +82,13 @@ def next_source(
 
 
 def update(
-    workspace: Workspace, name: str, source: Source, *, take: Collection[str] = (), keep: Collection[str] = ()
-) -> Proposal:
+    workspace: Workspace,
+    name: str,
+    source: PackSource,
+    *,
+    take: Collection[str] = (),
+    keep: Collection[str] = (),
+) -> PackProposal:
     """`take` names the records that become the pack's version, and `keep` those that stay as they are."""
     manifests = Manifests(workspace.root)
     known = {copy.id for copy in manifests.load(name).records.values()}
@@ -92,19 +97,21 @@ def update(
     if both := {*take} & {*keep}:
         raise UserError(f"{min(both)} cannot be both taken and kept; choose one")
     pack = fetch(source, workspace.root)
-    return Proposal(workspace, lambda: _follow(Plan(workspace, name, take, keep), manifests.load(name), pack))
+    return PackProposal(
+        workspace, lambda: _follow(PackPlan(workspace, name, take, keep), manifests.load(name), pack)
+    )
 
 
-def remove(workspace: Workspace, name: str) -> Proposal:
+def remove(workspace: Workspace, name: str) -> PackProposal:
     def work_out() -> _Change:
-        manifest, plan = Manifests(workspace.root).load(name), Plan(workspace, name)
+        manifest, plan = Manifests(workspace.root).load(name), PackPlan(workspace, name)
         plan.remove(manifest)
         return _Change(_report(plan, manifest, [], changed=True), plan.writes, None)
 
-    return Proposal(workspace, work_out)
+    return PackProposal(workspace, work_out)
 
 
-def _follow(plan: Plan, old: Manifest, pack: Pack) -> _Change:
+def _follow(plan: PackPlan, old: Manifest, pack: Pack) -> _Change:
     _folder(old.under)
     plan.follow(old, pack)
     new = old.model_copy(update={"source": pack.source, "records": plan.copies})
@@ -118,7 +125,7 @@ def _follow(plan: Plan, old: Manifest, pack: Pack) -> _Change:
     return _Change(_report(plan, new, notes, changed=bool(plan.writes) or new != old), plan.writes, new)
 
 
-def _report(plan: Plan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:
+def _report(plan: PackPlan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:
     facts = {"name": plan.name, "source": manifest.source, "under": manifest.under}
     return PackReport.model_validate(facts | {"records": plan.records, "notices": notes, "changed": changed})
 

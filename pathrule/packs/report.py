@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pathrule.packs.source import Source
+from pathrule.packs.source import PackSource
 from pathrule.records.model import Enforcement, RecordType
 
 Outcome = Literal["created", "updated", "merged", "unchanged", "kept", "conflict", "removed", "missing"]
@@ -27,7 +27,7 @@ class PackRecord(BaseModel):
 
 class PackReport(BaseModel):
     name: str
-    source: Source
+    source: PackSource
     under: str
     records: list[PackRecord]
     notices: list[str]
@@ -38,7 +38,7 @@ class PackReport(BaseModel):
 
 class InstalledPack(BaseModel):
     name: str
-    source: Source
+    source: PackSource
     under: str
     records: list[str]
     edited: list[str]

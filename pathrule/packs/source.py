@@ -31,7 +31,7 @@ _LOGIN = re.compile(r"https?://[^/]*@|\w+://[^/@]*:[^/@]*@")
 _REF = re.compile(r"(?!.*\.\.)\w[\w./+@-]{0,250}")
 
 
-class Source(BaseModel):
+class PackSource(BaseModel):
     kind: Kind
     location: str
     """A built-in pack's name, a URL, or a path from the repository's root."""
@@ -65,7 +65,7 @@ class Source(BaseModel):
         """Whether reading it runs git, uses the network, or leaves the repository."""
         return self.kind != "builtin" and not (self.kind == "folder" and is_inside(self.path(root), root))
 
-    def vetted(self) -> Source:
+    def vetted(self) -> PackSource:
         """Raises UserError unless it is safe to fetch."""
         if not (self.location + self.folder + self.ref).isprintable():
             raise UserError("a pack's source cannot hold control characters")
@@ -105,7 +105,7 @@ def built_in_names() -> list[str]:
 
 def typed_source(
     typed: str, cwd: str, root: str, *, ref: str = "", sha256: str = "", folder: str = ""
-) -> Source:
+) -> PackSource:
     """A built-in pack's name wins over a folder's, which `./` then names."""
     kind: Kind
     location = typed.removeprefix("git+")
@@ -120,7 +120,7 @@ def typed_source(
         location = _from_root(typed, cwd, root)
     folder = posixpath.normpath(folder.replace("\\", "/"))
     details = {"ref": ref, "sha256": sha256.lower(), "folder": "" if folder == "." else folder}
-    return Source(kind=kind, location=location, **details).vetted()
+    return PackSource(kind=kind, location=location, **details).vetted()
 
 
 def _names_an_archive(url: str) -> bool:

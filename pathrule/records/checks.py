@@ -9,7 +9,7 @@ from typing import cast, get_args
 from pathrule.actions.shell.commands import compile_words
 from pathrule.base.errors import UserError
 from pathrule.records.header.fields import Faults, as_boolean, as_list, as_text, as_words, is_blank
-from pathrule.records.header.spelling import Vocabulary, plain
+from pathrule.records.header.spelling import Vocabulary, normalise_key
 from pathrule.records.header.values import Fields, HeaderError, Items, Text, Value
 from pathrule.records.model import Check, CheckKind, Example, Operation
 from pathrule.records.unquoted_paths import QUOTED, as_paths, bare_lines
@@ -56,7 +56,7 @@ def _check_fields(item: Value, faults: Faults) -> dict[str, Value]:
         raise HeaderError(item.line, "a check has no kind", remedy)
     fields, others = faults.known(item, CHECK_KEYS)
     for key in others:
-        if plain(key) not in _REMARKS:
+        if normalise_key(key) not in _REMARKS:
             raise HeaderError(key.line, f"a check cannot have `{key[:80]}`", f"Use {CHECK_KEYS}")
     if "protect" not in fields and (options := fields.keys() - KINDS):
         message = f"`{min(options)}` works only with `protect`"
@@ -69,7 +69,7 @@ def _check_fields(item: Value, faults: Faults) -> dict[str, Value]:
 def _protect(fields: dict[str, Value], faults: Faults) -> Check:
     operations: list[str] = []
     for word in as_words(fields["protect"], "protect"):
-        if plain(word) == "write":
+        if normalise_key(word) == "write":
             faults.note(word.line, "`write` is read as `create, modify, delete`", "Write those")
             operations += OPERATIONS[1:]
         elif operation := faults.word(word, _OPERATIONS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathrule.records.checks import CHECK_KEYS
 from pathrule.records.header.document import MERGE_MARKER, Document, read_header
 from pathrule.records.header.fields import Faults, from_json
-from pathrule.records.header.spelling import Vocabulary, plain
+from pathrule.records.header.spelling import Vocabulary, normalise_key
 from pathrule.records.header.values import Fields, HeaderError, Text, Value, text_at
 from pathrule.records.misplaced_keys import stray_fields
 from pathrule.records.model import RecordType
@@ -26,7 +26,7 @@ KEYS = Vocabulary(
 )
 ONLY_AT_THE_TOP = ("type", "name", "description", "metadata")
 """Under `metadata`, these are someone else's."""
-PLAIN_KEYS = frozenset(map(plain, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
+PLAIN_KEYS = frozenset(map(normalise_key, (*KEYS.words, "path", "glob", "globs", "apply_to", "strict")))
 
 
 def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str, Value]:
@@ -35,7 +35,7 @@ def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str
     fields, others = faults.known(header, KEYS)
     for key in others:
         # Other tools have a `scope` of their own, such as `project`.
-        if (word := KEYS.meant(key)) and header[key] != fields[word] and plain(key) != "scope":
+        if (word := KEYS.meant(key)) and header[key] != fields[word] and normalise_key(key) != "scope":
             faults.note(key.line, f"`{key}` is ignored beside `{word}`", "Merge them, or rename it")
     # Overlooking one of these, where it is misplaced, would widen the scope or turn a rule off.
     vital = ("paths", "enforcement", "checks") if kind == "rule" else ("paths",)
@@ -68,7 +68,7 @@ def _with_metadata(header: Fields) -> Fields:
 def _refuse_indented(header: Fields, missing: set[str]) -> None:
     for value in header.values() if missing else ():
         for key in value if isinstance(value, Fields) else ():
-            if plain(key) in missing:
+            if normalise_key(key) in missing:
                 raise HeaderError(
                     key.line, f"`{key}` is indented under another key", "Start the line with it"
                 )

@@ -23,7 +23,7 @@ _MISNAMED_FOLDERS = {"memory": "memories", "memorys": "memories", "rule": "rules
 _MISTAKEN_EXTENSIONS = ("mdc", "mdx", "txt", "yaml", "yml")
 
 
-class Shelf(NamedTuple):
+class LayerFolder(NamedTuple):
     """The folder that holds one layer's records."""
 
     layer: Layer
@@ -66,18 +66,20 @@ def data_folder() -> str:
     return platformdirs.user_data_dir("pathrule", appauthor=False)
 
 
-def shelves(root: str, workspace_id: str) -> list[Shelf]:
+def shelves(root: str, workspace_id: str) -> list[LayerFolder]:
     """Team, personal and global. Without a workspace id there is no personal shelf."""
     data = data_folder()
-    personal = [Shelf("personal", os.path.join(data, "personal", workspace_id), root)] if workspace_id else []
+    personal = (
+        [LayerFolder("personal", os.path.join(data, "personal", workspace_id), root)] if workspace_id else []
+    )
     return [
-        Shelf("team", os.path.join(root, STORE), root),
+        LayerFolder("team", os.path.join(root, STORE), root),
         *personal,
-        Shelf("global", os.path.join(data, "global")),
+        LayerFolder("global", os.path.join(data, "global")),
     ]
 
 
-def scan(shelf: Shelf, only: RecordType | None = None) -> Listing:
+def scan(shelf: LayerFolder, only: RecordType | None = None) -> Listing:
     """The files of all types, or `only` of one, in the same order on every machine. Never raises."""
     walk = _Walk(shelf)
     walk.top(only)
@@ -86,7 +88,7 @@ def scan(shelf: Shelf, only: RecordType | None = None) -> Listing:
 
 
 class _Walk:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: LayerFolder) -> None:
         self.shelf = shelf
         self.listing = Listing([], {}, [])
         self.followed: set[str] = set()

@@ -48,7 +48,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Stamp:
+class Signoff:
     """Who did something, and when (ISO 8601)."""
 
     by: str
@@ -81,8 +81,8 @@ class Record:
     status: Status = "stable"
     stale_after: str = ""
     """An ISO 8601 instant with an offset."""
-    generated: Stamp | None = None
-    verified: tuple[Stamp, ...] = ()
+    generated: Signoff | None = None
+    verified: tuple[Signoff, ...] = ()
     sources: tuple[Mapping[str, str], ...] = ()
     """Each has a `resource`."""
     supersedes: tuple[str, ...] = ()

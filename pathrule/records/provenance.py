@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.records.header.fields import as_list, as_text, as_words
 from pathrule.records.header.values import Fields, HeaderError, Value
-from pathrule.records.model import Stamp
+from pathrule.records.model import Signoff
 
 DEFAULT_RELATION = "related"
 
@@ -26,13 +26,13 @@ def read_links(value: Value | None) -> dict[str, tuple[str, ...]]:
     return links
 
 
-def read_stamps(value: Value | None, name: str) -> tuple[Stamp, ...]:
+def read_stamps(value: Value | None, name: str) -> tuple[Signoff, ...]:
     stamps = []
     for item in as_list(value):
         by, at = (item.find("by"), item.find("at")) if isinstance(item, Fields) else (item, None)
         if not as_text(by, name):
             raise HeaderError(item.line, f"`{name}` does not say by whom", "Write {by: NAME, at: TIME}")
-        stamps.append(Stamp(as_text(by, name), as_text(at, name)))
+        stamps.append(Signoff(as_text(by, name), as_text(at, name)))
     return tuple(stamps)
 
 

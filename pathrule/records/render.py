@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.records.extra import set_apart
 from pathrule.records.header.emitter import entries
 from pathrule.records.header.fields import as_words, from_data, instant
-from pathrule.records.model import Check, Example, Record, Stamp
+from pathrule.records.model import Check, Example, Record, Signoff
 from pathrule.records.reader import default_title, tidy_body
 from pathrule.records.scopes import normalise_scope
 
@@ -90,7 +90,7 @@ def _example(example: Example) -> dict[str, object]:
     return _filled({key: value for key, value in vars(example).items() if key != "breaks"})
 
 
-def _stamp(stamp: Stamp) -> dict[str, object]:
+def _stamp(stamp: Signoff) -> dict[str, object]:
     return _filled(vars(stamp))
 
 

@@ -21,7 +21,7 @@ from pathrule.records.config import FORMAT, newer_format, read_config
 from pathrule.records.decoding import decode
 from pathrule.records.editor import edit
 from pathrule.records.files import read_limited, write_atomically
-from pathrule.records.layout import RecordFile, Shelf, scan, shelves
+from pathrule.records.layout import LayerFolder, RecordFile, scan, shelves
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import Ids
 from pathrule.records.placing import copy_record, delete_record, placed, require_vacant
@@ -185,7 +185,7 @@ class Store:
 
         return Write("restored", None, new, apply)
 
-    def _shelf(self, layer: Layer) -> Shelf:
+    def _shelf(self, layer: Layer) -> LayerFolder:
         for shelf in self.shelves:
             if shelf.layer == layer:
                 return shelf
@@ -209,7 +209,7 @@ def current_bytes(record: Record) -> bytes:
     return data
 
 
-def _require_reachable(record: Record, shelf: Shelf) -> None:
+def _require_reachable(record: Record, shelf: LayerFolder) -> None:
     if not shelf.may_reach(record.file):
         raise UserError(f"a link takes {record.file} out of the work tree; replace the link with a folder")
     require_vacant(record)

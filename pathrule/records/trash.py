@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
-from pathrule.records.layout import RecordFile, Shelf, data_folder, scan
+from pathrule.records.layout import LayerFolder, RecordFile, data_folder, scan
 from pathrule.records.model import Layer, Record
 from pathrule.records.placing import copy_file, copy_record
 
@@ -35,7 +35,7 @@ class Trash:
         self._own = os.path.join(folder, f"workspace-{workspace_key}")
         self._global = os.path.join(folder, "global")
 
-    def keep(self, record: Record, data: bytes, shelf: Shelf) -> None:
+    def keep(self, record: Record, data: bytes, shelf: LayerFolder) -> None:
         file = os.path.join(self._new_bin(record, record.layer), os.path.relpath(record.file, shelf.folder))
         copy_record(record, replace(record, file=file), data)
 
@@ -59,5 +59,5 @@ class Trash:
 def _contents(folder: str) -> Iterator[Removed]:
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         if found := _BIN.fullmatch(name):
-            shelf = Shelf(cast("Layer", found[2]), os.path.join(folder, name))
+            shelf = LayerFolder(cast("Layer", found[2]), os.path.join(folder, name))
             yield from (Removed(file, shelf.folder, int(found[1])) for file in scan(shelf).files)

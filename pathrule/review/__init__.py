@@ -4,7 +4,16 @@
 """
 
 from pathrule.review.queue import review
-from pathrule.review.results import Action, Finding, Kind, Review, Settled
+from pathrule.review.results import Action, Kind, Review, ReviewFinding, Settled
 from pathrule.review.settling import at_a_shell, settle
 
-__all__ = ["Action", "Finding", "Kind", "Review", "Settled", "at_a_shell", "review", "settle"]
+__all__ = [
+    "Action",
+    "Kind",
+    "Review",
+    "ReviewFinding",
+    "Settled",
+    "at_a_shell",
+    "review",
+    "settle",
+]

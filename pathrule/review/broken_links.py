@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern, revising
+from pathrule.review.item import ReviewItem, revising
 
 # A record that was superseded may be removed later, and one that was contradicted is well rid of.
 _MAY_DANGLE = ("supersedes", "contradicts")
@@ -21,7 +21,7 @@ _CODE_OR_LINK = re.compile(
 )
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     links = [link for link in inspection.links if link[0].in_force and link[1] not in _MAY_DANGLE]
     # A record that does not load is still there to be linked to.
     files = inspection.workspace.files() if links else []
@@ -34,10 +34,10 @@ def find(inspection: Inspection) -> Iterator[Concern]:
             cause = "teammates do not have" if target in everyone else "does not exist"
             evidence = f"It links to {target}, which {cause}."
             apply = revising(partial(_without_link, target))
-            yield Concern("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)
+            yield ReviewItem("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)
 
 
-def _is_meant_as_a_link(entry: Entry, target: str) -> bool:
+def _is_meant_as_a_link(entry: CachedRecord, target: str) -> bool:
     """Whoever wrote an imported instruction file knew no ids."""
     return not entry.copied_from and _unlinked(entry.body, target) != entry.body
 

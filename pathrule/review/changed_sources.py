@@ -8,7 +8,7 @@ from functools import partial
 
 from pathrule.base.contents import read_file
 from pathrule.base.errors import UserError
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.importing import tracking
 from pathrule.importing.plan import resources
 from pathrule.importing.report import ImportedRecord
@@ -17,11 +17,11 @@ from pathrule.operations.record_views import WriteResult
 from pathrule.records.files import is_inside
 from pathrule.records.model import Record
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern, Remedy, fingerprint, revising
+from pathrule.review.item import Remedy, ReviewItem, fingerprint, revising
 from pathrule.workspace import Workspace
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     root = inspection.workspace.root
     entries = {(entry.id, entry.layer): entry for entry in inspection.in_force}
     for record in changed_sources(inspection.workspace, inspection.entries):
@@ -32,7 +32,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 f"It was imported from {', '.join(record.sources)}, and {record.reason.partition(';')[0]}."
             )
             facts = (record.outcome, fingerprint(texts))
-            yield Concern("source-changed", (entry,), facts, evidence, *_fix(record, source))
+            yield ReviewItem("source-changed", (entry,), facts, evidence, *_fix(record, source))
 
 
 def _text_of(root: str, source: str) -> list[str]:
@@ -53,7 +53,7 @@ def _detached(record: Record) -> Record:
     return tracking.detached(record, resources(record))
 
 
-def _import(source: str, workspace: Workspace, _: tuple[Entry, ...]) -> list[WriteResult]:
+def _import(source: str, workspace: Workspace, _: tuple[CachedRecord, ...]) -> list[WriteResult]:
     before = {entry.file: entry for entry in workspace.cache().entries()}
     report = import_records(workspace, os.path.join(workspace.root, source))
     after = {entry.file: entry for entry in workspace.cache(thorough=True).entries()}

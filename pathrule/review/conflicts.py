@@ -8,29 +8,29 @@ from collections.abc import Iterator
 from itertools import product
 
 from pathrule.actions.shell.commands import Words, words_match
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.vetting.duplicates import plain_text
 from pathrule.records.names import id_key
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern, wording_of
+from pathrule.review.item import ReviewItem, wording_of
 from pathrule.review.pairs import about_two, meet, meeting_pairs
 
-Clash = tuple[Entry, Entry, str]
+Clash = tuple[CachedRecord, CachedRecord, str]
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     rules = [entry for entry in inspection.in_force if entry.checks and entry.paths]
     clashes = (*_same_titles(inspection), *_texts(rules), *_commands(rules), *_declared(inspection))
     for one, other, evidence in clashes:
         if one is other:
             fix = "Correct its checks."
-            yield Concern("conflict", (one,), (wording_of(one),), evidence, fix)
+            yield ReviewItem("conflict", (one,), (wording_of(one),), evidence, fix)
         else:
             yield about_two("conflict", (one, other), evidence)
 
 
 def _same_titles(inspection: Inspection) -> Iterator[Clash]:
-    titled: dict[str, list[Entry]] = defaultdict(list)
+    titled: dict[str, list[CachedRecord]] = defaultdict(list)
     for entry in inspection.about_this_repository:
         titled[plain_text(entry.title)].append(entry)
     for entries in titled.values():
@@ -49,10 +49,10 @@ def _declared(inspection: Inspection) -> Iterator[Clash]:
             yield entry, other, f"{entry.id} says that it contradicts {other.id}, and both are in force."
 
 
-def _texts(rules: list[Entry]) -> Iterator[Clash]:
+def _texts(rules: list[CachedRecord]) -> Iterator[Clash]:
     """Patterns are compared as text and never run, since a record's pattern may take for ever."""
-    forbidding: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    requiring: dict[tuple[str, tuple[str, ...]], list[Entry]] = defaultdict(list)
+    forbidding: dict[tuple[str, str], list[CachedRecord]] = defaultdict(list)
+    requiring: dict[tuple[str, tuple[str, ...]], list[CachedRecord]] = defaultdict(list)
     for rule in rules:
         for check in rule.checks:
             if check["kind"] == "forbid_text":
@@ -67,9 +67,9 @@ def _texts(rules: list[Entry]) -> Iterator[Clash]:
                     yield one, other, f"{evidence}, so no new file in both scopes can keep both."
 
 
-def _commands(rules: list[Entry]) -> Iterator[Clash]:
-    forbidding: dict[Words, list[Entry]] = defaultdict(list)
-    sparing: dict[tuple[Words, ...], list[Entry]] = defaultdict(list)
+def _commands(rules: list[CachedRecord]) -> Iterator[Clash]:
+    forbidding: dict[Words, list[CachedRecord]] = defaultdict(list)
+    sparing: dict[tuple[Words, ...], list[CachedRecord]] = defaultdict(list)
     for rule in rules:
         for check in rule.checks:
             # One that is forbidden in some folders can still be run from the others.

@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
 from pathrule.records.files import is_inside, write_atomically
 from pathrule.records.layout import data_folder
-from pathrule.review.item import Concern
+from pathrule.review.item import ReviewItem
 from pathrule.workspace import Workspace
 
 _FOLDER = "dismissed"
@@ -26,23 +26,23 @@ class Dismissals:
         self._root = workspace.root
         self._own = os.path.join(data_folder(), _FOLDER, workspace.key)
 
-    def __contains__(self, concern: Concern) -> bool:
+    def __contains__(self, concern: ReviewItem) -> bool:
         return os.path.lexists(self.file_of(concern))
 
-    def file_of(self, concern: Concern) -> str:
+    def file_of(self, concern: ReviewItem) -> str:
         folder = os.path.join(self._store, _FOLDER) if concern.shared else self._own
         return os.path.join(folder, f"{concern.id}.toml")
 
-    def add(self, concern: Concern) -> None:
+    def add(self, concern: ReviewItem) -> None:
         """Who and when is left to git, so that two people who dismiss one finding write the same file."""
         about = {"kind": concern.kind, "records": sorted(entry.id for entry in concern.entries)}
         write_atomically(self._writable(concern), (_HEADING + tomlkit.dumps(about)).encode())
 
-    def remove(self, concern: Concern) -> None:
+    def remove(self, concern: ReviewItem) -> None:
         with suppress(FileNotFoundError):
             os.unlink(self._writable(concern))
 
-    def _writable(self, concern: Concern) -> str:
+    def _writable(self, concern: ReviewItem) -> str:
         file = self.file_of(concern)
         if concern.shared and not (is_inside(file, self._store) and is_inside(self._store, self._root)):
             raise UserError(f"a link takes {file} out of the store; replace the link with a folder")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern, setting, wording_of
+from pathrule.review.item import ReviewItem, setting, wording_of
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
-    replaced: dict[Entry, list[str]] = {}
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
+    replaced: dict[CachedRecord, list[str]] = {}
     for entry, relation, target in inspection.links:
         if relation == "supersedes":
             replaced.setdefault(entry, []).append(target)
@@ -18,7 +18,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
         if entry.status == "draft":
             targets = sorted(replaced.get(entry, ()))
             consequence = f", which deprecates {', '.join(targets)}" if targets else ""
-            yield Concern(
+            yield ReviewItem(
                 "draft",
                 (entry,),
                 (wording_of(entry), entry.enforcement, *entry.paths, *targets),

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.vetting.duplicates import NEAR, likeness, plain_text, words_of
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern
+from pathrule.review.item import ReviewItem
 from pathrule.review.pairs import about_two, meet
 
 # Each record is compared with the few that share most of its rarest words, and not with all.
@@ -18,7 +18,7 @@ _HOLDERS_A_WORD = 8
 _CANDIDATES = 6
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     entries = sorted(inspection.about_this_repository, key=lambda entry: (entry.paths, entry.id))
     texts = [plain_text(inspection.body(entry)) for entry in entries]
     words = [words_of(entry.title, text) for entry, text in zip(entries, texts, strict=True)]
@@ -48,7 +48,7 @@ def _candidates(words: list[set[str]]) -> Iterator[list[int]]:
             latest[:] = place, *latest[: _HOLDERS_A_WORD - 1]
 
 
-def _could_be_one(one: Entry, other: Entry) -> bool:
+def _could_be_one(one: CachedRecord, other: CachedRecord) -> bool:
     """Rules that check different things are both needed, however alike they read."""
     check_the_same = (one.checks, one.paths) == (other.checks, other.paths)
     return (check_the_same or not (one.checks and other.checks)) and meet(one, other)

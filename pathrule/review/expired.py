@@ -10,17 +10,17 @@ from datetime import UTC, date, datetime, timedelta
 
 from pathrule.records.model import Record
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import DEPRECATE, Concern, revising
+from pathrule.review.item import DEPRECATE, ReviewItem, revising
 
 _USUAL_TERM = timedelta(days=90)
 _LONGEST_TERM = timedelta(days=3650)
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     for entry in inspection.in_force:
         if 0 < entry.stale_at < time.time():
             day = datetime.fromtimestamp(entry.stale_at, UTC).date().isoformat()
-            yield Concern(
+            yield ReviewItem(
                 "expired",
                 (entry,),
                 (day,),

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 
 from pathrule.base.globs import fold, literal_prefix
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.review.deleted_files import Departure
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern, setting
+from pathrule.review.item import ReviewItem, setting
 
 # Brackets are part of a path where they make up a folder's name or start a file's: `app/[id]/page.tsx`.
 _ROUTE = r"(?:\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\))"
@@ -31,7 +31,7 @@ _DOER_OR_HEIR = re.compile(
 )
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     found = [
         (entry, name, path)
         for entry in inspection.about_this_repository
@@ -69,7 +69,7 @@ def _name(word: str) -> str:
     return found[1] if found and ("/" in found[1] or found[2] or _FILE_NAME.fullmatch(found[1])) else ""
 
 
-def _gone_path(inspection: Inspection, entry: Entry, name: str) -> str:
+def _gone_path(inspection: Inspection, entry: CachedRecord, name: str) -> str:
     """A name is read from the record's own folders or the root. Any namesake that is left may be meant."""
     departures, path = inspection.departures, fold(name, inspection.cache.ignores_case)
     if any(departures.present.ending_in(path)):
@@ -84,7 +84,7 @@ def _gone_path(inspection: Inspection, entry: Entry, name: str) -> str:
     return next(iter(readings or (in_scope if len(in_scope) == 1 else [])), "")
 
 
-def _concern(entry: Entry, name: str, path: str, departure: Departure) -> Concern:
+def _concern(entry: CachedRecord, name: str, path: str, departure: Departure) -> ReviewItem:
     fix, apply = "Correct the text.", None
     if departure.moved_to:
         new = departure.moved_to.removeprefix(path[: -len(name)])
@@ -92,7 +92,7 @@ def _concern(entry: Entry, name: str, path: str, departure: Departure) -> Concer
         body = mentions.sub(lambda word: _respelled(word[0], name, new), entry.body)
         fix, apply = f"Write {new} instead.", setting(body=body)
     evidence = f"Its text names {name}, which is gone: {departure}."
-    return Concern("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
+    return ReviewItem("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
 
 
 def _respelled(word: str, old: str, new: str) -> str:

@@ -9,14 +9,14 @@ from functools import partial
 from itertools import takewhile
 
 from pathrule.base.globs import fold, literal_prefix, translate
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
 from pathrule.review.deleted_files import Departure, Departures
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import DEPRECATE, Concern, Remedy, revising, setting
+from pathrule.review.item import DEPRECATE, Remedy, ReviewItem, revising, setting
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     entries = [entry for entry in inspection.about_this_repository if not _keeps_files_away(entry)]
     scopes = {scope for entry in entries for scope in entry.paths} - {WHOLE_REPOSITORY}
     departures, ignores_case = inspection.departures, inspection.cache.ignores_case
@@ -32,12 +32,12 @@ def find(inspection: Inspection) -> Iterator[Concern]:
                 yield _concern(entry, scope, departure)
 
 
-def _keeps_files_away(rule: Entry) -> bool:
+def _keeps_files_away(rule: CachedRecord) -> bool:
     """An empty scope is the very aim of a rule that only forbids creating files there."""
     return bool(rule.checks) and all(check.get("operations") == ("create",) for check in rule.checks)
 
 
-def _guards_absent_files(rule: Entry) -> bool:
+def _guards_absent_files(rule: CachedRecord) -> bool:
     """A rule against creating or reading a file, such as `.env`, is still needed once git has none."""
     return any({"create", "read"} & set(check.get("operations") or ()) for check in rule.checks)
 
@@ -55,7 +55,7 @@ def _fixed_start(scope: str) -> str:
     return "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
-def _concern(entry: Entry, scope: str, departure: Departure) -> Concern:
+def _concern(entry: CachedRecord, scope: str, departure: Departure) -> ReviewItem:
     start, others = _fixed_start(scope), tuple(path for path in entry.paths if path != scope)
     apply: Remedy | None
     if departure.moved_to and (new := _moved(scope, start, departure.moved_to)) != scope:
@@ -67,7 +67,7 @@ def _concern(entry: Entry, scope: str, departure: Departure) -> Concern:
     else:
         fix, apply = "Deprecate the record.", DEPRECATE
     evidence = f"Its scope {scope} matches no file any more: {departure}."
-    return Concern("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
+    return ReviewItem("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
 
 
 def _followed(scope: str, new: str, record: Record) -> Record:

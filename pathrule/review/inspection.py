@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from pathrule.activity.events import Event
+from pathrule.activity.events import LogEvent
 from pathrule.activity.reading import Filter, read_events
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.reading import faults_in
 from pathrule.review.deleted_files import Departures
 from pathrule.workspace import Workspace, visible
@@ -24,10 +24,10 @@ class Inspection:
         self.notices = faults_in(workspace, self.cache)[:_PROBLEMS_TOLD]
         self._bodies: dict[int, str] = dict(self.cache.rows("SELECT number, body FROM bodies"))
 
-    def body(self, entry: Entry) -> str:
+    def body(self, entry: CachedRecord) -> str:
         return self._bodies[entry.number]
 
-    def events(self, wanted: Filter) -> Iterable[Event]:
+    def events(self, wanted: Filter) -> Iterable[LogEvent]:
         """Newest first."""
         try:
             return read_events(self.workspace, wanted)
@@ -36,7 +36,7 @@ class Inspection:
             return ()
 
     @cached_property
-    def links(self) -> list[tuple[Entry, str, str]]:
+    def links(self) -> list[tuple[CachedRecord, str, str]]:
         """Each link's record, its relation, and the `id_key` that it points to."""
         by_number = {entry.number: entry for entry in self.entries}
         rows = self.cache.rows("SELECT number, relation, target FROM links")
@@ -45,7 +45,7 @@ class Inspection:
         ]
 
     @cached_property
-    def about_this_repository(self) -> list[Entry]:
+    def about_this_repository(self) -> list[CachedRecord]:
         """A global record's paths may well exist in the user's other repositories."""
         return [entry for entry in self.in_force if entry.layer != "global"]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import verified
 from pathrule.operations.writing import current_record, save_change
@@ -20,14 +20,14 @@ from pathrule.workspace import Workspace, file_of_entry
 FROM_THE_LOG: tuple[Kind, ...] = ("marked-wrong", "often-denied")
 
 Revise = Callable[[Record], Record]
-Remedy = Callable[[Workspace, tuple[Entry, ...]], list[WriteResult]]
+Remedy = Callable[[Workspace, tuple[CachedRecord, ...]], list[WriteResult]]
 """It gets the finding's records, with the one to keep first."""
 
 
 @dataclass(frozen=True)
-class Concern:
+class ReviewItem:
     kind: Kind
-    entries: tuple[Entry, ...]
+    entries: tuple[CachedRecord, ...]
     facts: tuple[str, ...]
     """The evidence, without what differs between clones or days. A dismissal lasts until these change."""
     evidence: str
@@ -54,12 +54,12 @@ def fingerprint(*values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:10]
 
 
-def wording_of(entry: Entry) -> str:
+def wording_of(entry: CachedRecord) -> str:
     """Unlike the version, this stays the same when the record is verified or its line endings change."""
     return fingerprint(entry.title, entry.body, [check["pattern"] for check in entry.checks])
 
 
-def change(workspace: Workspace, entry: Entry, revise: Revise) -> WriteResult:
+def change(workspace: Workspace, entry: CachedRecord, revise: Revise) -> WriteResult:
     """Raises StaleVersion if the record is no longer the one that the finding is about."""
     old = current_record(workspace, entry.id, file_of_entry(entry).layer, entry.version)
     return save_change(workspace, old, revise(old))
@@ -68,7 +68,7 @@ def change(workspace: Workspace, entry: Entry, revise: Revise) -> WriteResult:
 def revising(revise: Revise, *, verifies: bool = False) -> Remedy:
     """The remedy that revises each of the finding's records."""
 
-    def remedy(workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+    def remedy(workspace: Workspace, entries: tuple[CachedRecord, ...]) -> list[WriteResult]:
         def revised(record: Record) -> Record:
             return verified(workspace, revise(record)) if verifies else revise(record)
 

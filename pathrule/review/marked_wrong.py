@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pathrule.activity.events import Event
+from pathrule.activity.events import LogEvent
 from pathrule.activity.reading import Filter
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import DEPRECATE, VERIFY, Concern
+from pathrule.review.item import DEPRECATE, VERIFY, ReviewItem
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
-    marks: dict[tuple[str, str], list[Event]] = {}
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
+    marks: dict[tuple[str, str], list[LogEvent]] = {}
     for event in inspection.events(Filter(kinds=["feedback"])):
         for mention in event.records:
             if mention.feedback == "wrong":
@@ -21,7 +21,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
             latest = events[0]
             times = "once," if len(events) == 1 else f"{len(events)} times, last"
             who = latest.client or "an agent"
-            yield Concern(
+            yield ReviewItem(
                 "marked-wrong",
                 (entry,),
                 (entry.version, latest.at.isoformat()),

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 
 from pathrule.activity.reading import Filter
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import VERIFY, Concern
+from pathrule.review.item import VERIFY, ReviewItem
 
 OFTEN = 10
 DAYS = 30
 
 
-def find(inspection: Inspection) -> Iterator[Concern]:
+def find(inspection: Inspection) -> Iterator[ReviewItem]:
     lately = Filter(kinds=["denial"], since=datetime.now(UTC) - timedelta(days=DAYS))
     causes: dict[tuple[str, str], Counter[str]] = {}
     for event in inspection.events(lately):
@@ -25,7 +25,7 @@ def find(inspection: Inspection) -> Iterator[Concern]:
     for rule in inspection.in_force:
         if (counts := causes.get(rule.key)) and counts.total() >= OFTEN:
             ((cause, count),) = counts.most_common(1)
-            yield Concern(
+            yield ReviewItem(
                 "often-denied",
                 (rule,),
                 (rule.version,),

@@ -10,19 +10,19 @@ from itertools import islice
 
 from pathrule.base.errors import UserError
 from pathrule.base.globs import Parts, literal_prefix
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.record_views import WriteResult
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.scopes import is_within, overlap, patterns_of
-from pathrule.review.item import DEPRECATE, Concern, change, wording_of
+from pathrule.review.item import DEPRECATE, ReviewItem, change, wording_of
 from pathrule.review.results import Kind
 from pathrule.workspace import Workspace
 
 _MOST_TRIED = 50
 
 
-def meet(one: Entry, other: Entry) -> bool:
+def meet(one: CachedRecord, other: CachedRecord) -> bool:
     """Whether an agent may get both. A record without a path may be shown anywhere."""
     if not (one.paths and other.paths):
         return True
@@ -31,13 +31,13 @@ def meet(one: Entry, other: Entry) -> bool:
     return not (_excludes(one, other) or _excludes(other, one))
 
 
-def _excludes(one: Entry, other: Entry) -> bool:
+def _excludes(one: CachedRecord, other: CachedRecord) -> bool:
     return bool(one.exclude) and all(is_within(path, one.exclude) for path in other.paths)
 
 
-def meeting_pairs(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+def meeting_pairs(entries: Sequence[CachedRecord]) -> Iterator[tuple[CachedRecord, CachedRecord]]:
     """For each, one other whose scope starts at or above its own and meets it. A crowd stays linear."""
-    at: dict[Parts, list[Entry]] = defaultdict(list)
+    at: dict[Parts, list[CachedRecord]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: min(map(len, _starts(entry)))):
         for start in _starts(entry):
             above = (other for depth in range(len(start), -1, -1) for other in at[start[:depth]])
@@ -47,15 +47,15 @@ def meeting_pairs(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
             at[start].append(entry)
 
 
-def _starts(entry: Entry) -> list[Parts]:
+def _starts(entry: CachedRecord) -> list[Parts]:
     return sorted(set(map(literal_prefix, entry.patterns))) or [()]
 
 
-def about_two(kind: Kind, pair: Iterable[Entry], evidence: str) -> Concern:
+def about_two(kind: Kind, pair: Iterable[CachedRecord], evidence: str) -> ReviewItem:
     """It proposes to keep the team's, the enforced or the later one. Where all is equal, the first."""
     keeper, other = sorted(pair, key=_claim, reverse=True)
     facts = tuple(sorted(map(wording_of, (keeper, other))))
-    concern = Concern(kind, (keeper, other), facts, evidence, "Edit or deprecate one of them.")
+    concern = ReviewItem(kind, (keeper, other), facts, evidence, "Edit or deprecate one of them.")
     if _reaches_further(other, keeper) or id_key(keeper.id) == id_key(other.id):
         return concern
     widens = kind == "duplicate"
@@ -66,7 +66,7 @@ def about_two(kind: Kind, pair: Iterable[Entry], evidence: str) -> Concern:
     return replace(concern, fix=fix, apply=partial(_supersede, widens))
 
 
-def _claim(entry: Entry) -> tuple[object, ...]:
+def _claim(entry: CachedRecord) -> tuple[object, ...]:
     return (
         entry.layer == "team",
         entry.layer == "global",
@@ -77,26 +77,26 @@ def _claim(entry: Entry) -> tuple[object, ...]:
     )
 
 
-def _reaches_further(entry: Entry, other: Entry) -> bool:
+def _reaches_further(entry: CachedRecord, other: CachedRecord) -> bool:
     """Whether people or repositories have it that lack the other."""
     return entry.layer not in (other.layer, "personal")
 
 
-def _paths_gained(keeper: Entry, other: Entry) -> list[str]:
+def _paths_gained(keeper: CachedRecord, other: CachedRecord) -> list[str]:
     """The paths that the keeper takes over. Checks are never spread, nor one's own paths shared."""
     if keeper.checks or keeper.layer != other.layer:
         return []
     return [path for path in other.paths if not is_within(path, keeper.paths)]
 
 
-def _leaves_a_gap(keeper: Entry, other: Entry) -> bool:
+def _leaves_a_gap(keeper: CachedRecord, other: CachedRecord) -> bool:
     """Whether some path of the other would be left without either."""
     paths = [*keeper.paths, *_paths_gained(keeper, other)]
     holes = patterns_of(path for path in keeper.exclude if not is_within(path, other.exclude))
     return overlap(holes, patterns_of(other.paths)) or not all(is_within(path, paths) for path in other.paths)
 
 
-def _supersede(widens: bool, workspace: Workspace, entries: tuple[Entry, ...]) -> list[WriteResult]:
+def _supersede(widens: bool, workspace: Workspace, entries: tuple[CachedRecord, ...]) -> list[WriteResult]:
     keeper, other = entries
     if _reaches_further(other, keeper):
         raise UserError(

@@ -22,11 +22,11 @@ from pathrule.review import (
 )
 from pathrule.review.dismissals import Dismissals
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import Concern
-from pathrule.review.results import Action, Finding, Kind, Review
+from pathrule.review.item import ReviewItem
+from pathrule.review.results import Action, Kind, Review, ReviewFinding
 from pathrule.workspace import Workspace
 
-FINDERS: dict[Kind, Callable[[Inspection], Iterable[Concern]]] = {
+FINDERS: dict[Kind, Callable[[Inspection], Iterable[ReviewItem]]] = {
     "conflict": conflicts.find,
     "scope-gone": gone_scopes.find,
     "file-gone": gone_files.find,
@@ -68,19 +68,19 @@ def review(
     )
 
 
-def concerns(inspection: Inspection, kind: Kind) -> list[Concern]:
+def concerns(inspection: Inspection, kind: Kind) -> list[ReviewItem]:
     distinct = {concern.id: concern for concern in FINDERS[kind](inspection)}
     return sorted(distinct.values(), key=lambda concern: (concern.entries[0].id, concern.facts))
 
 
-def as_finding(workspace: Workspace, concern: Concern, dismissed: bool) -> Finding:
+def as_finding(workspace: Workspace, concern: ReviewItem, dismissed: bool) -> ReviewFinding:
     offered: dict[Action, bool] = {
         "apply": concern.apply is not None,
         "verify": concern.kind != "draft",
         "dismiss": not dismissed,
         "reopen": dismissed,
     }
-    return Finding(
+    return ReviewFinding(
         id=concern.id,
         kind=concern.kind,
         records=[RecordSummary.of(workspace, entry) for entry in concern.entries],

@@ -24,7 +24,7 @@ Action = Literal["apply", "verify", "dismiss", "reopen"]
 """Make the fix; confirm that the record is right as it is; hide the finding; undo a dismissal."""
 
 
-class Finding(BaseModel):
+class ReviewFinding(BaseModel):
     id: str
     """The same on every machine, for as long as the evidence is."""
     kind: Kind
@@ -42,7 +42,7 @@ class Finding(BaseModel):
 
 
 class Review(BaseModel):
-    findings: list[Finding]
+    findings: list[ReviewFinding]
     """The gravest kinds first."""
     total: int
     """How many there are, on all pages."""
@@ -57,7 +57,7 @@ class Review(BaseModel):
 
 
 class Settled(BaseModel):
-    finding: Finding
+    finding: ReviewFinding
     """As it was before."""
     action: Action
     message: str

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pathrule.base.errors import UserError
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.operations.record_views import WriteResult
 from pathrule.records.names import id_key
 from pathrule.review.dismissals import Dismissals
 from pathrule.review.inspection import Inspection
-from pathrule.review.item import VERIFY, Concern
+from pathrule.review.item import VERIFY, ReviewItem
 from pathrule.review.queue import FINDERS, as_finding, concerns
 from pathrule.review.results import Action, Settled
 from pathrule.workspace import Workspace
@@ -55,7 +55,7 @@ def at_a_shell(workspace: Workspace) -> Workspace:
     return Workspace(workspace.root, workspace.cwd, actor, workspace.layers)
 
 
-def _find(inspection: Inspection, finding_id: str) -> Concern:
+def _find(inspection: Inspection, finding_id: str) -> ReviewItem:
     for kind in FINDERS:
         if kind == finding_id.rpartition("-")[0]:
             for concern in concerns(inspection, kind):
@@ -67,7 +67,7 @@ def _find(inspection: Inspection, finding_id: str) -> Concern:
     )
 
 
-def _keeping(concern: Concern, keep: str | None) -> tuple[Entry, ...]:
+def _keeping(concern: ReviewItem, keep: str | None) -> tuple[CachedRecord, ...]:
     if keep is None:
         return concern.entries
     if id_key(keep) not in (id_key(entry.id) for entry in concern.entries) or len(concern.entries) < 2:

@@ -8,7 +8,7 @@ from typing import get_args
 
 from pathrule.base.errors import UserError
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Layer, RecordType, Status
 from pathrule.search.postings import records_with
 
@@ -55,7 +55,7 @@ class Filters:
             numbers &= {number for (number,) in cache.rows(_ABOVE_OR_BELOW, [f"{path}/"])}
         return numbers
 
-    def entries(self, cache: Cache, candidates: Iterable[int]) -> Iterator[Entry]:
+    def entries(self, cache: Cache, candidates: Iterable[int]) -> Iterator[CachedRecord]:
         """Those candidates that do pass, in order. Each is read only when it is asked for."""
         parts = cache.parts(self.path or "")
         for number in candidates:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from pathrule.review import Finding, Kind, review
+from pathrule.review import Kind, ReviewFinding, review
 from pathrule.server.answers import Json, compact, only, page
 from pathrule.server.tool import Tool
 from pathrule.workspace import Workspace
@@ -28,6 +28,6 @@ class ReviewRecords(Tool):
         return found | compact(result, "findings", "failing")
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(finding: ReviewFinding) -> Json:
     records = [only(record, _RECORD_FIELDS) for record in finding.records]
     return {**compact(finding, "records", "actions", "shared", "fails"), "records": records}

@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field
 from pathrule.base.errors import UserError
 from pathrule.base.places import find_root
 from pathrule.clients.declaration import ConfigFile, installer_of
-from pathrule.clients.documents.document import Document
-from pathrule.clients.entries import Json, Server, Servers
+from pathrule.clients.documents.document import ConfigDocument
+from pathrule.clients.entries import Json, ServerEntry, Servers
 from pathrule.clients.file_changes import Changes
 from pathrule.clients.registry import client_names, own_name
 from pathrule.records.config import read_config
@@ -72,7 +72,7 @@ class Connections:
             raise UserError("no client is set up here; run `pathrule init`, or name one with --client")
 
     def add(
-        self, name: str, server: Server, *, overwrite: bool = False, dry_run: bool = False
+        self, name: str, server: ServerEntry, *, overwrite: bool = False, dry_run: bool = False
     ) -> ConnectReport:
         _check_name(name)
         _check_server(server)
@@ -143,7 +143,7 @@ class Connections:
         self._changes.put(place.file.path, document.text)
         return place.file.warnings(document.text)
 
-    def _warnings(self, server: Server) -> list[str]:
+    def _warnings(self, server: ServerEntry) -> list[str]:
         names = (
             *server.variables,
             server.token_variable,
@@ -180,7 +180,7 @@ class Connections:
     def _all_places(self) -> Iterator[_Place]:
         return (place for client in self._clients for place in self._places(client))
 
-    def _document(self, place: _Place) -> Document:
+    def _document(self, place: _Place) -> ConfigDocument:
         return place.file.parse(self._changes.text(place.file.path) or "")
 
     def _entries(self, place: _Place) -> Json:
@@ -206,7 +206,7 @@ def _check_name(name: str) -> None:
         )
 
 
-def _check_server(server: Server) -> None:
+def _check_server(server: ServerEntry) -> None:
     if bool(server.url) == any(server.command[:1]):
         raise UserError("give either a command after `--`, or --url")
     if server.variables if server.url else server.token_variable:
@@ -219,12 +219,12 @@ def _check_server(server: Server) -> None:
     refuse_literal_secrets(server)
 
 
-def _entry(servers: Servers, server: Server) -> Json:
+def _entry(servers: Servers, server: ServerEntry) -> Json:
     """The server as this client writes it. Raises UserError if it cannot."""
 
     def reference(found: re.Match[str]) -> str:
         # The client's entry for a variable shows how it refers to one.
-        sample = servers.shape(Server(("-",), variables=(found[1],)))
+        sample = servers.shape(ServerEntry(("-",), variables=(found[1],)))
         spelled = (value[found[1]] for value in sample.values() if isinstance(value, dict))
         if not (spelling := next(spelled, "")):
             raise UserError(f"this client cannot fill in {found[0]}; use --env or --token-env instead")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pathrule.base.errors import UserError
-from pathrule.clients.entries import Server
+from pathrule.clients.entries import ServerEntry
 from pathrule.records.credentials import credentials_in
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
@@ -27,7 +27,7 @@ _NO_SECRET = re.compile(r"[-$]|\d{0,6}$|(?:\.{1,2}|~)/|/\w+/")
 _SHORTEST_SECRET = 8
 
 
-def refuse_literal_secrets(server: Server) -> None:
+def refuse_literal_secrets(server: ServerEntry) -> None:
     for name in filter(None, (*server.variables, server.token_variable)):
         if not _VARIABLE.fullmatch(name) or holds_secret([name]):
             raise UserError(

@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.places import find_root
 from pathrule.clients.companions.generated import COMPANIONS
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, installer_of
-from pathrule.clients.file_changes import Changes, FileChange
+from pathrule.clients.file_changes import Changes, ClientFileChange
 from pathrule.clients.registry import client_names, own_name
 from pathrule.importing.offer import anything_to_import
 from pathrule.operations import companions
@@ -27,7 +27,7 @@ class SetupReport(BaseModel):
     root: str
     clients: list[str]
     dry_run: bool
-    changes: list[FileChange]
+    changes: list[ClientFileChange]
     notices: list[str] = []
     next_steps: list[str] = []
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pathrule.actions.patch_envelope import plan_apply_patch
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.actions.unified_diff import parse_diff
 from pathrule.base.text import UNKNOWN
 from tests.support.scans import FILES, files_foreseen, furnish, planned
@@ -30,13 +30,13 @@ def changes(root, plan):
     ],
 )
 def test_apply_patch(tmp_path, body, expected, newline):
-    root, plan = furnish(tmp_path), Plan()
+    root, plan = furnish(tmp_path), CallPlan()
     plan_apply_patch(plan, f"*** Begin Patch\n{body}\n*** End Patch\n".replace("\n", newline), str(root))
     assert changes(root, plan) == expected
 
 
 def test_a_moved_file_keeps_its_origin(tmp_path):
-    root, plan = furnish(tmp_path), Plan()
+    root, plan = furnish(tmp_path), CallPlan()
     plan_apply_patch(plan, f"*** Update File: {root / 'b.txt'}\n*** Move to: c.txt\n", str(root))
     assert (plan.actions[-1].origin, plan.actions[-1].moved) == (str(root / "b.txt"), True)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pathrule.actions.action import CREATE, DELETE, MODIFY
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from tests.support.scans import FILES, files_in, furnish
 
 
@@ -13,7 +13,7 @@ def at(tmp_path):
 
 
 def test_later_steps_see_earlier_ones(at):
-    plan = Plan()
+    plan = CallPlan()
     plan.append(at("b.txt"), lambda: "more\n")
     plan.delete(at("src"))
     plan.copy(at("b.txt"), at("src/app.ts"))
@@ -23,7 +23,7 @@ def test_later_steps_see_earlier_ones(at):
 
 
 def test_a_folder_moves_as_one_tree_and_keeps_its_origin_on_disk(at):
-    plan = Plan()
+    plan = CallPlan()
     plan.move(at("src"), at("lib"))
     plan.move(at("lib/gen"), at("made"))
     last = plan.actions[-1]
@@ -33,7 +33,7 @@ def test_a_folder_moves_as_one_tree_and_keeps_its_origin_on_disk(at):
 
 
 def test_writes_follow_a_planned_link_and_deleting_does_not(at):
-    plan = Plan()
+    plan = CallPlan()
     plan.link(at("app/link"), "../a.txt")
     plan.write(at("app/link"))
     plan.delete(at("app/link"))
@@ -41,7 +41,7 @@ def test_writes_follow_a_planned_link_and_deleting_does_not(at):
 
 
 def test_deleting_nothing_and_making_a_folder_change_no_file(at):
-    plan = Plan()
+    plan = CallPlan()
     plan.delete(at("missing"))
     plan.mkdir(at("new/folder"))
     assert plan.read_only and plan.is_folder(at("new"))

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.actions.shell.parser import Parser
 from pathrule.actions.shell.scanner import scan
 from pathrule.actions.shell.state import Shell
@@ -17,7 +17,7 @@ from pathrule.actions.shell.syntax import ShellSyntaxError
 
 
 def outcome(command, folder):
-    plan = Plan()
+    plan = CallPlan()
     scan(plan, command, folder)
     for action in plan.actions:
         action.text()

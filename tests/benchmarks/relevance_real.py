@@ -6,7 +6,7 @@ Their text belongs to their authors and is read from checkouts. Only our tasks a
 import subprocess
 
 from pathrule.importing.instructions.harvest import read_instructions
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.names import Ids
 
 
@@ -18,7 +18,7 @@ def real_records(checkouts, commits):
         head = subprocess.run(["git", "-C", root, "rev-parse", "HEAD"], capture_output=True, text=True)
         if head.stdout.strip() != commit:
             raise SystemExit(f"{root} must be a checkout of github.com/{repository} at {commit}")
-        for record in (draft.record for draft in read_instructions(Tree.of(root)).drafts):
+        for record in (draft.record for draft in read_instructions(RepoFiles.of(root)).drafts):
             if record.type != "skill":
                 records[ids.for_title(record.id, record.type)] = record
     return records

@@ -4,7 +4,7 @@ import pytest
 
 from pathrule.base.errors import UserError
 from pathrule.clients.declaration import ConfigFile, Syntax, installer_of
-from pathrule.clients.entries import Hooks, Server, Servers, usual_entry
+from pathrule.clients.entries import Hooks, ServerEntry, Servers, usual_entry
 from pathrule.clients.hook_command import is_our_handler, shell_command
 from pathrule.clients.registry import client_names
 
@@ -125,7 +125,7 @@ def test_options_that_the_user_gave_our_server_stay():
 
 
 def test_a_root_of_ours_replaces_the_earlier_one():
-    file = ConfigFile("f.json", servers=Servers(own=Server(("pathrule", "mcp", "--root", "new"))))
+    file = ConfigFile("f.json", servers=Servers(own=ServerEntry(("pathrule", "mcp", "--root", "new"))))
     old = {"command": "pathrule", "args": ["mcp", "--root", "old"]}
     new = changed(file.install, {"mcpServers": {"pathrule": old}})
     assert new["mcpServers"]["pathrule"]["args"] == ["mcp", "--root", "new"]
@@ -156,12 +156,12 @@ def test_a_server_goes_into_toml_in_the_clients_own_shape():
 
 
 def test_secrets_are_written_as_references():
-    assert usual_entry(Server(command=("db", "-v"), variables=("KEY",)), "${env:%s}") == {
+    assert usual_entry(ServerEntry(command=("db", "-v"), variables=("KEY",)), "${env:%s}") == {
         "command": "db",
         "args": ["-v"],
         "env": {"KEY": "${env:KEY}"},
     }
-    assert usual_entry(Server(url="https://example.invalid", token_variable="KEY")) == {
+    assert usual_entry(ServerEntry(url="https://example.invalid", token_variable="KEY")) == {
         "type": "http",
         "url": "https://example.invalid",
         "headers": {"Authorization": "Bearer ${KEY}"},

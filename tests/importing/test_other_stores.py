@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pathrule.importing.drafts import Draft, Harvest
+from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.run import import_store
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Check, Record
@@ -19,7 +19,7 @@ def store(repo):
 
 
 def bring(repo, *drafts):
-    report = import_store(Workspace.find(repo.root), Harvest(list(drafts)))
+    report = import_store(Workspace.find(repo.root), ImportedDrafts(list(drafts)))
     return {record.id: record.outcome for record in report.records}
 
 

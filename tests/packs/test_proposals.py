@@ -6,7 +6,7 @@ import pytest
 
 from pathrule.base.errors import UserError
 from pathrule.packs import proposals
-from pathrule.packs.source import Source
+from pathrule.packs.source import PackSource
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 from tests.support.packs import contents, manifest, pack, page, refusal
@@ -80,7 +80,7 @@ def test_a_terminal_confirms(repo, house, answer, written):
 def test_what_changed_since_the_preview_is_not_written_over(repo, added):
     retype(added, "rules/api.md", "One.", "First.")
     proposal = proposals.update(
-        Workspace.find(repo.root), "house", Source(kind="folder", location="../house")
+        Workspace.find(repo.root), "house", PackSource(kind="folder", location="../house")
     )
     retype(repo, RULE, "Three.", "Third.")
     with pytest.raises(UserError, match="since the preview"):

@@ -3,7 +3,7 @@
 import pytest
 
 from pathrule.base.errors import UserError
-from pathrule.packs.source import Source, typed_source
+from pathrule.packs.source import PackSource, typed_source
 
 
 @pytest.mark.parametrize(
@@ -45,11 +45,11 @@ def test_a_source_is_told_by_its_form(tmp_path, typed, kind, name):
     ],
 )
 def test_options_and_other_transports_are_refused(fields):
-    sound = Source(kind="git", location="https://example.invalid/a").vetted()
+    sound = PackSource(kind="git", location="https://example.invalid/a").vetted()
     with pytest.raises(UserError):
         sound.model_copy(update=fields).vetted()
 
 
 def test_a_path_reaches_git_in_full_and_so_never_as_an_option(tmp_path):
-    source = Source(kind="git", location="--upload-pack=true").vetted()
+    source = PackSource(kind="git", location="--upload-pack=true").vetted()
     assert source.path(str(tmp_path)) == str(tmp_path / "--upload-pack=true")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pathrule.records.editor import edit
 from pathrule.records.header.document import split
-from pathrule.records.model import Check, Example, Record, Stamp
+from pathrule.records.model import Check, Example, Record, Signoff
 from pathrule.records.render import render, tidy
 from tests.support.records import parse, seeded
 
@@ -92,7 +92,7 @@ PATHS = st.lists(st.sampled_from([".", "a", "a,b", "*.{c,d}", "/*.ts", "[id]", "
     tuple
 )
 IDS = st.lists(st.sampled_from(["a", "no", "12", "My Notes"]), max_size=2).map(tuple)
-STAMPS = st.builds(Stamp, WORDS, st.sampled_from(["", "2030-01-01T00:00:00Z"]))
+STAMPS = st.builds(Signoff, WORDS, st.sampled_from(["", "2030-01-01T00:00:00Z"]))
 CHECKS = st.sampled_from(
     [
         Check("protect", operations=("read", "delete"), committed_only=True, unless_command=("a b", "c")),

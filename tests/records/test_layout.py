@@ -1,11 +1,11 @@
 import os
 
-from pathrule.records.layout import Shelf, scan
+from pathrule.records.layout import LayerFolder, scan
 
 
 def listing_of(repo, *names):
     repo.write({f".pathrule/{name}": "Text." for name in names})
-    return scan(Shelf("team", str(repo.root / ".pathrule")))
+    return scan(LayerFolder("team", str(repo.root / ".pathrule")))
 
 
 def test_records_are_found_in_subfolders_and_any_letter_case(repo):
@@ -25,7 +25,7 @@ def test_a_skills_folder_is_watched_only_until_it_has_its_file(repo):
 
 
 def test_an_absent_shelf_is_watched(tmp_path):
-    assert scan(Shelf("global", str(tmp_path / "none"))).folders == {str(tmp_path / "none"): None}
+    assert scan(LayerFolder("global", str(tmp_path / "none"))).folders == {str(tmp_path / "none"): None}
 
 
 def test_misplaced_files_are_reported(repo):

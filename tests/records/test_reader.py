@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathrule.records.model import Check, Example, Stamp
+from pathrule.records.model import Check, Example, Signoff
 from tests.support.records import parse, parse_header, seeded
 
 PROTECT = "checks: [{protect: [read]}]"
@@ -83,7 +83,7 @@ def test_paths_are_read_as_typed(header, paths):
         ("links: {depends_on: a}", "links", {"depends_on": ("a",)}),
         ("links: [a, b]", "links", {"related": ("a", "b")}),
         ("links:\n  see: [[a]]", "links", {"see": ("a",)}),
-        ("verified: {by: me, at: 2030-01-01}", "verified", (Stamp("me", "2030-01-01"),)),
+        ("verified: {by: me, at: 2030-01-01}", "verified", (Signoff("me", "2030-01-01"),)),
         ("sources: [a.md]", "sources", ({"resource": "a.md"},)),
         (
             "examples: {keeps: [ls], breaks: {path: a}}",

@@ -1,8 +1,8 @@
 """A repository with instruction files, and what an import makes of them."""
 
 from pathrule.importing.instructions.harvest import read_instructions
-from pathrule.importing.instructions.tree import Tree
-from pathrule.importing.plan import Plan
+from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.plan import ImportPlan
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 
@@ -18,7 +18,7 @@ def lay_out(repo, files, links=None):
 
 def harvest(repo, files, links=None):
     lay_out(repo, files, links)
-    return read_instructions(Tree.of(repo.root))
+    return read_instructions(RepoFiles.of(repo.root))
 
 
 def scopes(found):
@@ -39,7 +39,7 @@ def outcomes(report):
 
 
 def saved(repo):
-    return {record.id: record for record in Plan(Workspace.find(repo.root)).existing}
+    return {record.id: record for record in ImportPlan(Workspace.find(repo.root)).existing}
 
 
 def snapshot(repo):

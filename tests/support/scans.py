@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from pathrule.actions.action import DELETE, RUN, WRITES
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.actions.shell.scanner import scan
 from pathrule.base.text import UNKNOWN
 
@@ -38,7 +38,7 @@ def furnish(root):
 
 
 def planned(root, command):
-    plan = Plan()
+    plan = CallPlan()
     scan(plan, command, str(root))
     assert not [notice for notice in plan.notices if "fault" in notice], command
     return plan

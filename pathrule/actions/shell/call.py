@@ -26,7 +26,7 @@ _HELP = Program()
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/", "/opt/homebrew/", "/opt/local/", "/nix/")
 
 
-class Call:
+class SimpleCommand:
     """Handlers describe a program through these methods, which take words as the program got them.
 
     name     The row's name, with any subcommand.
@@ -255,7 +255,7 @@ class Call:
             child.assign(name, value)
             child.exported.add(name)
         if words and words[0] not in ("exit", "return", "break", "continue", "exec"):
-            self.delegate(Call(child, words, functions=False).perform([]))
+            self.delegate(SimpleCommand(child, words, functions=False).perform([]))
 
 
 def _load(name: str) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.actions.action import WRITES, unknown_text
-from pathrule.actions.shell.call import Call
+from pathrule.actions.shell.call import SimpleCommand
 from pathrule.actions.shell.expansion import expand_text, expand_words
 from pathrule.actions.shell.parser import Parser
 from pathrule.actions.shell.state import Leave, Shell, Status
@@ -133,7 +133,7 @@ def _simple(shell: Shell, node: Simple) -> Status:
     exported = outer.keys() - shell.exported
     shell.exported |= exported
     try:
-        status = Call(shell, words + [each.name for each, _ in declared]).perform(targets)
+        status = SimpleCommand(shell, words + [each.name for each, _ in declared]).perform(targets)
     finally:
         shell.restore(outer)
         shell.exported -= exported

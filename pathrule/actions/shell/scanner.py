@@ -8,10 +8,10 @@ from pathrule.actions.shell.state import Scan, Shell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
 
 
-def scan(plan: Plan, command: str, cwd: str) -> None:
+def scan(plan: CallPlan, command: str, cwd: str) -> None:
     """Add what the command line would do to the plan. What was found before a limit or a fault stays."""
     shell = Shell(plan, cwd, Scan(command))
     try:

@@ -22,7 +22,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
     from pathrule.actions.shell.syntax import Node
 
 Status = bool | None
@@ -92,7 +92,7 @@ class Shell:
     unlooped   In a loop over several items, the variables as they were before it.
     """
 
-    def __init__(self, plan: Plan, cwd: str, scan: Scan) -> None:
+    def __init__(self, plan: CallPlan, cwd: str, scan: Scan) -> None:
         self.plan = plan
         self.scan = scan
         self.cwd = cwd

@@ -10,7 +10,7 @@ from pathrule.base.text import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Action, Text
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
     from pathrule.actions.shell.state import Shell
     from pathrule.actions.shell.syntax import Redirect
 
@@ -60,7 +60,7 @@ class Pipe(Stream):
 class OpenFile(Stream):
     """The write belongs to the one command that prints to the file, or else to the one that opened it."""
 
-    def __init__(self, plan: Plan, write: Action) -> None:
+    def __init__(self, plan: CallPlan, write: Action) -> None:
         self._plan = plan
         self._write = write
         self._opener = write.commands

@@ -10,7 +10,7 @@ from pathrule.base.errors import UserError
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
 from pathrule.cli.setup import ClientOption, FollowLinksFlag, UserFlag, print_report
-from pathrule.clients.entries import Server
+from pathrule.clients.entries import ServerEntry
 from pathrule.setup.connect import Connections, ServerList
 
 
@@ -46,8 +46,8 @@ def command(
     pathrule connect docs --url https://docs.example.com/mcp --token-env DOCS_TOKEN
     """
     connections = Connections(Path.cwd(), clients or (), user=user, follow_links=follow_links)
-    server = Server(tuple(words or ()), tuple(variables or ()), url, token_variable)
-    describes_one = server != Server()
+    server = ServerEntry(tuple(words or ()), tuple(variables or ()), url, token_variable)
+    describes_one = server != ServerEntry()
     if not (name or remove or describes_one):
         output.report(connections.listed(), as_json, _print_list)
         return

@@ -7,7 +7,7 @@ from typing import Annotated, cast, get_args
 
 import typer
 
-from pathrule.activity.events import Event, Kind, Mention
+from pathrule.activity.events import Kind, LogEvent, Mention
 from pathrule.activity.reading import Filter, follow_events, list_activity, read_moment
 from pathrule.base.errors import UserError
 from pathrule.cli import output
@@ -62,14 +62,14 @@ def command(
         output.say("Nothing is logged yet." if wanted == Filter([]) and not offset else "No event matches.")
 
 
-def _line(event: Event, wanted_record: str) -> str:
+def _line(event: LogEvent, wanted_record: str) -> str:
     ids = "/".join(each[:_ID_SHOWN] for each in (event.session, event.agent) if each)
     who = " ".join(f"{event.client or event.by} {ids}".split())
     what = " ".join(_details(event, wanted_record).split())
     return f"{event.at.astimezone():%Y-%m-%d %H:%M:%S}  {who:15}  {event.kind:8}  {what}"
 
 
-def _details(event: Event, wanted_record: str) -> str:
+def _details(event: LogEvent, wanted_record: str) -> str:
     if event.kind == "note":
         return event.summary + (f" Next: {'; '.join(event.next_steps)}" if event.next_steps else "")
     records = sorted(event.records, key=lambda each: each.id.casefold() != wanted_record.casefold())

@@ -13,7 +13,7 @@ from pathrule.cli.record_output import kind_of
 from pathrule.packs import proposals
 from pathrule.packs.listing import list_packs
 from pathrule.packs.report import InstalledPack, PackReport
-from pathrule.packs.source import Source, typed_source
+from pathrule.packs.source import PackSource, typed_source
 from pathrule.workspace import Workspace
 
 app = typer.Typer(
@@ -119,12 +119,12 @@ def _heading(pack: InstalledPack | PackReport) -> str:
     return f"{pack.name}{under}, from {pack.source}"
 
 
-def _require_pin(source: Source, dry_run: bool) -> None:
+def _require_pin(source: PackSource, dry_run: bool) -> None:
     if source.kind == "archive" and not (source.sha256 or dry_run):
         raise UserError("an archive is pinned by its checksum; give it with --sha256 (--dry-run shows it)")
 
 
-def _settle(proposal: proposals.Proposal, yes: bool, dry_run: bool, as_json: bool) -> None:
+def _settle(proposal: proposals.PackProposal, yes: bool, dry_run: bool, as_json: bool) -> None:
     report = proposal.report
     asks = report.changed and not (yes or dry_run)
     if asks and as_json:

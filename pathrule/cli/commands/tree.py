@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import output
-from pathrule.operations.record_views import Counts, Tree
+from pathrule.operations.record_views import Counts, ScopeTree
 from pathrule.operations.tree import record_tree
 from pathrule.workspace import Workspace
 
@@ -24,7 +24,7 @@ def command(
     output.notify(tree.notices)
 
 
-def _rows(tree: Tree) -> Iterator[tuple[object, ...]]:
+def _rows(tree: ScopeTree) -> Iterator[tuple[object, ...]]:
     for node in tree.nodes:
         yield _row(node.path, node.here, node.total)
     if tree.without_path != Counts():

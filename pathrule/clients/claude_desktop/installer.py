@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.clients.declaration import ConfigFile, Installer
-from pathrule.clients.entries import Json, Server, Servers, usual_entry
+from pathrule.clients.entries import Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import application_folder
 
 
@@ -17,7 +17,7 @@ def _folder() -> Path:
     return min(packaged, default=Path(application_folder("Claude")))
 
 
-def _entry(server: Server) -> Json:
+def _entry(server: ServerEntry) -> Json:
     if server.url:
         raise UserError("Claude Desktop takes a server's URL only in its own settings, under Connectors")
     return usual_entry(server, reference="")
@@ -25,7 +25,7 @@ def _entry(server: Server) -> Json:
 
 def _user_files(root: Path) -> list[ConfigFile]:
     # The application has neither a shell's PATH nor a project folder.
-    own = Server(command=(shutil.which("pathrule") or "pathrule", "mcp", "--root", str(root)))
+    own = ServerEntry(command=(shutil.which("pathrule") or "pathrule", "mcp", "--root", str(root)))
     return [ConfigFile(str(_folder() / "claude_desktop_config.json"), servers=Servers(shape=_entry, own=own))]
 
 

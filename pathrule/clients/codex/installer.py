@@ -5,12 +5,14 @@ from pathlib import Path
 from pathrule.base.wording import CLIENT_CAP
 from pathrule.clients.codex.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
-from pathrule.clients.entries import Hooks, Json, Server, Servers, group
+from pathrule.clients.entries import Hooks, Json, ServerEntry, Servers, group
 from pathrule.clients.homes import home_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, plain_command, shell_command
 
 # Codex hands a server only the variables that it names. Without these it would miss personal records.
-_OUR_SERVER = Server(("pathrule", "mcp"), variables=("XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"))
+_OUR_SERVER = ServerEntry(
+    ("pathrule", "mcp"), variables=("XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+)
 
 
 def _group(event: str) -> Json:
@@ -24,7 +26,7 @@ def _group(event: str) -> Json:
     )
 
 
-def _entry(server: Server) -> Json:
+def _entry(server: ServerEntry) -> Json:
     if server.url:
         token = {"bearer_token_env_var": server.token_variable} if server.token_variable else {}
         return {"url": server.url, **token}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from pathrule.base.errors import UserError
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.clients.companions.generated import AGENTS_FILE, BEGIN, END, block_span, marker_lines
 from pathrule.clients.companions.text import place_of, section
 from pathrule.clients.documents.document import newline_of
@@ -25,7 +25,7 @@ server `pathrule`, run `pathrule context PATH`, or search the folder for the pat
 """
 
 
-def block(entries: Iterable[Entry]) -> str:
+def block(entries: Iterable[CachedRecord]) -> str:
     """Every rule that has a scope, then as many other records as fit."""
     sections, room, misfits = [], BUDGET, 0
     for entry in sorted((entry for entry in entries if entry.paths), key=_rank):
@@ -64,7 +64,7 @@ def without_block(text: str) -> str:
     return (_less_newline(before) if before.endswith(("\n\n", "\n\r\n")) else before) + after
 
 
-def _rank(entry: Entry) -> tuple[bool, bool, int, str]:
+def _rank(entry: CachedRecord) -> tuple[bool, bool, int, str]:
     return entry.type != "rule", "." not in entry.paths, _PRIORITIES.index(entry.priority), place_of(entry)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pathrule.base.wording import one_line, shortened
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.clients.companions.generated import GUIDE, RULE_FOLDERS
 from pathrule.clients.companions.globs import client_globs
 from pathrule.clients.companions.text import inert, lead, place_of, rule_file, section, stem_of
@@ -37,14 +37,14 @@ class _Dialect:
 
     reserved: str
     scoped: Callable[[list[str]], str]
-    on_demand: Callable[[Entry], str]
+    on_demand: Callable[[CachedRecord], str]
 
 
 def _string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _description(entry: Entry) -> str:
+def _description(entry: CachedRecord) -> str:
     """Some clients end a header at any `---`."""
     text = "".join(filter(str.isprintable, one_line(entry.description or entry.title, 300)))
     return f"description: {_string(inert(re.sub('---+', '-', text)))}"
@@ -80,7 +80,7 @@ def guide_file(companion: str) -> dict[str, str]:
     return {GUIDE: rule_file(RULE_FOLDERS[companion].always_on, _GUIDE)}
 
 
-def record_files(companion: str, entry: Entry) -> dict[str, str]:
+def record_files(companion: str, entry: CachedRecord) -> dict[str, str]:
     """A record's file by its stem, or several if it is too long for one."""
     header, text, stem = _header(companion, entry), section(entry), stem_of(entry)
     if _size(whole := rule_file(header, text)) <= MAX_FILE_SIZE:
@@ -91,7 +91,7 @@ def record_files(companion: str, entry: Entry) -> dict[str, str]:
     return {name: rule_file(header, part) for name, part in {stem: first, **parts}.items()}
 
 
-def _header(companion: str, entry: Entry) -> str:
+def _header(companion: str, entry: CachedRecord) -> str:
     dialect = _DIALECTS[companion]
     if not entry.paths:
         return dialect.on_demand(entry)

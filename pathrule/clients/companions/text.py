@@ -24,7 +24,7 @@ from pathrule.clients.companions.generated import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
 
 _USUAL_PLACES = {"rule": "rules/%s.md", "memory": "memories/%s.md", "skill": "skills/%s/SKILL.md"}
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
@@ -32,7 +32,7 @@ _NAME_LENGTH = 80
 _LAST_TIME = 32_503_680_000  # The year 3000, where Windows' clock ends.
 
 
-def loaded_at_start(entry: Entry, companions: tuple[str, ...]) -> bool:
+def loaded_at_start(entry: CachedRecord, companions: tuple[str, ...]) -> bool:
     """Whether one of these companions holds the record, as it is now, in text that is always on."""
     return entry.layer == "team" and any(
         _is_in_agents_file(entry) if name == AGENTS else _is_always_on(entry, RULE_FOLDERS[name])
@@ -45,7 +45,7 @@ def rule_file(header: str, text: str) -> str:
     return f"---\n{header}\n---\n{MARKER}\n\n{text}"
 
 
-def stem_of(entry: Entry) -> str:
+def stem_of(entry: CachedRecord) -> str:
     """A file name that every system takes, that no other record has, and that depends on no other."""
     name = "".join(character if character in _NAME_CHARACTERS else "-" for character in _id(entry).lower())
     stem, place = f"pathrule-{entry.type}-{name[:_NAME_LENGTH]}", place_of(entry)
@@ -53,12 +53,12 @@ def stem_of(entry: Entry) -> str:
     return stem if is_usual else f"{stem}.{digest(place)}"
 
 
-def place_of(entry: Entry) -> str:
+def place_of(entry: CachedRecord) -> str:
     """A team record's file, from the root."""
     return fold(entry.file[len(entry.cache.root) :].replace(os.sep, "/").lstrip("/"), False)
 
 
-def section(entry: Entry) -> str:
+def section(entry: CachedRecord) -> str:
     """A record as every companion words it. A skill is only offered."""
     if entry.type == "skill":
         body = f"{entry.description}\n\nTo use this skill, read `{place_of(entry)}`."
@@ -68,7 +68,7 @@ def section(entry: Entry) -> str:
     return "\n\n".join(filter(None, (lead(entry), body))) + "\n"
 
 
-def lead(entry: Entry) -> str:
+def lead(entry: CachedRecord) -> str:
     """The heading, and all that a header cannot say about where and how the record applies."""
     name = _id(entry)
     title = f": {entry.title}" if fold(entry.title, False) != name else ""
@@ -97,7 +97,7 @@ def inert(text: str) -> str:
     return text
 
 
-def _id(entry: Entry) -> str:
+def _id(entry: CachedRecord) -> str:
     return fold(entry.id, False)
 
 
@@ -105,13 +105,13 @@ def _listed(scopes: tuple[str, ...]) -> str:
     return ", ".join(f"`{scope}`" for scope in scopes)
 
 
-def _is_always_on(entry: Entry, folder: RuleFolder) -> bool:
+def _is_always_on(entry: CachedRecord, folder: RuleFolder) -> bool:
     root = entry.cache.root
     text = text_on_disk(os.path.join(root, folder.place_in(root), stem_of(entry) + folder.suffix))
     return MARKER in text and text == rule_file(folder.always_on, section(entry))
 
 
-def _is_in_agents_file(entry: Entry) -> bool:
+def _is_in_agents_file(entry: CachedRecord) -> bool:
     root = entry.cache.root
     if os.path.exists(os.path.join(root, "AGENTS.override.md")):  # Codex reads that instead.
         return False

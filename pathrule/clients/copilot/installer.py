@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pathrule.clients.copilot.translator import EVENTS, PROJECT_HOOKS, user_folder, user_hooks
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax
-from pathrule.clients.entries import ENV_REFERENCE, Hooks, Json, Server, Servers, usual_entry
+from pathrule.clients.entries import ENV_REFERENCE, Hooks, Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import application_folder
 from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, powershell_command, shell_command
 
@@ -23,7 +23,7 @@ def _hook_file(path: str) -> ConfigFile:
     return ConfigFile(path, hooks=Hooks(handlers), required={"version": 1})
 
 
-def _vs_code_entry(server: Server) -> Json:
+def _vs_code_entry(server: ServerEntry) -> Json:
     return {"type": "stdio", **usual_entry(server, ENV_REFERENCE)}
 
 

@@ -10,7 +10,7 @@ Container = TypeVar("Container", dict[str, Any], list[Any])
 BOM = "\ufeff"
 
 
-class Document(ABC):
+class ConfigDocument(ABC):
     """One file's text and its parsed data. Every edit is parsed again, so the two always agree."""
 
     text: str

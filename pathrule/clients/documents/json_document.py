@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from pathrule.clients.documents.document import BOM, Document, KeyPath, newline_of, spell
-from pathrule.clients.documents.json_syntax import COMMENT, JsonSyntaxError, Member, Node, Parser
+from pathrule.clients.documents.document import BOM, ConfigDocument, KeyPath, newline_of, spell
+from pathrule.clients.documents.json_syntax import COMMENT, JsonMember, JsonNode, JsonParser, JsonSyntaxError
 
 _SPACES = re.compile(r"[ \t]*")
 _REMARKS = re.compile(rf"(?>(?:[ \t]*(?:{COMMENT}))*)(?:[ \t]*(?=\r?\n))?")
@@ -17,7 +17,7 @@ Splice = tuple[int, int, str]
 """Replace text[start:end] with this."""
 
 
-class JsonDocument(Document):
+class JsonDocument(ConfigDocument):
     def __init__(self, name: str, text: str, *, trailing_commas: bool = False) -> None:
         self._trailing_commas = trailing_commas
         self._newline = newline_of(text)
@@ -25,7 +25,7 @@ class JsonDocument(Document):
 
     def _load(self, text: str) -> None:
         self.text = text
-        parser = Parser(text, trailing_commas=self._trailing_commas)
+        parser = JsonParser(text, trailing_commas=self._trailing_commas)
         try:
             top = parser.parse()
         except JsonSyntaxError as error:
@@ -57,7 +57,7 @@ class JsonDocument(Document):
         else:
             self._add_only(parent, path[-1], value)
 
-    def _add_last(self, last: Member, key: str | int, value: Any) -> None:
+    def _add_last(self, last: JsonMember, key: str | int, value: Any) -> None:
         """Lay the new member out like the one before it."""
         at = last.node.end if last.comma is None else last.comma + 1
         if self._opens_line(last.start):
@@ -71,7 +71,7 @@ class JsonDocument(Document):
         else:
             self._splice((at, at, written + ","))
 
-    def _add_only(self, parent: Node, key: str | int, value: Any) -> None:
+    def _add_only(self, parent: JsonNode, key: str | int, value: Any) -> None:
         at, closer = parent.start + 1 + len(self._inside(parent).rstrip(" \t\r\n")), parent.end - 1
         if parent is not self._top and "\n" not in self.text.strip():
             self._splice((at, at, self._render_member(key, value, None)))
@@ -99,7 +99,7 @@ class JsonDocument(Document):
         if not self._inside(parent).strip():
             self._splice((parent.start + 1, parent.end - 1, ""))
 
-    def _cuts(self, member: Member, previous: int) -> list[Splice]:
+    def _cuts(self, member: JsonMember, previous: int) -> list[Splice]:
         """A member, its comma, and the space that is only for it. `previous` is the mark before it."""
         start, end = member.start, member.node.end
         distant_comma = []
@@ -123,7 +123,7 @@ class JsonDocument(Document):
             end = self._skip(_SPACES, end)
         return [(start, end, ""), *distant_comma]
 
-    def _node(self, path: KeyPath) -> Node:
+    def _node(self, path: KeyPath) -> JsonNode:
         if not path:
             assert self._top is not None
             return self._top
@@ -131,7 +131,7 @@ class JsonDocument(Document):
         assert member is not None
         return member.node
 
-    def _member(self, parent: Node, path: KeyPath) -> Member | None:
+    def _member(self, parent: JsonNode, path: KeyPath) -> JsonMember | None:
         found = [member for member in parent.members if member.key == path[-1]]
         if len(found) > 1:
             fault = f"`{spell(path)}` is given twice, and the second hides the first"
@@ -156,7 +156,7 @@ class JsonDocument(Document):
         opener, closer = "{}" if is_object else "[]"
         return f"{opener}{lines}{self._newline}{indent}{closer}"
 
-    def _inside(self, container: Node) -> str:
+    def _inside(self, container: JsonNode) -> str:
         return self.text[container.start + 1 : container.end - 1]
 
     def _indent_unit(self) -> str:

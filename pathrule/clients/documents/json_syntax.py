@@ -23,33 +23,33 @@ class JsonSyntaxError(Exception):
 
 
 @dataclass
-class Node:
+class JsonNode:
     """A value, which spans text[start:end]."""
 
     start: int
     end: int
     value: Any
-    members: list[Member] = field(default_factory=list)
+    members: list[JsonMember] = field(default_factory=list)
 
 
 @dataclass
-class Member:
+class JsonMember:
     """One entry of an object or array, with the positions of its first character and the comma after it."""
 
     key: str | int
     start: int
-    node: Node
+    node: JsonNode
     comma: int | None
 
 
-class Parser:
+class JsonParser:
     def __init__(self, text: str, *, trailing_commas: bool) -> None:
         self._text = text
         self._trailing_commas = trailing_commas
         self._at = int(text.startswith(BOM))
         self.first_comment: int | None = None
 
-    def parse(self) -> Node | None:
+    def parse(self) -> JsonNode | None:
         """The top value, or None if the text has only space and comments."""
         if not self._peek():
             return None
@@ -71,7 +71,7 @@ class Parser:
         self._at += found
         return found
 
-    def _value(self, depth: int) -> Node:
+    def _value(self, depth: int) -> JsonNode:
         if depth > MAX_DEPTH:
             raise JsonSyntaxError(self._at, f"values are nested more than {MAX_DEPTH} deep")
         closer = {"{": "}", "[": "]"}.get(self._peek())
@@ -81,17 +81,17 @@ class Parser:
         self._at += 1
         members = self._members(closer, depth)
         values = {member.key: member.node.value for member in members}
-        return Node(start, self._at, values if closer == "}" else list(values.values()), members)
+        return JsonNode(start, self._at, values if closer == "}" else list(values.values()), members)
 
-    def _members(self, closer: str, depth: int) -> list[Member]:
-        members: list[Member] = []
+    def _members(self, closer: str, depth: int) -> list[JsonMember]:
+        members: list[JsonMember] = []
         while not self._take(closer):
             if members and members[-1].comma is None:
                 raise self._expected(f"',' or '{closer}'")
             start = self._at
             key = self._key() if closer == "}" else len(members)
             node = self._value(depth + 1)
-            members.append(Member(key, start, node, self._at - 1 if self._take(",") else None))
+            members.append(JsonMember(key, start, node, self._at - 1 if self._take(",") else None))
         if members and members[-1].comma is not None and not self._trailing_commas:
             raise JsonSyntaxError(members[-1].comma, f"a comma cannot stand before '{closer}'")
         return members
@@ -102,7 +102,7 @@ class Parser:
             raise self._expected("':'")
         return key
 
-    def _scalar(self, pattern: re.Pattern[str], what: str) -> Node:
+    def _scalar(self, pattern: re.Pattern[str], what: str) -> JsonNode:
         start, source = self._at, self._match(pattern)
         try:
             value = json.loads(source)
@@ -113,7 +113,7 @@ class Parser:
         except ValueError as error:
             raise JsonSyntaxError(start, "a number is too long") from error
         self._at += len(source)
-        return Node(start, self._at, value)
+        return JsonNode(start, self._at, value)
 
     def _match(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._text, self._at)

@@ -10,13 +10,13 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from pathrule.clients.documents.document import BOM, Document, KeyPath, newline_of, spell
+from pathrule.clients.documents.document import BOM, ConfigDocument, KeyPath, newline_of, spell
 
 Change = Callable[[Any], None]
 _ERROR_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
-class TomlDocument(Document):
+class TomlDocument(ConfigDocument):
     def _load(self, text: str) -> None:
         self.text = text
         try:

@@ -19,7 +19,7 @@ from pathrule.clients.translation import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
     from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
 
@@ -74,7 +74,7 @@ def _typed(prompt: str) -> str:
     return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
 
 
-def _read_many(plan: Plan, patterns: object, cwd: str) -> None:
+def _read_many(plan: CallPlan, patterns: object, cwd: str) -> None:
     for pattern in patterns if isinstance(patterns, list) else ():
         if isinstance(pattern, str):
             plan.read(os.path.join(cwd, folder_of(pattern)))

@@ -6,7 +6,7 @@ from pathlib import Path
 from pathrule.base.errors import UserError
 from pathrule.base.text import plain_newlines
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, Syntax
-from pathrule.clients.entries import Json, Server, Servers, usual_entry
+from pathrule.clients.entries import Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import xdg_folder
 from pathrule.clients.registration import is_our_plugin
 
@@ -32,7 +32,7 @@ class Plugin:
         return not text
 
 
-def _entry(server: Server) -> Json:
+def _entry(server: ServerEntry) -> Json:
     if server.url:
         return usual_entry(server, _REFERENCE, transport=("type", "remote"))
     variables = {"environment": {name: _REFERENCE % name for name in server.variables}}

@@ -7,14 +7,14 @@ import os
 from pathrule.base.contents import UNREAD, read_blobs, read_file
 from pathrule.base.stamps import ABSENT
 from pathrule.base.text import decode
-from pathrule.cache.trees import Spot
+from pathrule.cache.trees import RepoPath
 from pathrule.gates.after_command.snapshot import is_guarded
 from pathrule.gates.differences import Difference, pair_renames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.trees import WorkTree
-    from pathrule.gates.after_command.history import History
+    from pathrule.gates.after_command.history import GitMoves
     from pathrule.gates.after_command.snapshot import TreeState
     from pathrule.gates.after_command.status import Status
 
@@ -29,12 +29,12 @@ class Attribution:
     """
 
     def __init__(
-        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], history: History
+        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], history: GitMoves
     ) -> None:
         self._state, self._now, self._history = state, now, history
         self.own: list[Difference] = []
         self.discarded: list[Difference] = []
-        spots = [spot for spot in (Spot(tree, path) for path in suspects) if is_guarded(spot)]
+        spots = [spot for spot in (RepoPath(tree, path) for path in suspects) if is_guarded(spot)]
         if not spots:
             return
         paths = [spot.path for spot in spots]
@@ -47,7 +47,7 @@ class Attribution:
             self._sort(spot)
         pair_renames(self.own)
 
-    def _sort(self, spot: Spot) -> None:
+    def _sort(self, spot: RepoPath) -> None:
         path, state, history = spot.path, self._state, self._history
         base, left_in = history.committed.get(path, (self._now.head if history.moved else state["head"], ""))
         was, kept = state["files"].get(path, (None, ""))
@@ -88,7 +88,7 @@ def _same(one: bytes | None, other: bytes | None) -> bool:
     return one == other or (one is not None and other is not None and decode(one) == decode(other))
 
 
-def _untouched_since(spot: Spot, moment_ns: int) -> bool:
+def _untouched_since(spot: RepoPath, moment_ns: int) -> bool:
     """A file can be new to git's listing and yet old, when `.gitignore` changed or the listing was cut."""
     path = spot.absolute
     try:

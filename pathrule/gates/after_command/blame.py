@@ -7,7 +7,7 @@ import shlex
 from itertools import islice
 
 from pathrule.actions.action import DELETE, RUN, WRITES
-from pathrule.actions.plan import Plan
+from pathrule.actions.plan import CallPlan
 from pathrule.actions.shell.commands import operands, program_name
 from pathrule.actions.shell.scanner import scan
 from pathrule.base.stdlib import from_json
@@ -48,8 +48,8 @@ class Blame:
         ]
         return list(dict.fromkeys(writers)) or [tuple(self._commands)]
 
-    def _follow(self, folder: str, commands: tuple[Command, ...]) -> Plan:
-        plan, folder = Plan(), os.path.realpath(folder)
+    def _follow(self, folder: str, commands: tuple[Command, ...]) -> CallPlan:
+        plan, folder = CallPlan(), os.path.realpath(folder)
         for file in self._changed:
             plan.write(file)  # It may be gone by now, and what it held is unknown.
         lines = _lines(plan, folder, commands[0])
@@ -60,7 +60,7 @@ class Blame:
         return plan
 
 
-def _lines(plan: Plan, folder: str, command: Command) -> list[str]:
+def _lines(plan: CallPlan, folder: str, command: Command) -> list[str]:
     """The shell lines that a command stands for."""
     program = program_name(command[0]).rstrip("0123456789.")
     if program == "make":

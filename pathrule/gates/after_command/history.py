@@ -23,7 +23,7 @@ EMPTY = ""
 """Stands for the commit before the first."""
 
 
-class History:
+class GitMoves:
     """What git did while the command ran.
 
     moved      HEAD went to other commits, or something was stashed.

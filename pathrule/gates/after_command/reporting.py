@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pathrule.gates.after_command.attribution import Attribution
     from pathrule.gates.after_command.snapshot import Snapshot
     from pathrule.gates.differences import Difference
-    from pathrule.gates.verdict import Finding, Verdict
+    from pathrule.gates.verdict import Verdict, Violation
 
     Authors = list[tuple[Command, ...]]
 
@@ -62,7 +62,7 @@ def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) ->
 
 def _new_findings(
     difference: Difference, authors: Authors, snapshot: Snapshot, judge: Judge
-) -> list[Finding]:
+) -> list[Violation]:
     """What gate 1 warned of, or the user agreed to, is not told again."""
     spot, told = difference.spot, snapshot["told"]
     findings = [

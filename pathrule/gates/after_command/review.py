@@ -6,7 +6,7 @@ import marshal
 import os
 
 from pathrule.base.git import GitError
-from pathrule.base.stamps import stamp
+from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
 from pathrule.gates.after_command.status import Status
 
@@ -61,14 +61,16 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
         if path not in state["repositories"]:
             now.add_repository(path)
     suspects = [
-        path for path, (was, _) in known.items() if stamp(os.path.join(tree.root, path), follows=False) != was
+        path
+        for path, (was, _) in known.items()
+        if stat_fingerprint(os.path.join(tree.root, path), follows=False) != was
     ]
     suspects += [path for path in now.paths if path not in known]
     if not suspects and (now.head, now.reflog_size) == (state["head"], state["reflog_size"]):
         return
-    from pathrule.gates.after_command.history import History
+    from pathrule.gates.after_command.history import GitMoves
 
-    history = History(snapshot, state, now)
+    history = GitMoves(snapshot, state, now)
     suspects = list(dict.fromkeys(suspects + [path for path in history.committed if path not in known]))
     if not suspects:
         return

@@ -10,8 +10,8 @@ from pathrule.actions.action import RUN
 from pathrule.base.git import GitError
 from pathrule.base.locks import open_private
 from pathrule.base.places import digest, git_folder, state_folder
-from pathrule.base.stamps import stamp
-from pathrule.cache.trees import Spot
+from pathrule.base.stamps import stat_fingerprint
+from pathrule.cache.trees import RepoPath
 from pathrule.clients.events import pending_file
 from pathrule.gates.after_command.status import Status
 from pathrule.gates.guarded_files import could_lift_a_rule
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from pathrule.actions.action import Command
-    from pathrule.actions.plan import Plan
+    from pathrule.actions.plan import CallPlan
     from pathrule.cache.trees import WorkTree, WorkTrees
     from pathrule.clients.events import Event
     from pathrule.gates.verdict import Verdict
@@ -51,7 +51,7 @@ _MOST_COPIES = 300
 _MOST_EXAMINED = 2000
 
 
-def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) -> None:
+def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdict) -> None:
     """Note the state of each work tree that the command could change and that has a rule to break."""
     folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
     touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
@@ -78,7 +78,7 @@ def take_snapshot(event: Event, plan: Plan, trees: WorkTrees, verdict: Verdict) 
         verdict.notices.append(f"what scripts change is not being checked ({cause}).")
 
 
-def is_guarded(spot: Spot) -> bool:
+def is_guarded(spot: RepoPath) -> bool:
     return any(rule.guards_files for rule in spot.records) or could_lift_a_rule(
         spot.tree.cache, spot.absolute
     )
@@ -89,11 +89,11 @@ def _tree_state(tree: WorkTree, rules_file: str, notices: list[str]) -> TreeStat
     status = Status(tree)
     notices += status.notices
     files = {}
-    guarded = (path for path in status.paths[:_MOST_EXAMINED] if is_guarded(Spot(tree, path)))
+    guarded = (path for path in status.paths[:_MOST_EXAMINED] if is_guarded(RepoPath(tree, path)))
     to_keep = {path for _, path in zip(range(_MOST_COPIES), guarded, strict=False)}
     for path in status.paths:
         absolute = os.path.join(tree.root, path)
-        was = stamp(absolute, follows=False)
+        was = stat_fingerprint(absolute, follows=False)
         files[path] = was, _keep(absolute, was) if path in to_keep else ""
     return {
         "root": tree.root,

@@ -9,13 +9,13 @@ from pathrule.base.git import git_fields
 from pathrule.base.locks import open_private
 from pathrule.base.places import STORE, cache_folder, digest, git_folder
 from pathrule.base.stamps import stamp_of
-from pathrule.cache.trees import Spot
+from pathrule.cache.trees import RepoPath
 from pathrule.clients.registration import REGISTRATIONS
 from pathrule.gates.guarded_files import own_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.cache.record import Entry
+    from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTree
 
 _MOST_LISTED = 10_000
@@ -61,7 +61,7 @@ class Status:
 
     def add_repository(self, path: str) -> None:
         """List a nested repository's files, if it stands in a protected place."""
-        folder = Spot(self._tree, path)
+        folder = RepoPath(self._tree, path)
         self._add_files(folder, [rule for rule in folder.records if _protects(rule)])
 
     def _add(self, line: str) -> None:
@@ -74,13 +74,13 @@ class Status:
         if not path.endswith("/"):
             self.paths.append(path)
         elif kind == "!":
-            self._add_ignored(Spot(self._tree, path[:-1]))
+            self._add_ignored(RepoPath(self._tree, path[:-1]))
         else:
             self.repositories.append(path[:-1])
         if kind == "u":
             self.unmerged.add(path)
 
-    def _add_ignored(self, folder: Spot) -> None:
+    def _add_ignored(self, folder: RepoPath) -> None:
         """git names an ignored folder and not its files, so those that matter are listed here."""
         tree = self._tree
         self.paths += [name for name in REGISTRATIONS if name.startswith(f"{folder.path}/")]
@@ -89,7 +89,7 @@ class Status:
         rules = tree.checking_below(folder.parts)
         self._add_files(folder, [rule for rule in rules if _protects(rule) and _is_followed(rule, folder)])
 
-    def _add_files(self, folder: Spot, rules: list[Entry]) -> None:
+    def _add_files(self, folder: RepoPath, rules: list[CachedRecord]) -> None:
         if not rules:
             return
         from pathrule.cache.listing import TooManyFiles, files_in_scope
@@ -152,12 +152,12 @@ def _pathspecs(tree: WorkTree) -> list[str]:
     return [f":({magic}){path}" for path in (*cache.guarded_folders, *own)]
 
 
-def _protects(rule: Entry) -> bool:
+def _protects(rule: CachedRecord) -> bool:
     """Whether it protects files against some write."""
     return any(set(check.get("operations", ())) - {"read"} for check in rule.checks)
 
 
-def _is_followed(rule: Entry, folder: Spot) -> bool:
+def _is_followed(rule: CachedRecord, folder: RepoPath) -> bool:
     """A scope such as `**/.env` is not followed into dependencies and builds, which are huge."""
     name = folder.parts[-1]
     skipped = name in _DEPENDENCIES or (name in _BUILDS and not rule.covers(folder.parts))

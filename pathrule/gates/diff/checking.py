@@ -9,13 +9,13 @@ from pathrule.base.errors import UserError
 from pathrule.base.git import GitError
 from pathrule.base.places import git_folder
 from pathrule.cache.reader import Cache
-from pathrule.cache.trees import Spot, WorkTrees
+from pathrule.cache.trees import RepoPath, WorkTrees
 from pathrule.gates.diff import waivers
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
 from pathrule.gates.differences import Difference, pair_renames
 from pathrule.gates.judge import Judge
-from pathrule.gates.results import Breach, CheckResult, Waiver
+from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 from pathrule.index.trial import trial_cache
 from pathrule.records.model import Record
 from pathrule.workspace import Workspace
@@ -66,7 +66,7 @@ def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> Che
 
 def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
-    spots = [Spot(tree, path) for path in comparison.paths]
+    spots = [RepoPath(tree, path) for path in comparison.paths]
     guarded = {spot.path: spot for spot in spots if any(rule.guards_files for rule in spot.records)}
     old, new = comparison.old.contents(list(guarded)), comparison.new.contents(list(guarded))
     differences = [
@@ -83,7 +83,7 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
         if content == UNREAD
     ]
     return CheckResult(
-        findings=list(map(Breach.of, findings)), notices=[*dict.fromkeys(judge.notices), *unread]
+        findings=list(map(ReportedViolation.of, findings)), notices=[*dict.fromkeys(judge.notices), *unread]
     )
 
 

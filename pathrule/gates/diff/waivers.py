@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pathrule.base.git import git
 from pathrule.base.git_log import PATIENCE
-from pathrule.gates.results import Breach, Waiver
+from pathrule.gates.results import ReportedViolation, Waiver
 
 _TRAILER = re.compile(r"""^[ \t]*Pathrule-Waive[ \t]*:[ \t]*(?:"([^"\n]+)"|(\S+))[ \t]*(.*)$""", re.I | re.M)
 _SCISSORS = re.compile(r"^. -+ >8 -+$", re.M)
@@ -28,10 +28,10 @@ def in_commits(root: str, since: str) -> Iterator[Waiver]:
         yield from in_message(message, commit)
 
 
-def apply(waivers: list[Waiver], findings: list[Breach]) -> list[Breach]:
+def apply(waivers: list[Waiver], findings: list[ReportedViolation]) -> list[ReportedViolation]:
     """Hand each waived finding to its waiver, and return the rest."""
     by_rule = {waiver.rule.casefold(): waiver for waiver in reversed(waivers)}
-    left: list[Breach] = []
+    left: list[ReportedViolation] = []
     for finding in findings:
         waiver = by_rule.get(finding.rule.casefold())
         (waiver.findings if waiver else left).append(finding)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pathrule.base.places import STORE
 from pathrule.gates.diff.revisions import Comparison, Side
-from pathrule.gates.results import Breach
+from pathrule.gates.results import ReportedViolation
 from pathrule.records.layout import FOLDERS
 from pathrule.records.model import Record
 from pathrule.records.reader import parse_record
@@ -21,7 +21,7 @@ Route = tuple[str, ...]
 """The links that lead to a file, if any do, and then the file."""
 
 
-def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, Breach]]:
+def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, ReportedViolation]]:
     """Each such rule as it was, with the finding. A rule that was only renamed is not weakened."""
     changed = set(comparison.paths)
     old = _changed_records(comparison.old, changed) if changed else {}
@@ -31,7 +31,12 @@ def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, Breach]]:
         if reason and all(weakens(rule, other) for other in new.values()):
             facts = {name: getattr(rule, name) for name in ("title", "body", "enforcement")}
             message = f"this change {reason}, which breaks rule {rule.id}"
-            yield rule, Breach(rule=rule.id, check="weakened", path=path, line=None, message=message, **facts)
+            yield (
+                rule,
+                ReportedViolation(
+                    rule=rule.id, check="weakened", path=path, line=None, message=message, **facts
+                ),
+            )
 
 
 def _changed_records(side: Side, changed: set[str]) -> dict[str, Record]:

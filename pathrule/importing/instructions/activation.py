@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pathrule.importing.instructions.headers import SCOPE_KEYS, Guess, Page
+from pathrule.importing.instructions.headers import SCOPE_KEYS, Guess, InstructionText
 from pathrule.importing.instructions.locations import Format, Location
 from pathrule.importing.instructions.patterns import Scope, read_patterns
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.header.values import Text
 
 ON_DEMAND = Scope()
 _YES = ("true", "yes", "on")
 
 
-def scope_of(page: Page, location: Location, tree: Tree, guess: Guess) -> Scope:
+def scope_of(page: InstructionText, location: Location, tree: RepoFiles, guess: Guess) -> Scope:
     return _READERS[location.format](_File(page, location, tree, guess))
 
 
 @dataclass(frozen=True)
 class _File:
-    page: Page
+    page: InstructionText
     location: Location
-    tree: Tree
+    tree: RepoFiles
     guess: Guess
 
     def always(self) -> Scope:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 
 from pathrule.base.errors import UserError
 from pathrule.clients.companions.generated import is_ours
-from pathrule.importing.drafts import Harvest
+from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.instructions import locations
 from pathrule.importing.instructions.locations import Location
-from pathrule.importing.instructions.tree import Route, Tree, Unreadable
+from pathrule.importing.instructions.tree import RepoFiles, Route, Unreadable
 from pathrule.records.names import folders_of
 
 MAX_FILES = 50_000
@@ -21,7 +21,7 @@ _CLUTTER = (".ds_store", "thumbs.db")
 
 
 @dataclass(frozen=True)
-class Found:
+class DiscoveredFiles:
     path: str
     """As its tool names it, which may be through links."""
     route: Route
@@ -30,19 +30,19 @@ class Found:
     """A skill's other files, by their path from its folder."""
 
 
-def discover(tree: Tree, named: Collection[str], report: Harvest) -> list[Found]:
+def discover(tree: RepoFiles, named: Collection[str], report: ImportedDrafts) -> list[DiscoveredFiles]:
     """`named` files count wherever they are."""
     return _Search(tree, named, report).run()
 
 
 class _Search:
-    def __init__(self, tree: Tree, named: Collection[str], report: Harvest) -> None:
+    def __init__(self, tree: RepoFiles, named: Collection[str], report: ImportedDrafts) -> None:
         self.tree = tree
         self.named = frozenset(named)
         self.report = report
         self.routes: dict[str, Route] = {}
 
-    def run(self) -> list[Found]:
+    def run(self) -> list[DiscoveredFiles]:
         named_skills = tuple(path[: -len("SKILL.md")] for path in self.named if locations.is_skill_file(path))
         for path in self.tree.files:
             is_known = locations.may_hold_instructions(path) or locations.locate(path)
@@ -78,7 +78,7 @@ class _Search:
         for file in inside:
             self._visit(f"{path}/{file[len(route.real) :].lstrip('/')}", entered)
 
-    def _classified(self) -> Iterator[Found]:
+    def _classified(self) -> Iterator[DiscoveredFiles]:
         skills = self._skills()
         yield from skills.values()
         for path, route in self.routes.items():
@@ -92,11 +92,11 @@ class _Search:
             elif reason := self._why_not(path, location):
                 self.report.skip(path, reason)
             else:
-                yield Found(path, route, location)
+                yield DiscoveredFiles(path, route, location)
 
-    def _skills(self) -> dict[str, Found]:
+    def _skills(self) -> dict[str, DiscoveredFiles]:
         """By folder. A SKILL.md within another skill is one of its files."""
-        skills: dict[str, Found] = {}
+        skills: dict[str, DiscoveredFiles] = {}
         for path in sorted(filter(locations.is_skill_file, self.routes), key=len):
             location = self._location(path)
             if (
@@ -105,10 +105,10 @@ class _Search:
                 and not _is_stray(path)
                 and skills.keys().isdisjoint(_parents(path))
             ):
-                skills[posixpath.dirname(path)] = Found(path, self.routes[path], location)
+                skills[posixpath.dirname(path)] = DiscoveredFiles(path, self.routes[path], location)
         return skills
 
-    def _support(self, skill: Found, path: str, route: Route) -> None:
+    def _support(self, skill: DiscoveredFiles, path: str, route: Route) -> None:
         if path != skill.path:
             skill.supporting[posixpath.relpath(path, posixpath.dirname(skill.path) or ".")] = route
             if (own := locations.locate(posixpath.basename(path))) and own.format == "agents":

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from pathrule.importing.drafts import Draft, Harvest
+from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.instructions.discovery import discover
 from pathrule.importing.instructions.merging import drafts_of, merged
-from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, Passage, Reader, Source
+from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, InstructionSource, Passage, Reader
 from pathrule.importing.instructions.redaction import CredentialFinder, no_credentials
 from pathrule.importing.instructions.skills import read_skill
-from pathrule.importing.instructions.tree import Tree, Unreadable
+from pathrule.importing.instructions.tree import RepoFiles, Unreadable
 
 
 @dataclass
-class Instructions(Harvest):
+class Instructions(ImportedDrafts):
     """A draft's id is only the name that it would like: the writer makes a free id of it."""
 
-    sources: dict[str, Source] = field(default_factory=dict)
+    sources: dict[str, InstructionSource] = field(default_factory=dict)
 
 
 def read_instructions(
-    tree: Tree,
+    tree: RepoFiles,
     named: Collection[str] = (),
     moved: Collection[str] = (),
     find_credentials: CredentialFinder = no_credentials,

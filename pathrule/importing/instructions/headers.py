@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathrule.records.header.document import MAX_HEADER_CHARACTERS, Document, read_header, split
 from pathrule.records.header.fields import as_list, as_prose, as_words
 from pathrule.records.header.repair import split_comment, split_outside_brackets
-from pathrule.records.header.spelling import plain
+from pathrule.records.header.spelling import normalise_key
 from pathrule.records.header.strict_yaml import load
 from pathrule.records.header.values import Fields, HeaderError, Items, Text, Value, text_at
 
@@ -18,7 +18,7 @@ Guess = Callable[[str], None]
 
 _PATTERN_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 SCOPE_KEYS = (*_PATTERN_KEYS, "trigger", "inclusion", "alwaysApply")
-KEYS = frozenset(map(plain, ("name", "title", "description", *SCOPE_KEYS)))
+KEYS = frozenset(map(normalise_key, ("name", "title", "description", *SCOPE_KEYS)))
 """All that an import reads, in their plain spelling."""
 
 _KEY_LINE = re.compile(r"([ \t]*)([\w-]+)[ \t]*:(.*)")
@@ -26,7 +26,7 @@ _UNCLOSED = re.compile(r"(\s*-{3,}[ \t]*\n)((?:(?:[\w-]+[ \t]*:|[ \t]|- ).*\n)+)
 
 
 @dataclass(frozen=True)
-class Page:
+class InstructionText:
     fields: Fields
     body: str
     has_header: bool = True
@@ -46,48 +46,48 @@ class Page:
 
     def word(self, key: str) -> str:
         """One spelling for `always_on`, `Always-On` and `alwaysOn # a remark`."""
-        return plain("".join(_texts(self.fields.find(key))))
+        return normalise_key("".join(_texts(self.fields.find(key))))
 
     def patterns(self, key: str) -> list[str]:
         words = (word for text in _texts(self.fields.find(key)) for word in as_words(text, key))
         return [piece.strip("\"' ") for word in words for piece in split_outside_brackets(word)]
 
 
-def read_page(text: str, guess: Guess, *, any_keys: bool = False) -> Page:
+def read_page(text: str, guess: Guess, *, any_keys: bool = False) -> InstructionText:
     """What has none of our keys is text between two rules, unless the caller keeps `any_keys`."""
     try:
         document = split(text)
     except HeaderError:
         if not (unclosed := _UNCLOSED.match(f"{text}\n")):
-            return Page(Fields(), text, has_header=False)
+            return InstructionText(Fields(), text, has_header=False)
         guess("the header is never closed, so its end was guessed")
         document = Document(unclosed[1], unclosed[2], "", text[unclosed.end() :])
     if not document.opening:
-        return Page(Fields(), text, has_header=False)
+        return InstructionText(Fields(), text, has_header=False)
     by_line = _line_by_line(document.header[:MAX_HEADER_CHARACTERS])
     try:
         fields = read_header(document, KEYS)
     except HeaderError as error:
         if _has_our_keys(by_line):
             guess(f"line {error.line}: {error.message}, so it was read line by line")
-            return Page(by_line, document.body, is_strict=False, is_whole=False)
+            return InstructionText(by_line, document.body, is_strict=False, is_whole=False)
     else:
         if _has_our_keys(fields) or (any_keys and fields) or not document.header.strip():
             _unfold_patterns(fields, by_line)
             is_whole = not any(split_comment(f" {line}")[1] for line in document.header.split("\n"))
-            return Page(fields, document.body, is_strict=_is_strict(document), is_whole=is_whole)
+            return InstructionText(fields, document.body, is_strict=_is_strict(document), is_whole=is_whole)
     guess("what stands between the lines of --- is no header, and is kept as text")
-    return Page(Fields(), text, has_header=False)
+    return InstructionText(Fields(), text, has_header=False)
 
 
 def _has_our_keys(fields: Fields) -> bool:
-    return any(plain(key) in KEYS for key in fields)
+    return any(normalise_key(key) in KEYS for key in fields)
 
 
 def _unfold_patterns(fields: Fields, by_line: Fields) -> None:
     """YAML joins lines without dashes into one text, where each was meant as a pattern."""
     for key, value in fields.items():
-        if isinstance(value, Text) and plain(key) in map(plain, _PATTERN_KEYS):
+        if isinstance(value, Text) and normalise_key(key) in map(normalise_key, _PATTERN_KEYS):
             lines = [text_at(0, split_comment(line)[0]) for line in _texts(by_line.get(key))]
             if len(lines) > 1 and all(line.count("{") == line.count("}") for line in lines):
                 fields[key] = text_at(value.line, "\n".join(lines))
@@ -105,7 +105,7 @@ def _line_by_line(header: str) -> Fields:
     """Each key takes the lines below it as its items, less dashes and stray quotes or brackets."""
     fields, items = Fields(), Items()
     for line in header.split("\n"):
-        if (found := _KEY_LINE.fullmatch(line)) and (not found[1] or plain(found[2]) in KEYS):
+        if (found := _KEY_LINE.fullmatch(line)) and (not found[1] or normalise_key(found[2]) in KEYS):
             items, line = Items(), found[3]
             fields.setdefault(text_at(0, found[2]), items)
         value = line.strip().removeprefix("- ").strip()

@@ -7,7 +7,7 @@ import posixpath
 import re
 
 from pathrule.importing.instructions.markdown import prose_blocks
-from pathrule.importing.instructions.tree import OUTSIDE, Route, Tree, Unreadable
+from pathrule.importing.instructions.tree import OUTSIDE, RepoFiles, Route, Unreadable
 
 MAX_HOPS = 4
 """How many imports in a row Claude Code follows."""
@@ -40,7 +40,7 @@ def bare(mention: str) -> str:
     return mention.rstrip(_PUNCTUATION)
 
 
-def file_named(mention: str, folders: list[str], tree: Tree) -> Route | None:
+def file_named(mention: str, folders: list[str], tree: RepoFiles) -> Route | None:
     """From the first of the folders that has it; None for `@scope/package`. Raises Unreadable."""
     if _ABSOLUTE.match(mention):
         folders, mention = [""], mention.removeprefix(f"{tree.root.as_posix()}/")

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
-from pathrule.importing.instructions.discovery import Found
+from pathrule.importing.instructions.discovery import DiscoveredFiles
 from pathrule.importing.instructions.naming import name_of, plain_heading, title_of
 from pathrule.importing.instructions.patterns import union
 from pathrule.importing.instructions.reading import Passage
 from pathrule.importing.instructions.section_folders import folder_of
 from pathrule.importing.instructions.sections import Section, all_sections, split_text
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.model import Record
 
 _BINDING = re.compile(r"(?i)\b(?:never|must|do not|don['’]t)\b")
@@ -22,7 +22,7 @@ _BINDING = re.compile(r"(?i)\b(?:never|must|do not|don['’]t)\b")
 _LIKE_A_STRAY_CHECK = re.compile(r"(?m)^(?:enforcement|checks) ?[:=]")
 
 
-def drafts_of(passages: list[Passage], moved: Iterable[str], tree: Tree) -> list[Draft]:
+def drafts_of(passages: list[Passage], moved: Iterable[str], tree: RepoFiles) -> list[Draft]:
     """Not merged yet. `moved` text counts as a copy, so that a file splits as it did before the move."""
     texts = {_gist(passage.text): passage.text for passage in passages}
     copies = Counter(
@@ -32,7 +32,7 @@ def drafts_of(passages: list[Passage], moved: Iterable[str], tree: Tree) -> list
     return [draft for passage in passages for draft in _pieces(passage, copies, tree)]
 
 
-def _pieces(passage: Passage, copies: Counter[str], tree: Tree) -> Iterable[Draft]:
+def _pieces(passage: Passage, copies: Counter[str], tree: RepoFiles) -> Iterable[Draft]:
     def stands_alone(section: Section) -> bool:
         if "\n" not in section.text:
             return False
@@ -61,7 +61,7 @@ def _pieces(passage: Passage, copies: Counter[str], tree: Tree) -> Iterable[Draf
         )
 
 
-def source_entry(found: Found, origin: str, section: str = "") -> dict[str, str]:
+def source_entry(found: DiscoveredFiles, origin: str, section: str = "") -> dict[str, str]:
     entry = {"resource": found.path, "origin": origin if origin != found.path else "", "section": section}
     return {key: value for key, value in entry.items() if value}
 

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from pathrule.base.globs import ANY_DEPTH, Pattern, covers, has_wildcard, name_matches, translate
 from pathrule.importing.instructions.headers import Guess
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.scopes import overlap
 
 _END = "\0"
 """No file has this name. Put after a pattern and a path, it makes the one match all of the other."""
 
 
-def exclusions(wanted: Mapping[str, Sequence[str]], tree: Tree, guess: Guess) -> list[str]:
+def exclusions(wanted: Mapping[str, Sequence[str]], tree: RepoFiles, guess: Guess) -> list[str]:
     """`wanted` has each scope's exceptions. An exclusion binds all scopes, so it must cost none a file."""
     patterns = {scope: translate(scope) for scope in wanted}
     result = []
@@ -28,7 +28,7 @@ def exclusions(wanted: Mapping[str, Sequence[str]], tree: Tree, guess: Guess) ->
     return result
 
 
-def _deeper_than_meant(scope: str, tree: Tree, guess: Guess) -> list[str]:
+def _deeper_than_meant(scope: str, tree: RepoFiles, guess: Guess) -> list[str]:
     """Elsewhere `src/*` is one level; here what a pattern matches includes all below it."""
     if not scope.endswith("/*") or scope.endswith(f"{ANY_DEPTH}/*"):
         return []
@@ -41,7 +41,7 @@ def _deeper_than_meant(scope: str, tree: Tree, guess: Guess) -> list[str]:
     return [deeper]
 
 
-def _lost_file(meant: list[Pattern], excluded: list[Pattern], tree: Tree) -> str:
+def _lost_file(meant: list[Pattern], excluded: list[Pattern], tree: RepoFiles) -> str:
     for file in tree.files:
         parts = tuple(file.split("/"))
         is_excluded = any(covers(pattern, parts) for pattern in excluded)

@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.globs import covers, has_wildcard, literal_prefix, translate
 from pathrule.importing.instructions.headers import Guess
 from pathrule.importing.instructions.narrowing import exclusions
-from pathrule.importing.instructions.tree import Tree, Unreadable
+from pathrule.importing.instructions.tree import RepoFiles, Unreadable
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope, scope_of_path
 
@@ -39,7 +39,7 @@ class Scope:
         return cls((scope_of_path(folder),))
 
 
-def read_patterns(patterns: list[str], base: str, tree: Tree, guess: Guess) -> Scope:
+def read_patterns(patterns: list[str], base: str, tree: RepoFiles, guess: Guess) -> Scope:
     """A pattern that cannot be used is reported, and spares the others. Raises Unreadable."""
     if len(patterns) > MAX_PATTERNS:
         raise Unreadable(f"it is past the limit of {MAX_PATTERNS:,} patterns")
@@ -84,7 +84,7 @@ def _exceptions(typed: str) -> list[str]:
     ]
 
 
-def _scope(typed: str, base: str, tree: Tree, guess: Guess) -> str:
+def _scope(typed: str, base: str, tree: RepoFiles, guess: Guess) -> str:
     if len(typed) > MAX_SCOPE_CHARACTERS:
         raise UserError(f"'{typed[:80]}' is longer than {MAX_SCOPE_CHARACTERS} characters")
     if _ALL_BUT.search(typed):
@@ -111,7 +111,7 @@ def _scope(typed: str, base: str, tree: Tree, guess: Guess) -> str:
     return normalise_scope(f"{scope_of_path(base)}/{scope}")
 
 
-def _without_classes(text: str, tree: Tree, guess: Guess) -> str:
+def _without_classes(text: str, tree: RepoFiles, guess: Guess) -> str:
     """Our brackets are literal, so `[jt]s` becomes `{j,t}s`. A route's folder such as `[id]` stays."""
     routes = [found.span() for found in _ROUTE_SEGMENT.finditer(text)]
 
@@ -135,7 +135,7 @@ def _without_classes(text: str, tree: Tree, guess: Guess) -> str:
     return _BRACKETS.sub(converted, text)
 
 
-def _route_or_class(found: re.Match[str], tree: Tree, guess: Guess) -> str:
+def _route_or_class(found: re.Match[str], tree: RepoFiles, guess: Guess) -> str:
     """`[id]` and `[ab]` look alike, so the files decide."""
     name, letters = found[0], found[1] or ""
     if not letters.isalpha() or any(name in path for path in tree.files):

@@ -9,19 +9,19 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pathrule.clients.companions.generated import MARKER, is_ours, marker_lines, without_our_block
-from pathrule.importing.drafts import Harvest
+from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.instructions import locations
 from pathrule.importing.instructions.activation import scope_of
-from pathrule.importing.instructions.discovery import Found
-from pathrule.importing.instructions.headers import KEYS, Page, read_page
+from pathrule.importing.instructions.discovery import DiscoveredFiles
+from pathrule.importing.instructions.headers import KEYS, InstructionText, read_page
 from pathrule.importing.instructions.markdown import fenced, outline, prose, without_block_comments
 from pathrule.importing.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
 from pathrule.importing.instructions.patterns import Scope
 from pathrule.importing.instructions.redaction import STAND_IN, CredentialFinder, no_credentials, withhold
-from pathrule.importing.instructions.tree import Route, Tree, Unreadable
+from pathrule.importing.instructions.tree import RepoFiles, Route, Unreadable
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.header.document import MERGE_MARKER
-from pathrule.records.header.spelling import plain
+from pathrule.records.header.spelling import normalise_key
 from pathrule.records.header.values import Fields
 from pathrule.records.model import Layer
 from pathrule.records.reader import MAX_RECORD_BYTES, tidy_body
@@ -39,7 +39,7 @@ _SECOND_HEADER = re.compile(r"\s*---[ \t]*\n[\w-]+:")
 class Passage:
     """One file's text, as reached from the file that a tool loads."""
 
-    found: Found
+    found: DiscoveredFiles
     origin: str
     """The file that holds the text."""
     text: str
@@ -50,10 +50,10 @@ class Passage:
 
 
 @dataclass
-class Source:
+class InstructionSource:
     """A file that a tool loads, and how its import went."""
 
-    found: Found
+    found: DiscoveredFiles
     needs: set[str] = field(default_factory=set)
     """Every file and link that it was read through."""
     unread: set[str] = field(default_factory=set)
@@ -64,19 +64,23 @@ class Source:
 
 class Reader:
     def __init__(
-        self, found: Found, tree: Tree, report: Harvest, find_credentials: CredentialFinder = no_credentials
+        self,
+        found: DiscoveredFiles,
+        tree: RepoFiles,
+        report: ImportedDrafts,
+        find_credentials: CredentialFinder = no_credentials,
     ) -> None:
         self.found = found
         self.tree = tree
         self.report = report
         self.find_credentials = find_credentials
         self.guess = partial(report.guess, found.path)
-        self.source = Source(found, set(found.route.paths))
+        self.source = InstructionSource(found, set(found.route.paths))
 
     def passages(self) -> list[Passage]:
         """Raises Unreadable."""
         page, scope = self.page()
-        if dropped := [key for key in page.fields if plain(key) not in KEYS]:
+        if dropped := [key for key in page.fields if normalise_key(key) not in KEYS]:
             self.guess(f"these keys have no effect on its scope, and are not kept: {', '.join(dropped)}")
         if dropped or not page.is_whole:
             self.source.why_it_stays = HEADER_NOT_KEPT
@@ -90,11 +94,11 @@ class Reader:
             self.report.skip(self.found.path, "it has no text of its own")
         return passages
 
-    def page(self) -> tuple[Page, Scope]:
+    def page(self) -> tuple[InstructionText, Scope]:
         """Raises Unreadable."""
         location = self.found.location
         text = self._text(self.found.route)
-        page = Page(Fields(), text, has_header=False)
+        page = InstructionText(Fields(), text, has_header=False)
         if location.has_header:
             page = read_page(text, self.guess, any_keys=location.format == "skill")
         if page.has_header and _SECOND_HEADER.match(page.body):

@@ -7,7 +7,7 @@ import re
 
 from pathrule.base.globs import has_wildcard
 from pathrule.importing.instructions.markdown import outline
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.model import WHOLE_REPOSITORY
 
 _PATH = re.compile(r"(?<![\w/:@.~-])(?:\./|/)?((?:[\w.@-]+/)+[\w.*@-]*)")
@@ -28,7 +28,7 @@ _SAYS_WHERE = re.compile(
 _ENOUGH_PATHS = 3
 
 
-def folder_of(text: str, scope: tuple[str, ...], tree: Tree) -> str:
+def folder_of(text: str, scope: tuple[str, ...], tree: RepoFiles) -> str:
     """The folder within the scope that a text under a heading is about, or "".
 
     No path in the text lies elsewhere, and the heading, the opening words or several paths name it.
@@ -53,7 +53,7 @@ def folder_of(text: str, scope: tuple[str, ...], tree: Tree) -> str:
     return folder if is_narrower and all(_is_within(path, folder) for path in paths) else ""
 
 
-def _named_by(heading: str, base: str, tree: Tree) -> str:
+def _named_by(heading: str, base: str, tree: RepoFiles) -> str:
     spelled = _paths_in(heading, base, tree) or {
         path for name in _SPAN.findall(heading) if (path := posixpath.join(base, name)) in tree.folders
     }
@@ -73,7 +73,7 @@ def _is_called(folder: str, heading: str) -> bool:
     return any(re.search(rf"\b{word.removesuffix('s')}s?\b", heading.lower()) for word in words)
 
 
-def _paths_in(text: str, base: str, tree: Tree) -> set[str]:
+def _paths_in(text: str, base: str, tree: RepoFiles) -> set[str]:
     """Those that exist, up to any wildcard."""
     paths = set()
     for written in _PATH.findall(text):

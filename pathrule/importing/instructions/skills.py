@@ -7,14 +7,14 @@ import re
 
 from pathrule.base.wording import shortened
 from pathrule.importing.drafts import Draft
-from pathrule.importing.instructions.headers import Page
+from pathrule.importing.instructions.headers import InstructionText
 from pathrule.importing.instructions.markdown import prose
 from pathrule.importing.instructions.merging import source_entry
 from pathrule.importing.instructions.reading import Reader
 from pathrule.importing.instructions.tree import Unreadable
 from pathrule.records.extra import plain_value
 from pathrule.records.files import is_executable
-from pathrule.records.header.spelling import plain
+from pathrule.records.header.spelling import normalise_key
 from pathrule.records.model import Record
 from pathrule.records.reader import tidy_body
 from pathrule.records.supporting import MAX_FILE_BYTES
@@ -81,6 +81,10 @@ def _supporting_files(reader: Reader, shared: bool) -> dict[str, bytes]:
     return files
 
 
-def _other_keys(page: Page) -> dict[str, object]:
+def _other_keys(page: InstructionText) -> dict[str, object]:
     carried = ("name", "description", "paths")
-    return {str(key): plain_value(value) for key, value in page.fields.items() if plain(key) not in carried}
+    return {
+        str(key): plain_value(value)
+        for key, value in page.fields.items()
+        if normalise_key(key) not in carried
+    }

@@ -41,7 +41,7 @@ class Route:
         return (*self.links, self.real)
 
 
-class Tree:
+class RepoFiles:
     """Paths are from the root, with forward slashes. The root itself is ""."""
 
     def __init__(self, root: Path, shared: Iterable[str], ignored: Iterable[str] = ()) -> None:
@@ -52,7 +52,7 @@ class Tree:
         self.files = sorted(self.shared.union(name for name in ignored if not name.endswith("/")))
 
     @classmethod
-    def of(cls, root: Path) -> Tree:
+    def of(cls, root: Path) -> RepoFiles:
         if git_folder(str(root)) is None:
             return cls(root, *_walk(root))
         try:
@@ -64,10 +64,12 @@ class Tree:
             raise UserError(f"cannot tell which files git ignores ({error}); try `git status`") from None
         return cls(root, (name for name in shared if not name.endswith("/")), ignored)
 
-    def including(self, ignored_folder: str) -> Tree:
+    def including(self, ignored_folder: str) -> RepoFiles:
         """The same tree, with the files of one ignored folder in sight."""
         inside = [posixpath.join(ignored_folder, name) for name in _walk(self.root / ignored_folder)[0]]
-        return Tree(self.root, self.shared, [*self.files, *inside, *(f"{f}/" for f in self.ignored_folders)])
+        return RepoFiles(
+            self.root, self.shared, [*self.files, *inside, *(f"{f}/" for f in self.ignored_folders)]
+        )
 
     @cached_property
     def folders(self) -> frozenset[str]:

@@ -34,7 +34,7 @@ _RECENT_COMMITS = 30
 """An explained change among these is taken to matter still, even if its lines have been rewritten."""
 
 
-class Proposal(BaseModel):
+class ProposedLesson(BaseModel):
     id: str
     """Of the draft. It ends in the start of the commit's hash."""
     kind: LessonKind
@@ -48,7 +48,7 @@ class Learned(BaseModel):
     dry_run: bool
     commits: int
     """How many were read."""
-    drafts: list[Proposal]
+    drafts: list[ProposedLesson]
     known: int
     """How many of the best lessons were proposed before, whether they were kept or removed."""
     notices: list[str]
@@ -82,7 +82,7 @@ def learn(workspace: Workspace, *, limit: int = DEFAULT_LIMIT, dry_run: bool = F
     )
 
 
-def _proposals(root: str, commits: list[git_log.Commit]) -> Iterator[Proposal]:
+def _proposals(root: str, commits: list[git_log.Commit]) -> Iterator[ProposedLesson]:
     """The weightiest first and, among equals, the latest. One title comes once."""
     undone = {name[:_CITED_DIGITS] for commit in commits for name in reverted_by(commit)}
     standing = (commit for commit in commits if commit.hash[:_CITED_DIGITS] not in undone)
@@ -100,10 +100,10 @@ def _proposals(root: str, commits: list[git_log.Commit]) -> Iterator[Proposal]:
                 yield _proposal(lesson, places)
 
 
-def _proposal(lesson: Lesson, paths: list[str]) -> Proposal:
+def _proposal(lesson: Lesson, paths: list[str]) -> ProposedLesson:
     commit, title = lesson.commit, one_line(lesson.title, 200)
     reason = one_line(lesson.reason, 1000) or "No reason was given."
-    return Proposal(
+    return ProposedLesson(
         id=f"{slug(title) or lesson.kind}-{commit.hash[:_CITED_DIGITS]}",
         kind=lesson.kind,
         commit=commit.hash,
@@ -114,8 +114,8 @@ def _proposal(lesson: Lesson, paths: list[str]) -> Proposal:
 
 
 def _vetted(
-    workspace: Workspace, proposals: list[Proposal], notices: list[str]
-) -> Iterator[tuple[Proposal, Write]]:
+    workspace: Workspace, proposals: list[ProposedLesson], notices: list[str]
+) -> Iterator[tuple[ProposedLesson, Write]]:
     """One that is refused, as for a credential in its message, spares the others."""
     for each in proposals:
         record = Record(

@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection
 
 from pathrule.base.errors import UserError
-from pathrule.importing.drafts import Harvest
+from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.stores import graph, hippo, lines, markdown, memory_mcp, record_folder
 from pathrule.importing.stores.drafting import add_drafts
 from pathrule.importing.stores.origin import Found, Origin, Rows, parse_json
@@ -19,7 +19,7 @@ _USUAL_NAMES = (".hippo", "memory.jsonl", "memory.json", "store.json")
 
 def read_store(
     path: str | os.PathLike[str], root: str | os.PathLike[str], taken: Collection[str] = ()
-) -> Harvest | None:
+) -> ImportedDrafts | None:
     """The drafts of the store at `path`, for the repository at `root`. None if it is no store that we know.
 
     Files that are `taken` are passed over.

@@ -8,7 +8,7 @@ from typing import Any
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git
 from pathrule.importing.drafts import Draft
-from pathrule.importing.stores.origin import Foreign, Found, Native, Origin, listed
+from pathrule.importing.stores.origin import ExportedRecord, ExternalMemory, Found, Origin, listed
 from pathrule.records.header.values import MAX_DEPTH
 from pathrule.records.imported import text_digest
 from pathrule.records.layout import RecordFile
@@ -33,7 +33,11 @@ def add_drafts(origin: Origin, found: Found) -> None:
     drafting = _Drafting(origin, found, ids)
     for item, record_id in zip(found, ids, strict=True):
         try:
-            bundle = drafting.native(item) if isinstance(item, Native) else drafting.foreign(item, record_id)
+            bundle = (
+                drafting.native(item)
+                if isinstance(item, ExportedRecord)
+                else drafting.foreign(item, record_id)
+            )
             origin.harvest.drafts.append(_draft(bundle))
         except UserError as error:
             origin.skip(item.file, f"{record_id[:80]} cannot be a record: {error}", item.line)
@@ -42,18 +46,18 @@ def add_drafts(origin: Origin, found: Found) -> None:
 
 def _choose_ids(origin: Origin, found: Found) -> list[str]:
     """A memory that was imported before gets the same id again. A new one gets an id that is free."""
-    files = Store(origin.root).files() if any(isinstance(item, Foreign) for item in found) else []
+    files = Store(origin.root).files() if any(isinstance(item, ExternalMemory) for item in found) else []
     earlier = {
         (source["resource"], source.get("key", "")): record.id
         for record in filter(None, (load_record(file)[0] for file in files))
         for source in record.sources
         if "digest" in source
     }
-    own = [item.bundle.record.id for item in found if isinstance(item, Native)]
+    own = [item.bundle.record.id for item in found if isinstance(item, ExportedRecord)]
     free = Ids([*own, *(file.id for file in files)])
     return [
         item.bundle.record.id
-        if isinstance(item, Native)
+        if isinstance(item, ExportedRecord)
         else earlier.pop((origin.resource(item.file), item.key), "") or free.for_title(item.title, "memory")
         for item in found
     ]
@@ -85,7 +89,7 @@ class _Drafting:
         self.exact = {name: record_id for _, name, record_id in reversed(ranked)}
         self.alike = {_loose(name): record_id for _, name, record_id in reversed(ranked) if _loose(name)}
 
-    def native(self, item: Native) -> Bundle:
+    def native(self, item: ExportedRecord) -> Bundle:
         record = item.bundle.record
         if record.layer == "global" and self._came_with_the_repository(item.file):
             reason = f"{record.id} is imported as personal: a committed file cannot add to all repositories"
@@ -93,7 +97,7 @@ class _Drafting:
             record = replace(record, layer="personal")
         return replace(item.bundle, record=self._linked(record, item))
 
-    def foreign(self, item: Foreign, record_id: str) -> Bundle:
+    def foreign(self, item: ExternalMemory, record_id: str) -> Bundle:
         kind: RecordType = "rule" if item.values.get("type") == "rule" else "memory"
         file, extra = RecordFile("", record_id, kind, "team"), dict(item.extra)
         record, problems = record_from(item.values, "", file)
@@ -120,7 +124,7 @@ class _Drafting:
         )
         return Bundle(self._linked(record, item), extra=extra)
 
-    def _refused(self, item: Foreign, file: RecordFile) -> dict[str, Any]:
+    def _refused(self, item: ExternalMemory, file: RecordFile) -> dict[str, Any]:
         """The values under our keys that mean something else in the other tool, such as `status: done`."""
         refused = {}
         for key, value in item.values.items():
@@ -134,14 +138,14 @@ class _Drafting:
             refused["paths"] = item.values["paths"]
         return refused
 
-    def _linked(self, record: Record, item: Foreign | Native) -> Record:
+    def _linked(self, record: Record, item: ExternalMemory | ExportedRecord) -> Record:
         links = {relation: list(ids) for relation, ids in record.links.items()}
         for relation, name in item.relations:
             target = self._target(name, item) or slug(name) or name
             links.setdefault(" ".join(relation.split()) or DEFAULT_RELATION, []).append(target)
         return replace(record, links={relation: tuple(ids) for relation, ids in links.items()})
 
-    def _target(self, name: str, item: Foreign | Native) -> str | None:
+    def _target(self, name: str, item: ExternalMemory | ExportedRecord) -> str | None:
         record_id = self.exact.get(name) or self.alike.get(_loose(name))
         if record_id is None:
             self.origin.guess(item.file, f"it links to '{name[:80]}', which is not in the store", item.line)

@@ -10,7 +10,16 @@ from typing import Any
 
 from pathrule.base.errors import UserError
 from pathrule.importing.stores import lines
-from pathrule.importing.stores.origin import Foreign, Found, Native, Origin, Rows, as_text, listed, parse_json
+from pathrule.importing.stores.origin import (
+    ExportedRecord,
+    ExternalMemory,
+    Found,
+    Origin,
+    Rows,
+    as_text,
+    listed,
+    parse_json,
+)
 from pathrule.index.compile import links
 from pathrule.records.model import Bundle
 from pathrule.records.names import Ids
@@ -94,7 +103,7 @@ def _merged(earlier: tuple[int, dict[str, Any]], row: dict[str, Any]) -> tuple[i
 
 def _entity(
     origin: Origin, name: str, line: int, row: dict[str, Any], relations: list[tuple[str, str]]
-) -> Sequence[Foreign | Native]:
+) -> Sequence[ExternalMemory | ExportedRecord]:
     observations = [text for text in row.get("observations", []) if text.strip()]
     for text in observations:
         if data := _our_fields(text):
@@ -109,7 +118,7 @@ def _entity(
     body = "\n".join(items) or (f"{name} ({kind})" if kind else name)
     extra = {key: value for key, value in row.items() if key not in _ENTITY_KEYS}
     values = {"tags": [kind] if kind else []}
-    return [Foreign(origin.path, name, body, name, line, [name], values, extra, relations)]
+    return [ExternalMemory(origin.path, name, body, name, line, [name], values, extra, relations)]
 
 
 def _our_fields(observation: str) -> dict[str, Any] | None:
@@ -120,6 +129,6 @@ def _our_fields(observation: str) -> dict[str, Any] | None:
     return None
 
 
-def _with_relations(item: Native, name: str, relations: list[tuple[str, str]]) -> Native:
+def _with_relations(item: ExportedRecord, name: str, relations: list[tuple[str, str]]) -> ExportedRecord:
     known = set(links(item.bundle.record))
     return replace(item, names=(name,), relations=tuple(each for each in relations if each not in known))

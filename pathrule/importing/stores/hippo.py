@@ -12,7 +12,7 @@ from typing import Any
 
 from pathrule.base.errors import UserError
 from pathrule.importing.stores.markdown import read_page
-from pathrule.importing.stores.origin import Foreign, Found, Origin, as_text, listed, parse_json
+from pathrule.importing.stores.origin import ExternalMemory, Found, Origin, as_text, listed, parse_json
 
 DATABASE = "hippo.db"
 MAX_DATABASE_BYTES = 512 * 2**20
@@ -78,7 +78,7 @@ def _mirror_rows(origin: Origin) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: (as_text(row.get("created")), as_text(row["id"])))
 
 
-def _memory(origin: Origin, row: dict[str, Any]) -> Foreign:
+def _memory(origin: Origin, row: dict[str, Any]) -> ExternalMemory:
     key, body = as_text(row.pop("id", "")), as_text(row.pop("content", ""))
     values = {
         "tags": list(map(as_text, listed(row.pop("tags", None)))),
@@ -88,4 +88,4 @@ def _memory(origin: Origin, row: dict[str, Any]) -> Foreign:
     opening = body.strip().partition("\n")[0].lstrip("# ")[: 2 * _TITLE_WIDTH]
     title = next(iter(textwrap.wrap(opening, _TITLE_WIDTH, break_on_hyphens=False)), key)
     extra = {"hippo": {name: value for name, value in row.items() if value is not None}}
-    return Foreign(origin.path, title, body, key, 0, [key], values, extra, relations)
+    return ExternalMemory(origin.path, title, body, key, 0, [key], values, extra, relations)

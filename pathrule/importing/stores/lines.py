@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pathrule.base.errors import UserError
-from pathrule.importing.stores.origin import Found, Native, Origin, Rows
+from pathrule.importing.stores.origin import ExportedRecord, Found, Origin, Rows
 from pathrule.records.model import Bundle
 from pathrule.records.portable import FIELDS, from_data, to_data
 
@@ -49,7 +49,7 @@ def read(origin: Origin, rows: Rows) -> Found | None:
     return found
 
 
-def native(origin: Origin, file: str, data: Mapping[str, Any], line: int = 0) -> list[Native]:
+def native(origin: Origin, file: str, data: Mapping[str, Any], line: int = 0) -> list[ExportedRecord]:
     """The record in this data or, with a note, none."""
     try:
         bundle, problems = from_data(data)
@@ -58,4 +58,4 @@ def native(origin: Origin, file: str, data: Mapping[str, Any], line: int = 0) ->
         return []
     for problem in problems:
         origin.guess(file, problem.message, line)
-    return [Native(file, bundle, line, (bundle.record.id,))]
+    return [ExportedRecord(file, bundle, line, (bundle.record.id,))]

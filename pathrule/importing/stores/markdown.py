@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from pathrule.base.errors import UserError
 from pathrule.importing.stores import okf
-from pathrule.importing.stores.origin import Foreign, Found, Origin, as_text, listed
+from pathrule.importing.stores.origin import ExternalMemory, Found, Origin, as_text, listed
 from pathrule.records.extra import plain_value
 from pathrule.records.header.document import read_header, split
 from pathrule.records.header.fields import as_prose
@@ -100,7 +100,7 @@ def _name(origin: Origin, file: str) -> str:
     return os.path.splitext(os.path.relpath(file, origin.path))[0].replace(os.sep, "/")
 
 
-def _note(origin: Origin, file: str, header: dict[str, Any], body: str, known: set[str]) -> Foreign:
+def _note(origin: Origin, file: str, header: dict[str, Any], body: str, known: set[str]) -> ExternalMemory:
     name, text = _name(origin, file), prose(body)
     stem, kind = posixpath.basename(name), as_text(header.get("type"))
     title = as_text(header.get("title") or header.get("name")) or default_title(body, stem)
@@ -120,7 +120,7 @@ def _note(origin: Origin, file: str, header: dict[str, Any], body: str, known: s
     relations = [(relation.strip('"'), page_name(target)) for relation, target in _RELATION.findall(text)]
     relations += [(DEFAULT_RELATION, target) for target in _linked_files(name, text) if target in known]
     names = [name, *(as_text(each) or name for each in others)]
-    return Foreign(file, title, body, "", 0, names, values, extra, relations)
+    return ExternalMemory(file, title, body, "", 0, names, values, extra, relations)
 
 
 def _tags(value: object) -> list[str]:

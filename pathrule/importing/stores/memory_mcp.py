@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.importing.stores.origin import Foreign, Found, Origin, Rows, as_text, listed
+from pathrule.importing.stores.origin import ExternalMemory, Found, Origin, Rows, as_text, listed
 
 
 def read(origin: Origin, rows: Rows) -> Found | None:
@@ -19,5 +19,5 @@ def read(origin: Origin, rows: Rows) -> Found | None:
         extra = {name: value for name, value in entry.items() if name not in ("key", "content", "tags")}
         values = {"tags": list(map(as_text, listed(entry.get("tags"))))}
         body = as_text(entry.get("content"))
-        found.append(Foreign(origin.path, key, body, key, names=[key], values=values, extra=extra))
+        found.append(ExternalMemory(origin.path, key, body, key, names=[key], values=values, extra=extra))
     return found

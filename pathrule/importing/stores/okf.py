@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from pathrule.base.errors import UserError
 from pathrule.importing.stores import lines
-from pathrule.importing.stores.origin import Native, Origin
+from pathrule.importing.stores.origin import ExportedRecord, Origin
 from pathrule.index.compile import links
 from pathrule.records.layout import FOLDERS
 from pathrule.records.model import Bundle, Record
@@ -105,7 +105,7 @@ def _links_section(record: Record, places: Mapping[str, tuple[str, Record]]) -> 
 
 def read_concept(
     origin: Origin, file: str, header: dict[str, Any], body: str
-) -> tuple[list[Native], set[str]]:
+) -> tuple[list[ExportedRecord], set[str]]:
     """The record that `write` made this concept of, and the bundle's files that belong to it."""
     try:
         ours = _Ours.model_validate(header[OUR_KEY])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pathrule.base.errors import UserError
-from pathrule.importing.drafts import Harvest
+from pathrule.importing.drafts import ImportedDrafts
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
 from pathrule.records.model import Bundle
@@ -21,7 +21,7 @@ _NEVER_NOTES = ("node_modules", "__pycache__")
 
 
 @dataclass
-class Foreign:
+class ExternalMemory:
     """One memory of another tool, before it has an id."""
 
     file: str
@@ -40,7 +40,7 @@ class Foreign:
 
 
 @dataclass(frozen=True)
-class Native:
+class ExportedRecord:
     """A record that pathrule wrote, which keeps its id and layer."""
 
     file: str
@@ -51,7 +51,7 @@ class Native:
     """Those that another tool added since."""
 
 
-Found = list[Foreign | Native]
+Found = list[ExternalMemory | ExportedRecord]
 Rows = list[tuple[int, Any]]
 """The JSON values of a file, each with its line."""
 
@@ -60,7 +60,7 @@ Rows = list[tuple[int, Any]]
 class Origin:
     path: str
     root: str
-    harvest: Harvest = field(default_factory=Harvest)
+    harvest: ImportedDrafts = field(default_factory=ImportedDrafts)
     taken: Collection[str] = ()
     """The files, from the root, that are imported as instructions instead."""
 

@@ -11,7 +11,7 @@ from pathrule.actions.shell.commands import compile_words
 from pathrule.base.errors import UserError
 from pathrule.base.globs import has_wildcard, translate
 from pathrule.importing.instructions.markdown import prose
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.records.model import WHOLE_REPOSITORY, Check, Example, Operation
 from pathrule.records.scopes import normalise_scope
 
@@ -62,7 +62,7 @@ class Prohibition:
     """The line allows it in some cases, which only a person can tell."""
 
 
-def prohibitions(text: str, scope: tuple[str, ...], tree: Tree) -> Iterator[Prohibition]:
+def prohibitions(text: str, scope: tuple[str, ...], tree: RepoFiles) -> Iterator[Prohibition]:
     """A line that adds a condition ("during tests", "on main") is passed over: a check would do too much."""
     for raw in prose(text).split("\n"):
         line = _BULLET.sub("", raw).strip()
@@ -104,7 +104,7 @@ def _commands(
 
 
 def _files(
-    found: re.Match[str], things: list[str], offered: list[str], scope: tuple[str, ...], tree: Tree
+    found: re.Match[str], things: list[str], offered: list[str], scope: tuple[str, ...], tree: RepoFiles
 ) -> _Parts | None:
     bases = [path for path in scope if path in tree.folders]
     paths = [_path(thing, bases, tree) for thing in things]
@@ -119,7 +119,7 @@ def _files(
     return tuple(paths), (check,), tuple(Example(True, path=path, operation=operation) for path in samples)
 
 
-def _path(written: str, bases: list[str], tree: Tree) -> str:
+def _path(written: str, bases: list[str], tree: RepoFiles) -> str:
     """The scope that a name means, or "" if it may be no path at all, like `process.env` or `main`."""
     try:
         path = normalise_scope(written)

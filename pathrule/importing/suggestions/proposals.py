@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pathrule.importing.instructions.section_folders import folder_of
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.importing.suggestions.prohibitions import prohibitions
 from pathrule.records.model import Record
 
@@ -16,7 +16,7 @@ ProposalKind = Literal["path", "check"]
 
 
 @dataclass(frozen=True)
-class Proposal:
+class SuggestedDraft:
     kind: ProposalKind
     draft: Record
     reason: str
@@ -31,14 +31,14 @@ def wish_of(record: Record) -> tuple[object, ...]:
     )
 
 
-def proposals(record: Record, tree: Tree) -> Iterator[Proposal]:
+def proposals(record: Record, tree: RepoFiles) -> Iterator[SuggestedDraft]:
     """Text that its own tool gives only on request may hold only for that job, so it gets none."""
     if record.type == "skill" or not record.paths:
         return
     if folder := folder_of(record.body, record.paths, tree):
         # It keeps the sources, so that it follows them once it has replaced the record.
         copy = replace(record, id="", paths=(folder,), status="draft", tags=(TAG,), supersedes=(record.id,))
-        yield Proposal("path", copy, f"{record.id} seems to be about {folder} alone")
+        yield SuggestedDraft("path", copy, f"{record.id} seems to be about {folder} alone")
     for found in prohibitions(record.body, record.paths, tree):
         rule = Record(
             id="",
@@ -54,4 +54,4 @@ def proposals(record: Record, tree: Tree) -> Iterator[Proposal]:
             links={"enforces": (record.id,)},
             status="draft",
         )
-        yield Proposal("check", rule, f"a check could enforce this line of {record.id}: {found.line}")
+        yield SuggestedDraft("check", rule, f"a check could enforce this line of {record.id}: {found.line}")

@@ -12,7 +12,7 @@ from pathrule.base import git_log
 from pathrule.base.contents import read_blobs, read_file
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError
-from pathrule.base.git_log import Commit, FileChange
+from pathrule.base.git_log import Commit, CommittedChange
 from pathrule.base.places import STORE
 from pathrule.base.text import decode
 from pathrule.operations.lookup import find_record
@@ -114,7 +114,7 @@ def _revisions(root: str, file: RecordFile, limit: int, has_commits: bool) -> li
     revisions = []
     if path != file.path or _lines(current) != _lines(committed):
         status = "A" if committed is None else "D" if current is None else "M" if path == file.path else "R"
-        revisions.append(_revision(file, None, FileChange(status, file.path, path), committed, current))
+        revisions.append(_revision(file, None, CommittedChange(status, file.path, path), committed, current))
     following = ("--follow", "--name-status", "-M", f"-n{limit}", "--", f":(literal){path}")
     for commit in git_log.log(root, *following) if has_commits else ():
         for change in commit.changes:
@@ -134,7 +134,11 @@ def _path_in_head(root: str, path: str) -> str:
 
 
 def _revision(
-    file: RecordFile, commit: Commit | None, change: FileChange, before: bytes | None, after: bytes | None
+    file: RecordFile,
+    commit: Commit | None,
+    change: CommittedChange,
+    before: bytes | None,
+    after: bytes | None,
 ) -> Revision:
     old, new = (None if data is None else parse_record(data, file)[0] for data in (before, after))
     record = (old if after is None else new) or Record(file.id, file.type, file.id, "", status="draft")

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from pathrule.base.errors import UserError
 from pathrule.cache.reader import Cache
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.scopes import overlap, patterns_of
@@ -60,7 +60,7 @@ def likeness(words: set[str], others: set[str]) -> float:
     return shared / (len(words) + len(others) - shared or 1)
 
 
-def _neighbours(workspace: Workspace, record: Record) -> Iterator[Entry]:
+def _neighbours(workspace: Workspace, record: Record) -> Iterator[CachedRecord]:
     """The other current records that may be shown along with this one, and may resemble it."""
     cache, skipped = workspace.cache(), set(map(id_key, (record.id, *record.supersedes)))
     numbers = {number for text in (record.title, record.body) if text for number in _resembling(cache, text)}
@@ -87,7 +87,7 @@ def _meet(paths: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return not paths or not others or overlap(patterns_of(paths), patterns_of(others))
 
 
-def _same_part(record: Record, entry: Entry) -> str:
+def _same_part(record: Record, entry: CachedRecord) -> str:
     """`title` or `body` if that makes the record a duplicate of the entry, and otherwise ""."""
     if record.status == "deprecated" or not _meet(record.paths, entry.paths):
         return ""

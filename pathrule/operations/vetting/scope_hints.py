@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fields
 from pathrule.base.globs import has_wildcard
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.records.scopes import is_within
 from pathrule.records.strength import is_binding
@@ -21,7 +21,7 @@ def scope_hints(workspace: Workspace, old: Record | None, new: Record) -> list[s
     return deeper_namesakes(workspace, new)
 
 
-def deeper_namesakes(workspace: Workspace, rule: Record | Entry) -> list[str]:
+def deeper_namesakes(workspace: Workspace, rule: Record | CachedRecord) -> list[str]:
     """A hint for each plain name in the scope, such as `.env`, that also exists deeper in the tree."""
     names = [path for path in rule.paths if "/" not in path and not has_wildcard(path)]
     hints = []

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from pathrule.base import stdlib
 from pathrule.records.header.repair import split_outside_brackets
-from pathrule.records.header.spelling import Vocabulary, plain
+from pathrule.records.header.spelling import Vocabulary, normalise_key
 from pathrule.records.header.values import Fields, HeaderError, Items, Text, Value, text_at
 from pathrule.records.model import Problem
 
@@ -57,7 +57,7 @@ def as_words(value: Value | None, name: str) -> list[Text]:
 
 
 def as_boolean(value: Value, name: str) -> bool:
-    answer = _BOOLEANS.get(plain(as_text(value, name)))
+    answer = _BOOLEANS.get(normalise_key(as_text(value, name)))
     if answer is None:
         raise HeaderError(value.line, f"`{name}` is neither true nor false", "Write one of the two")
     return answer

@@ -9,7 +9,7 @@ import re
 from collections.abc import Container
 from itertools import pairwise
 
-from pathrule.records.header.spelling import plain
+from pathrule.records.header.spelling import normalise_key
 from pathrule.records.header.strict_yaml import load
 from pathrule.records.header.values import LOOSE, MAX_DEPTH, HeaderError, NotYaml, unescape_quotes
 
@@ -104,7 +104,7 @@ def _swallows_a_key(lines: list[str], keys: Container[str]) -> bool:
     for above, line in pairwise(lines):
         if lines[0][0] in "[{":
             depth += sum(map(_nesting, _PIECE.findall(above)))
-        if depth <= 0 and plain(line.partition(":")[0]) in keys:
+        if depth <= 0 and normalise_key(line.partition(":")[0]) in keys:
             return True
     return False
 

@@ -18,7 +18,7 @@ _WHO_OR_WHEN = re.compile(r"(?i:[_ -](?:by|at|on))$|[a-z](?:By|At|On)$")
 
 
 @lru_cache(maxsize=1024)
-def plain(word: str) -> str:
+def normalise_key(word: str) -> str:
     """One spelling for `stale_after`, `Stale-After` and `staleAfter`."""
     return word.strip().lower().replace("_", "").replace("-", "").replace(" ", "")
 
@@ -28,20 +28,22 @@ class Vocabulary:
 
     def __init__(self, words: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
         self.words = tuple(words)
-        self._exact = {plain(word): word for word in self.words}
+        self._exact = {normalise_key(word): word for word in self.words}
         self._guesses: dict[str, str | None] = {}
         self._meant = self._exact | {
-            plain(other): word for word, others in (synonyms or {}).items() for other in others.split()
+            normalise_key(other): word
+            for word, others in (synonyms or {}).items()
+            for other in others.split()
         }
 
     def exact(self, typed: str) -> str | None:
         """The word, whatever its case and separators."""
-        return self._exact.get(typed) or self._exact.get(plain(typed))
+        return self._exact.get(typed) or self._exact.get(normalise_key(typed))
 
     def meant(self, typed: str) -> str | None:
         """The word that this is, or is a synonym or likely typo of."""
-        is_foreign = _WHO_OR_WHEN.search(typed) or plain(typed) in _FOREIGN
-        typed = plain(typed)
+        is_foreign = _WHO_OR_WHEN.search(typed) or normalise_key(typed) in _FOREIGN
+        typed = normalise_key(typed)
         if typed in self._meant or is_foreign or len(typed) > _LONGEST_WORD:
             return self._meant.get(typed)
         if typed not in self._guesses:

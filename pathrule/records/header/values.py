@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from typing import TypeAlias
 
-from pathrule.records.header.spelling import plain
+from pathrule.records.header.spelling import normalise_key
 
 MAX_DEPTH = 20
 MAX_KEYS = 1000
@@ -56,8 +56,8 @@ class Fields(dict[Text, "Value"]):
 
     def find(self, name: str) -> Value | None:
         """A key's value, whatever its case and separators."""
-        wanted = plain(name)
-        return next((value for key, value in self.items() if plain(key) == wanted), None)
+        wanted = normalise_key(name)
+        return next((value for key, value in self.items() if normalise_key(key) == wanted), None)
 
     def add(self, key: Text, value: Value) -> None:
         if self.setdefault(key, value) != value:

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pathrule.base.places import cache_folder, digest
-from pathrule.cache.record import Entry
+from pathrule.cache.record import CachedRecord
 from pathrule.search.semantic.settings import Settings
-from pathrule.search.semantic.source import Source, Unavailable
+from pathrule.search.semantic.source import EmbeddingSource, Unavailable
 from pathrule.search.semantic.vectors import Vectors
 
 Progress = Callable[[int, int], None]
@@ -39,7 +39,7 @@ class Neighbours:
 def neighbours(
     settings: Settings,
     text: str,
-    candidates: Sequence[Entry],
+    candidates: Sequence[CachedRecord],
     progress: Progress | None = None,
 ) -> Neighbours:
     """The candidates nearest to the text. Raises `Unavailable`."""
@@ -67,7 +67,7 @@ def neighbours(
 
 
 @lru_cache(maxsize=1)
-def _source(settings: Settings) -> Source:
+def _source(settings: Settings) -> EmbeddingSource:
     if settings.url is not None:
         from pathrule.search.semantic.endpoint import Endpoint
 
@@ -78,7 +78,11 @@ def _source(settings: Settings) -> Source:
 
 
 def _catch_up(
-    source: Source, vectors: Vectors, entries: Sequence[Entry], size: int, progress: Progress | None
+    source: EmbeddingSource,
+    vectors: Vectors,
+    entries: Sequence[CachedRecord],
+    size: int,
+    progress: Progress | None,
 ) -> int:
     """Embed the versions that have no vector, saving each batch. Returns how many are left."""
     new = list({entry.version: entry for entry in entries if entry.version not in vectors}.values())
@@ -96,7 +100,7 @@ def _catch_up(
     return 0
 
 
-def _embed(source: Source, texts: list[str]) -> list[list[float]]:
+def _embed(source: EmbeddingSource, texts: list[str]) -> list[list[float]]:
     found = source.embed([text[:EMBEDDED_CHARACTERS].encode("utf-8", "replace").decode() for text in texts])
     if not all(found):
         raise Unavailable("the model gave an empty vector")

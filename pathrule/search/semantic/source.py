@@ -10,7 +10,7 @@ class Unavailable(Exception):
     """Meaning cannot be used just now. The message gives the cause and the remedy."""
 
 
-class Source(Protocol):
+class EmbeddingSource(Protocol):
     name: str
     """Vectors are comparable only while this stays the same."""
 

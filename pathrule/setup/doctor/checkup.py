@@ -5,7 +5,7 @@ from pathlib import Path
 from pathrule.clients.registry import client_names, own_name
 from pathrule.operations.companions import switched_on
 from pathrule.setup.doctor import machine, store
-from pathrule.setup.doctor.findings import DoctorReport, Finding, Note
+from pathrule.setup.doctor.findings import Diagnosis, DoctorReport, Remark
 from pathrule.setup.doctor.probe import Probe
 from pathrule.setup.doctor.registration import Registration
 from pathrule.setup.doctor.switches import has_claude_plugin, switches
@@ -26,10 +26,10 @@ def examine(workspace: Workspace) -> DoctorReport:
             found += probe.run(each.client, each.handlers) if can_run else ()
     for name in sorted(set(configured).difference(client_names())):
         remedy = "Correct `clients` in .pathrule/config.toml, or upgrade pathrule"
-        found.append(Finding(kind="not-registered", message=f"no client is called '{name}'", remedy=remedy))
+        found.append(Diagnosis(kind="not-registered", message=f"no client is called '{name}'", remedy=remedy))
     if not (in_use or switched_on(config.companions, ()) or has_claude_plugin(root)):
         found.append(
-            Finding(kind="not-registered", message="no client is set up", remedy="Run `pathrule init`")
+            Diagnosis(kind="not-registered", message="no client is set up", remedy="Run `pathrule init`")
         )
     found += [
         *store.faults(workspace, cache),
@@ -45,6 +45,6 @@ def examine(workspace: Workspace) -> DoctorReport:
         record_count=cache.record_count,
         clients=[each.client for each in in_use],
         hooks=probe.runs,
-        findings=[each for each in found if not isinstance(each, Note)],
-        notes=[each for each in found if isinstance(each, Note)],
+        findings=[each for each in found if not isinstance(each, Remark)],
+        notes=[each for each in found if isinstance(each, Remark)],
     )

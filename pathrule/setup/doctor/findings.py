@@ -24,14 +24,14 @@ Kind = Literal[
 ]
 
 
-class Finding(BaseModel):
+class Diagnosis(BaseModel):
     kind: Kind
     message: str
     remedy: str
     client: str | None = None
 
 
-class Note(Finding):
+class Remark(Diagnosis):
     """Worth knowing, but no sign of a fault."""
 
 
@@ -48,5 +48,5 @@ class DoctorReport(BaseModel):
     record_count: int
     clients: list[str]
     hooks: list[HookRun]
-    findings: list[Finding]
-    notes: list[Note]
+    findings: list[Diagnosis]
+    notes: list[Remark]

@@ -14,7 +14,7 @@ from pathrule.activity.faults import fault_files
 from pathrule.base.git import GitError, GitRefused, git
 from pathrule.base.places import cache_folder, git_folder, state_folder
 from pathrule.records.files import is_inside, read_limited
-from pathrule.setup.doctor.findings import Finding, Note
+from pathrule.setup.doctor.findings import Diagnosis, Remark
 
 _DAY = 24 * 3600
 _FAULTS_KEPT_IN_SIGHT = 14 * _DAY
@@ -30,16 +30,16 @@ class _Fault(BaseModel):
     cwd: str = Field("", pattern=r"^[^\x00]*$")
 
 
-def missing_program() -> Iterator[Finding]:
+def missing_program() -> Iterator[Diagnosis]:
     if not shutil.which("pathrule"):
-        yield Finding(
+        yield Diagnosis(
             kind="not-on-path",
             message="pathrule is not on PATH, so its hooks and MCP server cannot start: its rules are off",
             remedy="Install it with `uv tool install` or `pipx install`, or add its folder to PATH",
         )
 
 
-def git_trouble(root: str) -> Iterator[Finding]:
+def git_trouble(root: str) -> Iterator[Diagnosis]:
     try:
         git(root, "rev-parse", "--is-inside-work-tree")
     except GitRefused:
@@ -47,14 +47,14 @@ def git_trouble(root: str) -> Iterator[Finding]:
             cause, remedy = "git refuses this repository", "Run `git status` to see why"
         else:
             cause, remedy = "this is no git work tree", "Run `git init`"
-        yield Finding(kind="no-git", message=f"{cause}. {_WITHOUT_GIT}", remedy=remedy)
+        yield Diagnosis(kind="no-git", message=f"{cause}. {_WITHOUT_GIT}", remedy=remedy)
     except GitError as error:
-        yield Finding(
+        yield Diagnosis(
             kind="no-git", message=f"{error}. {_WITHOUT_GIT}", remedy="Install git, and put it on PATH"
         )
 
 
-def unwritable_folders() -> Iterator[Finding]:
+def unwritable_folders() -> Iterator[Diagnosis]:
     for kind, folder, cost in (
         ("cache", cache_folder(), "every hook call reads all the records"),
         ("state", state_folder(), "records arrive more than once, no write is held and nothing is logged"),
@@ -65,14 +65,14 @@ def unwritable_folders() -> Iterator[Finding]:
                 file.write(bytes(4096))
         except OSError as error:
             message = f"the {kind} folder {folder} cannot be written ({error.strerror}), so {cost}"
-            yield Finding(kind="unwritable", message=message, remedy=remedy)
+            yield Diagnosis(kind="unwritable", message=message, remedy=remedy)
         else:
             if os.path.basename(folder).startswith(f"pathrule-{kind}-"):
                 message = f"the usual {kind} folder cannot be written, so the temporary {folder} stands in"
-                yield Finding(kind="unwritable", message=message, remedy=remedy)
+                yield Diagnosis(kind="unwritable", message=message, remedy=remedy)
 
 
-def hook_faults(root: str) -> Iterator[Finding]:
+def hook_faults(root: str) -> Iterator[Diagnosis]:
     """The latest few, each once. After a day without it, one is only a note."""
     now, alike = time.time(), defaultdict(list)
     for file, fault in _faults():
@@ -82,7 +82,7 @@ def hook_faults(root: str) -> Iterator[Finding]:
         latest, file = max(times)
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(latest))
         often = f"{len(times)} times, last " if len(times) > 1 else ""
-        yield (Finding if now - latest < _DAY else Note)(
+        yield (Diagnosis if now - latest < _DAY else Remark)(
             kind="hook-fault",
             client=client or None,
             message=f"a hook failed {often}on {when}, so a call may have gone unchecked: {error}",

@@ -13,7 +13,7 @@ from typing import Self
 from pathrule.base.wording import one_line
 from pathrule.clients.entries import Json
 from pathrule.clients.hook_command import NOT_ON_PATH, TIMEOUT_SECONDS
-from pathrule.setup.doctor.findings import Finding, HookRun
+from pathrule.setup.doctor.findings import Diagnosis, HookRun
 from pathrule.setup.doctor.registration import Handler
 
 _RULE = "pathrule-doctor"
@@ -41,14 +41,14 @@ class Probe:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.cleanup()
 
-    def run(self, client: str, handlers: Sequence[Handler]) -> Iterator[Finding]:
+    def run(self, client: str, handlers: Sequence[Handler]) -> Iterator[Diagnosis]:
         """Stops at a client's first failure, since the rest would take as long to say the same."""
         for event, command in dict.fromkeys((event, _command(fields)) for event, fields in handlers):
             failure = self._failure(event, command)
             self.runs.append(HookRun(client=client, event=event, command=command, failure=failure))
             if failure:
                 remedy = f"Run `echo {{}} | pathrule hook {client}` to see it fail, and install pathrule anew"
-                yield Finding(
+                yield Diagnosis(
                     kind="hook-failed", client=client, message=f"the {event} hook {failure}", remedy=remedy
                 )
                 return

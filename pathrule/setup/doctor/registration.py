@@ -10,7 +10,7 @@ from pathrule.clients.claude.settings import LOCAL_SETTINGS, advice
 from pathrule.clients.declaration import ClientFile, ConfigFile, installer_of
 from pathrule.clients.entries import Json
 from pathrule.clients.file_changes import Changes
-from pathrule.setup.doctor.findings import Finding, Kind
+from pathrule.setup.doctor.findings import Diagnosis, Kind
 
 _PLUGIN_EVENT = "tool.execute.before"
 
@@ -28,7 +28,7 @@ class Registration:
         self.root = root
         self.client = client
         self.installer = installer_of(client)
-        self.findings: list[Finding] = []
+        self.findings: list[Diagnosis] = []
         self.handlers: list[Handler] = []
         """Those that are registered exactly as we would install them."""
         self.files: list[tuple[ConfigFile, str]] = []
@@ -89,4 +89,4 @@ class Registration:
                     self.handlers.append(Handler(event, ours))
 
     def _report(self, kind: Kind, message: str, remedy: str) -> None:
-        self.findings.append(Finding(kind=kind, client=self.client, message=message, remedy=remedy))
+        self.findings.append(Diagnosis(kind=kind, client=self.client, message=message, remedy=remedy))

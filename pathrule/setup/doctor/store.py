@@ -9,49 +9,49 @@ from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
 from pathrule.operations.vetting.scope_hints import deeper_namesakes
 from pathrule.records.config import FORMAT, newer_format
-from pathrule.setup.doctor.findings import Finding, Note
+from pathrule.setup.doctor.findings import Diagnosis, Remark
 from pathrule.workspace import Workspace
 
 
-def faults(workspace: Workspace, cache: Cache) -> Iterator[Finding]:
+def faults(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
     too_new = newer_format(workspace.root, workspace.config)
     for problem in problems_in(cache):
         place = workspace.shown(problem.file) + (f":{problem.line}" if problem.line else "")
-        yield Finding(
+        yield Diagnosis(
             kind="newer-format" if problem == too_new else "broken-record",
             message=f"{place}: {problem.message}",
             remedy=problem.remedy,
         )
 
 
-def nested(workspace: Workspace) -> Iterator[Finding]:
+def nested(workspace: Workspace) -> Iterator[Diagnosis]:
     for folder in nested_stores(workspace.root):
-        yield Finding(
+        yield Diagnosis(
             kind="nested-store",
             message=f"{folder}/{STORE} is ignored: a repository has one store, at its root",
             remedy=f"Move its records into {STORE}/, with paths that start at the root",
         )
 
 
-def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Finding]:
+def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
     for rule in cache.entries():
         for hint in deeper_namesakes(workspace, rule) if rule.binding else ():
-            yield Finding(
+            yield Diagnosis(
                 kind="narrow-scope",
                 message=f"in rule {rule.id}, {hint}",
                 remedy=f"Change `paths` in {workspace.shown(rule.file)}, or add the deeper one to `exclude`",
             )
 
 
-def stale_companions(workspace: Workspace) -> Iterator[Finding]:
+def stale_companions(workspace: Workspace) -> Iterator[Diagnosis]:
     if workspace.config.format > FORMAT:
         return
     plan = plan_by_config(workspace.root, workspace.config.companions)
     for obstacle in plan.obstacles:
-        yield Finding(kind="stale-companions", message=obstacle, remedy="Then run `pathrule sync`")
+        yield Diagnosis(kind="stale-companions", message=obstacle, remedy="Then run `pathrule sync`")
     if plan.edits:
         others = f" (and {len(plan.edits) - 1:,} more)" if len(plan.edits) > 1 else ""
         message = f"{min(plan.edits)}{others} is out of step with the records"
-        yield Finding(kind="stale-companions", message=message, remedy="Run `pathrule sync`, and commit")
+        yield Diagnosis(kind="stale-companions", message=message, remedy="Run `pathrule sync`, and commit")
     for warning in plan.warnings:
-        yield Note(kind="stale-companions", message=warning, remedy="Change that, then run `pathrule sync`")
+        yield Remark(kind="stale-companions", message=warning, remedy="Change that, then run `pathrule sync`")

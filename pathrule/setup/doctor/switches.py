@@ -20,11 +20,11 @@ from pathrule.clients.entries import Json
 from pathrule.clients.homes import home_folder
 from pathrule.records.files import is_inside
 from pathrule.setup.doctor.codex_approvals import approvals_needed
-from pathrule.setup.doctor.findings import Finding, Note
+from pathrule.setup.doctor.findings import Diagnosis, Remark
 from pathrule.setup.doctor.registration import Registration
 
 
-def switches(registration: Registration) -> Iterator[Finding]:
+def switches(registration: Registration) -> Iterator[Diagnosis]:
     for file, text in registration.files:
         document = file.parse(text)
         entry = document.find((*file.servers.under, "pathrule")) if file.servers else None
@@ -75,7 +75,7 @@ def _claude_settings(root: Path) -> list[_Settings]:
     return [_Settings(root, name) for name in (LOCAL_SETTINGS, SHARED_SETTINGS, user_settings())]
 
 
-def _claude(registration: Registration) -> Iterator[Finding]:
+def _claude(registration: Registration) -> Iterator[Diagnosis]:
     root, layers = registration.root, _claude_settings(registration.root)
     yield from _switched_off(registration, layers, True, "disableAllHooks")
     yield from _listed(registration, layers, "disabledMcpjsonServers")
@@ -90,7 +90,7 @@ def _claude(registration: Registration) -> Iterator[Finding]:
         yield from _untrusted(registration, state, is_shown=was_here and False in answers)
 
 
-def _gemini(registration: Registration) -> Iterator[Finding]:
+def _gemini(registration: Registration) -> Iterator[Diagnosis]:
     root, folder = registration.root, os.path.join(home_folder("", "GEMINI_CLI_HOME"), ".gemini")
     user = _Settings(root, os.path.join(folder, "settings.json"))
     layers = [_Settings(root, ".gemini/settings.json"), user]
@@ -112,7 +112,7 @@ def _gemini(registration: Registration) -> Iterator[Finding]:
             yield from _untrusted(registration, state, is_shown=bool(state.data))
 
 
-def _copilot(registration: Registration) -> Iterator[Finding]:
+def _copilot(registration: Registration) -> Iterator[Diagnosis]:
     root = registration.root
     state, user = (
         _Settings(root, os.path.join(copilot_folder(), name)) for name in ("config.json", "settings.json")
@@ -128,7 +128,7 @@ def _copilot(registration: Registration) -> Iterator[Finding]:
         yield from _untrusted(registration, state, is_shown=bool(state.data))
 
 
-def _codex(registration: Registration) -> Iterator[Finding]:
+def _codex(registration: Registration) -> Iterator[Diagnosis]:
     root = registration.root
     state = _Settings(root, os.path.join(home_folder(".codex", "CODEX_HOME"), "config.toml"))
     layers = [_Settings(root, ".codex/config.toml"), state]
@@ -149,10 +149,12 @@ def _codex(registration: Registration) -> Iterator[Finding]:
         yield _disabled(registration, f"{state.name} switches pathrule's hooks off for {', '.join(off)}")
     if waiting:
         message = f"it skips the hooks for {', '.join(waiting)}, which are not approved as they are now"
-        yield Finding(kind="not-trusted", client="codex", message=message, remedy="Approve them under /hooks")
+        yield Diagnosis(
+            kind="not-trusted", client="codex", message=message, remedy="Approve them under /hooks"
+        )
 
 
-_CHECKS: dict[str, Callable[[Registration], Iterator[Finding]]] = {
+_CHECKS: dict[str, Callable[[Registration], Iterator[Diagnosis]]] = {
     "claude": _claude,
     "codex": _codex,
     "copilot": _copilot,
@@ -162,14 +164,14 @@ _CHECKS: dict[str, Callable[[Registration], Iterator[Finding]]] = {
 
 def _switched_off(
     registration: Registration, layers: list[_Settings], off: bool, *keys: str
-) -> Iterator[Finding]:
+) -> Iterator[Diagnosis]:
     """The first layer that has the setting decides."""
     deciding = next((settings for settings in layers if settings.value(*keys) is not None), None)
     if deciding and deciding.value(*keys) is off:
         yield _disabled(registration, f"`{'.'.join(keys)}` in {deciding.name} switches the hooks off")
 
 
-def _listed(registration: Registration, layers: list[_Settings], *keys: str) -> Iterator[Finding]:
+def _listed(registration: Registration, layers: list[_Settings], *keys: str) -> Iterator[Diagnosis]:
     for settings in layers:
         if "pathrule" in settings.names(*keys):
             yield _disabled(
@@ -177,15 +179,15 @@ def _listed(registration: Registration, layers: list[_Settings], *keys: str) -> 
             )
 
 
-def _disabled(registration: Registration, message: str) -> Finding:
-    return Finding(
+def _disabled(registration: Registration, message: str) -> Diagnosis:
+    return Diagnosis(
         kind="disabled", client=registration.client, message=message, remedy="Take that setting out"
     )
 
 
-def _untrusted(registration: Registration, state: _Settings, *, is_shown: bool) -> Iterator[Finding]:
+def _untrusted(registration: Registration, state: _Settings, *, is_shown: bool) -> Iterator[Diagnosis]:
     if registration.in_project:
-        yield (Finding if is_shown else Note)(
+        yield (Diagnosis if is_shown else Remark)(
             kind="not-trusted",
             client=registration.client,
             message=f"this repository is not trusted in {state.name}" if is_shown else "not yet started here",

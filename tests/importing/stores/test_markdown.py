@@ -1,7 +1,7 @@
 import pytest
 
 from pathrule.importing.stores import read_store
-from pathrule.records.model import Stamp
+from pathrule.records.model import Signoff
 from tests.support.stores import bring_in
 
 ORDERS = """---
@@ -66,8 +66,8 @@ def test_an_open_knowledge_format_bundle_keeps_every_field(repo):
     orders, extra = records["orders"].record, records["orders"].extra
     assert (orders.paths, orders.status, orders.stale_after) == ((), "draft", "2030-01-31T00:00:00Z")
     assert (orders.tags, orders.description) == (("sales", "BigQuery Table"), "One row an order.")
-    assert orders.generated == Stamp("agent/1", "2026-05-28T14:30:00Z")
-    assert orders.verified == (Stamp("human:ann", "2026-06-01T09:00:00Z"),)
+    assert orders.generated == Signoff("agent/1", "2026-05-28T14:30:00Z")
+    assert orders.verified == (Signoff("human:ann", "2026-06-01T09:00:00Z"),)
     assert [source["resource"] for source in orders.sources] == [
         "https://example.com/s",
         "kb/tables/orders.md",

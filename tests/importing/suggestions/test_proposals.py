@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.importing.instructions.section_folders import folder_of
-from pathrule.importing.instructions.tree import Tree
+from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.importing.suggestions.prohibitions import prohibitions
 
 FILES = [
@@ -15,7 +15,7 @@ FILES = [
     "tests/a.py",
     "db/tasks.json",
 ]
-TREE = Tree(Path(), [*FILES, "packages/billing/a.ts", "src/logging/a.py", "yarn.lock"])
+TREE = RepoFiles(Path(), [*FILES, "packages/billing/a.ts", "src/logging/a.py", "yarn.lock"])
 
 
 def found(line, scope=(".",)):

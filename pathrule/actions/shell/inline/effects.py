@@ -9,7 +9,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
     from pathrule.actions.shell.streams import Stream
 
 
@@ -18,7 +18,7 @@ def by_name(groups: dict[str, str]) -> dict[str, str]:
     return {name: effect for effect, names in groups.items() for name in names.split()}
 
 
-def content(call: Call, word: str) -> str:
+def content(call: SimpleCommand, word: str) -> str:
     path = call.path(word)
     if not (path and call.plan.exists(path)):
         return UNKNOWN
@@ -26,7 +26,7 @@ def content(call: Call, word: str) -> str:
     return text if len(text) <= MAX_CHARACTERS else UNKNOWN
 
 
-def open_file(call: Call, word: str, mode: str) -> Stream | None:
+def open_file(call: SimpleCommand, word: str, mode: str) -> Stream | None:
     """Open with a mode as C spells it. Return the stream to write to, if there is one."""
     if UNKNOWN in mode:
         call.mention(word)
@@ -41,7 +41,7 @@ def open_file(call: Call, word: str, mode: str) -> Stream | None:
     return stream
 
 
-def perform(call: Call, effect: str, first: str, second: str) -> None:
+def perform(call: SimpleCommand, effect: str, first: str, second: str) -> None:
     call.shell.scan.spend()
     match effect:
         case "read":
@@ -64,7 +64,7 @@ def perform(call: Call, effect: str, first: str, second: str) -> None:
             run_text(call, first)
 
 
-def _transfer(call: Call, effect: str, source: str, target: str) -> None:
+def _transfer(call: SimpleCommand, effect: str, source: str, target: str) -> None:
     from pathrule.actions.shell.programs import copies
 
     if call.is_folder(target) and (effect == "move" or not call.is_folder(source)):

@@ -23,13 +23,13 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _DEEPEST_CALL = 4
 _MOST_COMPREHENDED = 20
 
 
-def follow_python(call: Call, code: str, arguments: list[str]) -> None:
+def follow_python(call: SimpleCommand, code: str, arguments: list[str]) -> None:
     call.shell.scan.spend(0, len(code))
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -45,7 +45,7 @@ def follow_python(call: Call, code: str, arguments: list[str]) -> None:
 class _Python:
     """Blocks and statements return how they leave, if they do: "continue", "break", "return" or "exit"."""
 
-    def __init__(self, call: Call, arguments: list[str]) -> None:
+    def __init__(self, call: SimpleCommand, arguments: list[str]) -> None:
         self.scan = call.shell.scan
         self.library = Library(call)
         self.argv: list[object] = ["-", *arguments]

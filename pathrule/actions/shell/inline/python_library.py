@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathrule.actions.action import MODIFY
 from pathrule.actions.shell.inline.effects import by_name, content, open_file, perform
 from pathrule.actions.shell.inline.python_values import (
-    File,
     Name,
+    OpenFile,
     Path,
     as_text,
     hand_over,
@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _EFFECTS = by_name(
     {
@@ -43,7 +43,7 @@ _RUNNERS = ("run", "call", "check_call", "check_output", "Popen")
 
 
 class Library:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: SimpleCommand) -> None:
         self.call = call
         self._swept: set[str | None] = set()
 
@@ -112,11 +112,11 @@ class Library:
         hand_over(*values, *named.values())
         if isinstance(owner, Path):
             return self._path_method(owner, name, values, named)
-        if isinstance(owner, File):
+        if isinstance(owner, OpenFile):
             return self._file_method(owner, name, values)
         return text_method(owner, name, values) if isinstance(owner, str) and not named else UNKNOWN
 
-    def _file_method(self, file: File, name: str, values: list[object]) -> object:
+    def _file_method(self, file: OpenFile, name: str, values: list[object]) -> object:
         if file.stream and name not in ("close", "flush"):
             given = text_method("", "join", values) if name == "writelines" else [*values, UNKNOWN][0]
             text = as_text(given) if name in ("write", "writelines") else UNKNOWN
@@ -190,9 +190,9 @@ class Library:
             return UNKNOWN
         return as_text("".join(pieces) + text[at:])
 
-    def _open(self, word: str, values: list[object], named: dict[str, object]) -> File:
+    def _open(self, word: str, values: list[object], named: dict[str, object]) -> OpenFile:
         mode = as_text(values[0] if values else named.get("mode", "r"))
-        return File(word, open_file(self.call, word, mode))
+        return OpenFile(word, open_file(self.call, word, mode))
 
     def _run(self, command: object, named: dict[str, object]) -> None:
         outer = self.call.cwd

@@ -33,7 +33,7 @@ class Path:
         return UNKNOWN if UNKNOWN in self.word else parts.get(attribute, UNKNOWN)
 
 
-class File:
+class OpenFile:
     def __init__(self, word: str, stream: Stream | None) -> None:
         self.word = word
         self.stream = stream
@@ -49,7 +49,7 @@ class Name:
 def hand_over(*values: object) -> None:
     """Code that is not followed gets these values, and may write to those that are open files."""
     for value in values:
-        if isinstance(value, File) and value.stream:
+        if isinstance(value, OpenFile) and value.stream:
             value.stream.write(unknown_text)
 
 

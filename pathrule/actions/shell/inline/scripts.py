@@ -9,7 +9,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _FUNCTIONS = {
     "javascript": {
@@ -69,7 +69,7 @@ _LONGEST_EXPRESSION = 200
 _MOST_PARAMETER_TOKENS = 20
 
 
-def follow_script(call: Call, language: str, code: str, arguments: list[str]) -> None:
+def follow_script(call: SimpleCommand, language: str, code: str, arguments: list[str]) -> None:
     is_named = any(all(part in code for part in name.split(".")) for name in by_name(_FUNCTIONS[language]))
     if is_named or (language != "javascript" and "`" in code):
         variables = {f"process.argv[{n}]": word for n, word in enumerate(arguments, 1)}
@@ -87,7 +87,7 @@ def _tokens(language: str, code: str) -> list[str]:
 
 
 class _Script:
-    def __init__(self, call: Call, language: str, code: str, variables: dict[str, str]) -> None:
+    def __init__(self, call: SimpleCommand, language: str, code: str, variables: dict[str, str]) -> None:
         call.shell.scan.spend(0, len(code) * 4)
         self.call = call
         self.language = language

@@ -11,7 +11,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _TAR = Program(
     values="-f --file -C --directory -T --files-from -X --exclude --strip-components --transform -I"
@@ -20,7 +20,7 @@ _LARGEST_LISTED = 32 * 2**20
 _SUFFIXES = {"gzip": ".gz", "gunzip": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz"}
 
 
-def tar(call: Call) -> None:
+def tar(call: SimpleCommand) -> None:
     args = Arguments(_TAR, _with_dashes(call.args.operands))
     archive, folder = args.value("-f --file", "-"), args.value("-C --directory", ".")
     if args.has("-c -r -u --create --append --update"):
@@ -51,7 +51,7 @@ def _with_dashes(words: list[str]) -> list[str]:
     return [word for flag in flags for word in flag] + list(rest)
 
 
-def unzip(call: Call) -> None:
+def unzip(call: SimpleCommand) -> None:
     archive, *wanted = call.args.operands or ["-"]
     call.read(archive)
     if call.dry:
@@ -67,7 +67,7 @@ def _chosen(names: list[str], wanted: list[str]) -> list[str]:
     return [name for name in names if not wanted or any_matches(wildcards, name)]
 
 
-def _members(call: Call, archive: str, *, zipped: bool) -> list[str] | None:
+def _members(call: SimpleCommand, archive: str, *, zipped: bool) -> list[str] | None:
     """The files in an archive on disk, or None if they cannot be listed quickly."""
     import tarfile
     import zipfile
@@ -96,7 +96,7 @@ def _members(call: Call, archive: str, *, zipped: bool) -> list[str] | None:
         return None
 
 
-def _extract(call: Call, folder: str, names: list[str] | None, *, keeps: bool) -> None:
+def _extract(call: SimpleCommand, folder: str, names: list[str] | None, *, keeps: bool) -> None:
     if names is None and (path := call.path(folder)):
         call.plan.change_within(path)
     for name in filter(None, names or []):
@@ -106,7 +106,7 @@ def _extract(call: Call, folder: str, names: list[str] | None, *, keeps: bool) -
     call.lose_track()
 
 
-def zip_files(call: Call) -> None:
+def zip_files(call: SimpleCommand) -> None:
     words = call.words[1 : call.words.index("-x") if "-x" in call.words else None]
     archive, *files = Arguments(call.program, words).operands or ["-"]
     for word in [] if call.args.has("-d") else files:
@@ -116,7 +116,7 @@ def zip_files(call: Call) -> None:
     call.write(archive if "." in archive or archive == "-" else archive + ".zip")
 
 
-def compress(call: Call) -> None:
+def compress(call: SimpleCommand) -> None:
     suffix = call.args.value("-S --suffix", _SUFFIXES[call.name])
     expands = "un" in call.name or call.args.has("-d --decompress")
     for word in call.args.operands:

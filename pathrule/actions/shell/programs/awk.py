@@ -8,13 +8,13 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _TOKEN = r'"(?:\\.|[^"\\])*"|(?<=[~(,!{};&|\s])/(?:\\.|[^/\\\n]){1,200}/|#.*|\w+|>>|\|\||[<>]=|\S|\n'
 _STATEMENT_ENDS = (";", "}", "\n", ")", "")
 
 
-def awk(call: Call) -> None:
+def awk(call: SimpleCommand) -> None:
     args, words = call.args, list(call.args.operands)
     program = (
         UNKNOWN if args.has("-f --file") else args.value("-e --source") or (words.pop(0) if words else "")
@@ -28,7 +28,7 @@ def awk(call: Call) -> None:
         _follow(call, program, dict(setting.split("=", 1) for setting in settings))
 
 
-def _follow(call: Call, program: str, variables: dict[str, str]) -> None:
+def _follow(call: SimpleCommand, program: str, variables: dict[str, str]) -> None:
     import re
 
     from pathrule.actions.shell.programs.shells import run_text

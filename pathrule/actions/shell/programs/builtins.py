@@ -10,29 +10,29 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def succeed(call: Call) -> None:
+def succeed(call: SimpleCommand) -> None:
     call.delegate(True)
 
 
-def fail(call: Call) -> None:
+def fail(call: SimpleCommand) -> None:
     call.delegate(False)
 
 
-def function(call: Call) -> None:
+def function(call: SimpleCommand) -> None:
     call.delegate(call_function(call.shell, call.shell.functions[call.words[0]], call.args.operands))
 
 
-def leave(call: Call) -> None:
+def leave(call: SimpleCommand) -> None:
     number = whole_number("".join(call.args.operands))
     if call.name in ("break", "continue"):
         raise Leave(call.name, levels=number or 1)
     raise Leave(call.name, None if number is None else number == 0)
 
 
-def declare(call: Call) -> None:
+def declare(call: SimpleCommand) -> None:
     """The interpreter assigns the values, unless the status says that they are not plain text."""
     shell = call.shell
     plain = not call.args.has("-A -n -i -l -u")
@@ -48,7 +48,7 @@ def declare(call: Call) -> None:
         call.delegate(plain or None)
 
 
-def unset(call: Call) -> None:
+def unset(call: SimpleCommand) -> None:
     for word in call.args.operands:
         name, bracket, _ = word.partition("[")
         if call.args.has("-f"):
@@ -58,13 +58,13 @@ def unset(call: Call) -> None:
     call.delegate(True)
 
 
-def forget(call: Call) -> None:
+def forget(call: SimpleCommand) -> None:
     from pathrule.actions.shell.substitutions import calculate
 
     calculate(call.shell, " ".join([*call.args.operands, "OPTARG OPTIND ="]))
 
 
-def set_options(call: Call) -> None:
+def set_options(call: SimpleCommand) -> None:
     shell, words = call.shell, list(call.args.operands)
     while words and words[0].startswith(("-", "+")) and words[0] != "--":
         word = words.pop(0)
@@ -78,14 +78,14 @@ def set_options(call: Call) -> None:
         call.delegate(True)
 
 
-def shopt(call: Call) -> None:
+def shopt(call: SimpleCommand) -> None:
     if call.args.has("-s"):
         call.shell.options.update(call.args.operands)
     elif call.args.has("-u"):
         call.shell.options.difference_update(call.args.operands)
 
 
-def shift(call: Call) -> None:
+def shift(call: SimpleCommand) -> None:
     count = whole_number("".join(call.args.operands) or "1")
     name, *arguments = call.shell.arguments
     known = count is not None and UNKNOWN not in arguments[-1:]
@@ -93,7 +93,7 @@ def shift(call: Call) -> None:
     call.print()
 
 
-def _next_line(call: Call) -> str | None:
+def _next_line(call: SimpleCommand) -> str | None:
     end = (call.args.value("-d", "\n") or "\0")[0]
     descriptor = whole_number(call.args.value("-u", "0"))
     if descriptor is None or call.args.has("-n -N -s -O"):
@@ -105,7 +105,7 @@ def _next_line(call: Call) -> str | None:
     return line.removesuffix(end) if line and (call.name == "read" or call.args.has("-t")) else line
 
 
-def read(call: Call) -> None:
+def read(call: SimpleCommand) -> None:
     shell, line = call.shell, _next_line(call)
     names = list(filter(is_name, call.args.values("-a") or call.args.operands)) or ["REPLY"]
     separators = "".join(shell.lookup("IFS") or [])
@@ -134,7 +134,7 @@ def _fields(line: str, separators: str, most: int) -> list[str]:
     return [*fields, line] if line else fields
 
 
-def mapfile(call: Call) -> None:
+def mapfile(call: SimpleCommand) -> None:
     lines: list[str] = []
     while len(lines) < MAX_ITEMS and (line := _next_line(call)) is not None:
         lines += [line] if line or call.status else []

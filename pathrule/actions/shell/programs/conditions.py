@@ -11,7 +11,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
     from pathrule.actions.shell.state import Shell, Status
 
 _FILE_TESTS = ("-e", "-f", "-d", "-L", "-h", "-s", "-r", "-w", "-x")
@@ -19,12 +19,12 @@ _COMPARISONS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt"
 _LONGEST_MATCHED = 4096
 
 
-def test(call: Call) -> None:
+def test(call: SimpleCommand) -> None:
     words = call.args.operands[: -1 if call.name == "[" else None]
     call.delegate(_either(call.shell, words, "-o", "-a"))
 
 
-def same(call: Call) -> None:
+def same(call: SimpleCommand) -> None:
     """`cmp -s` and `diff -q`, on two files that are as the disk has them."""
     from pathrule.base.contents import UNREAD, read_file
 

@@ -12,10 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def _pairs(call: Call, words: list[str]) -> list[tuple[str, str]]:
+def _pairs(call: SimpleCommand, words: list[str]) -> list[tuple[str, str]]:
     """Each source with the word that names where it goes."""
     if folder := call.args.value("-t --target-directory"):
         sources = words
@@ -40,14 +40,14 @@ def _last_name(word: str) -> str:
     return os.path.basename(word.rstrip("/"))
 
 
-def _is_kept(call: Call, word: str) -> bool:
+def _is_kept(call: SimpleCommand, word: str) -> bool:
     """Whether a flag spares the file that is already at the destination."""
     spares = call.args.has("--no-clobber --ignore-existing") or call.args.value("--update") == "none"
     spares = spares or (call.name in ("cp", "mv") and call.args.has("-n"))
     return spares and call.exists(word) and not call.is_folder(word)
 
 
-def cp(call: Call) -> None:
+def cp(call: SimpleCommand) -> None:
     if call.args.has("-s --symbolic-link"):
         _link_all(call, symbolic=True)
         return
@@ -56,7 +56,7 @@ def cp(call: Call) -> None:
             copy(call, source, target)
 
 
-def install(call: Call) -> None:
+def install(call: SimpleCommand) -> None:
     if call.args.has("-d --directory"):
         for path in filter(None, map(call.path, call.args.operands)):
             call.plan.mkdir(path)
@@ -65,7 +65,7 @@ def install(call: Call) -> None:
             copy(call, source, target)
 
 
-def copy(call: Call, source: str, target: str, skips: Callable[[str], bool] | None = None) -> None:
+def copy(call: SimpleCommand, source: str, target: str, skips: Callable[[str], bool] | None = None) -> None:
     """Copy a file or a folder. `skips` picks names to leave out, at any depth."""
     text = call.read(source)
     origin = call.path(source)
@@ -79,7 +79,7 @@ def copy(call: Call, source: str, target: str, skips: Callable[[str], bool] | No
         _copy_paths(call, origin, path, skips)
 
 
-def _copy_paths(call: Call, origin: str, path: str, skips: Callable[[str], bool] | None) -> None:
+def _copy_paths(call: SimpleCommand, origin: str, path: str, skips: Callable[[str], bool] | None) -> None:
     plan = call.plan
     call.shell.scan.spend(0.5)
     if not plan.is_folder(origin):
@@ -101,7 +101,7 @@ def _copy_paths(call: Call, origin: str, path: str, skips: Callable[[str], bool]
                 _copy_paths(call, inner, os.path.join(path, name), skips)
 
 
-def _arrive_unseen(call: Call, target: str) -> None:
+def _arrive_unseen(call: SimpleCommand, target: str) -> None:
     """The source is not there now. An earlier command may have made it."""
     if call.shell.sure:
         call.look(target)
@@ -111,12 +111,12 @@ def _arrive_unseen(call: Call, target: str) -> None:
         call.write(target)
 
 
-def mv(call: Call) -> None:
+def mv(call: SimpleCommand) -> None:
     for source, target in _pairs(call, call.args.operands):
         move(call, source, target)
 
 
-def move(call: Call, source: str, target: str) -> None:
+def move(call: SimpleCommand, source: str, target: str) -> None:
     origin, path = call.target(source), call.target(target)
     if _is_kept(call, target) or origin == path:
         call.look(target)
@@ -130,11 +130,11 @@ def move(call: Call, source: str, target: str) -> None:
         call.plan.move(origin, path)
 
 
-def ln(call: Call) -> None:
+def ln(call: SimpleCommand) -> None:
     _link_all(call, symbolic=call.args.has("-s --symbolic"))
 
 
-def _link_all(call: Call, *, symbolic: bool) -> None:
+def _link_all(call: SimpleCommand, *, symbolic: bool) -> None:
     words = call.args.operands
     alone = len(words) == 1 and not call.args.has("-t --target-directory")
     for source, target in _pairs(call, [*words, "."] if alone else words):
@@ -153,7 +153,7 @@ def _link_all(call: Call, *, symbolic: bool) -> None:
             call.plan.link(path, call.path(source) or path)
 
 
-def rename(call: Call) -> None:
+def rename(call: SimpleCommand) -> None:
     """Perl's `rename s/a/b/ files`, or util-linux's `rename a b files`."""
     first, *words = call.args.operands or [""]
     if first.startswith("s") and first[1:2] in "/|#:,!@" and first[1:]:
@@ -170,7 +170,7 @@ def rename(call: Call) -> None:
             move(call, word, name)
 
 
-def rsync(call: Call) -> None:
+def rsync(call: SimpleCommand) -> None:
     from pathrule.actions.shell.wildcards import Wildcard, any_matches
 
     args = call.args
@@ -194,7 +194,7 @@ def _is_remote(word: str) -> bool:
     return ":" in word.partition("/")[0][2:]
 
 
-def _synchronise(call: Call, source: str, target: str, skips: Callable[[str], bool] | None) -> None:
+def _synchronise(call: SimpleCommand, source: str, target: str, skips: Callable[[str], bool] | None) -> None:
     is_folder = call.is_folder(source)
     if _is_remote(source):
         call.look(target)
@@ -214,7 +214,7 @@ def _synchronise(call: Call, source: str, target: str, skips: Callable[[str], bo
         call.delete(source)
 
 
-def _delete_extras(call: Call, origin: str, path: str, skips: Callable[[str], bool] | None) -> None:
+def _delete_extras(call: SimpleCommand, origin: str, path: str, skips: Callable[[str], bool] | None) -> None:
     for name, kind in (call.shell.listing(path) or {}).items():
         twin, inner = os.path.join(origin, name), os.path.join(path, name)
         if skips and skips(name):

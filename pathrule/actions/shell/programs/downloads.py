@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
 def _remote_name(url: str) -> str:
@@ -15,7 +15,7 @@ def _within(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name != "-" else name
 
 
-def curl(call: Call) -> None:
+def curl(call: SimpleCommand) -> None:
     args = call.args
     urls = args.operands + args.values("--url")
     for value in args.values("-d --data --data-binary --data-urlencode --json -H --header"):
@@ -34,7 +34,7 @@ def curl(call: Call) -> None:
         call.write(_within(args.value("--output-dir"), name))
 
 
-def wget(call: Call) -> None:
+def wget(call: SimpleCommand) -> None:
     if name := call.args.value("-O --output-document"):
         call.write(name)
         return

@@ -6,13 +6,13 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _SAVE = re.compile(r"(?:^|\||\x1b):? ?(?:wq?a?|write|x|xit|update|ZZ)!?(?: +([^\s|]+))?(?= ?(?:\||$))", re.M)
 _TYPED_TEXT = re.compile(r"^[\d$,.]{0,12}[aic]$")
 
 
-def line_editor(call: Call) -> None:
+def line_editor(call: SimpleCommand) -> None:
     files = [word for word in call.args.operands if not word.startswith(("+", "-"))]
     commands = call.args.values("-c --cmd") + [
         word[1:] for word in call.args.operands if word.startswith("+")

@@ -9,17 +9,17 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def tee(call: Call) -> None:
+def tee(call: SimpleCommand) -> None:
     text = call.stdin()
     for word in call.args.operands:
         call.write(word, text, append=call.args.has("-a --append"))
     call.print(text if call.name == "tee" or not call.args.operands else "")
 
 
-def touch(call: Call) -> None:
+def touch(call: SimpleCommand) -> None:
     for word in call.args.operands:
         path = call.target(word)
         if path and (call.plan.exists(path) or call.args.has("-c --no-create")):
@@ -29,13 +29,13 @@ def touch(call: Call) -> None:
     call.print()
 
 
-def truncate(call: Call) -> None:
+def truncate(call: SimpleCommand) -> None:
     text = str if call.args.value("-s --size") == "0" else unknown_text
     for word in call.args.operands:
         (call.edit if call.args.has("-c --no-create") else call.write)(word, text)
 
 
-def mkdir(call: Call) -> None:
+def mkdir(call: SimpleCommand) -> None:
     paths = [call.path(word) for word in call.args.operands]
     for path in filter(None, paths):
         call.plan.mkdir(path)
@@ -44,7 +44,7 @@ def mkdir(call: Call) -> None:
     call.status = (call.args.has("-p --parents") and None not in paths) or None
 
 
-def mktemp(call: Call) -> None:
+def mktemp(call: SimpleCommand) -> None:
     """The real name is random, so one that no rule names stands in for it."""
     args = call.args
     folder = args.value("-p --tmpdir")
@@ -63,7 +63,7 @@ def mktemp(call: Call) -> None:
     call.status = True
 
 
-def remove(call: Call) -> None:
+def remove(call: SimpleCommand) -> None:
     recursive = call.args.has("-r -R --recursive")
     for word in call.args.operands:
         path = call.path(word)
@@ -79,18 +79,18 @@ def remove(call: Call) -> None:
     call.print()
 
 
-def rmdir(call: Call) -> None:
+def rmdir(call: SimpleCommand) -> None:
     for path in filter(None, map(call.path, call.args.operands)):
         call.plan.look(path)
         if call.plan.is_tree(path) and not call.plan.listing(path):
             call.plan.delete(path)
 
 
-def shred(call: Call) -> None:
+def shred(call: SimpleCommand) -> None:
     call.apply_roles("delete" if call.args.has("-u --remove") else "edit")
 
 
-def dd(call: Call) -> None:
+def dd(call: SimpleCommand) -> None:
     settings = dict(word.partition("=")[::2] for word in call.args.operands)
     text = call.read(settings.get("if", "-"))
     whole = settings.keys() <= {"if", "of", "bs", "status"}
@@ -99,7 +99,7 @@ def dd(call: Call) -> None:
         call.lose_track()
 
 
-def chmod(call: Call) -> None:
+def chmod(call: SimpleCommand) -> None:
     """git keeps one thing of a mode: whether the owner may run the file. Changing that modifies it."""
     flags = ("-R", "--recursive", "-v", "-f", "-c", "--")
     mode, *words = [word for word in call.args.operands if word not in flags] or [""]

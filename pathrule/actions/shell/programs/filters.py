@@ -11,7 +11,7 @@ from pathrule.base.text import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Text
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
 def lines_of(text: str) -> list[str]:
@@ -22,18 +22,18 @@ def text_of(lines: list[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def sole_input(call: Call, inputs: list[Text], flags: str) -> str | None:
+def sole_input(call: SimpleCommand, inputs: list[Text], flags: str) -> str | None:
     """The text of the only input, if all of it is known and no other flags are given."""
     if len(inputs) != 1 or not call.args.only(flags) or UNKNOWN in "".join(call.words):
         return None
     return None if UNKNOWN in (text := inputs[0]()) else text
 
 
-def cat(call: Call, inputs: list[Text]) -> str:
+def cat(call: SimpleCommand, inputs: list[Text]) -> str:
     return Joined(inputs)() if call.args.only("-u") else UNKNOWN
 
 
-def head_or_tail(call: Call, inputs: list[Text]) -> str:
+def head_or_tail(call: SimpleCommand, inputs: list[Text]) -> str:
     digits = "".join(flag[1:] for flag, _ in call.args.options if flag[1:].isdigit())
     amount = call.args.value("-n --lines", digits or "10")
     text = sole_input(call, inputs, "-n --lines -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9")
@@ -46,12 +46,12 @@ def head_or_tail(call: Call, inputs: list[Text]) -> str:
     return "".join(lines[max(count - 1, 0) if amount[0] == "+" else max(len(lines) - abs(count), 0) :])
 
 
-def tac(call: Call, inputs: list[Text]) -> str:
+def tac(call: SimpleCommand, inputs: list[Text]) -> str:
     text = sole_input(call, inputs, "")
     return text_of(lines_of(text)[::-1]) if text and text.endswith("\n") else UNKNOWN
 
 
-def sort(call: Call, inputs: list[Text]) -> str:
+def sort(call: SimpleCommand, inputs: list[Text]) -> str:
     """The order depends on the locale, but the lines are the same in all."""
     if (text := sole_input(call, inputs, "-u -r")) is None:
         return UNKNOWN
@@ -59,14 +59,14 @@ def sort(call: Call, inputs: list[Text]) -> str:
     return text_of(sorted(set(lines) if call.args.has("-u") else lines, reverse=call.args.has("-r")))
 
 
-def uniq(call: Call, inputs: list[Text]) -> str:
+def uniq(call: SimpleCommand, inputs: list[Text]) -> str:
     if (text := sole_input(call, inputs, "")) is None or call.args.operands[1:]:
         return UNKNOWN
     lines = lines_of(text)
     return text_of([line for at, line in enumerate(lines) if not at or line != lines[at - 1]])
 
 
-def cut(call: Call, inputs: list[Text]) -> str:
+def cut(call: SimpleCommand, inputs: list[Text]) -> str:
     text, separator = sole_input(call, inputs, "-d -f"), call.args.value("-d", "\t")
     start, dash, end = call.args.value("-f").partition("-")
     if text is None or end or len(separator) != 1 or not (first := whole_number(start)):
@@ -76,7 +76,7 @@ def cut(call: Call, inputs: list[Text]) -> str:
     return text_of([separator.join(row[wanted] if row[1:] else row) for row in rows])
 
 
-def tr(call: Call, inputs: list[Text]) -> str:
+def tr(call: SimpleCommand, inputs: list[Text]) -> str:
     sets = [_characters(word) for word in call.args.operands]
     if (text := sole_input(call, inputs, "-d")) is None or "[" in "".join(sets) or not all(sets):
         return UNKNOWN
@@ -98,7 +98,7 @@ def _characters(word: str) -> str:
     return characters
 
 
-def base64(call: Call, inputs: list[Text]) -> str:
+def base64(call: SimpleCommand, inputs: list[Text]) -> str:
     import binascii
 
     if not call.args.options or (text := sole_input(call, inputs, "-d -D --decode")) is None:

@@ -8,13 +8,13 @@ from pathrule.actions.lazy_texts import derived
 from pathrule.actions.overlay import FOLDER
 from pathrule.actions.shell.limits import MAX_ITEMS
 from pathrule.actions.shell.programs.find_tests import NAME_TESTS, make_test
-from pathrule.actions.shell.programs.walk import Found, Walk
+from pathrule.actions.shell.programs.walk import Walk, WalkedPath
 from pathrule.actions.shell.syntax import whole_number
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
     from pathrule.actions.shell.programs.find_tests import Test
     from pathrule.actions.shell.state import Status
 
@@ -52,14 +52,14 @@ class _Effect:
     def __init__(self, flag: str, words: list[str]) -> None:
         self.flag = flag
         self.words = words
-        self.reached: list[Found | None] = []
+        self.reached: list[WalkedPath | None] = []
 
     def names(self) -> list[str]:
         return [found.word if found else UNKNOWN for found in self.reached]
 
 
 class _Find:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: SimpleCommand) -> None:
         self.call = call
         words = list(call.args.operands)
         self.follows = False
@@ -135,7 +135,7 @@ class _Find:
     def _sequence(self, tests: list[Test], goes_on: bool) -> Test:
         """Tests joined by "and", which goes on after True, or by "or"."""
 
-        def test(found: Found) -> Status:
+        def test(found: WalkedPath) -> Status:
             sure = self._sure
             result: Status = goes_on
             for each in tests:
@@ -153,14 +153,14 @@ class _Find:
     def _effect(self, flag: str, words: list[str]) -> Test:
         self.effects.append(effect := _Effect(flag, words))
 
-        def test(found: Found) -> Status:
+        def test(found: WalkedPath) -> Status:
             if self._sure or effect.reached[-1:] != [None]:
                 effect.reached.append(found if self._sure else None)
             return None if flag in _RUNNERS and words[-1:] == [";"] else True
 
         return test
 
-    def _prune(self, found: Found) -> Status:
+    def _prune(self, found: WalkedPath) -> Status:
         found.pruned = True
         return True
 
@@ -189,7 +189,7 @@ class _Find:
         return "".join(name + ends[effect.flag] for effect in printers for name in effect.names())
 
 
-def find(call: Call) -> None:
+def find(call: SimpleCommand) -> None:
     search = _Find(call)
     for root in search.roots:
         call.look(root)
@@ -214,7 +214,7 @@ def find(call: Call) -> None:
     call.status = None
 
 
-def _delete(call: Call, effect: _Effect) -> None:
+def _delete(call: SimpleCommand, effect: _Effect) -> None:
     for found in reversed(effect.reached):
         if found is None:
             call.lose_track()
@@ -222,7 +222,7 @@ def _delete(call: Call, effect: _Effect) -> None:
             call.plan.delete(found.path)
 
 
-def _run(call: Call, effect: _Effect) -> None:
+def _run(call: SimpleCommand, effect: _Effect) -> None:
     *words, end = effect.words or [""]
     if end == "+" and not effect.flag.endswith("dir"):
         if effect.reached:

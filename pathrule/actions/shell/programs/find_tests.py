@@ -15,18 +15,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.actions.shell.call import Call
-    from pathrule.actions.shell.programs.walk import Found
+    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.programs.walk import WalkedPath
     from pathrule.actions.shell.state import Status
 
-    Test = Callable[[Found], Status]
+    Test = Callable[[WalkedPath], Status]
 
 NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename", "-regex", "-iregex")
 _KINDS = {FILE: "f", FOLDER: "d", LINK: "l"}
 _SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 2**10, "M": 2**20, "G": 2**30}
 
 
-def make_test(call: Call, flag: str, value: str) -> Test:
+def make_test(call: SimpleCommand, flag: str, value: str) -> Test:
     if UNKNOWN in value:
         return lambda _: None
     if flag in ("-regex", "-iregex"):
@@ -38,12 +38,12 @@ def make_test(call: Call, flag: str, value: str) -> Test:
     return lambda found: None if call.plan.is_written(found.path) else _status_test(call, flag, value, found)
 
 
-def _name_test(call: Call, flag: str, pattern: str) -> Test:
+def _name_test(call: SimpleCommand, flag: str, pattern: str) -> Test:
     fold = str.lower if flag.startswith("-i") else str
     wildcard = Wildcard(fold(pattern))
     whole = flag not in ("-name", "-iname")
 
-    def test(found: Found) -> Status:
+    def test(found: WalkedPath) -> Status:
         text = found.word if whole else found.name
         call.shell.scan.matching_left -= len(text) * len(pattern)
         return wildcard.matches(fold(text)) if wildcard.understood else None
@@ -51,7 +51,7 @@ def _name_test(call: Call, flag: str, pattern: str) -> Test:
     return test
 
 
-def _regex_test(call: Call, flag: str, pattern: str) -> Test:
+def _regex_test(call: SimpleCommand, flag: str, pattern: str) -> Test:
     from pathrule.actions.shell.programs.regex import BASIC, EXTENDED, WHOLE_LINE, Regex, Unsure
 
     is_extended = not {"-E", "posix-extended", "posix-egrep", "egrep"}.isdisjoint(call.words)
@@ -63,7 +63,7 @@ def _regex_test(call: Call, flag: str, pattern: str) -> Test:
     except Unsure:
         return lambda _: None
 
-    def test(found: Found) -> Status:
+    def test(found: WalkedPath) -> Status:
         try:
             return bool(regex.finds(found.word))
         except Unsure:
@@ -72,7 +72,7 @@ def _regex_test(call: Call, flag: str, pattern: str) -> Test:
     return test
 
 
-def _status_test(call: Call, flag: str, value: str, found: Found) -> Status:
+def _status_test(call: SimpleCommand, flag: str, value: str, found: WalkedPath) -> Status:
     try:
         status = os.lstat(found.path)
         if flag == "-newer":

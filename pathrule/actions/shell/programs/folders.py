@@ -8,10 +8,10 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def cd(call: Call) -> None:
+def cd(call: SimpleCommand) -> None:
     word = call.args.operands[0] if call.args.operands else None
     if word in (None, "-"):
         _enter(call, (call.shell.lookup("OLDPWD" if word else "HOME") or [UNKNOWN])[0])
@@ -21,7 +21,7 @@ def cd(call: Call) -> None:
         call.print()
 
 
-def _enter(call: Call, word: str) -> None:
+def _enter(call: SimpleCommand, word: str) -> None:
     shell, plan = call.shell, call.plan
     # Unlike other programs, cd takes `..` to mean the way it came.
     path = shell.path(
@@ -35,7 +35,7 @@ def _enter(call: Call, word: str) -> None:
         shell.cwd = plan.real_path(path) if path and call.args.has("-P") else path or ""
 
 
-def pushd(call: Call) -> None:
+def pushd(call: SimpleCommand) -> None:
     shell, left = call.shell, call.shell.cwd
     word = call.args.operands[0] if call.args.operands else ""
     if not word and shell.folders:
@@ -46,19 +46,19 @@ def pushd(call: Call) -> None:
         shell.folders = [*shell.folders, left]
 
 
-def popd(call: Call) -> None:
+def popd(call: SimpleCommand) -> None:
     shell = call.shell
     if shell.folders:
         _enter(call, UNKNOWN if call.args.operands else shell.folders[-1] or UNKNOWN)
         shell.folders = shell.folders[:-1]
 
 
-def pwd(call: Call) -> None:
+def pwd(call: SimpleCommand) -> None:
     cwd = call.plan.real_path(call.cwd) if call.cwd and call.args.has("-P") else call.cwd
     call.print((cwd or UNKNOWN) + "\n")
 
 
-def ls(call: Call) -> None:
+def ls(call: SimpleCommand) -> None:
     args, words = call.args, call.args.operands or ["."]
     for word in words:
         call.look(word)
@@ -71,7 +71,7 @@ def ls(call: Call) -> None:
         call.print("".join(f"{name}\n" for name in (names[::-1] if args.has("-r") else names)))
 
 
-def _listed(call: Call, words: list[str]) -> dict[str, str] | None:
+def _listed(call: SimpleCommand, words: list[str]) -> dict[str, str] | None:
     """The path of each name that `ls` prints, or None if there is no telling."""
     paths = {word: path for word in words if (path := call.path(word))}
     if len(paths) < len(words):

@@ -11,7 +11,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
 _INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "checkout", "switch", "init"}
@@ -20,7 +20,7 @@ _GREP_FLAGS = "-l --files-with-matches --name-only -z -e -E -F -P -i -w -I"
 _SECONDS_TO_ASK = 1
 
 
-def history(call: Call) -> None:
+def history(call: SimpleCommand) -> None:
     args = call.args
     shows = args.has("-p -u --patch") or not (
         call.name in ("git log", "git whatchanged") or args.has(_SUMMARIES)
@@ -38,7 +38,7 @@ def history(call: Call) -> None:
         call.status = _is_clean(call)
 
 
-def _is_clean(call: Call) -> bool | None:
+def _is_clean(call: SimpleCommand) -> bool | None:
     """Whether the named paths have no edits. Without any, git might take long to say."""
     args = call.args
     are_paths = args.operands and (args.dashes == 0 or all(map(call.exists, args.operands)))
@@ -48,16 +48,16 @@ def _is_clean(call: Call) -> bool | None:
     return None if edited is None else not edited
 
 
-def top_folder(call: Call) -> str:
+def top_folder(call: SimpleCommand) -> str:
     return (call.cwd and find_root(call.cwd)) or UNKNOWN
 
 
-def rev_parse(call: Call) -> None:
+def rev_parse(call: SimpleCommand) -> None:
     if call.args.options == [("--show-toplevel", None)] and not call.args.operands:
         call.print(top_folder(call) + "\n")
 
 
-def ls_files(call: Call) -> None:
+def ls_files(call: SimpleCommand) -> None:
     call.apply_roles("mention")
     if not call.args.only("-z") or _index_changed(call):
         return
@@ -71,7 +71,7 @@ def ls_files(call: Call) -> None:
     call.print(derived(output))
 
 
-def grep(call: Call) -> None:
+def grep(call: SimpleCommand) -> None:
     """git itself says which files `git grep -l` names, if something depends on that."""
     args = call.args
     call.apply_roles(call.program.operands)
@@ -83,7 +83,7 @@ def grep(call: Call) -> None:
         call.print(derived(lambda: _printed(call, _ask(call, "grep", [*flags, "--", *places]))))
 
 
-def checkout(call: Call) -> None:
+def checkout(call: SimpleCommand) -> None:
     words = operands = call.args.operands
     if call.args.dashes is not None:
         words = words[call.args.dashes :]
@@ -97,14 +97,14 @@ def checkout(call: Call) -> None:
     _bring_back(call, words, sources=operands[: len(operands) - len(words)])
 
 
-def restore(call: Call) -> None:
+def restore(call: SimpleCommand) -> None:
     if call.args.has("-S --staged") and not call.args.has("-W --worktree"):
         call.apply_roles("mention")
     else:
         _bring_back(call, call.args.operands, sources=call.args.values("-s --source"))
 
 
-def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
+def _bring_back(call: SimpleCommand, words: list[str], sources: list[str]) -> None:
     """From the index or HEAD, only files with edits change. Gate 2 sees those whose edits are staged."""
     is_plain = words and set(sources) <= {"HEAD"} and not _has_written(call)
     if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
@@ -123,12 +123,12 @@ def _bring_back(call: Call, words: list[str], sources: list[str]) -> None:
             call.write(word)
 
 
-def _is_pattern(call: Call, word: str) -> bool:
+def _is_pattern(call: SimpleCommand, word: str) -> bool:
     is_wild = word.startswith(":") or any(sign in word for sign in "*?[")
     return is_wild and not call.exists(word)
 
 
-def remove(call: Call) -> None:
+def remove(call: SimpleCommand) -> None:
     words = call.args.operands
     if not call.dry and any(_is_pattern(call, word) for word in words):
         words = _listed(call, [], words) or [UNKNOWN]
@@ -140,7 +140,7 @@ def remove(call: Call) -> None:
             call.delete(word)
 
 
-def clean(call: Call) -> None:
+def clean(call: SimpleCommand) -> None:
     """git itself lists the untracked files, unless this command line has changed which those are."""
     args = call.args
     if args.has("-f --force") and not (call.dry or args.has("-i --interactive") or _index_changed(call)):
@@ -154,27 +154,27 @@ def clean(call: Call) -> None:
     call.lose_track()
 
 
-def _has_written(call: Call) -> bool:
+def _has_written(call: SimpleCommand) -> bool:
     return any(action.operation in WRITES for action in call.plan.actions)
 
 
-def _index_changed(call: Call) -> bool:
+def _index_changed(call: SimpleCommand) -> bool:
     commands = (action.commands[0] for action in call.plan.actions if action.operation == RUN)
     return any(
         program_name(name) == "git" and _INDEX_CHANGERS.intersection(words) for name, *words in commands
     )
 
 
-def _printed(call: Call, names: list[str] | None) -> str:
+def _printed(call: SimpleCommand, names: list[str] | None) -> str:
     end = "\0" if call.args.has("-z") else "\n"
     return UNKNOWN if names is None else "".join(name + end for name in names)
 
 
-def _listed(call: Call, flags: list[str], patterns: list[str]) -> list[str] | None:
+def _listed(call: SimpleCommand, flags: list[str], patterns: list[str]) -> list[str] | None:
     return _ask(call, "ls-files", [*flags, "--", *patterns])
 
 
-def _ask(call: Call, verb: str, words: list[str]) -> list[str] | None:
+def _ask(call: SimpleCommand, verb: str, words: list[str]) -> list[str] | None:
     """The files that a git command lists, or None if there is no telling."""
     from pathrule.base.git import GitError, git_fields
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def grep(call: Call) -> None:
+def grep(call: SimpleCommand) -> None:
     args = call.args
     words = args.operands[0 if args.has(call.program.script) else 1 :]
     if args.has("-q --quiet --silent") and call.shell.sure and not args.has("-r -R --recursive"):
@@ -20,5 +20,5 @@ def grep(call: Call) -> None:
     call.apply_roles(call.program.operands)
 
 
-def ripgrep_files(call: Call) -> None:
+def ripgrep_files(call: SimpleCommand) -> None:
     call.apply_roles("look")

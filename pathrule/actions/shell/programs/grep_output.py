@@ -20,7 +20,7 @@ from pathrule.base.text import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Text
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _MATCHING_FLAGS = "-e -E -F -i -s -w -x"
 _LISTING_FLAGS = "-l -r -R -n -I -Z --null --include --exclude --exclude-dir --recursive --files-with-matches"
@@ -28,7 +28,7 @@ _FILE_COST = 20_000
 """Opening one file, in the units of the scan's allowance for matching."""
 
 
-def grep(call: Call, inputs: list[Text]) -> str:
+def grep(call: SimpleCommand, inputs: list[Text]) -> str:
     args = call.args
     if not args.has("-l --files-with-matches"):
         lines = selected_lines(call, inputs)
@@ -41,7 +41,7 @@ def grep(call: Call, inputs: list[Text]) -> str:
         return UNKNOWN
 
 
-def selected_lines(call: Call, inputs: list[Text]) -> list[str] | None:
+def selected_lines(call: SimpleCommand, inputs: list[Text]) -> list[str] | None:
     if (text := sole_input(call, inputs, f"{_MATCHING_FLAGS} -v -h -q --quiet --silent")) is None:
         return None
     try:
@@ -51,7 +51,7 @@ def selected_lines(call: Call, inputs: list[Text]) -> list[str] | None:
         return None
 
 
-def _regexes(call: Call) -> list[Regex]:
+def _regexes(call: SimpleCommand) -> list[Regex]:
     args = call.args
     patterns = args.values("-e") or args.operands[:1]
     if "\n" in "".join(patterns):
@@ -66,7 +66,7 @@ def _any_finds(regexes: list[Regex], line: str) -> bool:
     return any(regex.finds(line) for regex in regexes)
 
 
-def _matching_files(call: Call, regexes: list[Regex], words: list[str]) -> str:
+def _matching_files(call: SimpleCommand, regexes: list[Regex], words: list[str]) -> str:
     scan, walk = call.shell.scan, Walk(call, follows_roots=True)
     included, excluded, pruned = (
         [Wildcard(pattern) for pattern in call.args.values(flag)]

@@ -8,10 +8,10 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def _code(call: Call, flags: str) -> tuple[str, list[str]]:
+def _code(call: SimpleCommand, flags: str) -> tuple[str, list[str]]:
     """The code that this command line supplies, if any, and the arguments that the code gets."""
     words = call.args.operands
     if call.args.has(flags):
@@ -21,7 +21,7 @@ def _code(call: Call, flags: str) -> tuple[str, list[str]]:
     return script_text(call, words[0] if words else "-") or UNKNOWN, words[1:]
 
 
-def python(call: Call) -> None:
+def python(call: SimpleCommand) -> None:
     if module := call.args.value("-m"):
         call.run([module, *call.args.operands])
         return
@@ -33,18 +33,18 @@ def python(call: Call) -> None:
     _finish(call)
 
 
-def node(call: Call) -> None:
+def node(call: SimpleCommand) -> None:
     code, words = _code(call, "-e --eval -p --print -pe")
     if code != UNKNOWN and "dotenv/config" in call.args.values("-r --require --import"):
         call.read(".env")
     _follow(call, "javascript", code, words)
 
 
-def php(call: Call) -> None:
+def php(call: SimpleCommand) -> None:
     _follow(call, "php", *_code(call, "-r"))
 
 
-def perl_or_ruby(call: Call) -> None:
+def perl_or_ruby(call: SimpleCommand) -> None:
     from pathrule.actions.shell.programs.sed import filter_files
 
     args = call.args
@@ -62,7 +62,7 @@ def perl_or_ruby(call: Call) -> None:
     _follow(call, call.name, code, words)
 
 
-def _follow(call: Call, language: str, code: str, arguments: list[str]) -> None:
+def _follow(call: SimpleCommand, language: str, code: str, arguments: list[str]) -> None:
     if code != UNKNOWN:
         from pathrule.actions.shell.inline.scripts import follow_script
 
@@ -70,7 +70,7 @@ def _follow(call: Call, language: str, code: str, arguments: list[str]) -> None:
     _finish(call)
 
 
-def _finish(call: Call) -> None:
+def _finish(call: SimpleCommand) -> None:
     call.lose_track()
     call.print(unknown_text)
     call.status = None

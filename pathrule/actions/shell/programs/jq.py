@@ -4,12 +4,12 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _JQ_VALUE_COUNTS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1, "-L": 1}
 
 
-def jq(call: Call) -> None:
+def jq(call: SimpleCommand) -> None:
     words = call.args.operands
     operands: list[str] = []
     at = 0
@@ -23,7 +23,7 @@ def jq(call: Call) -> None:
         call.read(word)
 
 
-def yq(call: Call) -> None:
+def yq(call: SimpleCommand) -> None:
     words = call.args.operands
     words = words[1:] if words and words[0] in ("e", "eval", "ea", "eval-all") else words
     files = words[1:] or [word for word in words if word.endswith((".yml", ".yaml", ".json"))]

@@ -12,17 +12,17 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _CLOCK_FIELDS = "YymdHMSFTs"
 
 
-def _print_lines(call: Call, lines: list[str]) -> None:
+def _print_lines(call: SimpleCommand, lines: list[str]) -> None:
     if UNKNOWN not in "".join(call.words):
         call.print("".join(f"{line}\n" for line in lines))
 
 
-def basename(call: Call) -> None:
+def basename(call: SimpleCommand) -> None:
     words, suffix = call.args.operands, call.args.value("-s --suffix")
     if not call.args.options:
         words, suffix = words[:1], "".join(words[1:2])
@@ -30,18 +30,18 @@ def basename(call: Call) -> None:
     _print_lines(call, [name.removesuffix(suffix) or name for name in names])
 
 
-def dirname(call: Call) -> None:
+def dirname(call: SimpleCommand) -> None:
     _print_lines(call, [posixpath.dirname(word.rstrip("/") or word) or "." for word in call.args.operands])
 
 
-def realpath(call: Call) -> None:
+def realpath(call: SimpleCommand) -> None:
     call.apply_roles("look")
     if call.args.only("-f -e -m") and (call.name == "realpath" or call.args.options):
         paths = map(call.path, call.args.operands)
         _print_lines(call, [call.plan.real_path(path) if path else UNKNOWN for path in paths])
 
 
-def seq(call: Call) -> None:
+def seq(call: SimpleCommand) -> None:
     numbers = [number for number in map(whole_number, call.args.operands) if number is not None]
     if call.args.options or not numbers or len(numbers) != len(call.args.operands):
         return
@@ -51,7 +51,7 @@ def seq(call: Call) -> None:
         _print_lines(call, [*map(str, items[:MAX_ITEMS]), *[UNKNOWN] * bool(items[MAX_ITEMS:])])
 
 
-def date(call: Call) -> None:
+def date(call: SimpleCommand) -> None:
     """The time will differ a little, but a name that is made from it lands in the same scopes."""
     word = "".join(call.args.operands)
     is_numeric = all(piece and piece[0] in _CLOCK_FIELDS for piece in word.split("%")[1:])
@@ -60,7 +60,7 @@ def date(call: Call) -> None:
         _print_lines(call, [time.strftime(word[1:].replace("%s", str(int(time.time()))), now)])
 
 
-def which(call: Call) -> None:
+def which(call: SimpleCommand) -> None:
     """A program on the hook's PATH is on the shell's too. The shell may know of others."""
     folders = [folder for folder in os.environ.get("PATH", "").split(os.pathsep) if os.path.isabs(folder)]
     names = call.args.operands

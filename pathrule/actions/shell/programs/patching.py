@@ -10,16 +10,16 @@ from pathrule.actions.unified_diff import parse_diff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def apply_patch(call: Call) -> None:
+def apply_patch(call: SimpleCommand) -> None:
     text = "".join(call.args.operands) or call.stdin()()
     plan_apply_patch(call.plan, text, call.cwd)
     call.lose_track()
 
 
-def patch(call: Call) -> None:
+def patch(call: SimpleCommand) -> None:
     args = call.args
     file, source = [*args.operands, "", ""][:2]
     depth = whole_number(args.value("-p --strip"))
@@ -35,7 +35,7 @@ def patch(call: Call) -> None:
     call.lose_track()
 
 
-def git_apply(call: Call) -> None:
+def git_apply(call: SimpleCommand) -> None:
     from pathrule.actions.shell.wildcards import Wildcard, any_matches
 
     args = call.args
@@ -54,7 +54,7 @@ def git_apply(call: Call) -> None:
     call.lose_track()
 
 
-def _patches(call: Call, source: str) -> list[FilePatch]:
+def _patches(call: SimpleCommand, source: str) -> list[FilePatch]:
     text = call.read(source)()
     call.shell.scan.spend(0, len(text))
     patches = parse_diff(text)
@@ -68,7 +68,7 @@ def _strip(name: str, depth: int | None) -> str:
     return parts[-1] if depth is None else "/".join(parts[depth:] or parts[-1:])
 
 
-def _apply(call: Call, patch: FilePatch, old: str, new: str) -> None:
+def _apply(call: SimpleCommand, patch: FilePatch, old: str, new: str) -> None:
     old_path, new_path = (word and call.target(word) for word in (old, new))
     if old_path is None or new_path is None or not (old or new):
         return

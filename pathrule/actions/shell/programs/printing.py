@@ -8,10 +8,10 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 
-def echo(call: Call) -> None:
+def echo(call: SimpleCommand) -> None:
     words, flags = list(call.args.operands), ""
     while words and words[0][1:] and words[0][0] == "-" and not words[0][1:].strip("neE"):
         flags += words.pop(0)
@@ -22,7 +22,7 @@ def echo(call: Call) -> None:
     call.status = True
 
 
-def printf(call: Call) -> None:
+def printf(call: SimpleCommand) -> None:
     words, variable = call.args.operands, ""
     if words[:1] == ["-v"] and words[1:]:
         variable, words = words[1], words[2:]

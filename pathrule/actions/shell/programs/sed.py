@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.actions.action import unknown_text
 from pathrule.actions.lazy_texts import Joined, derived
-from pathrule.actions.shell.programs.sed_script import ScriptReader, Step
+from pathrule.actions.shell.programs.sed_script import ScriptReader, SedCommand
 from pathrule.actions.shell.syntax import ShellSyntaxError
 from pathrule.base.text import UNKNOWN
 
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.actions.action import Text
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _IN_PLACE = "-i -I --in-place"
 
 
-def sed(call: Call) -> None:
+def sed(call: SimpleCommand) -> None:
     args, words = call.args, list(call.args.operands)
     suffix = args.value(_IN_PLACE)
     if args.has(_IN_PLACE) and not suffix and words[1:] and words[0] in ("", ".bak", ".orig"):
@@ -38,7 +38,7 @@ def sed(call: Call) -> None:
     filter_files(call, words, change, in_place=args.has(_IN_PLACE), suffix=suffix)
 
 
-def _steps(call: Call, script: str) -> list[Step] | None:
+def _steps(call: SimpleCommand, script: str) -> list[SedCommand] | None:
     """Parse the script, and note the files and commands that it names."""
     call.shell.scan.spend(0, len(script))
     try:
@@ -56,14 +56,19 @@ def _steps(call: Call, script: str) -> list[Step] | None:
     return steps
 
 
-def _insert_file(step: Step, text: str) -> None:
+def _insert_file(step: SedCommand, text: str) -> None:
     """With the file's text known, `r` is `a`."""
     if step.letter == "r" and text.endswith("\n") and UNKNOWN not in text and len(step.addresses) == 1:
         step.letter, step.argument = "a", text[:-1].replace("\\", "\\\\")
 
 
 def filter_files(
-    call: Call, words: list[str], change: Callable[[str], str] | None, *, in_place: bool, suffix: str = ""
+    call: SimpleCommand,
+    words: list[str],
+    change: Callable[[str], str] | None,
+    *,
+    in_place: bool,
+    suffix: str = "",
 ) -> None:
     """Pass files through a change, to the output or back into each. The suffix names a backup."""
 
@@ -92,7 +97,7 @@ def filter_files(
     call.print()
 
 
-def _is_meant(call: Call, word: str, before: Text, after: Text) -> bool:
+def _is_meant(call: SimpleCommand, word: str, before: Text, after: Text) -> bool:
     """A file from a wildcard or a search is a target if it changes, or may and its folder is named."""
     line = call.shell.scan.line
     if word in line:

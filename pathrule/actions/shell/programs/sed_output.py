@@ -6,7 +6,7 @@ import re
 
 from pathrule.actions.shell.programs.filters import lines_of, text_of
 from pathrule.actions.shell.programs.regex import PERL, Regex, Unsure
-from pathrule.actions.shell.programs.sed_script import ScriptReader, Step
+from pathrule.actions.shell.programs.sed_script import ScriptReader, SedCommand
 from pathrule.actions.shell.syntax import ShellSyntaxError
 from pathrule.base.text import MAX_TEXT_BYTES, UNKNOWN
 
@@ -20,7 +20,7 @@ _STEP_COST = 50
 """One command on one line, in the units of the scan's allowance for matching."""
 
 
-def run_sed(scan: Scan, steps: list[Step], text: str, dialect: str, *, quiet: bool) -> str:
+def run_sed(scan: Scan, steps: list[SedCommand], text: str, dialect: str, *, quiet: bool) -> str:
     lines = lines_of(text)
     try:
         editor = _Editor(scan, steps, dialect, len(lines))
@@ -55,7 +55,7 @@ def _unescape(text: str) -> str:
 
 
 class _Substitution:
-    def __init__(self, scan: Scan, step: Step, pattern: str, dialect: str) -> None:
+    def __init__(self, scan: Scan, step: SedCommand, pattern: str, dialect: str) -> None:
         if "e" in step.flags or len(step.flags) > 9:
             raise Unsure
         self._scan = scan
@@ -99,13 +99,13 @@ class _Substitution:
 
 
 class _Editor:
-    def __init__(self, scan: Scan, steps: list[Step], dialect: str, last: int) -> None:
+    def __init__(self, scan: Scan, steps: list[SedCommand], dialect: str, last: int) -> None:
         if any(step.letter not in "sdpaicq{}#" for step in steps):
             raise Unsure
         self._steps = steps
         self._last = last
         self._regexes: dict[str, Regex] = {}
-        self._substitutions: dict[Step, _Substitution] = {}
+        self._substitutions: dict[SedCommand, _Substitution] = {}
         self._range_starts = {step: 0 for step in steps if step.addresses[:1] == ["0"]}
         self._begun = set(self._range_starts)
         pattern = ""
@@ -165,7 +165,7 @@ class _Editor:
                 break
         return line
 
-    def _selects(self, step: Step, number: int, line: str) -> bool:
+    def _selects(self, step: SedCommand, number: int, line: str) -> bool:
         if len(step.addresses) < 2:
             return all(self._is_at(address, number, line) for address in step.addresses)
         first, last = step.addresses

@@ -7,7 +7,7 @@ from pathrule.actions.shell.syntax import ShellSyntaxError
 _DIGITS = "0123456789"
 
 
-class Step:
+class SedCommand:
     """One command.
 
     addresses  Line numbers, `$`, `+N`, or a pattern after its `/`.
@@ -28,14 +28,14 @@ class ScriptReader:
         self.script = script
         self.at = 0
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[SedCommand]:
         """The commands in order. The `w` flag of an `s` comes as a command of its own."""
         steps = []
         self._run(" \t\n;")
         while self.at < len(self.script):
             addresses = self._addresses()
             negated = "!" in self._run(" \t!")
-            step = Step(addresses, negated, self._next())
+            step = SedCommand(addresses, negated, self._next())
             self._read_arguments(step)
             steps.append(step)
             self._run(" \t\n;")
@@ -83,7 +83,7 @@ class ScriptReader:
                 break
         return addresses
 
-    def _read_arguments(self, step: Step) -> None:
+    def _read_arguments(self, step: SedCommand) -> None:
         if step.letter in "sy":
             delimiter = self._next()
             step.pattern = self._delimited(delimiter)

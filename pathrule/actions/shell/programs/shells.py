@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.shell.call import Call
+from pathrule.actions.shell.call import SimpleCommand
 from pathrule.actions.shell.interpreter import in_subshell, run_script
 from pathrule.actions.shell.program import Arguments
 from pathrule.actions.shell.state import Leave
@@ -10,7 +10,7 @@ from pathrule.actions.shell.streams import device
 from pathrule.base.text import UNKNOWN
 
 
-def run_text(call: Call, text: str, arguments: list[str] | None = None) -> None:
+def run_text(call: SimpleCommand, text: str, arguments: list[str] | None = None) -> None:
     """Follow text in a new shell, which sees only the exported variables."""
     child = call.child()
     child.variables = {name: values for name, values in child.variables.items() if name in child.exported}
@@ -21,7 +21,7 @@ def run_text(call: Call, text: str, arguments: list[str] | None = None) -> None:
     call.delegate(in_subshell(child, text))
 
 
-def script_text(call: Call, word: str) -> str | None:
+def script_text(call: SimpleCommand, word: str) -> str | None:
     """A script's text, if this command line supplies it. A script on disk is left to the check afterwards."""
     path = call.path(word)
     if word == "-" or device(call.shell, word) or (path and call.plan.is_written(path)):
@@ -29,12 +29,12 @@ def script_text(call: Call, word: str) -> str | None:
     return None
 
 
-def run_unseen(call: Call, words: list[str]) -> None:
+def run_unseen(call: SimpleCommand, words: list[str]) -> None:
     """Run a script on disk as a command of its own, so that rules can name it."""
     call.run([words[0] if "/" in words[0] else "./" + words[0], *words[1:]])
 
 
-def shell(call: Call) -> None:
+def shell(call: SimpleCommand) -> None:
     words = call.args.operands
     while words and words[0].startswith("+"):
         call.args = Arguments(call.program, words[2 if words[0] == "+o" else 1 :], leading=True)
@@ -51,7 +51,7 @@ def shell(call: Call) -> None:
         run_unseen(call, words)
 
 
-def script_file(call: Call) -> None:
+def script_file(call: SimpleCommand) -> None:
     """A program named by its path."""
     call.mention(call.words[0])
     text = script_text(call, call.words[0])
@@ -65,7 +65,7 @@ def script_file(call: Call) -> None:
         call.lose_track()
 
 
-def source(call: Call) -> None:
+def source(call: SimpleCommand) -> None:
     if not call.args.operands:
         return
     word = call.args.operands[0]
@@ -80,33 +80,33 @@ def source(call: Call) -> None:
             raise
 
 
-def evaluate(call: Call) -> None:
+def evaluate(call: SimpleCommand) -> None:
     _run_here(call, " ".join(call.args.operands))
 
 
-def _run_here(call: Call, text: str) -> None:
+def _run_here(call: SimpleCommand, text: str) -> None:
     if UNKNOWN in text:
         call.lose_track()
     call.delegate(run_script(call.shell, text))
 
 
-def trap(call: Call) -> None:
+def trap(call: SimpleCommand) -> None:
     text, *signals = call.args.operands or [""]
     if {"EXIT", "0", "ERR"} & set(signals):
         call.shell.on_exit = "" if text == "-" else text
     call.delegate(True)
 
 
-def command_flag(call: Call) -> None:
+def command_flag(call: SimpleCommand) -> None:
     run_text(call, call.args.value("-c --command", UNKNOWN))
     call.lose_track()
 
 
-def watch(call: Call) -> None:
+def watch(call: SimpleCommand) -> None:
     run_text(call, " ".join(call.args.operands))
 
 
-def flock(call: Call) -> None:
+def flock(call: SimpleCommand) -> None:
     words = call.args.operands[1:]
     if words[:1] in (["-c"], ["--command"]):
         run_text(call, "".join(words[1:2]))
@@ -114,21 +114,21 @@ def flock(call: Call) -> None:
         call.run(words)
 
 
-def env(call: Call) -> None:
+def env(call: SimpleCommand) -> None:
     words = call.args.value("-S --split-string").split() + call.args.operands
     call.run(words[words[:1] == ["-"] :])
 
 
-def command(call: Call) -> None:
+def command(call: SimpleCommand) -> None:
     if call.args.has("-v -V"):
         from pathrule.actions.shell.programs.names import which
 
         which(call)
     elif call.args.operands:
-        call.delegate(Call(call.shell, call.args.operands, functions=False).perform([]))
+        call.delegate(SimpleCommand(call.shell, call.args.operands, functions=False).perform([]))
 
 
-def replace_shell(call: Call) -> None:
+def replace_shell(call: SimpleCommand) -> None:
     call.keeps_redirects = not call.args.operands
     call.delegate(True)
     if call.args.operands:
@@ -136,7 +136,7 @@ def replace_shell(call: Call) -> None:
         raise Leave("exit", call.status)
 
 
-def package_runner(call: Call) -> None:
+def package_runner(call: SimpleCommand) -> None:
     """`npx prettier@3 --write .` runs `prettier`."""
     if text := call.args.value("-c --call"):
         run_text(call, text)
@@ -146,7 +146,7 @@ def package_runner(call: Call) -> None:
         call.run([name.rpartition("/")[2] if name.startswith("@") else name, *words[words[:1] == ["--"] :]])
 
 
-def after_dashes(call: Call) -> None:
+def after_dashes(call: SimpleCommand) -> None:
     """`mise exec node@20 -- npm test` runs `npm test`."""
     if call.args.dashes is None:
         call.lose_track()
@@ -154,5 +154,5 @@ def after_dashes(call: Call) -> None:
         call.run(call.args.operands[call.args.dashes :])
 
 
-def subcommand_as_program(call: Call) -> None:
+def subcommand_as_program(call: SimpleCommand) -> None:
     call.run([call.name.partition(" ")[2], *call.args.operands])

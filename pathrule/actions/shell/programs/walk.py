@@ -10,12 +10,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _TOO_LARGE = (".git", "node_modules", ".venv", "venv", ".tox", ".mypy_cache")
 
 
-class Found:
+class WalkedPath:
     """One entry. `word` spells it as the program would. Setting `pruned` keeps the walk out of it."""
 
     __slots__ = ("depth", "kind", "name", "path", "pruned", "word")
@@ -32,12 +32,12 @@ class Found:
 class Walk:
     """`complete` turns false when there may be entries that were not given."""
 
-    def __init__(self, call: Call, *, follows_roots: bool) -> None:
+    def __init__(self, call: SimpleCommand, *, follows_roots: bool) -> None:
         self._call = call
         self._follows_roots = follows_roots
         self.complete = call.shell.sure
 
-    def below(self, word: str) -> Iterator[Found]:
+    def below(self, word: str) -> Iterator[WalkedPath]:
         plan = self._call.plan
         if not (path := self._call.path(word)):
             self.complete = False
@@ -45,16 +45,18 @@ class Walk:
             return
         is_link = plan.is_link(path) and not (self._follows_roots or word.endswith(("/", ".")))
         kind = LINK if is_link else FOLDER if plan.is_folder(path) else FILE
-        waiting = [Found(word, path, os.path.basename(word.rstrip("/")), kind, 0)]
+        waiting = [WalkedPath(word, path, os.path.basename(word.rstrip("/")), kind, 0)]
         while waiting:
             yield (found := waiting.pop())
             if found.kind == FOLDER and not found.pruned:
                 waiting += reversed(self._children(found))
 
-    def _children(self, folder: Found) -> list[Found]:
+    def _children(self, folder: WalkedPath) -> list[WalkedPath]:
         names = None if folder.depth and folder.name in _TOO_LARGE else self._call.shell.listing(folder.path)
         if names is None:
             self.complete = False
             return []
         word, path = folder.word.removesuffix("/") + "/", os.path.join(folder.path, "")
-        return [Found(word + name, path + name, name, kind, folder.depth + 1) for name, kind in names.items()]
+        return [
+            WalkedPath(word + name, path + name, name, kind, folder.depth + 1) for name, kind in names.items()
+        ]

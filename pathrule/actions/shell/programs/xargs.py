@@ -10,12 +10,12 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import Call
+    from pathrule.actions.shell.call import SimpleCommand
 
 _LONGEST_QUOTED = 20_000
 
 
-def xargs(call: Call) -> None:
+def xargs(call: SimpleCommand) -> None:
     args = call.args
     words = args.operands or ["echo"]
     mark = args.value("-I -J -i --replace") or ("{}" if args.has("-i --replace") else "")
@@ -59,7 +59,7 @@ def _items(line: str) -> list[str]:
         return [UNKNOWN]
 
 
-def parallel(call: Call) -> None:
+def parallel(call: SimpleCommand) -> None:
     from pathrule.actions.shell.programs.shells import run_text
 
     words = call.args.operands
