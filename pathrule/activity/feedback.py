@@ -19,7 +19,7 @@ MOST_REMEMBERED = 200
 _STEPS = {"helped": 1, "wrong": -3}
 _LOWEST, _HIGHEST = -6, 3
 _FACTOR_A_STEP = 1.1
-_PATIENCE = 2.0
+_TIMEOUT = 2.0
 
 
 class Feedback:
@@ -37,7 +37,7 @@ class Feedback:
 def remember_feedback(workspace_key: str, opinions: Iterable[tuple[str, str, str]]) -> None:
     """Each is an id, a version, and `helped` or `wrong`. Raises OSError."""
     file = _file(workspace_key)
-    with Locked(f"{file}.lock", _PATIENCE):
+    with Locked(f"{file}.lock", _TIMEOUT):
         standing = _read(file)
         for record_id, version, opinion in opinions:
             key = f"{record_id} {version}"

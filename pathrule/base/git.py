@@ -7,8 +7,9 @@ import sys
 import time
 
 from pathrule.base.places import git_folder
+from pathrule.base.request import current_request, variable
 
-PATIENCE = 5.0
+TIMEOUT = 5.0
 LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 """The files that git neither tracks nor ignores."""
 _NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
@@ -23,11 +24,11 @@ class GitRefused(GitError):
     """git ran, and exited with an error."""
 
 
-def git(root: str, *arguments: str, patience: float = PATIENCE) -> bytes:
+def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> bytes:
     """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
     command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
     try:
-        succeeded, output = _run(command, patience)
+        succeeded, output = _run(command, timeout)
     except OSError as error:
         raise GitError(f"git {_subcommand(arguments)}: {error}") from error
     if not succeeded:
@@ -40,14 +41,14 @@ def _subcommand(arguments: tuple[str, ...]) -> str:
     return next((word for word in arguments if not word.startswith("-") and "=" not in word), arguments[0])
 
 
-def git_fields(root: str, *arguments: str, patience: float = PATIENCE) -> list[str]:
+def git_fields(root: str, *arguments: str, timeout: float = TIMEOUT) -> list[str]:
     """The output of a command that was given `-z`."""
-    return os.fsdecode(git(root, *arguments, patience=patience)).split("\0")[:-1]
+    return os.fsdecode(git(root, *arguments, timeout=timeout)).split("\0")[:-1]
 
 
-def files_matching(root: str, *pathspecs: str, patience: float = PATIENCE) -> list[str]:
+def files_matching(root: str, *pathspecs: str, timeout: float = TIMEOUT) -> list[str]:
     """The tracked files, and the untracked ones that git does not ignore."""
-    return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, patience=patience)
+    return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, timeout=timeout)
 
 
 def branch(root: str) -> str:
@@ -63,7 +64,7 @@ def branch(root: str) -> str:
 def git_program() -> str:
     """Only absolute folders of PATH count: any other could lead into the repository."""
     name = "git.exe" if sys.platform == "win32" else "git"
-    for folder in os.environ.get("PATH", os.defpath).split(os.pathsep):
+    for folder in variable("PATH", os.defpath).split(os.pathsep):
         program = os.path.join(folder, name)
         if os.path.isabs(folder) and os.access(program, os.X_OK) and os.path.isfile(program):
             return program
@@ -72,19 +73,25 @@ def git_program() -> str:
 
 if sys.platform == "win32":
 
-    def _run(command: list[str], patience: float) -> tuple[bool, bytes]:
+    def _run(command: list[str], timeout: float) -> tuple[bool, bytes]:
         import subprocess
 
         try:
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=patience)
+            done = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=current_request().environment,
+                timeout=timeout,
+            )
         except subprocess.TimeoutExpired:
-            raise TimeoutError(f"no answer in {patience:g} s") from None
+            raise TimeoutError(f"no answer in {timeout:g} s") from None
         return done.returncode == 0, done.stdout
 
 else:
     _SIGKILL = 9
 
-    def _run(command: list[str], patience: float) -> tuple[bool, bytes]:
+    def _run(command: list[str], timeout: float) -> tuple[bool, bytes]:
         reader, writer = os.pipe()
         with open(reader, "rb", buffering=0):
             try:
@@ -93,11 +100,13 @@ else:
                     (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
                     (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
                 ]
-                child = os.posix_spawn(command[0], command, os.environ, file_actions=streams)
+                child = os.posix_spawn(
+                    command[0], command, current_request().environment, file_actions=streams
+                )
             finally:
                 os.close(writer)
             try:
-                output = _read_all(reader, patience)
+                output = _read_all(reader, timeout)
             except BaseException:
                 os.kill(child, _SIGKILL)
                 raise
@@ -105,13 +114,13 @@ else:
                 status = os.waitpid(child, 0)[1]
         return status == 0, output
 
-    def _read_all(reader: int, patience: float) -> bytes:
+    def _read_all(reader: int, timeout: float) -> bytes:
         import select
 
-        poller, chunks, deadline = select.poll(), [], time.monotonic() + patience
+        poller, chunks, deadline = select.poll(), [], time.monotonic() + timeout
         poller.register(reader, select.POLLIN)
         while poller.poll(max(deadline - time.monotonic(), 0) * 1000):
             chunks.append(os.read(reader, 1 << 16))
             if not chunks[-1]:
                 return b"".join(chunks)
-        raise TimeoutError(f"no answer in {patience:g} s")
+        raise TimeoutError(f"no answer in {timeout:g} s")

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from pathrule.base.git import GitError, git
 
-PATIENCE = 300.0
+TIMEOUT = 300.0
 LINK_MODE = "120000"
 SHALLOW = "This clone is shallow: run `git fetch --unshallow`, or set `fetch-depth: 0` in CI."
 
@@ -49,7 +49,7 @@ class Commit:
 
 def ask(root: str, *arguments: str) -> bytes:
     """A partial clone would download what it lacks. It fails instead, since pathrule stays offline."""
-    return git(root, "-c", "protocol.allow=never", *arguments, patience=PATIENCE)
+    return git(root, "-c", "protocol.allow=never", *arguments, timeout=TIMEOUT)
 
 
 def ask_fields(root: str, *arguments: str) -> list[str]:

@@ -22,13 +22,13 @@ else:
 _LONGEST_PAUSE = 0.02
 
 
-def lock(path: str, patience: float) -> int:
+def lock(path: str, timeout: float) -> int:
     """Open `path`, creating it and its folder, and lock it. Closing the descriptor unlocks it.
 
-    Raises TimeoutError (an OSError) when another holder keeps it for over `patience` seconds.
+    Raises TimeoutError (an OSError) when another holder keeps it for over `timeout` seconds.
     """
     descriptor = open_private(path, os.O_RDWR)
-    deadline, pause = time.monotonic() + patience, 0.0005
+    deadline, pause = time.monotonic() + timeout, 0.0005
     try:
         while True:
             try:
@@ -55,11 +55,11 @@ def open_private(path: str, flags: int) -> int:
 
 
 class Locked:
-    """`with Locked(path, patience):` holds the lock for the block."""
+    """`with Locked(path, timeout):` holds the lock for the block."""
 
-    def __init__(self, path: str, patience: float) -> None:
+    def __init__(self, path: str, timeout: float) -> None:
         self._path = path
-        self._patience = patience
+        self._patience = timeout
 
     def __enter__(self) -> None:
         self._descriptor = lock(self._path, self._patience)

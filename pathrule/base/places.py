@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-TYPE_CHECKING = False
+from pathrule.base.request import expand_home, variable
 
 STORE = ".pathrule"
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
@@ -51,6 +51,10 @@ def state_folder() -> str:
     return _writable(_user_folder("state", "~/.local/state", "~/Library/Application Support"), "state")
 
 
+def data_folder() -> str:
+    return _user_folder("data", "~/.local/share", "~/Library/Application Support")
+
+
 def _writable(folder: str, kind: str) -> str:
     """The folder or, under a home that cannot be written, a private stand-in among the temporary files."""
     if os.access(folder, os.W_OK) or _make_private(folder) or sys.platform == "win32":
@@ -67,7 +71,7 @@ def is_stand_in(path: str) -> bool:
 
 
 def _stand_ins() -> str:
-    temporary = os.environ.get("TMPDIR", "")
+    temporary = variable("TMPDIR")
     return os.path.join(temporary if os.path.isabs(temporary) else "/tmp", "pathrule-")
 
 
@@ -86,8 +90,8 @@ def _user_folder(kind: str, on_linux: str, on_macos: str) -> str:
         import platformdirs
 
         return str(getattr(platformdirs, f"user_{kind}_dir")("pathrule", appauthor=False))
-    chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
-    return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(default), "pathrule")
+    chosen = variable(f"XDG_{kind.upper()}_HOME").strip()
+    return os.path.join(chosen if os.path.isabs(chosen) else expand_home(default), "pathrule")
 
 
 def digest(text: str) -> str:

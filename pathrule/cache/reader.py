@@ -12,6 +12,7 @@ import sys
 
 from pathrule.base.globs import fold
 from pathrule.base.places import cache_folder, digest
+from pathrule.base.request import variable
 from pathrule.base.stamps import all_unchanged, stat_fingerprint
 from pathrule.base.stdlib import DatabaseError, connect
 from pathrule.cache.record import CachedRecord
@@ -159,7 +160,7 @@ def signature(root: str) -> tuple[object, ...]:
     """All that a cache depends on besides the records. The stamps change with every upgrade of pathrule."""
     package = os.path.dirname(os.path.dirname(__file__))
     code = [stat_fingerprint(path) for path in (__file__, f"{package}/search", f"{package}/index")]
-    return root, code, sys.hexversion, os.environ.get("HOME"), os.environ.get("XDG_DATA_HOME")
+    return root, code, sys.hexversion, variable("HOME"), variable("XDG_DATA_HOME")
 
 
 def storable(text: str) -> str:

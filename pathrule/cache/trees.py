@@ -131,7 +131,7 @@ class WorkTrees:
         self.opened[cache.root] = WorkTree(cache.root, self._refresh, cache)
         return self.opened[cache.root]
 
-    def home(self, folder: str) -> RepoPath | None:
+    def locate_cwd(self, folder: str) -> RepoPath | None:
         """Where a session or a command stands."""
         spots = self.locate(folder)
         return spots[-1] if spots else None

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
     from pathrule.cache.record import CompiledCheck
 
-_FIRST_PATIENCE = 0.8
-_LEAST_PATIENCE = 0.05
+_FIRST_TIMEOUT = 0.8
+_LEAST_TIMEOUT = 0.05
 
 
 class TooSlow(Exception):
@@ -53,11 +53,11 @@ class Matcher:
         if check["pattern"] in self._too_slow:
             raise TooSlow
         # Each slow pattern halves the next one's time, so that all of them together end within 2 s.
-        patience = max(_FIRST_PATIENCE / 2 ** len(self._too_slow), _LEAST_PATIENCE)
+        timeout = max(_FIRST_TIMEOUT / 2 ** len(self._too_slow), _LEAST_TIMEOUT)
         self._child = self._child or (_spawn() if _must_spawn() else _fork())
         questions, answers, _ = self._child
         try:
-            marshal.dump((check["pattern"], question, texts, patience), questions)
+            marshal.dump((check["pattern"], question, texts, timeout), questions)
             questions.flush()
             lines: list[int] = marshal.load(answers)
         except (EOFError, OSError):

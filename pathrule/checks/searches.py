@@ -88,11 +88,11 @@ def serve(questions: BinaryIO, answers: BinaryIO) -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     while True:
         try:
-            pattern, question, texts, patience = marshal.load(questions)
+            pattern, question, texts, timeout = marshal.load(questions)
         except EOFError:
             return
         find = _pattern_finder(pattern)
-        faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
+        faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
         lines = QUESTIONS[question](find, *texts)
         faulthandler.cancel_dump_traceback_later()
         marshal.dump(lines, answers)

@@ -10,8 +10,18 @@ from pathrule.base.places import digest, pending_folder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any, Protocol
 
     from pathrule.cache.record import CachedRecord
+
+    class Translator(Protocol):
+        """What a client's `translator` module defines."""
+
+        def read_event(self, payload: dict[str, Any], flags: list[str]) -> Event | None:
+            """None for a call that is not ours to answer."""
+
+        def write_reply(self, payload: dict[str, Any], answer: Answer) -> Reply: ...
+
 
 START = "start"
 """A session or a subagent begins, resumes or was compacted."""

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from pathrule.base.request import absolute, expand_home, variable
 
-def home_folder(name: str, variable: str = "") -> str:
+
+def home_folder(name: str, moved_by: str = "") -> str:
     """A folder in the user's home, unless the client's environment variable names another."""
-    return os.path.abspath(os.environ.get(variable) or os.path.expanduser(os.path.join("~", name)))
+    return absolute((moved_by and variable(moved_by)) or expand_home(os.path.join("~", name)))
 
 
 def xdg_folder(name: str) -> str:

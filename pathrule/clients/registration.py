@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.request import variable
 from pathrule.base.stdlib import from_json
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
 
 REGISTRATIONS = (
     *(".claude/settings.json", ".claude/settings.local.json"),
@@ -44,8 +44,8 @@ _OFF_SWITCHES_IN_SECTIONS = (
 
 
 def is_registration(path: str) -> bool:
-    for variable, usual in _MOVED_BY.items():
-        if (folder := os.environ.get(variable)) and path.startswith(os.path.join(folder, "")):
+    for name, usual in _MOVED_BY.items():
+        if (folder := variable(name)) and path.startswith(os.path.join(folder, "")):
             path = os.path.join(os.sep, usual, os.path.relpath(path, folder))
     return path.replace(os.sep, "/").lower().endswith(_ENDINGS)
 

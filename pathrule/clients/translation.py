@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.calls import ToolCall
+from pathrule.base.request import absolute, expand_home
 from pathrule.base.stdlib import to_json
 from pathrule.clients.events import BATCH_END, START, Event, Reply
 
@@ -118,7 +119,7 @@ class Dialect:
         kind = self.events.get(name)
         if kind is None:
             return None
-        cwd = os.path.abspath(text(payload, "cwd"))
+        cwd = absolute(text(payload, "cwd"))
         call, folder = self._call(payload, cwd, aliases)
         event = Event(
             START if kind == COMPACTION else kind,
@@ -197,7 +198,7 @@ def _add_change(plan: CallPlan, path: str, change: Fields) -> None:
 
 
 def _located(path: str, cwd: str) -> str:
-    return os.path.join(cwd, os.path.expanduser(native_path(path)))
+    return os.path.join(cwd, expand_home(native_path(path)))
 
 
 def native_path(path: str, windows: bool = os.name == "nt") -> str:

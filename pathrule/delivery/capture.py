@@ -28,13 +28,13 @@ _SIGNS = (
 """Every shape in the grammar has one of these. Most prompts have none, and need not load it."""
 
 
-def suggest_saving(prompt: str, root: str, piece: ContextBuilder) -> None:
+def suggest_saving(prompt: str, root: str, context: ContextBuilder) -> None:
     """A prompt that reaches two registered hooks gets one line."""
     has_store = states_instruction(prompt) and os.path.isdir(os.path.join(root, STORE))
-    if has_store and piece.session.first_time(
+    if has_store and context.session.first_time(
         f"capture {digest(prompt[:_TYPED_CHARACTERS] + prompt[-200:])}"
     ):
-        piece.say(SUGGESTION)
+        context.say(SUGGESTION)
 
 
 def states_instruction(prompt: str) -> bool:

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 _MOST_WITHDRAWN = 30
 
 
-def withdraw_removed(cache: Cache, piece: ContextBuilder) -> None:
+def withdraw_removed(cache: Cache, context: ContextBuilder) -> None:
     """Say which delivered records are gone, and forget outdated versions so that they could come again."""
-    session = piece.session
+    session = context.session
     if session.generations.setdefault(cache.root, cache.generation) == cache.generation or cache.is_partial:
         return
     session.generations[cache.root] = cache.generation
@@ -30,13 +30,13 @@ def withdraw_removed(cache: Cache, piece: ContextBuilder) -> None:
     if gone:
         names = [_with_successor(cache, record_id) for record_id in gone[:_MOST_WITHDRAWN]]
         rest = [f"{len(gone) - len(names)} more"] if len(gone) > len(names) else []
-        piece.say(f"Withdrawn, and no longer in force: {one_line('; '.join(names + rest), 1200)}")
+        context.say(f"Withdrawn, and no longer in force: {one_line('; '.join(names + rest), 1200)}")
 
 
-def name_worktree(root: str, piece: ContextBuilder) -> None:
+def name_worktree(root: str, context: ContextBuilder) -> None:
     """The MCP server stays in the checkout where it started, unless a call names another."""
-    if os.path.isfile(os.path.join(root, ".git")) and piece.session.first_time(f"worktree {root}"):
-        piece.say(f'You are in a worktree: give pathrule\'s MCP tools root="{one_line(root, 500)}".')
+    if os.path.isfile(os.path.join(root, ".git")) and context.session.first_time(f"worktree {root}"):
+        context.say(f'You are in a worktree: give pathrule\'s MCP tools root="{one_line(root, 500)}".')
 
 
 def _with_successor(cache: Cache, record_id: str) -> str:

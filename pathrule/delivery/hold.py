@@ -28,14 +28,14 @@ _ONE_MESSAGE = 2.0
 _CALLS_REMEMBERED = 200
 
 
-def hold(written: list[RepoPath], event: Event, piece: ContextBuilder) -> str:
+def hold(written: list[RepoPath], event: Event, context: ContextBuilder) -> str:
     """Why the call is held, with the rules, which the empty slice then counts as delivered. Or else ""."""
-    offers = [offer for offer in offers_at(written, "hold") if not piece.hidden(offer.entry)]
-    if not (rules := _unseen(offers, event, piece.session)):
+    offers = [offer for offer in offers_at(written, "hold") if not context.hidden(offer.entry)]
+    if not (rules := _unseen(offers, event, context.session)):
         return ""
-    piece.text = f"{MARK} {_INVITATION}"
-    piece.add(rules, written[0].tree.cache.budgets["tool"], again=True)
-    reason, piece.text = piece.text, ""
+    context.text = f"{MARK} {_INVITATION}"
+    context.add(rules, written[0].tree.cache.budgets["tool"], again=True)
+    reason, context.text = context.text, ""
     return reason
 
 

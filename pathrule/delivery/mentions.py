@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.request import expand_home
 from pathrule.cache.reader import storable
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ _DOTLESS = (
 _OPENERS = "([{<\"'`*“‘«,"
 _CLOSERS = ")]}>\"'`*”’».,;:!?"
 _SEPARATORS = str.maketrans(dict.fromkeys('`"=,;|，。、：；！？（）「」', " "))
-_GIT_PATIENCE = 1.0
+_GIT_TIMEOUT = 1.0
 
 
 def named_skills(prompt: str) -> list[str]:
@@ -69,7 +70,7 @@ def _ends(prompt: str) -> str:
 def _spellings(name: str) -> list[str]:
     """People write `/lib/a.js` for a path from the root too, and diffs write `a/lib/a.js`."""
     in_a_diff = name[2:] if name[:2] in ("a/", "b/") and name[2:] else name
-    return list(dict.fromkeys([os.path.expanduser(name), name.lstrip("/") or name, in_a_diff]))
+    return list(dict.fromkeys([expand_home(name), name.lstrip("/") or name, in_a_diff]))
 
 
 def _path_like(text: str) -> list[str]:
@@ -141,7 +142,7 @@ def _unique_files(root: str, names: list[str]) -> dict[str, str]:
 
     patterns = [":(glob)**/" + name.replace("[", "\\[") for name in names]
     try:
-        paths = set(files_matching(root, *patterns, patience=_GIT_PATIENCE))
+        paths = set(files_matching(root, *patterns, timeout=_GIT_TIMEOUT))
     except GitError:
         paths = _some_files(root)
     matches = {name: [path for path in paths if f"/{path}".endswith(f"/{name}")] for name in names}

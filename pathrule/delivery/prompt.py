@@ -27,16 +27,16 @@ _NEARER_THAN_ANY_PATH = 1000
 _ROOM_BESIDE_SKILLS = 1200
 
 
-def answer_prompt(prompt: str, home: RepoPath, trees: WorkTrees, piece: ContextBuilder) -> None:
+def answer_prompt(prompt: str, home: RepoPath, trees: WorkTrees, context: ContextBuilder) -> None:
     if is_notification(prompt):
         return
-    suggest_saving(prompt, home.tree.root, piece)
+    suggest_saving(prompt, home.tree.root, context)
     if home.tree.cache.record_count:
-        deliver_prompt(prompt, hits(prompt, home, piece.session), home, trees, piece)
+        deliver_prompt(prompt, hits(prompt, home, context.session), home, trees, context)
 
 
 def deliver_prompt(
-    prompt: str, found: list[Hit], home: RepoPath, trees: WorkTrees, piece: ContextBuilder
+    prompt: str, found: list[Hit], home: RepoPath, trees: WorkTrees, context: ContextBuilder
 ) -> None:
     cache = home.tree.cache
     by_words = [
@@ -44,12 +44,12 @@ def deliver_prompt(
         for place, hit in enumerate(found)
         for entry in cache.by_number([hit.number])
     ]
-    offers = mention_offers(prompt, home, trees, piece.session)
-    skills = _skill_bodies(skills_named(prompt, cache), piece)
-    budget = min(size(piece.text) + cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
-    piece.add(offers + [offer for level, offer in by_words if level == SURE], budget)
-    piece.add_titles([offer for level, offer in by_words if level == LIKELY], budget)
-    piece.text = joined(piece.text, skills)
+    offers = mention_offers(prompt, home, trees, context.session)
+    skills = _skill_bodies(skills_named(prompt, cache), context)
+    budget = min(size(context.text) + cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
+    context.add(offers + [offer for level, offer in by_words if level == SURE], budget)
+    context.add_titles([offer for level, offer in by_words if level == LIKELY], budget)
+    context.text = joined(context.text, skills)
 
 
 def mention_offers(prompt: str, home: RepoPath, trees: WorkTrees, session: Session) -> list[Offer]:
@@ -84,13 +84,13 @@ def skills_named(prompt: str, cache: Cache) -> list[CachedRecord]:
     return [entry for entry in found if entry.type == "skill" and entry.in_force]
 
 
-def _skill_bodies(skills: list[CachedRecord], piece: ContextBuilder) -> str:
+def _skill_bodies(skills: list[CachedRecord], context: ContextBuilder) -> str:
     text = ""
     for skill in skills:
-        room = CLIENT_CAP - size(piece.text) - size(text) - _ROOM_BESIDE_SKILLS
-        if room > 0 and not piece.hidden(skill) and piece.session.first_time(f"skill {skill.key}"):
+        room = CLIENT_CAP - size(context.text) - size(text) - _ROOM_BESIDE_SKILLS
+        if room > 0 and not context.hidden(skill) and context.session.first_time(f"skill {skill.key}"):
             body, form = with_body(skill, room, room)
             folder = one_line(os.path.dirname(skill.file), 400)
             text = joined(text, body, f"{MARK} Its supporting files, if any, are in {folder}")
-            piece.mark(Offer(skill, "named"), form, size(body))
+            context.mark(Offer(skill, "named"), form, size(body))
     return text

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Key = tuple[str, str]
 
-_PATIENCE = 1.0
+_TIMEOUT = 1.0
 _PATHS_REMEMBERED = 6
 _FORMAT = 1
 
@@ -85,7 +85,7 @@ class SessionFile:
         name = digest(f"{event.client}\0{event.session}\0{event.agent}")
         self._path = os.path.join(state_folder(), "sessions", name)
         try:
-            self._descriptor = lock(self._path, _PATIENCE)
+            self._descriptor = lock(self._path, _TIMEOUT)
             self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
             version, fields = marshal.loads(self._stored)
             if version == _FORMAT:

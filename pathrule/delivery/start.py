@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pathrule.clients.events import Event
     from pathrule.delivery.context import ContextBuilder
 
-_GIT_PATIENCE = 0.3
+_GIT_TIMEOUT = 0.3
 _INTRODUCTION = (
     "This repository attaches memories (what is true), rules (what must not happen) and skills "
     "(how a job is done) to its paths. They arrive as you touch each path.\n"
@@ -27,17 +27,17 @@ _INTRODUCTION = (
 )
 
 
-def deliver_start(event: Event, home: RepoPath, piece: ContextBuilder) -> list[str]:
+def deliver_start(event: Event, home: RepoPath, context: ContextBuilder) -> list[str]:
     """Returns what the user should hear."""
     cache = home.tree.cache
     if not cache.record_count and not os.path.isdir(os.path.join(cache.root, STORE)):
         return []
-    if piece.session.first_time("introduction"):
-        piece.say(_INTRODUCTION)
-        say_map(cache, piece)
+    if context.session.first_time("introduction"):
+        context.say(_INTRODUCTION)
+        say_map(cache, context)
         if not event.agent and (checkpoint := read_checkpoint(cache)):
-            piece.say(checkpoint)
-    piece.add(offers_at([home], "start"), cache.budgets["session"])
+            context.say(checkpoint)
+    context.add(offers_at([home], "start"), cache.budgets["session"])
     if event.agent:
         return []
     tidy()
@@ -47,15 +47,15 @@ def deliver_start(event: Event, home: RepoPath, piece: ContextBuilder) -> list[s
     ]
 
 
-def say_map(cache: Cache, piece: ContextBuilder) -> None:
+def say_map(cache: Cache, context: ContextBuilder) -> None:
     if places := ", ".join(f"{one_line(place, 60)} ({count})" for place, count in cache.part("map")):
-        piece.say(f"Records by path: {places}")
+        context.say(f"Records by path: {places}")
 
 
 def nested_stores(root: str) -> list[str]:
     """The folders below the root that hold a store of their own."""
     try:
-        paths = files_matching(root, f":(glob)*/**/{STORE}/**", f":(exclude){STORE}", patience=_GIT_PATIENCE)
+        paths = files_matching(root, f":(glob)*/**/{STORE}/**", f":(exclude){STORE}", timeout=_GIT_TIMEOUT)
     except GitError:
         return []
     return sorted({path.partition(f"/{STORE}/")[0] for path in paths})[:5]

@@ -24,21 +24,21 @@ _CLOSINGS = {
 _UNDO = "The command has already run. Undo your own change; if it was not yours, tell the user."
 
 
-def state_verdict(verdict: Verdict, event: Event, piece: ContextBuilder | None = None) -> Answer:
-    """Gate 1's findings as a decision. The model never sees an ask's reason, so that is context as well."""
+def answer_before_call(verdict: Verdict, event: Event, context: ContextBuilder | None = None) -> Answer:
+    """Decide on a call. The model never sees an ask's reason, so that is given as context as well."""
     level = verdict.enforcement
     if not level:
         return Answer()
     if level == "ask" and not event.can_ask:
         level = "cannot ask"
-    text = joined(_explained(verdict, piece), f"{MARK} {_CLOSINGS[level]}")
+    text = joined(_explained(verdict, context), f"{MARK} {_CLOSINGS[level]}")
     if level == "advisory":
         return Answer(context=text)
     return Answer(ASK, text, text) if level == "ask" else Answer(DENY, text)
 
 
-def state_report(verdict: Verdict, piece: ContextBuilder | None = None) -> Answer:
-    """Gate 2's findings."""
+def answer_after_command(verdict: Verdict, context: ContextBuilder | None = None) -> Answer:
+    """The after-command gate's findings."""
     copies = [
         f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
         f"It is kept at {one_line(copy, 400)}"
@@ -48,15 +48,15 @@ def state_report(verdict: Verdict, piece: ContextBuilder | None = None) -> Answe
         copies.append(
             f"{MARK} So did {len(verdict.kept) - len(copies)} more files; their copies are beside those."
         )
-    report = [_explained(verdict, piece), f"{MARK} {_UNDO}"] if verdict.findings else []
+    report = [_explained(verdict, context), f"{MARK} {_UNDO}"] if verdict.violations else []
     return Answer(context=joined(*report, *copies))
 
 
-def _explained(verdict: Verdict, piece: ContextBuilder | None) -> str:
-    text, whole = explain(verdict.findings, _VERDICT_BUDGET)
+def _explained(verdict: Verdict, context: ContextBuilder | None) -> str:
+    text, whole = explain(verdict.violations, _VERDICT_BUDGET)
     for rule in whole:
-        if piece and rule.version:
-            piece.mark(Offer(rule, "verdict"), "full", size(rule.body))
+        if context and rule.version:
+            context.mark(Offer(rule, "verdict"), "full", size(rule.body))
     return text
 
 
@@ -70,7 +70,7 @@ def explain(findings: list[Violation], budget: int) -> tuple[str, list[CachedRec
     rules = {}
     for finding in findings:
         rules[finding.rule.key] = finding.rule
-        deeds.setdefault(finding.rule.key, {})[finding.deed] = None
+        deeds.setdefault(finding.rule.key, {})[finding.action_text] = None
     ordered = sorted(rules.values(), key=lambda rule: (rule.enforcement != "strict", not rule.binding))
     shown = ordered[:_RULES_SHOWN]
     deeds_shown = _DEEDS_SHOWN if len(shown) <= 5 else 1

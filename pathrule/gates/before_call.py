@@ -1,10 +1,11 @@
-"""Gate 1: what a call would break, as far as that can be worked out before it runs."""
+"""The before-call gate: what a call would break, as far as that can be worked out before it runs."""
 
 from __future__ import annotations
 
 import os
 
 from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, RUN, WRITES
+from pathrule.actions.calls import plan_call
 from pathrule.actions.plan import CallPlan
 from pathrule.base.text import text_on_disk
 from pathrule.gates.judge import Change, Judge
@@ -15,11 +16,12 @@ if TYPE_CHECKING:
     from pathrule.actions.action import Action
     from pathrule.actions.calls import ToolCall
     from pathrule.cache.trees import RepoPath, WorkTrees
+    from pathrule.clients.events import Event
     from pathrule.gates.verdict import Violation
 
 
 def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Verdict:
-    home = trees.home(cwd)
+    home = trees.locate_cwd(cwd)
     with Judge() as judge:
         findings = judge.tool(home, call.tool, call.aliases) if home else []
         for action in plan.actions:
@@ -36,7 +38,7 @@ def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Ve
 
         findings += call_findings(call, plan, home, trees)
     verdict = Verdict()
-    verdict.findings, verdict.notices = findings, plan.notices + judge.notices
+    verdict.violations, verdict.notices = findings, plan.notices + judge.notices
     return verdict
 
 
@@ -90,3 +92,19 @@ def _written(
         commands=action.commands,
         renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
     )
+
+
+def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
+    """Judge a call. If it is a command that may go on to write, take the after-command gate's snapshot."""
+
+    plan = plan_call(event.call, event.cwd)
+    may_write = bool(event.call.command) and not plan.read_only
+    if may_write and (home := trees.locate_cwd(event.cwd)):
+        home.tree.sweep("rules")
+    verdict = check_call(event.call, plan, event.cwd, trees)
+    watched = any(tree.cache.guarded_folders for tree in trees.opened.values())
+    if may_write and watched and not verdict.denies(event.can_ask):
+        from pathrule.gates.after_command.snapshot import take_snapshot
+
+        take_snapshot(event, plan, trees, verdict)
+    return plan, verdict

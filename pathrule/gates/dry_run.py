@@ -36,7 +36,7 @@ def check_action(
     call = planned_call(workspace.cwd, command=command, path=path, operation=operation, text=text, tool=tool)
     plan = plan_call(call, workspace.cwd)
     verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
-    seen = [each for each in verdict.findings if each.rule.layer in workspace.layers]
+    seen = [each for each in verdict.violations if each.rule.layer in workspace.layers]
     breaches = {(breach.rule, breach.message): breach for breach in map(ReportedViolation.of, seen)}
     notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
     return CheckResult(findings=list(breaches.values()), notices=notices)

@@ -100,6 +100,10 @@ def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
             scope_places(root, rule)[:1] if example.tool or (example.command and example.breaks) else []
         )
         for cwd in (root, *in_scope):
-            if findings := check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees).findings:
-                return [finding.deed for finding in findings if cwd == root or finding.check in _OF_A_FOLDER]
+            if findings := check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees).violations:
+                return [
+                    finding.action_text
+                    for finding in findings
+                    if cwd == root or finding.check in _OF_A_FOLDER
+                ]
         return []

@@ -1,4 +1,4 @@
-"""Remembers the files that gate 2 reported, so that no gate stands in the way of undoing the change."""
+"""Remembers the files reported after a command, so that no gate stands in the way of undoing the change."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def undoes_a_report(path: str, action: Action) -> bool:
     text = action.text()
     if UNKNOWN not in text:
         return fingerprint(text) == report.earlier
-    # Gate 2 will see the outcome. But git would also wipe the uncommitted edits that the file had.
+    # The outcome is judged afterwards. But git would also wipe the uncommitted edits that the file had.
     by_git = any(program_name(command[0]) == "git" for command in action.commands[:1])
     return report.earlier != NO_FILE and not (by_git and report.kept)
 

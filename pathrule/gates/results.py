@@ -30,7 +30,7 @@ class ReportedViolation(BaseModel):
             check=finding.check,
             path=finding.path or ".",
             line=finding.line or None,
-            message=f"{finding.deed} breaks rule {rule.id}",
+            message=f"{finding.action_text} breaks rule {rule.id}",
         )
 
     @property

@@ -52,7 +52,7 @@ def call_findings(call: ToolCall, plan: CallPlan, home: RepoPath | None, trees: 
         elif action.operation == RUN and action.commands and _needs_a_look(action, call.command):
             from pathrule.gates.lifting_commands import command_deeds
 
-            folder = (trees.home(action.path) if action.path else None) or home
+            folder = (trees.locate_cwd(action.path) if action.path else None) or home
             if folder and folder.tree.cache.has_binding_rules:
                 deeds = command_deeds(action, call.command, plan, folder)
                 findings += [

@@ -11,20 +11,20 @@ class Violation:
     """One way in which one rule is broken.
 
     check  The kind of check that failed.
-    deed   What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
+    action_text   What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
     path   From the root of the work tree: the file, or the folder that a command runs in.
     line   Of the file, for a text check; otherwise 0.
     """
 
-    def __init__(self, rule: CachedRecord, check: str, deed: str, path: str, line: int = 0) -> None:
+    def __init__(self, rule: CachedRecord, check: str, action_text: str, path: str, line: int = 0) -> None:
         self.rule = rule
         self.check = check
-        self.deed = deed
+        self.action_text = action_text
         self.path = path
         self.line = line
 
     def __repr__(self) -> str:
-        return f"Finding({self.rule.id!r}, {self.deed!r})"
+        return f"Finding({self.rule.id!r}, {self.action_text!r})"
 
 
 class Verdict:
@@ -35,14 +35,14 @@ class Verdict:
     """
 
     def __init__(self) -> None:
-        self.findings: list[Violation] = []
+        self.violations: list[Violation] = []
         self.notices: list[str] = []
         self.kept: dict[str, str] = {}
 
     @property
     def enforcement(self) -> str:
         """The highest among the findings, or "" if there are none."""
-        levels = {finding.rule.enforcement for finding in self.findings}
+        levels = {finding.rule.enforcement for finding in self.violations}
         return next((level for level in ("strict", "ask", "advisory") if level in levels), "")
 
     def denies(self, client_can_ask: bool) -> bool:

@@ -16,7 +16,7 @@ _MOST_FINDINGS = 20
 
 
 def log_answer(
-    workspace_key: str, event: Event, findings: list[Violation], answer: Answer, piece: ContextBuilder
+    workspace_key: str, event: Event, findings: list[Violation], answer: Answer, context: ContextBuilder
 ) -> None:
     """`findings` are those that the answer states."""
     lines: list[dict[str, object]] = []
@@ -24,14 +24,14 @@ def log_answer(
         kinds = {DENY: "denial", ASK: "ask", "": "report" if event.kind == AFTER else "warning"}
         broken = [_named(each.rule, check=each.check, path=each.path) for each in findings[:_MOST_FINDINGS]]
         lines.append({"kind": kinds[answer.decision], "records": broken})
-    held = [_named(offer.entry) for offer, _, _ in piece.items if offer.why == "hold"]
+    held = [_named(offer.entry) for offer, _, _ in context.items if offer.why == "hold"]
     if held:
         lines.append({"kind": "hold", "records": held})
-    if piece.items or piece.text:
+    if context.items or context.text:
         arrived = [
-            _named(offer.entry, why=offer.why, form=form, size=size) for offer, form, size in piece.items
+            _named(offer.entry, why=offer.why, form=form, size=size) for offer, form, size in context.items
         ]
-        total = len(piece.text) + (len(answer.reason) if held else 0)
+        total = len(context.text) + (len(answer.reason) if held else 0)
         lines.append({"kind": "delivery", "size": total, "records": arrived})
     if lines:
         who = {"client": event.client, "session": event.session, "agent": event.agent}

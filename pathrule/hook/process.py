@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from pathrule.base.request import Request
 from pathrule.base.stdlib import from_json
 from pathrule.clients.events import Answer, Reply
 from pathrule.clients.registry import client_module
@@ -13,19 +14,10 @@ from pathrule.hook.engine import respond
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Any
 
     from pathrule.cache.reader import Cache
-    from pathrule.clients.events import Event
-
-    class Translator(Protocol):
-        """What a client's `translator` module defines."""
-
-        def read_event(self, payload: dict[str, Any], flags: list[str]) -> Event | None:
-            """None for a call that is not ours to answer."""
-
-        def write_reply(self, payload: dict[str, Any], answer: Answer) -> Reply: ...
-
+    from pathrule.clients.events import Event, Translator
 
 MOST_INPUT_BYTES = 64 * 2**20
 
@@ -45,7 +37,13 @@ def main(arguments: list[str]) -> None:
         os._exit(reply.exit_code)  # Tearing the interpreter down would take a tenth of the call.
 
 
-def reply_to(data: bytes, client: str, flags: list[str]) -> Reply:
+def reply_to(data: bytes, client: str, flags: list[str], request: Request | None = None) -> Reply:
+    """Answer one payload, in the environment and folder of `request`: by default, this process's."""
+    with request or Request.of_this_process():
+        return _reply(data, client, flags)
+
+
+def _reply(data: bytes, client: str, flags: list[str]) -> Reply:
     translator: Translator | None = None
     payload: dict[str, Any] = {}
     event = None

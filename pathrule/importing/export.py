@@ -46,7 +46,7 @@ class Export:
 def gather(workspace: Workspace, *, personal: bool = False) -> Export:
     """The team's records, whatever their status. `personal` adds the user's own, global ones too."""
     bundles, problems = [], []
-    for shelf in workspace.store.shelves:
+    for shelf in workspace.store.layer_folders:
         if shelf.layer not in workspace.layers or not (personal or shelf.layer == "team"):
             continue
         listing = scan(shelf)

@@ -13,7 +13,7 @@ from pathrule.base.git import GitError, git_fields
 from pathrule.clients.file_changes import remove_empty_folders
 from pathrule.importing.instructions.discovery import DiscoveredFiles
 from pathrule.importing.instructions.reading import InstructionSource
-from pathrule.importing.instructions.tree import GIT_PATIENCE, RepoFiles, Unreadable
+from pathrule.importing.instructions.tree import GIT_TIMEOUT, RepoFiles, Unreadable
 from pathrule.records.decoding import NotText, decode
 
 _LARGEST_SEARCHED = 2**20
@@ -116,7 +116,7 @@ def _restorable(root: Path) -> set[str]:
     """What HEAD has just as it is on disk. A file that git was told not to watch may differ unseen."""
 
     def ask(*arguments: str) -> list[str]:
-        return git_fields(str(root), *arguments, "-z", patience=GIT_PATIENCE)
+        return git_fields(str(root), *arguments, "-z", timeout=GIT_TIMEOUT)
 
     try:
         watched = {entry[2:] for entry in ask("ls-files", "-v") if entry.startswith("H ")}

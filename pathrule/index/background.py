@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from pathrule.base.locks import Locked
 from pathrule.base.places import STORE
+from pathrule.base.request import current_request
 from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.clients.events import BEFORE, Event
 from pathrule.index.refresh import rebuild
@@ -42,7 +43,7 @@ def cache_for_hook(root: str, event: Event) -> Cache:
 
 def _with_patience(root: str) -> Cache | None:
     with suppress(_TooMany):
-        return rebuild(root, patience=max(WAIT - _building_for(root), 0), choose=_only_if_few)
+        return rebuild(root, timeout=max(WAIT - _building_for(root), 0), choose=_only_if_few)
     from subprocess import TimeoutExpired
 
     try:
@@ -51,7 +52,7 @@ def _with_patience(root: str) -> Cache | None:
         return None
     cache = _on_disk(root)
     # A builder that ended without a cache had no disk to put it on.
-    return cache if cache and cache.is_current() else rebuild(root, patience=WAIT)
+    return cache if cache and cache.is_current() else rebuild(root, timeout=WAIT)
 
 
 def _unless_slow(root: str, event: Event) -> Cache | None:
@@ -61,7 +62,7 @@ def _unless_slow(root: str, event: Event) -> Cache | None:
         with suppress(_TooMany):
             return rebuild(
                 root,
-                patience=_WAIT_FOR_AN_UPDATE,
+                timeout=_WAIT_FOR_AN_UPDATE,
                 choose=_only_if_few,
                 without_disk=lambda root: _provisional(root, event),
             )
@@ -133,7 +134,14 @@ def _start_builder(root: str) -> Popen[bytes]:
     from subprocess import DEVNULL, Popen
 
     command = [sys.executable, "-P", "-m", __name__, root]
-    return Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    return Popen(
+        command,
+        stdin=DEVNULL,
+        stdout=DEVNULL,
+        stderr=DEVNULL,
+        start_new_session=True,
+        env=current_request().environment,
+    )
 
 
 def _build(root: str) -> None:

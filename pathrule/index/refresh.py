@@ -23,7 +23,7 @@ from pathrule.records.model import Problem, RecordType
 Chooser = Callable[[list[RecordFile]], list[RecordFile]]
 """Picks which of the outdated files a build reads. It may raise to call the build off."""
 
-PATIENCE = 600.0
+TIMEOUT = 600.0
 LARGE_STORE = 2000
 SWEEP_INTERVAL = 2.0
 _RETRY_SECONDS = 3.0
@@ -65,15 +65,15 @@ def build_in_memory(root: str, choose: Chooser = list, only: RecordType | None =
 def rebuild(
     root: str,
     *,
-    patience: float = PATIENCE,
+    timeout: float = TIMEOUT,
     choose: Chooser = list,
     without_disk: Callable[[str], Cache] = build_in_memory,
 ) -> Cache:
-    """Raises TimeoutError if another build outlasts `patience`."""
+    """Raises TimeoutError if another build outlasts `timeout`."""
     file = cache_file(root)
     seen = stat_fingerprint(file)
     try:
-        with Locked(f"{file}.lock", patience):
+        with Locked(f"{file}.lock", timeout):
             with suppress(DamagedCache):
                 if stat_fingerprint(file) != seen and (cache := Cache.open(root)).is_current(
                     "rules", "others"

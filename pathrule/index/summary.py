@@ -33,7 +33,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
     if len(problems) > len(announced):
         announced.append(f"{len(problems) - len(announced)} more faults in records: see `pathrule doctor`.")
     binding = _binding_rules(db, survey, known)
-    shelves = [shelf.folder for shelf in survey.shelves]
+    layer_folders = [shelf.folder for shelf in survey.layer_folders]
     guarded = Counter(dict(db.execute("SELECT prefix, 1 FROM scopes WHERE guards AND stable")))
     folders = list(_condensed(guarded, _GUARDED_FOLDERS))
     is_partial = survey.only is not None or any(
@@ -51,7 +51,8 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "budgets": config.budgets,
         "record_count": sum(bool(number) for _, _, number, _ in known.values()),
         "has_binding_rules": bool(binding),
-        "rule_places": shelves + [file for file in binding if not file.startswith(tuple(shelves))],
+        "rule_places": layer_folders
+        + [file for file in binding if not file.startswith(tuple(layer_folders))],
         "guarded_folders": folders if len(folders) <= _GUARDED_FOLDERS else [""],
         "problems": announced,
     }

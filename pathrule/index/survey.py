@@ -8,10 +8,10 @@ import time
 from pathrule.base.places import STORE, git_folder
 from pathrule.base.stamps import ABSENT, UNSETTLED, settled_stamp, stamp_of, stat_fingerprint
 from pathrule.records.config import config_file, read_config
-from pathrule.records.layout import FOLDERS, RecordFile, scan, shelves
+from pathrule.records.layout import FOLDERS, RecordFile, layer_folders, scan
 from pathrule.records.model import Problem, RecordType
 
-_GIT_PATIENCE = 1.0
+_GIT_TIMEOUT = 1.0
 
 
 class Survey:
@@ -23,11 +23,11 @@ class Survey:
         self.only = only
         self.watched = {config_file(root): _stamp(config_file(root), now)}
         self.config, self.problems = read_config(root)
-        self.shelves = shelves(root, self.config.workspace_id)
+        self.layer_folders = layer_folders(root, self.config.workspace_id)
         self.ignores_case = _ignores_case(root)
         self.files: dict[str, RecordFile] = {}
         self._rule_stamps: dict[str, int] = {}
-        for shelf in self.shelves:
+        for shelf in self.layer_folders:
             listing = scan(shelf, only)
             self.problems += listing.problems
             self.watched |= {folder: settled_stamp(status, now) for folder, status in listing.folders.items()}
@@ -41,7 +41,7 @@ class Survey:
 
     @classmethod
     def when_git_is_done(cls, root: str, only: RecordType | None = None) -> Survey:
-        deadline = time.monotonic() + _GIT_PATIENCE
+        deadline = time.monotonic() + _GIT_TIMEOUT
         while git_is_busy(root) and time.monotonic() < deadline:
             time.sleep(0.005)
         return cls(root, only)
@@ -55,7 +55,7 @@ class Survey:
             return False
         # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
         is_recent = any(self.watched.get(path) == UNSETTLED for path in self._rule_stamps)
-        found = (file for shelf in self.shelves if is_recent for file in scan(shelf, "rule").files)
+        found = (file for shelf in self.layer_folders if is_recent for file in scan(shelf, "rule").files)
         return all(file.path in self.files for file in found)
 
     def shown(self, problem: Problem) -> str:

@@ -23,7 +23,7 @@ from pathrule.records.files import write_atomically
 from pathrule.workspace import Workspace
 
 _WITH_THEIR_CLIENT = ("windsurf",)
-_PATIENCE = 20.0
+_TIMEOUT = 20.0
 
 
 class SyncReport(BaseModel):
@@ -154,7 +154,7 @@ def _turn(root: str) -> Iterator[None]:
     """Keeps a process with older records from writing last. Where no lock can be made, it goes without."""
     with contextlib.ExitStack() as stack:
         try:
-            stack.callback(os.close, lock(f"{_ledger(root)}.lock", _PATIENCE))
+            stack.callback(os.close, lock(f"{_ledger(root)}.lock", _TIMEOUT))
         except TimeoutError:
             raise
         except OSError:

@@ -139,7 +139,7 @@ class _View:
         self.layers = workspace.layers
         self.cache = cache
         self.trees = WorkTrees.of(self.cache)
-        self.home = self.trees.home(workspace.cwd) or RepoPath(self.trees.at(workspace.root), "")
+        self.home = self.trees.locate_cwd(workspace.cwd) or RepoPath(self.trees.at(workspace.root), "")
         self.spots = [spot for path in paths for spot in self._located(workspace, path)]
 
     def shows(self, entry: CachedRecord) -> bool:

@@ -74,7 +74,7 @@ def faults_in(workspace: Workspace, cache: Cache) -> list[str]:
 
 def _worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
     """Without those that name a file of a layer which cannot be seen from here."""
-    hidden = [shelf.folder for shelf in workspace.store.shelves if shelf.layer not in workspace.layers]
+    hidden = [shelf.folder for shelf in workspace.store.layer_folders if shelf.layer not in workspace.layers]
     texts = (str(problem).replace(os.path.join(workspace.root, ""), "") for problem in problems)
     return [text for text in texts if not any(folder in text for folder in hidden)]
 

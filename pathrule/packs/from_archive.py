@@ -29,7 +29,7 @@ from pathrule.packs.files import (
 )
 from pathrule.records.files import is_executable
 
-PATIENCE = 300
+TIMEOUT = 300
 MAX_REDIRECTS = 5
 MAX_MEMBERS = 50_000
 
@@ -57,7 +57,7 @@ def read(url: str, sha256: str, folder: str) -> tuple[dict[str, PackFile], str]:
 
 
 def _download(url: str) -> bytes:
-    deadline, data = time.monotonic() + PATIENCE, bytearray()
+    deadline, data = time.monotonic() + TIMEOUT, bytearray()
     with httpx.Client(timeout=_SILENCE, headers={"Accept-Encoding": "identity"}) as client:
         for _ in range(MAX_REDIRECTS + 1):
             with client.stream("GET", url) as response:
@@ -72,7 +72,7 @@ def _download(url: str) -> bytes:
                     data += chunk
                     require_within_limits(0, len(data))
                     if time.monotonic() > deadline:
-                        raise UserError(f"{url} did not arrive within {PATIENCE} s; check the connection")
+                        raise UserError(f"{url} did not arrive within {TIMEOUT} s; check the connection")
                 return bytes(data)
     raise UserError(f"{url} redirects more than {MAX_REDIRECTS} times")
 

@@ -16,7 +16,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git_program
 from pathrule.packs.files import MAX_BYTES, Member, PackFile, pack_files
 
-PATIENCE = 300
+TIMEOUT = 300
 MAX_FETCHED_BYTES = 4 * MAX_BYTES
 """A pack may be a small part of its repository."""
 
@@ -102,10 +102,10 @@ class _Scratch:
         return printed.read_bytes()
 
     def _watch(self, child: subprocess.Popen[bytes]) -> None:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while child.returncode is None:
             if time.monotonic() > deadline:
-                raise UserError(f"git did not finish within {PATIENCE} s; check the connection")
+                raise UserError(f"git did not finish within {TIMEOUT} s; check the connection")
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.2)
             if self._size() > MAX_FETCHED_BYTES:

@@ -6,9 +6,7 @@ import os
 import stat
 from typing import NamedTuple
 
-import platformdirs
-
-from pathrule.base.places import STORE
+from pathrule.base.places import STORE, data_folder
 from pathrule.base.stamps import ABSENT, is_settled, stamp_of
 from pathrule.records.files import is_inside
 from pathrule.records.model import Layer, Problem, RecordType
@@ -62,11 +60,7 @@ class Listing(NamedTuple):
     problems: list[Problem]
 
 
-def data_folder() -> str:
-    return platformdirs.user_data_dir("pathrule", appauthor=False)
-
-
-def shelves(root: str, workspace_id: str) -> list[LayerFolder]:
+def layer_folders(root: str, workspace_id: str) -> list[LayerFolder]:
     """Team, personal and global. Without a workspace id there is no personal shelf."""
     data = data_folder()
     personal = (

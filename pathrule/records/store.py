@@ -21,7 +21,7 @@ from pathrule.records.config import FORMAT, newer_format, read_config
 from pathrule.records.decoding import decode
 from pathrule.records.editor import edit
 from pathrule.records.files import read_limited, write_atomically
-from pathrule.records.layout import LayerFolder, RecordFile, scan, shelves
+from pathrule.records.layout import LayerFolder, RecordFile, layer_folders, scan
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import Ids
 from pathrule.records.placing import copy_record, delete_record, placed, require_vacant
@@ -31,7 +31,7 @@ from pathrule.records.round_trip import encoded, file_of, new_faults, read_back,
 from pathrule.records.supporting import Files, check_files, replaced_files, write_files
 from pathrule.records.trash import Removed, Trash
 
-PATIENCE = 120.0
+TIMEOUT = 120.0
 
 Action = Literal["created", "updated", "moved", "removed", "restored"]
 
@@ -78,7 +78,7 @@ class Store:
     def __init__(self, root: str) -> None:
         self.root = root
         self.config, _ = read_config(root)
-        self.shelves = shelves(root, self.config.workspace_id)
+        self.layer_folders = layer_folders(root, self.config.workspace_id)
         self.trash = Trash(self.config.key(root))
 
     @contextlib.contextmanager
@@ -89,7 +89,7 @@ class Store:
         if getattr(_this_thread, "has_lock", False):
             yield
             return
-        with Locked(os.path.join(state_folder(), "records.lock"), PATIENCE):
+        with Locked(os.path.join(state_folder(), "records.lock"), TIMEOUT):
             _this_thread.has_lock = True
             try:
                 yield
@@ -97,7 +97,7 @@ class Store:
                 _this_thread.has_lock = False
 
     def files(self) -> list[RecordFile]:
-        return [file for shelf in self.shelves for file in scan(shelf).files]
+        return [file for shelf in self.layer_folders for file in scan(shelf).files]
 
     def ids(self) -> Ids:
         """Those in use, in any layer."""
@@ -186,7 +186,7 @@ class Store:
         return Write("restored", None, new, apply)
 
     def _shelf(self, layer: Layer) -> LayerFolder:
-        for shelf in self.shelves:
+        for shelf in self.layer_folders:
             if shelf.layer == layer:
                 return shelf
         raise UserError("personal records need a workspace_id in .pathrule/config.toml; run `pathrule init`")

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
-from pathrule.records.layout import LayerFolder, RecordFile, data_folder, scan
+from pathrule.base.places import data_folder
+from pathrule.records.layout import LayerFolder, RecordFile, scan
 from pathrule.records.model import Layer, Record
 from pathrule.records.placing import copy_file, copy_record
 

@@ -8,9 +8,8 @@ from contextlib import suppress
 import tomlkit
 
 from pathrule.base.errors import UserError
-from pathrule.base.places import STORE
+from pathrule.base.places import STORE, data_folder
 from pathrule.records.files import is_inside, write_atomically
-from pathrule.records.layout import data_folder
 from pathrule.review.item import ReviewItem
 from pathrule.workspace import Workspace
 

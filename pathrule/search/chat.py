@@ -33,7 +33,7 @@ _ORDINARY = word_set("""
     interest interrupt join joke judge jump keyboard kick kid kill kitchen land laptop large laugh lazy lead
     learn legend lesson level lie life lift light line listen live lose lost loud low luck magic manager
     mark master meet meeting mention mess message middle monday month mood mouse music nail name near neat
-    noise notice number objection offer office open opinion owe pace pain paper party pass past patience
+    noise notice number objection offer office open opinion owe pace pain paper party pass past timeout
     patient pause peace phone picture piece play pleasure point power prefer preference press pressure
     progress promise quiet rain reach read relax repeat reply respect review ride ring rock roll room rough
     round rude rush sad safe save school screen sec seat shape share sharp shoot shot shut sick sign silly

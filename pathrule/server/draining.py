@@ -11,7 +11,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStre
 from mcp import types
 from mcp.shared.message import SessionMessage
 
-_PATIENCE = 10.0
+_TIMEOUT = 10.0
 _ENDLESS = "subscriptions/listen"
 
 Incoming = SessionMessage | Exception
@@ -32,7 +32,7 @@ async def draining(
                 if isinstance(item, SessionMessage):
                     pending.received(item.message)
                 await to_server.send(item)
-            with anyio.move_on_after(_PATIENCE):
+            with anyio.move_on_after(_TIMEOUT):
                 await pending.all_answered()
 
     async def pass_out() -> None:

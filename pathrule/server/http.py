@@ -29,7 +29,7 @@ MAX_BODY_BYTES = 4 * 2**20
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _EVERY_ADDRESS = ("0.0.0.0", "::")
-_SHUTDOWN_PATIENCE = 3
+_SHUTDOWN_TIMEOUT = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +83,7 @@ class HttpServer:
             ws="none",
             log_level="warning",
             server_header=False,
-            timeout_graceful_shutdown=_SHUTDOWN_PATIENCE,
+            timeout_graceful_shutdown=_SHUTDOWN_TIMEOUT,
         )
 
         class Server(uvicorn.Server):

@@ -19,7 +19,7 @@ from pathrule.records.model import Layer
 from pathrule.workspace import ALL_LAYERS, Actor, Workspace
 
 _ROOTS = "roots"
-_ROOTS_PATIENCE = 5.0
+_ROOTS_TIMEOUT = 5.0
 
 
 class Locator:
@@ -85,7 +85,7 @@ class Locator:
 async def _ask_for_roots(context: ServerRequestContext) -> types.ListRootsResult | None:
     try:
         return await context.session.send_request(
-            types.ListRootsRequest(), types.ListRootsResult, _ROOTS_PATIENCE
+            types.ListRootsRequest(), types.ListRootsResult, _ROOTS_TIMEOUT
         )
     except (MCPError, ValidationError):
         return None

@@ -17,7 +17,7 @@ from pathrule.base.errors import UserError
 from pathrule.clients.claude.installer import SETTINGS, hooks
 from pathrule.clients.hook_command import NOT_ON_PATH
 
-_PATIENCE = 60
+_TIMEOUT = 60
 _SYSTEM_VARIABLES = ("SYSTEMROOT", "PATHEXT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME")
 
 _FILES = {
@@ -148,7 +148,7 @@ class _Session:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=_PATIENCE,
+            timeout=_TIMEOUT,
         )
         if done.returncode:
             raise UserError(f"`{' '.join(command)}` failed in the demo's repository: {done.stderr.strip()}")

@@ -62,7 +62,7 @@ def test_a_killed_build_leaves_a_whole_cache_and_no_lock(repo):
             with closing(sqlite3.connect(file)) as db:
                 assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         assert Claude(repo).write(f"place/{n}/a").decision == "deny"
-    assert rebuild(root, patience=0).record_count == 31
+    assert rebuild(root, timeout=0).record_count == 31
 
 
 def test_a_killed_installer_never_damages_the_users_settings(repo):

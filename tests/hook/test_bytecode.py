@@ -8,7 +8,7 @@ import pytest
 import pathrule.hook.bytecode
 
 PROGRAM = """
-from pathrule.hook.bytecode import import_from_bytecode
+from pathrule.bytecode import import_from_bytecode
 import_from_bytecode()
 from pathrule.inner import module
 print(module.VALUE, type(module.__loader__).__name__, type(module.inner.__loader__).__name__, module.__file__)

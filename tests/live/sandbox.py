@@ -19,7 +19,7 @@ from pathlib import Path
 PORT = 8471
 MODEL_URL = f"http://127.0.0.1:{PORT}"
 """The same for every run, as each has its own loopback."""
-PATIENCE = 180
+TIMEOUT = 180
 
 
 def run(command, model, *, cwd, env, stdin=""):
@@ -54,7 +54,7 @@ def run(command, model, *, cwd, env, stdin=""):
             descriptors = socket.recv_fds(ours, 1, 1)[1]
             assert descriptors, f"could not enter a network namespace: {process.stderr.read()}"
             with _serving(socket.socket(fileno=descriptors[0]), model):
-                stdout, stderr = process.communicate(stdin, timeout=PATIENCE)
+                stdout, stderr = process.communicate(stdin, timeout=TIMEOUT)
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

@@ -10,7 +10,7 @@ from tests.support.records import add, change, workspace_of
 
 def loaded(repo, header, layer="team"):
     store = workspace_of(repo).store
-    (shelf,) = (shelf for shelf in store.shelves if shelf.layer == layer)
+    (shelf,) = (shelf for shelf in store.layer_folders if shelf.layer == layer)
     file = Path(shelf.file_for("rule", "x"))
     file.parent.mkdir(parents=True)
     file.write_text(f"---\n{header}\n---\n", "utf-8")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.base.errors import UserError
-from pathrule.records.layout import data_folder
+from pathrule.base.places import data_folder
 from tests.support.records import add, change, workspace_of
 
 FOLDER = ".pathrule/skills/job"

@@ -111,7 +111,7 @@ def test_it_survives_a_bad_line_and_exits_when_stdin_closes(repo):
         reply = next(reply for reply in map(json.loads, process.stdout) if reply.get("id") == 1)
         assert reply["result"]["protocolVersion"] == "2025-06-18"
         process.stdin.close()
-        assert process.wait(mcp.PATIENCE) == 0
+        assert process.wait(mcp.TIMEOUT) == 0
 
 
 def test_requests_sent_before_stdin_closes_are_answered(repo):

@@ -2,7 +2,7 @@ import anyio
 import pytest
 from mcp.server.subscriptions import PromptsListChanged, ResourcesListChanged, ResourceUpdated
 
-from tests.support.mcp import PATIENCE
+from tests.support.mcp import TIMEOUT
 
 NOTE, TREE = "pathrule://records/note", "pathrule://tree"
 
@@ -13,7 +13,7 @@ def test_a_stream_tells_of_changes_by_anyone(site, repo, transport):
     repo.record("memory", "note")
 
     async def heard(stream, count):
-        with anyio.fail_after(PATIENCE):
+        with anyio.fail_after(TIMEOUT):
             return [await anext(stream) for _ in range(count)]
 
     listening = connection.client.listen(
@@ -35,10 +35,10 @@ def test_a_client_of_the_older_protocol_is_told_until_it_unsubscribes(site, repo
     while not connection.notifications.empty():
         connection.notifications.get()
     repo.record("memory", "note", "Edited in place.")
-    assert connection.notifications.get(timeout=PATIENCE).params.uri == NOTE
+    assert connection.notifications.get(timeout=TIMEOUT).params.uri == NOTE
     connection.unsubscribe_resource(NOTE)
     note.unlink()
-    assert connection.notifications.get(timeout=PATIENCE).method == "notifications/resources/list_changed"
+    assert connection.notifications.get(timeout=TIMEOUT).method == "notifications/resources/list_changed"
 
 
 def test_stateless_http_does_not_promise_the_older_protocol_notifications(site):

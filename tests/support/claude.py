@@ -77,7 +77,7 @@ class Claude:
         return self.before("Bash", command=command)
 
     def bash(self, command, *, approve=False):
-        """Really run a command that gate 1 lets through. Returns the refusal, or what is said afterwards."""
+        """Really run a command, unless it is refused. Returns the refusal, or what is said afterwards."""
         call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": uuid.uuid4().hex}
         heard = self.hook("PreToolUse", **call)
         if heard.decision and not (approve and heard.decision == "ask"):

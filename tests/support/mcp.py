@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 TOKEN, READ_TOKEN = "made-up-token-that-writes", "made-up-token-that-reads"
 MODES = ("legacy", "auto")
-PATIENCE = 30
+TIMEOUT = 30
 
 
 class Connection:
@@ -57,7 +57,7 @@ def connect(server, mode="auto", name="tester", **options):
         mode=mode,
         client_info=types.Implementation(name=name, version="1.2"),
         message_handler=keep,
-        read_timeout_seconds=PATIENCE,
+        read_timeout_seconds=TIMEOUT,
         **options,
     )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
@@ -75,7 +75,7 @@ def over_stdio(repo, *flags, cwd=None):
 async def over_http(url, token=TOKEN):
     headers = {"Authorization": f"Bearer {token}"}
     async with (
-        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=PATIENCE) as http,
+        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=TIMEOUT) as http,
         streamable_http_client(url, http_client=http) as streams,
     ):
         yield streams
@@ -96,5 +96,5 @@ def http_server(repo, *flags, token=TOKEN, launcher=(), warns=()):
             yield line.split()[1]
         finally:
             process.terminate()
-            errors = process.communicate(timeout=PATIENCE)[1]
+            errors = process.communicate(timeout=TIMEOUT)[1]
     assert "Traceback" not in errors, errors

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.actions.shell.compound_parser import Case, Conditional, For, If, While
 from pathrule.actions.shell.expansion import expand_pattern, expand_text, expand_words
-from pathrule.actions.shell.interpreter import execute, forget_differences, in_subshell, perhaps
+from pathrule.actions.shell.interpreter import execute, execute_uncertain, forget_differences, in_subshell
 from pathrule.actions.shell.limits import MAX_ITEMS
 from pathrule.actions.shell.state import Leave, Shell, Status
 from pathrule.actions.shell.streams import expand_targets, redirect_streams
@@ -64,8 +64,8 @@ def _one_of(shell: Shell, bodies: list[Node]) -> Status:
         return execute(shell, last)
     branches = [shell.fork() for _ in others]
     for branch, body in zip(branches, others, strict=True):
-        perhaps(branch, body, likely=True, tested=True)
-    perhaps(shell, last, likely=True, tested=True)
+        execute_uncertain(branch, body, likely=True, tested=True)
+    execute_uncertain(shell, last, likely=True, tested=True)
     for branch in branches:
         forget_differences(shell, branch)
         shell.functions = branch.functions | shell.functions
@@ -102,7 +102,7 @@ def _for(shell: Shell, node: For) -> None:
     for item in items[:MAX_ITEMS] + [UNKNOWN] * (len(items) > MAX_ITEMS):
         shell.assign(node.name, item)
         if item == UNKNOWN:
-            perhaps(shell, node.body)
+            execute_uncertain(shell, node.body)
         elif not _round(shell, node.body):
             break
 
@@ -116,7 +116,7 @@ def _while(shell: Shell, node: While) -> None:
         if status is False:
             return
         if status is None:
-            perhaps(shell, node.body)
+            execute_uncertain(shell, node.body)
         elif not _round(shell, node.body):
             return
         changed = status and state != (shell.variables, shell.arguments)

@@ -54,7 +54,7 @@ def execute(shell: Shell, node: Node) -> Status:
     return execute_compound(shell, node)
 
 
-def perhaps(shell: Shell, node: Node, *, likely: bool = False, tested: bool = False) -> Status:
+def execute_uncertain(shell: Shell, node: Node, *, likely: bool = False, tested: bool = False) -> Status:
     """Follow commands that may not run.
 
     What they set is unknown afterwards, unless they are likely: commands mostly succeed, so
@@ -95,7 +95,7 @@ def _chain(shell: Shell, chain: Chain) -> Status:
         if operator == ";" or status is wanted:
             status = execute(shell, node)
         elif status is None:
-            outcome = perhaps(shell, node, likely=wanted, tested=shell.scan.asked or not wanted)
+            outcome = execute_uncertain(shell, node, likely=wanted, tested=shell.scan.asked or not wanted)
             status = None if outcome is wanted else outcome
     return status
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from pathrule.actions.shell.expansion import expand_pattern, expand_text
 from pathrule.actions.shell.syntax import is_name, whole_number
+from pathrule.base.request import is_set
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -50,7 +49,7 @@ def _stored(shell: Shell, name: str) -> list[str] | None:
 
 def _is_surely_unset(shell: Shell, name: str) -> bool:
     """The agent's shell has the environment of the hook, until something unknown adds to it."""
-    return is_name(name) and name not in os.environ and shell.sure
+    return is_name(name) and not is_set(name) and shell.sure
 
 
 def _element(shell: Shell, values: list[str], index: str) -> list[str]:

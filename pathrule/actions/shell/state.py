@@ -18,6 +18,7 @@ from pathrule.actions.shell.limits import (
     LimitPassed,
 )
 from pathrule.actions.shell.streams import Stream
+from pathrule.base.request import expand_home
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -143,7 +144,7 @@ class Shell:
         if name == "_":
             return [self.last_word]
         if name == "HOME":
-            return [os.path.expanduser("~")]
+            return [expand_home("~")]
         return [" \t\n"] if name == "IFS" else None
 
     def assign(self, name: str, *values: str) -> None:

@@ -15,9 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from pathrule.clients.events import Answer, Event
+    from pathrule.clients.events import Answer, Event, Translator
     from pathrule.clients.translation import Fields
-    from pathrule.hook.process import Translator
 
     class Guest(Translator, Protocol):
         def hook_files(self, payload: Fields) -> list[str]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
+from pathrule.base.request import absolute, is_set, variable
 from pathrule.clients.events import AFTER, BATCH_END, BEFORE, PROMPT, START
 from pathrule.clients.translation import Dialect, StartFiles, nested, permission, reply, text
 
@@ -42,7 +41,7 @@ _DIALECT = Dialect(
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
-    launched = os.environ.get("CLAUDE_PROJECT_DIR") or os.path.abspath(text(payload, "cwd"))
+    launched = variable("CLAUDE_PROJECT_DIR") or absolute(text(payload, "cwd"))
     if "--plugin" in flags:
         from pathrule.clients.claude.settings import plugin_answers
 
@@ -78,9 +77,9 @@ def _guest(payload: Fields) -> str:
         return "cursor"
     if "transcript_path" in payload and "timestamp" not in payload:
         return ""
-    if "COPILOT_CLI" in os.environ:
+    if is_set("COPILOT_CLI"):
         return "copilot"
-    if "DEVIN_PROJECT_DIR" in os.environ:
+    if is_set("DEVIN_PROJECT_DIR"):
         return "windsurf"
-    in_vs_code = "timestamp" in payload and "CLAUDE_PROJECT_DIR" not in os.environ
+    in_vs_code = "timestamp" in payload and not is_set("CLAUDE_PROJECT_DIR")
     return "copilot" if in_vs_code else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.base.places import find_root
+from pathrule.base.request import absolute, is_set
 from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
 from pathrule.clients.homes import home_folder
 from pathrule.clients.translation import (
@@ -67,7 +68,7 @@ _VS_CODE = Dialect(
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
-    dialect = _CLI if "COPILOT_CLI" in os.environ else _VS_CODE
+    dialect = _CLI if is_set("COPILOT_CLI") else _VS_CODE
     usual = {**payload, **_edit_call(payload), **_subagent_start(payload)}
     return dialect.read(usual, aliases=_mcp_names(text(payload, "tool_name")))
 
@@ -79,7 +80,7 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
 
 
 def hook_files(payload: Fields) -> list[str]:
-    cwd = os.path.abspath(text(payload, "cwd"))
+    cwd = absolute(text(payload, "cwd"))
     return [os.path.join(find_root(cwd) or cwd, PROJECT_HOOKS), user_hooks()]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.request import variable
 from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
 from pathrule.clients.homes import home_folder
 from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, native_path, reply, text
@@ -67,5 +68,5 @@ def _workspace(payload: Fields) -> str:
     folders = (
         [native_path(root) for root in roots if isinstance(root, str)] if isinstance(roots, list) else []
     )
-    project = native_path(os.environ.get("CURSOR_PROJECT_DIR", ""))
+    project = native_path(variable("CURSOR_PROJECT_DIR"))
     return folders[0] if folders and project not in folders else project

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.request import variable
 from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
 from pathrule.clients.homes import application_folder, xdg_folder
 from pathrule.clients.translation import (
@@ -94,7 +95,7 @@ def user_folder() -> str:
 
 
 def _project() -> str:
-    return os.environ.get("DEVIN_PROJECT_DIR", "")
+    return variable("DEVIN_PROJECT_DIR")
 
 
 def _read_cascade(payload: Fields) -> Event | None:

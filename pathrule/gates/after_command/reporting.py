@@ -39,7 +39,7 @@ def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
             if findings or earlier:
                 first = earlier or Report(fingerprint(difference.before), "", difference.kept)
                 write_report(path, Report(first.earlier, fingerprint(difference.after), first.kept))
-                verdict.findings += findings
+                verdict.violations += findings
                 if findings and first.kept:
                     verdict.kept[difference.spot.path] = first.kept
     verdict.notices += judge.notices
@@ -63,7 +63,7 @@ def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) ->
 def _new_findings(
     difference: Difference, authors: Authors, snapshot: Snapshot, judge: Judge
 ) -> list[Violation]:
-    """What gate 1 warned of, or the user agreed to, is not told again."""
+    """What the before-call gate warned of, or the user agreed to, is not told again."""
     spot, told = difference.spot, snapshot["told"]
     findings = [
         finding

@@ -42,9 +42,9 @@ if TYPE_CHECKING:
         trees: list[TreeState]
         commands: list[Command]
         opaque: list[tuple[str, tuple[Command, ...]]]
-        """The folder and the commands of each step whose writes gate 1 could not tell."""
+        """The folder and the commands of each step whose writes the before-call gate could not tell."""
         told: list[tuple[str, str]]
-        """The rule and path of what gate 1 has already said."""
+        """The rule and path of what the before-call gate has already said."""
 
 
 _MOST_COPIES = 300
@@ -55,11 +55,11 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
     """Note the state of each work tree that the command could change and that has a rule to break."""
     folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
     touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
-    file, home = pending_file(event), trees.home(event.cwd)
+    file, home = pending_file(event), trees.locate_cwd(event.cwd)
     states: list[TreeState] = []
     try:
         for tree in touched:
-            if not home or tree is not home.tree:  # Gate 1 has swept that one.
+            if not home or tree is not home.tree:  # The before-call gate has swept that one.
                 tree.sweep("rules")
             if tree.cache.guarded_folders and git_folder(tree.root):
                 states.append(_tree_state(tree, f"{file}.{len(states)}", verdict.notices))
@@ -69,7 +69,7 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
                 "trees": states,
                 "commands": [command for action in runs for command in action.commands[:1]],
                 "opaque": [(action.path, action.commands) for action in plan.opaque],
-                "told": [(finding.rule.id, finding.path) for finding in verdict.findings],
+                "told": [(finding.rule.id, finding.path) for finding in verdict.violations],
             }
             with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
                 output.write(marshal.dumps(snapshot))  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Gate 3: the rules that a diff breaks."""
+"""The diff gate: the rules that a diff breaks."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathrule.base.contents import read_blobs, read_file
 from pathrule.base.errors import UserError
 from pathrule.base.git import LIST_UNTRACKED, GitRefused, files_matching, git, git_fields
-from pathrule.base.git_log import LINK_MODE, PATIENCE, SHALLOW, resolve
+from pathrule.base.git_log import LINK_MODE, SHALLOW, TIMEOUT, resolve
 
 _NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
 
@@ -31,7 +31,7 @@ class Side:
         if self.tree:
             lines = _fields(self.root, "ls-tree", "-r", "-z", self.tree, "--", f":(literal){path}")
             return {line.partition("\t")[2]: line.startswith(LINK_MODE) for line in lines}
-        files = files_matching(self.root, f":(literal){path}", patience=PATIENCE)
+        files = files_matching(self.root, f":(literal){path}", timeout=TIMEOUT)
         return {file: os.path.islink(os.path.join(self.root, file)) for file in files}
 
     def differing_from(self, commit: str) -> set[str]:
@@ -82,8 +82,8 @@ def _staged_tree(root: str) -> str:
 
 
 def _fields(root: str, *arguments: str) -> list[str]:
-    return git_fields(root, *arguments, patience=PATIENCE)
+    return git_fields(root, *arguments, timeout=TIMEOUT)
 
 
 def _line(root: str, *arguments: str) -> str:
-    return git(root, *arguments, patience=PATIENCE).decode().strip()
+    return git(root, *arguments, timeout=TIMEOUT).decode().strip()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from pathrule.base.git import git
-from pathrule.base.git_log import PATIENCE
+from pathrule.base.git_log import TIMEOUT
 from pathrule.gates.results import ReportedViolation, Waiver
 
 _TRAILER = re.compile(r"""^[ \t]*Pathrule-Waive[ \t]*:[ \t]*(?:"([^"\n]+)"|(\S+))[ \t]*(.*)$""", re.I | re.M)
@@ -20,9 +20,7 @@ def in_message(message: str, source: str) -> Iterator[Waiver]:
 
 
 def in_commits(root: str, since: str) -> Iterator[Waiver]:
-    log = git(
-        root, "log", "-z", "--no-show-signature", "--format=%h%n%B", f"{since}..HEAD", patience=PATIENCE
-    )
+    log = git(root, "log", "-z", "--no-show-signature", "--format=%h%n%B", f"{since}..HEAD", timeout=TIMEOUT)
     for entry in log.decode("utf-8", "replace").split("\0"):
         commit, _, message = entry.partition("\n")
         yield from in_message(message, commit)

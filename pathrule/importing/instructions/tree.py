@@ -17,7 +17,7 @@ from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fiel
 from pathrule.base.places import git_folder
 from pathrule.records.files import is_inside, read_limited
 
-GIT_PATIENCE = 120.0
+GIT_TIMEOUT = 120.0
 MAX_LINKS = 40
 
 OUTSIDE = "it leads out of the repository"
@@ -56,10 +56,8 @@ class RepoFiles:
         if git_folder(str(root)) is None:
             return cls(root, *_walk(root))
         try:
-            shared = files_matching(str(root), patience=GIT_PATIENCE)
-            ignored = git_fields(
-                str(root), *LIST_UNTRACKED, "--ignored", "--directory", patience=GIT_PATIENCE
-            )
+            shared = files_matching(str(root), timeout=GIT_TIMEOUT)
+            ignored = git_fields(str(root), *LIST_UNTRACKED, "--ignored", "--directory", timeout=GIT_TIMEOUT)
         except GitError as error:
             raise UserError(f"cannot tell which files git ignores ({error}); try `git status`") from None
         return cls(root, (name for name in shared if not name.endswith("/")), ignored)

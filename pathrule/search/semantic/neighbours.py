@@ -21,7 +21,7 @@ Progress = Callable[[int, int], None]
 
 MOST_NEIGHBOURS = 20
 EMBEDDED_CHARACTERS = 2000
-PATIENCE = 10.0
+TIMEOUT = 10.0
 """Seconds that one call spends on new records when nobody watches its progress. The next call goes on."""
 _BATCH = 32
 _SPARE_VECTORS = 1000
@@ -86,7 +86,7 @@ def _catch_up(
 ) -> int:
     """Embed the versions that have no vector, saving each batch. Returns how many are left."""
     new = list({entry.version: entry for entry in entries if entry.version not in vectors}.values())
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     for start in range(0, len(new), _BATCH):
         if progress is None and start and time.monotonic() > deadline:
             return len(new) - start

@@ -1,4 +1,4 @@
-"""Gate 2, with real scripts and real git. `sh run.sh` hides a command from gate 1."""
+"""The after-command gate, with real scripts and real git. `sh run.sh` hides a command until it has run."""
 
 import marshal
 from pathlib import Path
@@ -39,7 +39,7 @@ def script(repo, claude):
     def run(body, line="sh run.sh"):
         repo.write({"run.sh": body})
         heard = claude.bash(line)
-        assert not heard.decision, "gate 1 stopped it"
+        assert not heard.decision, "the before-call gate stopped it"
         return heard.context
 
     return run

@@ -88,7 +88,7 @@ def test_a_version_is_embedded_once_for_each_model(workspace, server, repo, conf
 def test_a_large_store_is_embedded_over_several_calls(workspace, server, repo, monkeypatch):
     for n in range(200):
         repo.record("memory", f"note-{n}", "About screen sizes.")
-    monkeypatch.setattr(neighbours, "PATIENCE", -1)
+    monkeypatch.setattr(neighbours, "TIMEOUT", -1)
     assert "171 records are not embedded yet" in search(workspace, "dollars").notices[0]
     steps = []
     result = search(workspace, "dollars", progress=lambda *step: steps.append(step))

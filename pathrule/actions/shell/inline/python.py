@@ -57,7 +57,7 @@ class _Python:
     def block(self, statements: list[ast.stmt]) -> str:
         return next(filter(None, map(self.statement, statements)), "")
 
-    def perhaps(self, statements: list[ast.stmt], *, tested: bool = False) -> None:
+    def execute_uncertain(self, statements: list[ast.stmt], *, tested: bool = False) -> None:
         """Follow statements that may run any number of times. What they set is unknown afterwards.
 
         As in the shell, a loop's item is no evidence for what is `tested`, or after a `continue`.
@@ -91,7 +91,7 @@ class _Python:
             case ast.Try():
                 self.block(node.body + node.orelse)
                 for handler in node.handlers:
-                    self.perhaps(handler.body)
+                    self.execute_uncertain(handler.body)
                 self.block(node.finalbody)
             case ast.Delete():
                 self.bind(ast.Tuple(node.targets), UNKNOWN)
@@ -114,7 +114,7 @@ class _Python:
     def _for(self, target: ast.expr, items: object, body: list[ast.stmt], most: int) -> str:
         if not isinstance(items, list) or len(items) > most:
             self.bind(target, UNKNOWN)
-            self.perhaps(body)
+            self.execute_uncertain(body)
             return ""
         outer, way_out = self.unlooped, ""
         if items[1:]:
@@ -130,8 +130,8 @@ class _Python:
         test = self.value(node.test)
         if is_known(test) and isinstance(node, ast.If):
             return self.block(node.body if test else node.orelse)
-        self.perhaps(node.body, tested=True)
-        self.perhaps(node.orelse, tested=True)
+        self.execute_uncertain(node.body, tested=True)
+        self.execute_uncertain(node.orelse, tested=True)
         return ""
 
     def bind(self, target: ast.expr | None, value: object) -> None:
@@ -196,7 +196,7 @@ class _Python:
         return self.value(operands[-1])
 
     def _in_doubt(self, expressions: list[ast.expr]) -> str:
-        self.perhaps([ast.Expr(each) for each in expressions], tested=True)
+        self.execute_uncertain([ast.Expr(each) for each in expressions], tested=True)
         return UNKNOWN
 
     def _item(self, whole: object, index: ast.expr) -> object:

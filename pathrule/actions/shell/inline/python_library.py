@@ -161,7 +161,7 @@ class Library:
         return {"exists": exists, "is_dir": is_folder, "is_file": exists and not is_folder}[question]
 
     def _matches(self, folder: str, pattern: str, spell: Callable[[str], object]) -> object:
-        """The names in one folder. What a deeper search sweeps up is left to gate 2."""
+        """The names in one folder. What a deeper search sweeps up is left to the after-command gate."""
         from pathrule.actions.shell.wildcards import glob
 
         call = self.call

@@ -124,7 +124,7 @@ class _Script:
             self.variables.update({name: UNKNOWN for name in ahead[1:end] if "(" not in ahead[1:end]})
 
     def _perform_each(self, effect: str, start: int) -> None:
-        """A test in a loop may spare some items, so writes to them are left to gate 2."""
+        """A test in a loop may spare some items, so writes to them are left to the after-command gate."""
         first = self.tokens[start : start + 4]
         if effect == "settings":
             names = self._arguments(start + 3 if first[:3] == ["{", "path", ":"] else start)

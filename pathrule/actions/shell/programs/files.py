@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.action import unknown_text
+from pathrule.base.request import variable
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -49,7 +50,7 @@ def mktemp(call: SimpleCommand) -> None:
     args = call.args
     folder = args.value("-p --tmpdir")
     if not folder and (args.has("-t --tmpdir") or not args.operands):
-        folder = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+        folder = variable("TMPDIR") or variable("TEMP") or "/tmp"
     head, _, tail = (args.operands or ["tmp.XXX"])[0].rpartition("XXX")
     word = os.path.join(
         folder, f"{head.rstrip('X')}XXXXXX{len(call.plan.actions)}{tail}{args.value('--suffix')}"

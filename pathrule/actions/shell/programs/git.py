@@ -105,7 +105,7 @@ def restore(call: SimpleCommand) -> None:
 
 
 def _bring_back(call: SimpleCommand, words: list[str], sources: list[str]) -> None:
-    """From the index or HEAD, only files with edits change. Gate 2 sees those whose edits are staged."""
+    """Plan a restore from the index or HEAD. Files with only staged edits are left to the later gate."""
     is_plain = words and set(sources) <= {"HEAD"} and not _has_written(call)
     if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
         for word in words:
@@ -185,7 +185,7 @@ def _ask(call: SimpleCommand, verb: str, words: list[str]) -> list[str] | None:
     # No setting of the repository may start a program.
     settings = ("-c", "core.fsmonitor=false")
     try:
-        names = git_fields(call.cwd, *settings, verb, "-z", *words, patience=_SECONDS_TO_ASK)
+        names = git_fields(call.cwd, *settings, verb, "-z", *words, timeout=_SECONDS_TO_ASK)
     except GitError:
         return None
     return names[:MAX_ENTRIES] + [UNKNOWN] * (len(names) > MAX_ENTRIES)

@@ -8,6 +8,7 @@ import time
 
 from pathrule.actions.shell.limits import MAX_ITEMS
 from pathrule.actions.shell.syntax import whole_number
+from pathrule.base.request import variable
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -62,7 +63,7 @@ def date(call: SimpleCommand) -> None:
 
 def which(call: SimpleCommand) -> None:
     """A program on the hook's PATH is on the shell's too. The shell may know of others."""
-    folders = [folder for folder in os.environ.get("PATH", "").split(os.pathsep) if os.path.isabs(folder)]
+    folders = [folder for folder in variable("PATH").split(os.pathsep) if os.path.isabs(folder)]
     names = call.args.operands
     if len(names) == 1 and names[0].replace("-", "_").isidentifier() and "PATH" not in call.shell.variables:
         files = (os.path.join(folder, names[0]) for folder in folders)

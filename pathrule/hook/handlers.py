@@ -1,0 +1,140 @@
+"""One handler for each kind of event: what it judges, and which records it brings."""
+
+from __future__ import annotations
+
+from pathrule.base.wording import size
+from pathrule.clients.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
+from pathrule.delivery.context import offers_at
+from pathrule.delivery.corrections import name_worktree, withdraw_removed
+from pathrule.gates.verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathrule.cache.trees import RepoPath, WorkTrees
+    from pathrule.clients.events import Event
+    from pathrule.delivery.context import ContextBuilder
+
+
+class Handler:
+    """Handles one event. The constructor does the slow work, so that the session is locked only briefly.
+
+    cwd      Where the session stands, for the events that bring records.
+    verdict  What the event's gate found.
+    held     The answer holds a write back, and does not state the verdict.
+    """
+
+    is_mid_batch = False
+    """The event comes among the calls of one model message, so the model reads its answer only later."""
+
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        self.event = event
+        self.trees = trees
+        self.cwd: RepoPath | None = None
+        self.verdict = Verdict()
+        self.held = False
+
+    def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
+        """Decide on the event, and add to `context` the records that come with it."""
+        return self.state_verdict(context)
+
+    def state_verdict(self, context: ContextBuilder | None) -> Answer:
+        """Word the verdict alone. The rules that it quotes are marked in `context` as delivered."""
+        return Answer()
+
+    def _correct(self, context: ContextBuilder) -> None:
+        """Tell the context what has changed since it last heard from us."""
+        for tree in list(self.trees.opened.values()):
+            withdraw_removed(tree.cache, context)
+        if self.cwd:
+            name_worktree(self.cwd.tree.root, context)
+
+
+class _BetweenCalls(Handler):
+    """An event with no call to judge, which has the time to look for edits to every record."""
+
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        super().__init__(event, trees)
+        self.cwd = trees.locate_cwd(event.cwd)
+        if self.cwd:
+            self.cwd.tree.sweep("rules", "others")
+
+
+class SessionStart(_BetweenCalls):
+    def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
+        from pathrule.delivery.start import deliver_start
+
+        self._correct(context)
+        if self.cwd:
+            self.verdict.notices += deliver_start(self.event, self.cwd, context)
+        return Answer()
+
+
+class UserPrompt(_BetweenCalls):
+    def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
+        from pathrule.delivery.prompt import answer_prompt
+
+        self._correct(context)
+        if self.cwd:
+            answer_prompt(self.event.prompt, self.cwd, self.trees, context)
+        return Answer()
+
+
+class BeforeCall(Handler):
+    is_mid_batch = True
+
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        from pathrule.delivery.touches import touched_by
+        from pathrule.gates.before_call import guard_call
+
+        super().__init__(event, trees)
+        self.cwd = trees.locate_cwd(event.cwd)
+        plan, self.verdict = guard_call(event, trees)
+        self._touched, self._written = touched_by(plan, trees)
+
+    def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
+        reason = ""
+        if can_hold and self._written and not self.verdict.denies(self.event.can_ask):
+            from pathrule.delivery.hold import hold
+
+            reason = hold(self._written, self.event, context)
+        self.held = bool(reason)
+        answer = Answer(DENY, reason) if reason else self.state_verdict(context)
+        self._correct(context)
+        if self._touched:
+            budget, spent = self._touched[0].tree.cache.budgets["tool"], size(answer.context or answer.reason)
+            context.session.touch(self._touched)
+            context.add(offers_at(self._touched, "path"), budget, spent=spent and spent + 1)
+        return answer
+
+    def state_verdict(self, context: ContextBuilder | None) -> Answer:
+        if not self.verdict.violations:
+            return Answer()
+        from pathrule.gates.answers import answer_before_call
+
+        return answer_before_call(self.verdict, self.event, context)
+
+
+class AfterCall(Handler):
+    is_mid_batch = True
+
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        from pathrule.gates.after_command import check_command
+
+        super().__init__(event, trees)
+        self.verdict = check_command(event, trees)
+
+    def state_verdict(self, context: ContextBuilder | None) -> Answer:
+        if not (self.verdict.violations or self.verdict.kept):
+            return Answer()
+        from pathrule.gates.answers import answer_after_command
+
+        return answer_after_command(self.verdict, context)
+
+
+HANDLERS: dict[str, type[Handler]] = {
+    START: SessionStart,
+    PROMPT: UserPrompt,
+    BEFORE: BeforeCall,
+    AFTER: AfterCall,
+    BATCH_END: Handler,
+}
