@@ -52,7 +52,10 @@ def _editor() -> list[str]:
 
 
 def _run(command: list[str]) -> int:
-    """An interrupt is the editor's to handle. It reaches us too, and would have us kill the editor."""
+    """Run the editor, and return its exit code.
+
+    An interrupt is the editor's to handle. It reaches us too, and would have us kill the editor.
+    """
     earlier = signal.signal(signal.SIGINT, lambda *_: None)  # The editor would inherit SIG_IGN.
     try:
         return subprocess.call(command)

@@ -44,7 +44,10 @@ def report(error: Exception, arguments: list[str]) -> int:
 
 
 def _after_damage(error: Exception) -> str:
-    """The command is not repeated unasked, since it may have used up its input."""
+    """Delete the damaged cache, and return what to tell the user.
+
+    The command is not repeated unasked, since it may have used up its input.
+    """
     try:
         discard_cache(find_root(os.path.realpath(".")) or ".")
     except OSError as obstacle:
@@ -66,6 +69,6 @@ def _expected(error: Exception) -> str | None:
 
 
 def _wants_json(arguments: list[str]) -> bool:
-    """Read from the words, since the line may be one that could not be parsed."""
+    """Whether the words ask for JSON. The line may be one that could not be parsed."""
     options = list(takewhile("--".__ne__, arguments))
     return not {"--json", "--format=json"}.isdisjoint(options) or ("--format", "json") in pairwise(options)

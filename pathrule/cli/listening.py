@@ -8,7 +8,10 @@ from pathrule.base.errors import UserError
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Port 0 is any free one. Visitors are queued from now on, so the address can be handed out at once."""
+    """Open a listening socket; port 0 is any free one.
+
+    Visitors are queued from now on, so the address can be handed out at once.
+    """
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

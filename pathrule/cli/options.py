@@ -10,7 +10,7 @@ Texts = list[str] | None
 
 
 def option(flag: str, metavar: str | None, help: str, section: str | None = None) -> Any:
-    """`section` is the heading that it stands under in the help."""
+    """A Typer option. `section` is the heading that it stands under in the help."""
     return typer.Option(
         flag, metavar=metavar, help=help, case_sensitive=False, show_default=False, rich_help_panel=section
     )

@@ -37,7 +37,7 @@ def warn(text: str) -> None:
 
 
 def notify(notices: Sequence[str]) -> None:
-    """What JSON has under `notices`. It goes to stderr, so that a pipe gets the result alone."""
+    """Print notices to stderr, so that a pipe gets the result alone."""
     for notice in notices[:_NOTICES_SHOWN]:
         warn(f"notice: {notice}")
     if len(notices) > _NOTICES_SHOWN:
@@ -45,13 +45,13 @@ def notify(notices: Sequence[str]) -> None:
 
 
 def help_if_bare(context: typer.Context) -> None:
-    """Without a subcommand, a group shows its help."""
+    """Show a group's help if no subcommand was given."""
     if context.invoked_subcommand is None:
         say(context.get_help())
 
 
 def some(names: Sequence[str]) -> str:
-    """The first few, for a table's cell."""
+    """The first few names, for a table's cell."""
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(names[:_NAMES_SHOWN]) + more
 

@@ -12,7 +12,7 @@ _RANGE = re.compile(r"  \[[\d<=>]*x[\d<=>]*\]$|; [\d<=>]*x[\d<=>]*(?=\]$)")
 
 class Group(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        """Typer would list a command that has subcommands last."""
+        """The commands by name. Typer would list one that has subcommands last."""
         return sorted(self.commands)
 
 
@@ -32,11 +32,11 @@ class Command(TyperCommand):
         return extra
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        """Typer puts braces round an argument that is required."""
+        """The usage line's pieces, without Typer's braces round a required argument."""
         return [piece.replace("{", "").replace("}", "") for piece in super().collect_usage_pieces(ctx)]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """In sections, and without Python's types."""
+        """Write the options in sections, and without Python's types."""
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
             if isinstance(parameter, TyperArgument):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.importing.stores import graph, lines, markdown, okf
+from pathrule.importing.stores import jsonl, markdown, memory_server, okf
 from pathrule.importing.stores.origin import Origin
 from pathrule.records.files import is_inside, write_atomically
 from pathrule.records.layout import FOLDERS, scan
@@ -40,16 +40,16 @@ class Export:
     def text(self, form: Format) -> str:
         if form == "okf":
             raise UserError("an Open Knowledge Format bundle is a folder; name one with --output")
-        return lines.write(self.bundles) if form == "jsonl" else graph.write(self.bundles)
+        return jsonl.write(self.bundles) if form == "jsonl" else memory_server.write(self.bundles)
 
 
 def gather(workspace: Workspace, *, personal: bool = False) -> Export:
-    """The team's records, whatever their status. `personal` adds the user's own, global ones too."""
+    """Load the team's records, whatever their status. `personal` adds the user's own, global ones too."""
     bundles, problems = [], []
-    for shelf in workspace.store.layer_folders:
-        if shelf.layer not in workspace.layers or not (personal or shelf.layer == "team"):
+    for layer_folder in workspace.store.layer_folders:
+        if layer_folder.layer not in workspace.layers or not (personal or layer_folder.layer == "team"):
             continue
-        listing = scan(shelf)
+        listing = scan(layer_folder)
         problems += listing.problems
         for file in listing.files:
             record, faults = load_record(file)
@@ -104,7 +104,10 @@ def _save_folder(folder: okf.Folder, place: Origin, is_private: bool) -> None:
 
 
 def _earlier_export(place: Origin) -> Iterator[str]:
-    """Its files go, or records removed since would come back. What others put in the bundle stays."""
+    """The files that an earlier export wrote into this folder.
+
+    They are deleted, or records removed since would come back. What others put in the bundle stays.
+    """
     for file in (file for folder in FOLDERS.values() for file in Path(place.path, folder).glob("*.md")):
         page = markdown.read_page(place, str(file))
         if page and (supporting := okf.written_files(page[0])) is not None:

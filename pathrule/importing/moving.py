@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pathrule.base.git import GitError, git_fields
 from pathrule.clients.file_changes import remove_empty_folders
-from pathrule.importing.instructions.discovery import DiscoveredFiles
+from pathrule.importing.instructions.discovery import DiscoveredFile
 from pathrule.importing.instructions.reading import InstructionSource
-from pathrule.importing.instructions.tree import GIT_TIMEOUT, RepoFiles, Unreadable
+from pathrule.importing.instructions.repo_files import GIT_TIMEOUT, RepoFiles, Unreadable
 from pathrule.records.decoding import NotText, decode
 
 _LARGEST_SEARCHED = 2**20
@@ -34,7 +34,10 @@ def plan_move(
     unsaved: Collection[str],
     is_chosen: Callable[[str], bool],
 ) -> Move:
-    """Files that are only imported or linked to, such as a README, are not sources, and always stay."""
+    """Decide which sources can be removed, and why the others stay.
+
+    Files that are only imported or linked to, such as a README, are not sources, and always stay.
+    """
     restorable = _restorable(tree.root)
     move = Move()
     for path, source in sources.items():
@@ -71,7 +74,7 @@ def _why_it_stays(source: InstructionSource, is_unsaved: bool, restorable: set[s
 
 
 def _own_files(source: InstructionSource) -> set[str]:
-    """Of a file that is reached through a link, only the first link is the source's own."""
+    """The files to remove with a source. Of one that is reached through links, only the first link."""
     return {route.paths[0] for route in (source.found.route, *source.found.supporting.values())}
 
 
@@ -84,7 +87,7 @@ def _still_needed(sources: Mapping[str, InstructionSource], going: set[str]) -> 
 
 def _named_elsewhere(tree: RepoFiles, sources: list[InstructionSource]) -> dict[str, str]:
     """For each skill with files of its own, a file that leads to them, as a hook or a Makefile may."""
-    waiting = {each.found.path: _way_into(each.found) for each in sources if each.found.supporting}
+    waiting = {each.found.path: _reference_pattern(each.found) for each in sources if each.found.supporting}
     users = {}
     for file in tree.files:
         if not waiting:
@@ -96,15 +99,18 @@ def _named_elsewhere(tree: RepoFiles, sources: list[InstructionSource]) -> dict[
     return users
 
 
-def _way_into(skill: DiscoveredFiles) -> re.Pattern[str]:
-    """Its folder, as named from the package that has it. A link to the SKILL.md alone runs nothing."""
+def _reference_pattern(skill: DiscoveredFile) -> re.Pattern[str]:
+    """A pattern for references to a skill's folder, as named from the package that has it.
+
+    A link to the SKILL.md alone runs nothing, and does not count.
+    """
     folder, name = posixpath.split(skill.path.removeprefix(f"{skill.location.base}/"))
     ways = [folder] if folder else skill.supporting
     return re.compile(rf"(?:{'|'.join(map(re.escape, ways))})(?![\w-]|/{re.escape(name)})")
 
 
 def _searchable(tree: RepoFiles, file: str) -> str:
-    """With forward slashes, however a script or JSON spells them."""
+    """A file's text with forward slashes, however a script or JSON spells them."""
     try:
         data = b"" if os.path.islink(tree.root / file) else tree.read(file, _LARGEST_SEARCHED)
         return decode(data).text.replace("\\", "/").replace("//", "/")
@@ -113,7 +119,10 @@ def _searchable(tree: RepoFiles, file: str) -> str:
 
 
 def _restorable(root: Path) -> set[str]:
-    """What HEAD has just as it is on disk. A file that git was told not to watch may differ unseen."""
+    """The files that HEAD has just as they are on disk.
+
+    A file that git was told not to watch may differ unseen, and is left out.
+    """
 
     def ask(*arguments: str) -> list[str]:
         return git_fields(str(root), *arguments, "-z", timeout=GIT_TIMEOUT)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.cache.record import CachedRecord
-from pathrule.importing import tracking
-from pathrule.importing.choosing import Choice, choose, instructions_among_notes, is_about_instructions
 from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.moving import plan_move, remove_files
-from pathrule.importing.other_stores import save_as_they_are
-from pathrule.importing.plan import ImportPlan
-from pathrule.importing.reconciling import Reconciler
 from pathrule.importing.report import ImportedRecord, ImportReport, KeptFile
+from pathrule.importing.saving import tracking
+from pathrule.importing.saving.plan import ImportPlan
+from pathrule.importing.saving.reconciling import Reconciler
+from pathrule.importing.saving.store_drafts import save_as_they_are
+from pathrule.importing.selection import Selection, instructions_among_notes, is_about_instructions, select
 from pathrule.importing.stores import read_store
 from pathrule.importing.suggesting import suggest
 from pathrule.workspace import Workspace
@@ -24,7 +24,7 @@ from pathrule.workspace import Workspace
 def import_records(
     workspace: Workspace, typed: str | None = None, *, dry_run: bool = False, move: bool = False
 ) -> ImportReport:
-    """Without a path, every instruction file of the repository."""
+    """Import a store or the instruction files at a path. Without one, all in the repository."""
     path = None if typed is None else Path(os.path.abspath(Path(workspace.cwd, typed)))
     if path and not os.path.lexists(path):
         raise UserError(f"there is no file or folder {typed}")
@@ -38,17 +38,17 @@ def import_records(
             return import_store(workspace, store, dry_run=dry_run)
     with workspace.store.locked():
         plan = ImportPlan(workspace)
-        choice = choose(workspace, path, plan.existing)
-        plan.notes += [note for note in choice.found.notes if choice.includes(note.file)]
-        reconciler = Reconciler(plan, choice.found, choice.includes)
+        selection = select(workspace, path, plan.existing)
+        plan.notes += [note for note in selection.found.notes if selection.includes(note.file)]
+        reconciler = Reconciler(plan, selection.found, selection.includes)
         reconciler.run()
         if store:
             _save_store(plan, store)
-        suggestions = suggest(plan, reconciler.written, choice.tree)
+        suggestions = suggest(plan, reconciler.written, selection.tree)
         report = plan.finish(dry_run)
         report.suggestions = suggestions
         if move:
-            _move(plan, choice, report)
+            _move(plan, selection, report)
     return report
 
 
@@ -65,8 +65,8 @@ def changed_sources(workspace: Workspace, entries: Iterable[CachedRecord]) -> li
         return []
     plan = ImportPlan(workspace, only=sourced)
     if any(map(tracking.followed, plan.existing)):
-        choice = choose(workspace, None, plan.existing)
-        Reconciler(plan, choice.found, choice.includes).run()
+        selection = select(workspace, None, plan.existing)
+        Reconciler(plan, selection.found, selection.includes).run()
     return [record for record in plan.records if record.outcome not in ("created", "unchanged")]
 
 
@@ -75,16 +75,19 @@ def _save_store(plan: ImportPlan, store: ImportedDrafts) -> None:
     save_as_they_are(plan, store.drafts)
 
 
-def _move(plan: ImportPlan, choice: Choice, report: ImportReport) -> None:
-    """The records let go of a source before it is removed, so that a crash between the two loses nothing."""
-    move = plan_move(choice.tree, choice.found.sources, plan.unsaved, choice.includes)
+def _move(plan: ImportPlan, selection: Selection, report: ImportReport) -> None:
+    """Remove the imported sources that git can bring back.
+
+    The records are detached first, so that a crash between the two steps loses nothing.
+    """
+    move = plan_move(selection.tree, selection.found.sources, plan.unsaved, selection.includes)
     report.removed_files = move.files
     report.kept_files = [KeptFile(file=file, reason=reason) for file, reason in sorted(move.kept.items())]
     if report.dry_run or not move.sources:
         return
-    farewell = ImportPlan(plan.workspace)
-    for record in farewell.existing:
+    detaching = ImportPlan(plan.workspace)
+    for record in detaching.existing:
         if record.layer != "global" and (new := tracking.detached(record, move.sources)) != record:
-            farewell.update(record, new)
-    farewell.finish(dry_run=False)
-    remove_files(choice.tree.root, move.files)
+            detaching.update(record, new)
+    detaching.finish(dry_run=False)
+    remove_files(selection.tree.root, move.files)

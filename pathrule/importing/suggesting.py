@@ -6,15 +6,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
-from pathrule.importing.instructions.tree import RepoFiles
-from pathrule.importing.plan import ImportPlan
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.importing.report import Suggestion
+from pathrule.importing.saving.plan import ImportPlan
 from pathrule.importing.suggestions.proposals import SuggestedDraft, proposals, wish_of
 from pathrule.records.model import Record
 
 
 def suggest(plan: ImportPlan, written: Iterable[Record], tree: RepoFiles) -> list[Suggestion]:
-    """Only new text gives rise to any, so a draft that someone removed does not keep coming back."""
+    """Plan a draft for each new suggestion from these records.
+
+    Only new text gives rise to any, so a draft that someone removed does not keep coming back.
+    """
     known = set(map(wish_of, plan.existing))
     fresh: dict[str, SuggestedDraft] = {}
     for record in written:

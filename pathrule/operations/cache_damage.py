@@ -1,4 +1,4 @@
-"""Damage deep in the cache's file shows only when an operation reads that part."""
+"""Recovers from damage deep in the cache's file, which shows only when an operation reads that part."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 def discard_cache(root: str) -> None:
-    """The next operation builds it anew."""
+    """Delete the cache. The next operation builds it anew."""
     with suppress(FileNotFoundError):
         os.unlink(cache_file(root))
 

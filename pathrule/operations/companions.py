@@ -54,7 +54,7 @@ def sync(
     wanted = switched_on(asked_for, config.clients)
     settings = Changes(Path(root))
     set_names(settings, "companions", config.companions, asked_for)
-    with _turn(root):
+    with _locked(root):
         plan = plan_by_config(root, asked_for, _known(remove))
         if plan.obstacles:
             raise UserError(f"{plan.obstacles[0]}. Nothing was changed")
@@ -68,7 +68,10 @@ def sync(
 
 
 def plan_by_config(root: str, asked_for: Sequence[str], removed: Sequence[str] = ()) -> CompanionPlan:
-    """A fault in the config may hide a companion that is meant to be on. Then only the `removed` go."""
+    """Plan the companions that the config asks for.
+
+    A fault in the config may hide a companion that is meant to be on. Then only the `removed` go.
+    """
     config, problems = read_config(root)
     unknown = [f"{CONFIG}: {_no_such(name)}" for name in asked_for if name not in COMPANIONS]
     plan = plan_for(
@@ -109,7 +112,7 @@ def refresh(root: str) -> list[str]:
     if not wanted or config.format > FORMAT:
         return []
     try:
-        with _turn(root):
+        with _locked(root):
             earlier = _recall(root)
             plan = CompanionPlan(root, verified=dict(earlier))
             _include(plan, wanted, thorough=False)
@@ -150,8 +153,11 @@ def _asked_for(config: Config, add: list[str], remove: list[str]) -> list[str]:
 
 
 @contextlib.contextmanager
-def _turn(root: str) -> Iterator[None]:
-    """Keeps a process with older records from writing last. Where no lock can be made, it goes without."""
+def _locked(root: str) -> Iterator[None]:
+    """Hold the companions' lock, so that a process with older records cannot write last.
+
+    Where no lock can be made, it goes without.
+    """
     with contextlib.ExitStack() as stack:
         try:
             stack.callback(os.close, lock(f"{_ledger(root)}.lock", _TIMEOUT))

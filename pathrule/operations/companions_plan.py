@@ -29,6 +29,8 @@ Verified = dict[str, tuple[str, dict[str, int]]]
 
 @dataclass
 class CompanionPlan:
+    """The edits that bring companions up to date."""
+
     root: str
     edits: dict[str, str | None] = field(default_factory=dict)
     """The text that each file is to have, by its path from the root. None stands for no file."""
@@ -63,7 +65,10 @@ class CompanionPlan:
             self.warnings.append(str(error))
 
     def apply(self) -> None:
-        """Removals come last, so that a record on the move is never missing."""
+        """Make the edits.
+
+        Removals come last, so that a record on the move is never missing.
+        """
         for name, text in sorted(self.edits.items(), key=lambda edit: edit[1] is None):
             path = os.path.join(self.root, name)
             if text is None:
@@ -158,7 +163,7 @@ class _Folder:
         )
 
     def _ours(self, name: str) -> tuple[str | None, int]:
-        """A file's text and stamp. The text is empty if there is nothing to lose, and None for a user's."""
+        """A file's text and stamp. The text is empty if there is no file, and None if it is a user's."""
         path = os.path.join(self.path, name)
         try:
             status = os.lstat(path)
@@ -183,7 +188,7 @@ def _reachable(root: str, name: str) -> str:
 
 
 def _agents_text(root: str) -> str:
-    """Bytes that are not UTF-8 survive the round trip."""
+    """The text of AGENTS.md. Bytes that are not UTF-8 survive the round trip."""
     path = _reachable(root, AGENTS_FILE)
     if not os.path.realpath(path).lower().endswith(".md"):
         raise UserError(f"{AGENTS_FILE} is a link to a file that is not Markdown. Remove the link")
@@ -203,7 +208,10 @@ def _agents_text(root: str) -> str:
 
 
 def _replace(path: str, data: bytes) -> None:
-    """Unlike a record, a rule file can be made again, so thousands of them do not each wait for the disk."""
+    """Replace a file by renaming, without waiting for the disk.
+
+    Unlike a record, a rule file can be made again, and there may be thousands.
+    """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     temporary = Path(temporary_name(folder))

@@ -1,4 +1,4 @@
-"""What applies at a path or to a prompt: in full and explained, or as the slice that a hook would push."""
+"""What applies at a path or to a prompt: in full and explained, or as the text that a hook would push."""
 
 from __future__ import annotations
 
@@ -8,8 +8,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from pathrule.activity.checkpoints import read_checkpoint
+from pathrule.activity.events import Mention
+from pathrule.activity.recording import log_delivery
 from pathrule.base.errors import UserError
 from pathrule.base.globs import Parts, covers, fold, translate
+from pathrule.base.wording import MARK, joined, one_line
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.cache.trees import RepoPath, WorkTrees
@@ -17,8 +21,9 @@ from pathrule.delivery import prompt as prompts
 from pathrule.delivery.context import ContextBuilder, Offer, in_order, offers_at
 from pathrule.delivery.session import Session
 from pathrule.delivery.start import say_map
-from pathrule.operations.history.past import Past
+from pathrule.operations.history.past import PastRecords
 from pathrule.operations.history.timeline import Authorship
+from pathrule.operations.reading import faults_in
 from pathrule.operations.search import with_meaning
 from pathrule.search.rank import LIKELY, SURE
 from pathrule.workspace import ALL_LAYERS, Workspace
@@ -26,7 +31,7 @@ from pathrule.workspace import ALL_LAYERS, Workspace
 MOST_PATHS = 1000
 
 
-class Applying(BaseModel):
+class ApplyingRecord(BaseModel):
     id: str
     type: str
     title: str
@@ -53,7 +58,7 @@ class NearMiss(BaseModel):
 
 class Context(BaseModel):
     paths: list[str]
-    records: list[Applying]
+    records: list[ApplyingRecord]
     """In the order of delivery."""
     near_misses: list[NearMiss]
     characters: int
@@ -63,16 +68,16 @@ class Context(BaseModel):
     """The commit whose records these are, in a context of the past."""
 
 
-class Arrival(BaseModel):
+class PushedRecord(BaseModel):
     id: str
     version: str
     form: str
     size: int
 
 
-class Pushed(BaseModel):
+class PushedContext(BaseModel):
     text: str
-    records: list[Arrival]
+    records: list[PushedRecord]
     notices: list[str]
 
 
@@ -86,7 +91,7 @@ def explain_context(
     paths = paths or ([] if prompt else ["."])
     if at is None:
         return _explained(_View(workspace, paths, workspace.cache()), prompt)
-    past = Past(workspace.root, at)
+    past = PastRecords(workspace.root, at)
     team = Workspace(workspace.root, workspace.cwd, None, ("team",))
     context = _explained(_View(team, paths, past.cache), prompt)
     for record in context.records:
@@ -96,14 +101,14 @@ def explain_context(
 
 
 def _explained(view: _View, prompt: str) -> Context:
-    records: dict[tuple[str, str], Applying] = {}
-    misses = [miss for spot in view.spots for miss in _kept_away(spot) if view.shows(miss[0])]
-    mentioned = prompts.mention_offers(prompt, view.home, view.trees, Session()) if prompt else []
-    for offer in in_order(view.visible(offers_at(view.spots, "path") + mentioned)):
-        spots = [spot for spot in view.spots if offer.entry.covers(spot.parts)]
-        why = _scope_reason(offer.entry, spots[0]) if spots else "the prompt names a path in its scope"
+    records: dict[tuple[str, str], ApplyingRecord] = {}
+    misses = [miss for place in view.places for miss in _not_applying(place) if view.shows(miss[0])]
+    mentioned = prompts.mention_offers(prompt, view.cwd, view.trees, Session()) if prompt else []
+    for offer in in_order(view.visible(offers_at(view.places, "path") + mentioned)):
+        places = [place for place in view.places if offer.entry.covers(place.parts)]
+        why = _scope_reason(offer.entry, places[0]) if places else "the prompt names a path in its scope"
         records[offer.entry.key] = _applying(offer.entry, "full", why)
-    for hit in prompts.hits(prompt, view.home, Session()) if prompt else []:
+    for hit in prompts.hits(prompt, view.cwd, Session()) if prompt else []:
         for entry in filter(view.shows, view.cache.by_number([hit.number])):
             if hit.confidence in (SURE, LIKELY):
                 records.setdefault(
@@ -115,7 +120,7 @@ def _explained(view: _View, prompt: str) -> Context:
         records[skill.key] = _applying(skill, "full", "the prompt names it")
     near = {entry.key: NearMiss(id=entry.id, title=entry.title, why=why) for entry, why in misses}
     return Context(
-        paths=[spot.path or "." for spot in view.spots],
+        paths=[place.path or "." for place in view.places],
         records=list(records.values()),
         near_misses=[miss for key, miss in near.items() if key not in records],
         characters=len(_pushed(view, prompt, by_meaning=False).text),
@@ -125,7 +130,7 @@ def _explained(view: _View, prompt: str) -> Context:
 
 def pushed_context(
     workspace: Workspace, paths: Sequence[str], prompt: str = "", *, by_meaning: bool = True
-) -> Pushed:
+) -> PushedContext:
     """What hooks would push to a new context, for a client without them. With no arguments: at its start."""
     return _pushed(_View(workspace, paths, workspace.cache()), prompt, by_meaning=by_meaning)
 
@@ -139,8 +144,8 @@ class _View:
         self.layers = workspace.layers
         self.cache = cache
         self.trees = WorkTrees.of(self.cache)
-        self.home = self.trees.locate_cwd(workspace.cwd) or RepoPath(self.trees.at(workspace.root), "")
-        self.spots = [spot for path in paths for spot in self._located(workspace, path)]
+        self.cwd = self.trees.locate_cwd(workspace.cwd) or RepoPath(self.trees.at(workspace.root), "")
+        self.places = [place for path in paths for place in self._located(workspace, path)]
 
     def shows(self, entry: CachedRecord) -> bool:
         return entry.layer in self.layers
@@ -150,53 +155,53 @@ class _View:
 
     def _located(self, workspace: Workspace, path: str) -> list[RepoPath]:
         typed = path.replace("\\", "/")
-        spots = self.trees.locate(os.path.join(workspace.cwd, typed))
-        spots = spots or self.trees.locate(os.path.join(workspace.root, workspace.scope(path)))
-        if not spots:
+        places = self.trees.locate(os.path.join(workspace.cwd, typed))
+        places = places or self.trees.locate(os.path.join(workspace.root, workspace.scope(path)))
+        if not places:
             raise UserError(f"'{path}' is in another work tree than {workspace.root}; ask there")
-        return spots
+        return places
 
 
-def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> Pushed:
-    piece = ContextBuilder(Session(), hidden=lambda entry: not view.shows(entry))
+def _pushed(view: _View, prompt: str, *, by_meaning: bool) -> PushedContext:
+    builder = ContextBuilder(Session(), hidden=lambda entry: not view.shows(entry))
     budgets, notice = view.cache.budgets, ""
-    if view.spots:
-        piece.add(offers_at(view.spots, "path"), budgets["tool"])
+    if view.places:
+        builder.add(offers_at(view.places, "path"), budgets["tool"])
     elif not prompt:
         if view.layers == ALL_LAYERS:  # The map counts personal records too.
-            say_map(view.cache, piece)
-        piece.add(offers_at([view.home], "start"), budgets["session"])
+            say_map(view.cache, builder)
+        builder.add(offers_at([view.cwd], "start"), budgets["session"])
     if prompt:
-        piece.session.touch(view.spots)
-        found = prompts.hits(prompt, view.home, piece.session)
+        builder.session.touch(view.places)
+        found = prompts.hits(prompt, view.cwd, builder.session)
         if by_meaning:
             found, notice = with_meaning(view.cache, prompt, found, view.layers)
-        prompts.deliver_prompt(prompt, found, view.home, view.trees, piece)
+        prompts.deliver_prompt(prompt, found, view.cwd, view.trees, builder)
     arrived = [
-        Arrival(id=offer.entry.id, version=offer.entry.version, form=form, size=size)
-        for offer, form, size in piece.items
+        PushedRecord(id=offer.entry.id, version=offer.entry.version, form=form, size=size)
+        for offer, form, size in builder.items
     ]
-    return Pushed(text=piece.text, records=arrived, notices=[notice] if notice else [])
+    return PushedContext(text=builder.text, records=arrived, notices=[notice] if notice else [])
 
 
-def _applying(entry: CachedRecord, form: Literal["full", "title"], why: str) -> Applying:
+def _applying(entry: CachedRecord, form: Literal["full", "title"], why: str) -> ApplyingRecord:
     names = ("id", "type", "title", "description", "layer", "priority", "paths", "version", "body")
-    return Applying(
+    return ApplyingRecord(
         **{name: getattr(entry, name) for name in names}, enforcement=entry.enforcement, form=form, why=why
     )
 
 
-def _scope_reason(entry: CachedRecord, spot: RepoPath) -> str:
-    scope = _first_covering(entry.paths, spot.parts, entry.cache.ignores_case)
-    return "applies to the whole repository" if scope == "." else f"{spot.path} is in {scope}"
+def _scope_reason(entry: CachedRecord, place: RepoPath) -> str:
+    scope = _first_covering(entry.paths, place.parts, entry.cache.ignores_case)
+    return "applies to the whole repository" if scope == "." else f"{place.path} is in {scope}"
 
 
-def _kept_away(spot: RepoPath) -> Iterator[tuple[CachedRecord, str]]:
+def _not_applying(place: RepoPath) -> Iterator[tuple[CachedRecord, str]]:
     """The records whose paths hold this one, and that still do not apply."""
-    for entry in spot.tree.cache.near(spot.parts):
-        if _first_covering(entry.paths, spot.parts, entry.cache.ignores_case):
-            if excluded := _first_covering(entry.exclude, spot.parts, entry.cache.ignores_case):
-                yield entry, f"{spot.path} is excluded by {excluded}"
+    for entry in place.tree.cache.near(place.parts):
+        if _first_covering(entry.paths, place.parts, entry.cache.ignores_case):
+            if excluded := _first_covering(entry.exclude, place.parts, entry.cache.ignores_case):
+                yield entry, f"{place.path} is excluded by {excluded}"
             elif not entry.in_force:
                 yield entry, f"its status is {entry.status}"
 
@@ -204,3 +209,22 @@ def _kept_away(spot: RepoPath) -> Iterator[tuple[CachedRecord, str]]:
 def _first_covering(scopes: Sequence[str], parts: Parts, ignores_case: bool) -> str:
     patterns = ((scope, pattern) for scope in scopes for pattern in translate(fold(scope, ignores_case)))
     return next((scope for scope, pattern in patterns if covers(pattern, parts)), "")
+
+
+_FAULTS_SHOWN = 3
+
+
+def fetch_context(workspace: Workspace, paths: Sequence[str], prompt: str) -> str:
+    """The text that hooks would push, for an agent that asks. It is logged like a push.
+
+    With neither paths nor a prompt, it is that of a session's start.
+    """
+    pushed, cache = pushed_context(workspace, paths, prompt), workspace.cache()
+    remarks = pushed.notices
+    if not paths and not prompt:
+        remarks += [one_line(fault, 600) for fault in faults_in(workspace, cache)[:_FAULTS_SHOWN]]
+        remarks += [] if workspace.is_remote else [read_checkpoint(cache)]
+    text = joined(pushed.text, *(f"{MARK} {remark}" for remark in remarks if remark))
+    arrived = [Mention(**each.model_dump(), why="asked") for each in pushed.records]
+    log_delivery(workspace, "get_context", arrived, len(text))
+    return text

@@ -15,9 +15,9 @@ from pathrule.workspace import Workspace, file_of_entry
 
 
 def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> Record:
-    """As its file has it now. `layer` chooses between records that share the id.
+    """Load the record with this id. `layer` chooses between records that share it.
 
-    A file that does not load is found too, as an empty draft: see `records.proof.record_in`.
+    A file that does not load is found too, as an empty draft: see `record_in`.
     """
     named = files_named(workspace, record_id)
     found = [file for file in named if layer in (None, file.layer)]
@@ -37,7 +37,10 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
 
 
 def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
-    """The cache knows them, unless some file does not load. Searching the folders takes far longer."""
+    """The files of the records with this id.
+
+    The cache knows them, unless some file does not load. Searching the folders takes far longer.
+    """
     cache = workspace.cache()
     files = [file_of_entry(entry) for entry in cache.by_id(record_id) if entry.layer in workspace.layers]
     if files and not cache.problems and all(os.path.isfile(file.path) for file in files):
@@ -46,7 +49,7 @@ def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
 
 
 def removals(workspace: Workspace, record_id: str | None = None) -> list[Removed]:
-    """Those of one id, or all. The latest comes first."""
+    """The removed records with this id, or all of them. The latest comes first."""
     seen = (each for each in workspace.store.trash.contents() if each.file.layer in workspace.layers)
     return [each for each in seen if record_id is None or id_key(each.file.id) == id_key(record_id)]
 

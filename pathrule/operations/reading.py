@@ -45,9 +45,9 @@ def list_records(
     offset: int = 0,
     limit: int | None = None,
 ) -> RecordList:
-    """By id. With `path`, those that apply there or, for a folder, to something in it.
+    """List records by id. With `path`, those that apply there or, for a folder, to something in it.
 
-    The other filters are those of a search, except that drafts are listed unasked.
+    The other filters are those of a search, except that drafts are listed by default.
     """
     cache = workspace.cache()
     candidates = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
@@ -61,20 +61,27 @@ def list_records(
 
 
 def _applying(cache: Cache, path: str) -> list[CachedRecord]:
-    """A path that is not there yet counts as a file if it has an extension."""
+    """The records that apply at or below a path.
+
+    A path that is not there yet counts as a file if it has an extension.
+    """
     place, parts = os.path.join(cache.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
     return cache.below(parts) if is_folder else cache.covering(parts)
 
 
 def faults_in(workspace: Workspace, cache: Cache) -> list[str]:
-    """Those of the records and the config."""
+    """The faults of the records and the config, as text."""
     return _worded(workspace, problems_in(cache))
 
 
 def _worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
-    """Without those that name a file of a layer which cannot be seen from here."""
-    hidden = [shelf.folder for shelf in workspace.store.layer_folders if shelf.layer not in workspace.layers]
+    """Problems as text, without those that name a file of a layer which cannot be seen from here."""
+    hidden = [
+        layer_folder.folder
+        for layer_folder in workspace.store.layer_folders
+        if layer_folder.layer not in workspace.layers
+    ]
     texts = (str(problem).replace(os.path.join(workspace.root, ""), "") for problem in problems)
     return [text for text in texts if not any(folder in text for folder in hidden)]
 
@@ -103,7 +110,7 @@ def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None
 
 
 def read_skill_file(workspace: Workspace, record_id: str, name: str, layer: Layer | None = None) -> bytes:
-    """One of the `files` that `show_record` lists."""
+    """The content of one of the `files` that `show_record` lists."""
     return read_supporting_file(_read(workspace, workspace.cache(), record_id, layer)[0], name)
 
 
@@ -127,7 +134,7 @@ def _removed(removed: Removed) -> RemovedRecord:
 def _read(
     workspace: Workspace, cache: Cache, record_id: str, layer: Layer | None
 ) -> tuple[Record, list[Problem]]:
-    """The cache knows the file. Only to say what is wrong are the folders searched."""
+    """Load a record, and its problems. The folders are searched only if the cache does not lead to it."""
     entries = [entry for entry in visible(workspace, cache.by_id(record_id)) if layer in (None, entry.layer)]
     if len(entries) == 1:
         record, problems = load_record(file_of_entry(entries[0]))

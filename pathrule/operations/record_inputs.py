@@ -53,7 +53,10 @@ class RecordFields(RecordLists):
 
 
 class NewRecord(RecordFields):
-    """Without `paths`, it applies to the whole repository. Without `layer`, it is the team's."""
+    """A record to add.
+
+    Without `paths`, it applies to the whole repository. Without `layer`, it is the team's.
+    """
 
     type: RecordType
     title: str
@@ -68,7 +71,10 @@ class PassageReplacement(Input):
 
 
 class RecordUpdate(RecordFields):
-    """A field that is given replaces the record's. The others stay."""
+    """A change to a record.
+
+    A field that is given replaces the record's. The others stay.
+    """
 
     expected_version: str | None = None
     type: RecordType | None = None

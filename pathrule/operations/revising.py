@@ -76,7 +76,10 @@ def _with_passage(record: Record, passage: PassageReplacement) -> str:
 
 
 def _lists(workspace: Workspace, record: Record, given: RecordLists) -> dict[str, Any]:
-    """Checks and examples are read as a header's would be, except that no slip is forgiven."""
+    """The list fields that an input gives, in the record's own types.
+
+    Checks and examples are read as a header's would be, except that no slip is forgiven.
+    """
     faults = Faults("")
     readers: dict[str, Any] = {
         "paths": workspace.scopes,

@@ -32,7 +32,7 @@ MAX_QUERY_CHARACTERS = 100_000
 _MOST_OUTDATED = 3
 
 
-class SearchResults(BaseModel):
+class FoundRecord(BaseModel):
     id: str
     type: str
     title: str
@@ -44,7 +44,7 @@ class SearchResults(BaseModel):
 
 
 class SearchResult(BaseModel):
-    records: list[SearchResults]
+    records: list[FoundRecord]
     """Best first."""
     next_offset: int | None
     """Where the next page starts; None on the last."""
@@ -124,7 +124,7 @@ def _check(query: str, limit: int, offset: int) -> None:
 
 
 def _place(workspace: Workspace, path: str) -> str:
-    """A typed path, from the root. `src/**` is `src`; other patterns name no one place."""
+    """A typed path, from the root. `src/**` is `src`, and other patterns are refused."""
     first, *others = translate(workspace.scope(path))
     if others or first != literal_prefix(first):
         raise UserError(f"'{path[:80]}' is a pattern; filter by one file or folder")
@@ -179,7 +179,7 @@ def _replacements(entries: Iterable[CachedRecord], filters: Filters) -> list[str
 
 
 def _successors(entry: CachedRecord, filters: Filters) -> list[CachedRecord]:
-    """A draft replaces nothing until it is approved."""
+    """The records that supersede this one. A draft replaces nothing until it is approved."""
     return [
         other
         for relation, other in entry.cache.linking_to(entry.id)
@@ -187,8 +187,8 @@ def _successors(entry: CachedRecord, filters: Filters) -> list[CachedRecord]:
     ]
 
 
-def _found(entry: CachedRecord, terms: set[str], filters: Filters) -> SearchResults:
-    return SearchResults(
+def _found(entry: CachedRecord, terms: set[str], filters: Filters) -> FoundRecord:
+    return FoundRecord(
         id=entry.id,
         type=entry.type,
         title=entry.title,

@@ -24,7 +24,10 @@ class WorkingCopy:
 
 
 def open_copy(workspace: Workspace, record_id: str, layer: Layer | None = None) -> WorkingCopy:
-    """A copy of this version that could not be saved earlier is taken up again."""
+    """Make a copy of a record to edit.
+
+    A copy of this version that could not be saved earlier is taken up again.
+    """
     record = find_record(workspace, record_id, layer)
     name = f"{record.id}.{digest(record.file + record.version)[-8:]}.md"
     copy = WorkingCopy(record, os.path.join(state_folder(), "edits", name))
@@ -34,7 +37,10 @@ def open_copy(workspace: Workspace, record_id: str, layer: Layer | None = None) 
 
 
 def save_copy(workspace: Workspace, copy: WorkingCopy) -> WriteResult:
-    """The copy is deleted only once the record has its text. Emptying it calls the edit off."""
+    """Vet an edited copy, and save it as the record.
+
+    The copy is deleted only once the record has its text. Emptying it calls the edit off.
+    """
     try:
         data = read_limited(copy.path, MAX_RECORD_BYTES)
         if not data.strip():

@@ -32,7 +32,10 @@ def create_record(workspace: Workspace, new: NewRecord) -> WriteResult:
 def update_record(
     workspace: Workspace, record_id: str, update: RecordUpdate, layer: Layer | None = None
 ) -> WriteResult:
-    """`layer` says where the record is, and `update.layer` where it goes. Raises StaleVersion."""
+    """Change a record.
+
+    `layer` says where the record is, and `update.layer` where it goes. Raises StaleVersion.
+    """
     with workspace.store.locked():
         old = current_record(workspace, record_id, layer, update.expected_version)
         return save_change(workspace, old, updated(workspace, old, update), _files(update), update.executable)
@@ -59,7 +62,7 @@ def restore_record(
 
 
 def current_record(workspace: Workspace, record_id: str, layer: Layer | None, version: str | None) -> Record:
-    """Raises StaleVersion if it no longer has the `version` that is given."""
+    """Load a record. Raises StaleVersion if it no longer has the `version` that is given."""
     record = find_record(workspace, record_id, layer)
     if version not in (None, record.version):
         raise StaleVersion(record)
@@ -69,7 +72,7 @@ def current_record(workspace: Workspace, record_id: str, layer: Layer | None, ve
 def save_change(
     workspace: Workspace, old: Record, new: Record, files: Files | None = None, executable: Iterable[str] = ()
 ) -> WriteResult:
-    """Call it within the lock in which `old` was read."""
+    """Save a new state of a record. Call it within the lock in which `old` was read."""
     new = tidy(new)
     if files or _substance(new) != _substance(old):
         # Only the stamp gives a skill a new version when just its supporting files change.
@@ -112,7 +115,7 @@ def _superseded(workspace: Workspace, write: Write) -> list[Record]:
 
 
 def _substance(record: Record) -> tuple[object, ...]:
-    """`generated` names who last wrote these."""
+    """The fields whose last writer `generated` names."""
     return record.title, record.body, record.description, record.checks, record.supersedes
 
 

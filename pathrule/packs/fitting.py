@@ -15,7 +15,10 @@ from pathrule.records.wiki_links import relink
 
 
 def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:
-    """As it will read back once it is saved. `ids` maps each id of the pack to the one it has here."""
+    """The record as it will read back once it is saved here.
+
+    `ids` maps each id of the pack to the one it has here.
+    """
     record = bundle.record
     renamed = {old: new for old, new in ids.items() if old != new}
     record = replace(
@@ -46,7 +49,7 @@ def _rooted(record: Record, under: str) -> Record:
 
 
 def _scopes(scope: str, under: str) -> Iterator[str]:
-    """`*.ts` matches at any depth, and still must once it has a slash."""
+    """A scope moved under a folder. `*.ts` matches at any depth, and still must once it has a slash."""
     depths = {each: "**/" * ("/" not in each and has_wildcard(each)) for each in expand_braces(scope)}
     if len(set(depths.values())) == 1:
         depths = {scope: next(iter(depths.values()))}

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.packs.files import MAX_BYTES
-from pathrule.packs.source import PackSource
+from pathrule.packs.fetching.files import MAX_BYTES
+from pathrule.packs.fetching.source import PackSource
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import read_limited, write_atomically
 from pathrule.records.layout import LayerFolder
@@ -39,12 +39,14 @@ class Manifest(BaseModel):
 
 
 class Manifests:
+    """Reads and writes the files in `.pathrule/packs/`."""
+
     def __init__(self, root: str) -> None:
-        self._shelf = LayerFolder("team", os.path.join(root, STORE))
+        self._team_folder = LayerFolder("team", os.path.join(root, STORE))
         self._folder = Path(root, STORE, "packs")
 
     def names(self) -> list[str]:
-        files = self._folder.glob(f"*{_SUFFIX}") if self._shelf.may_reach(str(self._folder)) else ()
+        files = self._folder.glob(f"*{_SUFFIX}") if self._team_folder.may_reach(str(self._folder)) else ()
         return sorted(file.stem for file in files)
 
     def load(self, name: str) -> Manifest:
@@ -63,7 +65,7 @@ class Manifests:
         )
 
     def save(self, name: str, manifest: Manifest | None) -> None:
-        """None deletes it."""
+        """Write a pack's manifest. None deletes it."""
         if manifest is None:
             os.unlink(self.file(name))
         else:
@@ -71,11 +73,11 @@ class Manifests:
             write_atomically(self.file(name), f"{text}\n".encode())
 
     def file(self, name: str) -> str:
-        """Raises UserError unless a pack of this name can be kept."""
+        """The path of a pack's manifest. Raises UserError unless a pack of this name can be kept."""
         if not is_safe_name(name) or slug(name) != name:
             raise UserError(f"'{name[:80]}' cannot name a pack; give --name with a-z, 0-9 and -")
         file = str(self._folder / f"{name}{_SUFFIX}")
-        if not self._shelf.may_reach(file) or os.path.islink(file):
+        if not self._team_folder.may_reach(file) or os.path.islink(file):
             raise UserError(
                 f"{STORE}/packs/{name}{_SUFFIX} is, or lies behind, a link; replace it with a copy"
             )

@@ -21,7 +21,10 @@ _ABSENT: Any = object()
 
 
 def state_of(bundle: Bundle) -> State:
-    """Line endings do not count, since git may change them on checkout."""
+    """A record's state, for comparing and merging.
+
+    Line endings do not count, since git may change them on checkout.
+    """
     files = {
         name: hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() for name, data in bundle.files.items()
     }
@@ -30,7 +33,7 @@ def state_of(bundle: Bundle) -> State:
 
 
 def is_edited(base: State, ours: State) -> bool:
-    """Confirming a record, or undoing an edit, leaves only a stamp."""
+    """Whether a record differs from its base in more than who wrote or confirmed it."""
     stamps = {"generated": None, "verified": None}
     return base | stamps != ours | stamps
 
@@ -73,7 +76,10 @@ def _all_of(kind: type, *sides: Any) -> list[Any]:
 
 
 def _lists(base: list[Any], ours: list[Any], theirs: list[Any]) -> list[Any] | None:
-    """An item that both sides lack was probably changed by both, and keeping both would be a guess."""
+    """Merge three versions of a list. None for a conflict.
+
+    An item that both sides lack was probably changed by both, and keeping both would be a guess.
+    """
     if any(item not in ours and item not in theirs for item in base):
         return None
     kept = [item for item in ours if item in theirs or item not in base]

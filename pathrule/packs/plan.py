@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
 from pathrule.base.errors import UserError
 from pathrule.operations.saving import vet
-from pathrule.packs.contents import Pack
-from pathrule.packs.differences import changed_files, diff
+from pathrule.packs.fetching.contents import Pack
 from pathrule.packs.fitting import fitted
 from pathrule.packs.manifest import Copy, Manifest, Manifests
 from pathrule.packs.merging import State, is_edited, merge, state_of
@@ -27,7 +27,10 @@ from pathrule.workspace import Workspace
 
 
 class TeamRecords:
-    """A pack's records are the team's. One that was made personal has left the pack."""
+    """Looks up the team's records by id.
+
+    A pack's records are the team's. One that was made personal has left the pack.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         files = workspace.store.files()
@@ -38,7 +41,7 @@ class TeamRecords:
         return self._files.get(id_key(record_id))
 
     def bundle(self, record_id: str) -> Bundle | None:
-        """None if it is missing, or does not load."""
+        """A record with its files. None if it is missing, or does not load."""
         record = (file := self.file(record_id)) and load_record(file)[0]
         return bundle_of(record) if record else None
 
@@ -48,7 +51,10 @@ class TeamRecords:
 
 
 class PackPlan:
-    """Make it within `store.locked()`. `take` and `keep` name the records whose conflict is settled."""
+    """The writes that add, update or remove one pack.
+
+    Make it within `store.locked()`. `take` and `keep` name the records whose conflict is settled.
+    """
 
     def __init__(
         self, workspace: Workspace, name: str, take: Collection[str] = (), keep: Collection[str] = ()
@@ -77,11 +83,11 @@ class PackPlan:
             if file := self.here.file(record.id):
                 self._update(file, theirs, key, earlier.get(key, self.copies[key]).base)
             elif key in earlier and record.id not in self.take:
-                self._tell(record, "missing", "it was removed here, and stays so")
+                self._note_outcome(record, "missing", "it was removed here, and stays so")
             else:
                 new.append(theirs)
                 reason = "" if record.id == key else f"the id {key} is taken"
-                self._tell(record, "created", reason, diff(None, theirs))
+                self._note_outcome(record, "created", reason, diff(None, theirs))
         self._accept(self.workspace.store.creation(new))
         for copy in (copy for key, copy in manifest.records.items() if key not in earlier):
             self._drop(copy)
@@ -92,7 +98,10 @@ class PackPlan:
                 self._remove(file, "it was edited here" if self.here.is_edited(copy) else "")
 
     def _ids(self, pack: Pack, earlier: dict[str, Copy], under: str) -> dict[str, str]:
-        """A record keeps its id unless another has it. Then the pack's name goes before it."""
+        """The id that each of the pack's records has here.
+
+        A record keeps its id unless another has it. Then the pack's name goes before it.
+        """
         ids = {key: copy.id for key, copy in earlier.items()}
         own = {bundle.record.id: bundle.record.id for bundle in pack.bundles}
         claimed, free = self._claimed_by_packs(), self.here.ids
@@ -109,7 +118,7 @@ class PackPlan:
         return {key: ids.get(key) or free.for_title(f"{self.name} {key}", "record") for key in own}
 
     def _claimed_by_packs(self) -> set[str]:
-        """Also the ids of records that were removed here, which their pack would take for its own."""
+        """The ids in all manifests, including those of records that were removed here."""
         manifests, claimed = Manifests(self.workspace.root), set()
         for name in manifests.names():
             with suppress(UserError):
@@ -124,10 +133,10 @@ class PackPlan:
             self._merge(ours, theirs, base)
         except UserError as error:
             self.copies[key] = Copy(id=file.id, base=base, in_conflict=True)
-            self._tell(record_in(file), "conflict", str(error), diff(ours, theirs))
+            self._note_outcome(record_in(file), "conflict", str(error), diff(ours, theirs))
 
     def _merge(self, ours: Bundle, theirs: Bundle, base: State) -> None:
-        """Raises UserError for a conflict."""
+        """Plan the merge of our record with the pack's. Raises UserError for a conflict."""
         old, local, offered = ours.record, state_of(ours), state_of(theirs)
         merged, conflicts = merge(base, local, offered)
         if old.id in self.take or old.id in self.keep:
@@ -136,10 +145,10 @@ class PackPlan:
             raise UserError(f"both sides changed its {', '.join(conflicts)}")
         is_ours = is_edited(offered, merged)
         if merged == local:
-            return self._tell(old, "kept" if is_ours else "unchanged", "it was edited here" * is_ours)
+            return self._note_outcome(old, "kept" if is_ours else "unchanged", "it was edited here" * is_ours)
         new = _bundle(merged, ours, theirs)
         self._accept(self._writes(ours, new))
-        return self._tell(new.record, "merged" if is_ours else "updated", "", diff(ours, new))
+        return self._note_outcome(new.record, "merged" if is_ours else "updated", "", diff(ours, new))
 
     def _writes(self, ours: Bundle, new: Bundle) -> list[Write]:
         old, store = ours.record, self.workspace.store
@@ -158,17 +167,22 @@ class PackPlan:
         if not (file := self.here.file(copy.id)):
             return
         if copy.id in self.keep or (self.here.is_edited(copy) and copy.id not in self.take):
-            self._tell(record_in(file), "kept", "the pack dropped it, and it stays as a record of your own")
+            self._note_outcome(
+                record_in(file), "kept", "the pack dropped it, and it stays as a record of your own"
+            )
         else:
             self._remove(file, "the pack dropped it")
 
     def _remove(self, file: RecordFile, reason: str) -> None:
         record = record_in(file)
         self._accept([self.workspace.store.removal(record)])
-        self._tell(record, "removed", reason)
+        self._note_outcome(record, "removed", reason)
 
     def _accept(self, writes: list[Write]) -> None:
-        """The hints are dropped: no one repository has all the paths that a general pack names."""
+        """Vet writes, and add them to the plan.
+
+        The hints are dropped: no one repository has all the paths that a general pack names.
+        """
         for write in writes:
             try:
                 vet(self.workspace, write, compare=False)
@@ -176,7 +190,7 @@ class PackPlan:
                 raise UserError(f"{write.record.id} cannot be written: {error}") from None
         self.writes += writes
 
-    def _tell(self, record: Record, outcome: Outcome, reason: str, shown: str = "") -> None:
+    def _note_outcome(self, record: Record, outcome: Outcome, reason: str, shown: str = "") -> None:
         facts = {name: getattr(record, name) for name in ("id", "type", "title", "enforcement", "paths")}
         self.records.append(PackRecord(**facts, outcome=outcome, reason=reason, diff=shown))
 
@@ -196,3 +210,31 @@ def _bundle(state: State, ours: Bundle, theirs: Bundle) -> Bundle:
     return Bundle(
         replace(record, version=ours.record.version), files, theirs.executable, state.get("extra", {})
     )
+
+
+_LONGEST_SHOWN = 100_000
+
+
+def changed_files(old: Bundle | None, new: Bundle) -> list[str]:
+    before = old.files if old else {}
+    return [name for name in sorted({*before, *new.files}) if before.get(name) != new.files.get(name)]
+
+
+def diff(old: Bundle | None, new: Bundle) -> str:
+    """A unified diff of a record and its supporting files, since all of it will reach an agent."""
+    texts = {new.record.id: [render(each.record, each.extra) if each else "" for each in (old, new)]}
+    for name in changed_files(old, new):
+        texts[f"{new.record.id}/{name}"] = [
+            _shown(each.files.get(name) if each else None) for each in (old, new)
+        ]
+    return "\n".join(
+        line
+        for name, (before, after) in texts.items()
+        for line in difflib.unified_diff(before.splitlines(), after.splitlines(), name, name, lineterm="")
+    )
+
+
+def _shown(data: bytes | None) -> str:
+    if data and (b"\0" in data or len(data) > _LONGEST_SHOWN):
+        return f"({len(data):,} bytes, not shown)"
+    return (data or b"").decode("utf-8", "replace")

@@ -1,4 +1,4 @@
-"""Adding, updating and removing a pack."""
+"""Adds, updates, removes and lists a repository's packs."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathrule.base.errors import UserError
 from pathrule.base.globs import expand_braces, has_wildcard
 from pathrule.operations.saving import apply_writes, follow_up
-from pathrule.packs.contents import Pack, fetch
+from pathrule.packs.fetching.contents import Pack, fetch
+from pathrule.packs.fetching.source import PackSource, built_in_names, typed_source
 from pathrule.packs.manifest import Manifest, Manifests
-from pathrule.packs.plan import PackPlan
-from pathrule.packs.report import PackReport
-from pathrule.packs.source import PackSource, typed_source
+from pathrule.packs.plan import PackPlan, TeamRecords
+from pathrule.packs.report import BuiltInPack, InstalledPack, PackList, PackReport
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.names import slug
 from pathrule.records.scopes import normalise_scope
@@ -89,7 +89,10 @@ def update(
     take: Collection[str] = (),
     keep: Collection[str] = (),
 ) -> PackProposal:
-    """`take` names the records that become the pack's version, and `keep` those that stay as they are."""
+    """Propose to merge a pack's changes.
+
+    `take` names the records that become the pack's version, and `keep` those that stay as they are.
+    """
     manifests = Manifests(workspace.root)
     known = {copy.id for copy in manifests.load(name).records.values()}
     if unknown := {*take, *keep} - known:
@@ -134,3 +137,30 @@ def _folder(scope: str) -> str:
     if has_wildcard(scope) or expand_braces(scope) != [normalise_scope(scope)]:
         raise UserError(f"a pack is rooted under one folder, and '{scope}' is none; give a plain path")
     return scope
+
+
+def list_packs(workspace: Workspace) -> PackList:
+    packs = [fetch(PackSource(kind="builtin", location=name), workspace.root) for name in built_in_names()]
+    built_in = [BuiltInPack(name=pack.name, description=pack.description) for pack in packs]
+    result = PackList(installed=[], built_in=built_in, notices=[])
+    manifests, here = Manifests(workspace.root), TeamRecords(workspace)
+    for name in manifests.names():
+        try:
+            result.installed.append(_installed(name, manifests.load(name), here))
+        except UserError as error:
+            result.notices.append(str(error))
+    return result
+
+
+def _installed(name: str, manifest: Manifest, here: TeamRecords) -> InstalledPack:
+    copies = manifest.records.values()
+    present = [copy for copy in copies if here.file(copy.id)]
+    return InstalledPack(
+        name=name,
+        source=manifest.source,
+        under=manifest.under,
+        records=[copy.id for copy in present],
+        edited=[copy.id for copy in present if here.is_edited(copy)],
+        missing=[copy.id for copy in copies if not here.file(copy.id)],
+        conflicts=[copy.id for copy in present if copy.in_conflict],
+    )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pathrule.packs.source import PackSource
+from pathrule.packs.fetching.source import PackSource
 from pathrule.records.model import Enforcement, RecordType
 
 Outcome = Literal["created", "updated", "merged", "unchanged", "kept", "conflict", "removed", "missing"]

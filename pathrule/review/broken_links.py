@@ -38,12 +38,12 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
 
 
 def _is_meant_as_a_link(entry: CachedRecord, target: str) -> bool:
-    """Whoever wrote an imported instruction file knew no ids."""
+    """Whether `[[target]]` in a body is a link. In an imported instruction file it never is."""
     return not entry.copied_from and _unlinked(entry.body, target) != entry.body
 
 
 def _unlinked(body: str, target: str) -> str:
-    """With the link as plain words. In code, `[[x]]` is a shell test or a TOML table, and no link."""
+    """The body with the link as plain words. In code, `[[x]]` is a shell test or a TOML table, and stays."""
 
     def plain(found: re.Match[str]) -> str:
         is_it = found["target"] and id_key(found["target"].strip()) == target

@@ -9,10 +9,10 @@ from functools import partial
 from pathrule.base.contents import read_file
 from pathrule.base.errors import UserError
 from pathrule.cache.record import CachedRecord
-from pathrule.importing import tracking
-from pathrule.importing.plan import resources
 from pathrule.importing.report import ImportedRecord
 from pathrule.importing.run import changed_sources, import_records
+from pathrule.importing.saving import tracking
+from pathrule.importing.saving.plan import resources
 from pathrule.operations.record_views import WriteResult
 from pathrule.records.files import is_inside
 from pathrule.records.model import Record

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +14,7 @@ from functools import cached_property
 from pathrule.base import git_log
 from pathrule.base.git import GitError, GitRefused
 from pathrule.base.git_log import Commit
-from pathrule.base.globs import fold
-from pathrule.review.path_index import PathIndex
+from pathrule.base.globs import Pattern, covers, fold, literal_prefix
 
 _MOST_RENAMES_FOLLOWED = 8
 _UNSEEN = "Scopes and named files that are gone"
@@ -41,6 +42,8 @@ class Departure:
 
 
 class Departures:
+    """Tells from git's history what became of files that are gone."""
+
     def __init__(self, root: str, ignores_case: bool, notices: list[str]) -> None:
         self._root = root
         self._ignores_case = ignores_case
@@ -61,7 +64,10 @@ class Departures:
         return PathIndex(self._deletions, self._ignores_case)
 
     def explain(self, places: Sequence[tuple[str, list[str]]]) -> list[Departure | None]:
-        """Each place is a path and the gone files at it. None for one that is only out of git's sight."""
+        """What became of each place, which is a path and the gone files at it.
+
+        None for one that is only out of git's sight.
+        """
         bulks = [self._bulk(files) for _, files in places]
         ignored = self._ignored(sorted({files[0] for files in bulks if not self._is_within_a_link(files[0])}))
         self._read_renames(file for files in bulks for file in files)
@@ -100,7 +106,10 @@ class Departures:
         return fold(file, self._ignores_case) in self.present
 
     def _is_within_a_link(self, path: str) -> bool:
-        """git lists a link or a submodule as one file, and fails if it is asked about a path within it."""
+        """Whether a path lies within a link or a submodule.
+
+        git lists a link or a submodule as one file, and fails if it is asked about a path within it.
+        """
         names = path.split("/")
         return any(self._is_present("/".join(names[:depth])) for depth in range(1, len(names)))
 
@@ -108,14 +117,17 @@ class Departures:
         return self._is_within_a_link(path) and os.path.lexists(os.path.join(self._root, path))
 
     def _bulk(self, files: list[str]) -> list[str]:
-        """Those that left in the commit which took the most."""
+        """Those of the files that left in the commit which took the most."""
         commits = [self._deletions[file] for file in files]
         sizes = Counter(commit.hash for commit in commits)
         largest = max(commits, key=lambda commit: (sizes[commit.hash], not commit.hash, commit.at))
         return [file for file, commit in zip(files, commits, strict=True) if commit is largest]
 
     def _ignored(self, files: Sequence[str]) -> set[str]:
-        """A file that was taken out of git and ignored, such as `.env`, still belongs to the project."""
+        """Those of the files that git ignores.
+
+        A file that was taken out of git and ignored, such as `.env`, still belongs to the project.
+        """
         ignored: set[str] = set()
         for batch in git_log.in_batches([f"./{file}" for file in files]):
             with suppress(GitError):  # Which is also how git says that none is.
@@ -124,7 +136,10 @@ class Departures:
         return ignored
 
     def _read_renames(self, files: Iterable[str]) -> None:
-        """Telling a rename from a deletion is slow, so only the commits that matter are asked about."""
+        """Find out which of these files were renamed.
+
+        Telling a rename from a deletion is slow, so only the commits that matter are asked about.
+        """
         waiting = set(files)
         for _ in range(_MOST_RENAMES_FOLLOWED):
             commits = sorted({self._deletions[file].hash for file in waiting} - self._renames.keys())
@@ -166,3 +181,57 @@ class Departures:
         ends = [] if moved_to or scattered_to else map(self._last_path, files)
         lost = next((file for file in ends if file in self._deletions), files[0])
         return Departure(self._deletions[lost], moved_to, scattered_to)
+
+
+_BETWEEN_LITERALS = re.compile(r"[*?/]")
+
+
+class PathIndex:
+    """A sorted set of paths, for looking up many patterns and names.
+
+    Questions are asked in the cache's folded spelling, and answered in git's.
+    """
+
+    def __init__(self, files: Iterable[str], ignores_case: bool) -> None:
+        self._spelling = {fold(file, ignores_case): file for file in files}
+        self._sorted = sorted(self._spelling)
+
+    def __contains__(self, file: str) -> bool:
+        return file in self._spelling
+
+    def at(self, path: str) -> list[str]:
+        """This file, or those in this folder."""
+        return [self._spelling[file] for file in self._at(path)]
+
+    def matching(self, pattern: Pattern) -> Iterator[str]:
+        prefix = literal_prefix(pattern)
+        literal = max(_BETWEEN_LITERALS.split("/".join(pattern[len(prefix) :])), key=len)
+        for file in self._at("/".join(prefix)):
+            if literal in file and covers(pattern, tuple(file.split("/"))):
+                yield self._spelling[file]
+
+    def ending_in(self, path: str) -> Iterator[str]:
+        """The files and folders, still folded, for which this path may be short."""
+        candidates = self._by_name.get(path.rpartition("/")[2], ())
+        return (each for each in candidates if each == path or each.endswith(f"/{path}"))
+
+    def _at(self, path: str) -> Iterator[str]:
+        if path in self._spelling:
+            yield path
+        start = f"{path}/" if path else ""
+        for place in range(bisect_left(self._sorted, start), len(self._sorted)):
+            if not self._sorted[place].startswith(start):
+                break
+            yield self._sorted[place]
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        paths: dict[str, set[str]] = defaultdict(set)
+        for path in self._sorted:
+            while path:
+                folder, _, name = path.rpartition("/")
+                if path in paths[name]:
+                    break
+                paths[name].add(path)
+                path = folder
+        return paths

@@ -18,7 +18,7 @@ _HEADING = "# A finding of `pathrule review` that was dismissed. Delete this fil
 
 
 class Dismissals:
-    """Those of the team's findings are kept in the store, and the others in the user's data folder."""
+    """The dismissed findings: the team's in the store, and the others in the user's data folder."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._store = os.path.join(workspace.root, STORE)
@@ -33,7 +33,10 @@ class Dismissals:
         return os.path.join(folder, f"{concern.id}.toml")
 
     def add(self, concern: ReviewItem) -> None:
-        """Who and when is left to git, so that two people who dismiss one finding write the same file."""
+        """Dismiss a finding.
+
+        Who and when is left to git, so that two people who dismiss one finding write the same file.
+        """
         about = {"kind": concern.kind, "records": sorted(entry.id for entry in concern.entries)}
         write_atomically(self._writable(concern), (_HEADING + tomlkit.dumps(about)).encode())
 

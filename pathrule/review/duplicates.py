@@ -49,6 +49,9 @@ def _candidates(words: list[set[str]]) -> Iterator[list[int]]:
 
 
 def _could_be_one(one: CachedRecord, other: CachedRecord) -> bool:
-    """Rules that check different things are both needed, however alike they read."""
+    """Whether one record could stand for both.
+
+    Rules that check different things are both needed, however alike they read.
+    """
     check_the_same = (one.checks, one.paths) == (other.checks, other.paths)
     return (check_the_same or not (one.checks and other.checks)) and meet(one, other)

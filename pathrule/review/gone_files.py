@@ -59,7 +59,10 @@ def _names_in(body: str) -> list[str]:
 
 
 def _about_the_present(sentence: str) -> list[str]:
-    """Where a sentence tells of a removal, only what does it or takes the place is meant to exist."""
+    """The parts of a sentence whose paths are meant to exist.
+
+    Where it tells of a removal, that is only what does the removing or takes the place.
+    """
     return _DOER_OR_HEIR.findall(sentence) if _KNOWS_IT_IS_GONE.search(sentence) else [sentence]
 
 
@@ -70,7 +73,10 @@ def _name(word: str) -> str:
 
 
 def _gone_path(inspection: Inspection, entry: CachedRecord, name: str) -> str:
-    """A name is read from the record's own folders or the root. Any namesake that is left may be meant."""
+    """The deleted path that a name in a record means, or "".
+
+    A name is read from the record's own folders or the root. Any file of that name that is left may be meant.
+    """
     departures, path = inspection.departures, fold(name, inspection.cache.ignores_case)
     if any(departures.present.ending_in(path)):
         return ""

@@ -16,6 +16,8 @@ _PROBLEMS_TOLD = 5
 
 
 class Inspection:
+    """The records, links, events and history that one review looks at."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.cache = workspace.cache(thorough=True)
@@ -28,7 +30,7 @@ class Inspection:
         return self._bodies[entry.number]
 
     def events(self, wanted: Filter) -> Iterable[LogEvent]:
-        """Newest first."""
+        """The matching events of the activity log, newest first."""
         try:
             return read_events(self.workspace, wanted)
         except OSError as error:
@@ -46,7 +48,7 @@ class Inspection:
 
     @cached_property
     def about_this_repository(self) -> list[CachedRecord]:
-        """A global record's paths may well exist in the user's other repositories."""
+        """The records in force, except global ones, whose paths may exist in other repositories."""
         return [entry for entry in self.in_force if entry.layer != "global"]
 
     @cached_property

@@ -36,7 +36,10 @@ def _excludes(one: CachedRecord, other: CachedRecord) -> bool:
 
 
 def meeting_pairs(entries: Sequence[CachedRecord]) -> Iterator[tuple[CachedRecord, CachedRecord]]:
-    """For each, one other whose scope starts at or above its own and meets it. A crowd stays linear."""
+    """Pair each record with one other whose scope starts at or above its own and meets it.
+
+    Only a few are tried for each, so the time stays linear.
+    """
     at: dict[Parts, list[CachedRecord]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: min(map(len, _starts(entry)))):
         for start in _starts(entry):
@@ -52,7 +55,10 @@ def _starts(entry: CachedRecord) -> list[Parts]:
 
 
 def about_two(kind: Kind, pair: Iterable[CachedRecord], evidence: str) -> ReviewItem:
-    """It proposes to keep the team's, the enforced or the later one. Where all is equal, the first."""
+    """A finding about two records, which proposes the one to keep.
+
+    That is the team's, the enforced or the later one. Where all is equal, the first.
+    """
     keeper, other = sorted(pair, key=_claim, reverse=True)
     facts = tuple(sorted(map(wording_of, (keeper, other))))
     concern = ReviewItem(kind, (keeper, other), facts, evidence, "Edit or deprecate one of them.")

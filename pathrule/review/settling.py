@@ -17,9 +17,10 @@ from pathrule.workspace import Workspace
 
 
 def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str | None = None) -> Settled:
-    """`keep` is the id of the record that stays, where applying supersedes one of two.
+    """Apply, verify, dismiss or reopen a finding.
 
-    The finding is looked for anew, so one whose evidence has changed since it was listed is refused.
+    `keep` is the id of the record that stays, where applying supersedes one of two. The finding is looked for
+    anew, so one whose evidence has changed since it was listed is refused.
     """
     inspection = Inspection(workspace)
     concern = _find(inspection, finding_id.strip())
@@ -50,7 +51,10 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
 
 
 def at_a_shell(workspace: Workspace) -> Workspace:
-    """A hook cannot see what a finding's fix would change, so an agent's shell gets an agent's rights."""
+    """The workspace, with only an agent's rights if this is an agent's shell.
+
+    A hook cannot see what a finding's fix would change.
+    """
     actor = replace(workspace.actor, is_agent=not workspace.actor.name.startswith("human:"))
     return Workspace(workspace.root, workspace.cwd, actor, workspace.layers)
 

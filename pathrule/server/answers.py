@@ -31,7 +31,7 @@ class Refusal(UserError):
 
 
 def compact(result: BaseModel, *left_out: str) -> Json:
-    """Without empty and usual values, and with overlong lists and texts cut."""
+    """A result's fields without empty and usual values, and with overlong lists and texts cut."""
     return _compact(result.model_dump(mode="json", exclude=set(left_out)))
 
 
@@ -67,7 +67,10 @@ def as_text(value: object) -> str:
 
 
 def tool_result(answer: Json | str) -> types.CallToolResult:
-    """Some clients show the model the structured content and some the text, so both say the same."""
+    """An answer as a tool's result.
+
+    Some clients show the model the structured content and some the text, so both say the same.
+    """
     if isinstance(answer, str):
         return types.CallToolResult(content=[types.TextContent(text=storable(answer))])
     text = as_text(answer)

@@ -63,7 +63,7 @@ class App:
             tasks.cancel_scope.cancel()
 
     async def _refresh_companions(self) -> None:
-        """Records may have changed while no server ran. Without a store there is nothing to do."""
+        """Bring the companions up to date, since records may have changed while no server ran."""
         with anyio.CancelScope(shield=True), suppress(UserError, OSError):
             for hint in await self._workers.run(lambda found: companions.refresh(found.root), writes=True):
                 _logger.warning(hint)
@@ -137,7 +137,10 @@ class App:
         return await self.streams(context, params)
 
     def _serve_legacy_session(self) -> None:
-        """The older protocol keeps subscriptions in a session, which stateless HTTP does not have."""
+        """Add the handlers of the older protocol, which keeps subscriptions in a session.
+
+        Stateless HTTP has no session.
+        """
         watcher = self._watcher
 
         async def initialized(context: Context, params: object) -> None:
@@ -171,7 +174,10 @@ class App:
         page: Callable[[Workspace, int], Result],
         without_store: Result,
     ) -> Result:
-        """Clients list when they connect, which must not fail in a folder without a store."""
+        """One page of a listing, or `without_store` where there is no store.
+
+        Clients list when they connect, which must not fail.
+        """
         cursor = (params and params.cursor) or "0"
         if not re.fullmatch("[0-9]{1,9}", cursor):
             raise MCPError(types.INVALID_PARAMS, "that cursor is not one that this server gave")

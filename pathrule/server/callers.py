@@ -24,14 +24,20 @@ def may_write(context: Context) -> bool:
 
 
 def caller_of(context: Context) -> Caller:
-    """A client names itself, so its name is cut down to one that cannot pass for a person's."""
+    """The actor behind a request.
+
+    A client names itself, so its name is cut down to one that cannot pass for a person's.
+    """
     parts = (re.sub(r"[^\w.+@-]+", "-", part[:60]).strip("-") for part in _name_and_version(context))
     name = "/".join(filter(None, parts)) or "mcp-client"
     return Caller(name, session=(session_of(name) or _THIS_PROCESS) if context.request is None else "")
 
 
 def _name_and_version(context: Context) -> list[str]:
-    """The older protocol gives them only in the handshake, which stateless HTTP does not remember."""
+    """The client's name and version, from the handshake or else the User-Agent header.
+
+    The older protocol gives them only in the handshake, which stateless HTTP does not remember.
+    """
     if hello := context.session.client_params:
         return [hello.client_info.name, hello.client_info.version]
     agent: str = "" if context.request is None else context.request.headers.get("user-agent", "")

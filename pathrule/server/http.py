@@ -60,7 +60,7 @@ class HttpServer:
         """`hosts` and `origins` are allowed besides the server's own address. Refuses a faulty set-up."""
         # A socket takes an empty host for every address, which only callers by another name need.
         self.host = host.strip("[] ") or (_EVERY_ADDRESS if hosts else _LOOPBACK)[0]
-        self.notices = list(_slips(host, hosts, origins))
+        self.notices = list(_option_warnings(host, hosts, origins))
         self._tokens = Tokens.from_environment()
         self._locator = Locator(root, remote=True)
         self._locator.workspace()
@@ -115,7 +115,10 @@ def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
 
 
 def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:
-    """Both checks stay on at any address. No page is allowed unless it is named, not even a local one."""
+    """The Host and Origin headers that are allowed.
+
+    Both checks stay on at any address. No page is allowed unless it is named, not even a local one.
+    """
     if host in _EVERY_ADDRESS and not hosts:
         raise UserError(f"with --host {host}, give the name that clients will use with --allow-host")
     names = [*_LOOPBACK, *hosts, *([] if host in _EVERY_ADDRESS else [_in_url(host)])]
@@ -125,7 +128,7 @@ def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Transp
     )
 
 
-def _slips(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Iterator[str]:
+def _option_warnings(host: str, hosts: Sequence[str], origins: Sequence[str]) -> Iterator[str]:
     if not host.strip():
         yield "--host is empty. Give an address, or leave it out."
     for name in hosts:

@@ -23,7 +23,7 @@ _ROOTS_TIMEOUT = 5.0
 
 
 class Locator:
-    """`--root` comes first, then the client's roots, then the working directory."""
+    """Chooses the repository: `--root` first, then the client's roots, then the working directory."""
 
     def __init__(self, given: str | None, *, remote: bool) -> None:
         self.remote = remote
@@ -33,7 +33,7 @@ class Locator:
         """The client's folders; None until it has been asked."""
 
     def workspace(self, actor: Actor | None = None, worktree: str = "") -> Workspace:
-        """Typed paths begin at its root, wherever the client was started."""
+        """The workspace for a request. Typed paths begin at its root, wherever the client was started."""
         root = self._home()
         if worktree:
             root = self._worktree(root, worktree)
@@ -49,7 +49,10 @@ class Locator:
     async def learn_roots(
         self, context: ServerRequestContext, params: object
     ) -> types.InputRequiredResult | None:
-        """Under the newer protocol a server returns its question, and the client calls again."""
+        """Ask the client for its roots, unless they are known.
+
+        Under the newer protocol a server returns its question, and the client calls again.
+        """
         capabilities = context.session.client_capabilities
         if self._is_fixed or self._roots is not None or not capabilities or capabilities.roots is None:
             return None
@@ -64,7 +67,10 @@ class Locator:
         return None
 
     def _home(self) -> str:
-        """The first with a store: the root that it was started in, the other roots, its starting folder."""
+        """The server's repository: the first of the client's roots and the starting folder that has a store.
+
+        The root that the server was started in comes first.
+        """
         started_in = find_root(self._start) or self._start
         roots = [find_root(folder) or folder for folder in self._roots or ()]
         candidates = [*sorted(roots, key=lambda root: root != started_in), started_in]
@@ -99,7 +105,7 @@ def _folders(answer: object) -> list[str]:
 
 
 def _shares_git(home: str, other: str) -> bool:
-    """True of a submodule too, for which the hook also names a root."""
+    """Whether `other` is a worktree or a submodule of `home`."""
     try:
         return is_inside(_common_git_folder(other), _common_git_folder(home))
     except GitError:

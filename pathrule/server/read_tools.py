@@ -11,13 +11,14 @@ from pathrule.activity.recording import log_delivery
 from pathrule.base.errors import UserError
 from pathrule.gates.dry_run import check_action
 from pathrule.gates.privacy import refuse_private_reads
-from pathrule.operations.fetching import fetch_context
+from pathrule.operations.context import fetch_context
 from pathrule.operations.reading import read_skill_file, show_record
 from pathrule.operations.record_views import RecordDetail, TreeNode
 from pathrule.operations.search import DEFAULT_LIMIT, search
 from pathrule.operations.tree import record_tree
 from pathrule.records.model import Layer, Operation, RecordType
-from pathrule.server.answers import BUDGET, Json, as_text, compact, excerpt, page
+from pathrule.review import Kind, ReviewFinding, review
+from pathrule.server.answers import BUDGET, Json, as_text, compact, excerpt, only, page
 from pathrule.server.tool import Texts, Tool
 from pathrule.workspace import Workspace
 
@@ -169,3 +170,27 @@ def _delivered(view: Json) -> Mention:
 def _node(node: TreeNode) -> Json:
     below = sum(node.total.model_dump().values()) - sum(node.here.model_dump().values())
     return {"path": node.path, **compact(node.here), **({"below": below} if below else {})}
+
+
+_PAGE = 20
+_RECORD_FIELDS = ("id", "version", "title", "layer")
+
+
+class ReviewRecords(Tool):
+    """List records that have gone stale, conflict or await approval, each with evidence and a fix. It changes
+    nothing: make a fix with update_record or delete_record, and ask the user when unsure."""
+
+    kind: Kind | None = None
+    offset: int = Field(default=0, ge=0)
+
+    def run(self, workspace: Workspace) -> Json:
+        result = review(workspace, kinds=[self.kind] if self.kind else [], offset=self.offset, limit=_PAGE)
+        found = page(
+            "findings", map(_finding, result.findings), self.offset, more=self.offset + _PAGE < result.total
+        )
+        return found | compact(result, "findings", "failing")
+
+
+def _finding(finding: ReviewFinding) -> Json:
+    records = [only(record, _RECORD_FIELDS) for record in finding.records]
+    return {**compact(finding, "records", "actions", "shared", "fails"), "records": records}

@@ -37,7 +37,7 @@ _FAULTS_SHOWN = 5
 
 
 def _as_list(value: object) -> object:
-    """Models give one item for a list, or the list as JSON text."""
+    """An argument as a list. Models give one item for a list, or the list as JSON text."""
     if isinstance(value, str) and value.startswith("["):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
@@ -83,7 +83,7 @@ class Tool(BaseModel):
 
     @classmethod
     def called_with(cls, arguments: Json) -> Self:
-        """A null stands for an argument that was left out."""
+        """Validate a call's arguments. A null stands for an argument that was left out."""
         given = {
             name: value
             for name, value in arguments.items()
@@ -109,7 +109,7 @@ class Tool(BaseModel):
 
 
 def _lean(schema: Json) -> Json:
-    """Every character is read by the model in every session, so only what tells it something stays."""
+    """A schema with only the keys that tell the model something, since it reads them in every session."""
     schema = {**schema, **schema.get("anyOf", [{}])[0]}
     lean: Json = {key: schema[key] for key in ("type", "enum", "description", "required") if key in schema}
     if schema.get("default"):

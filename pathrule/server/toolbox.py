@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 from pathrule.server.activity_tools import GetActivity, LogActivity
-from pathrule.server.read_tools import CheckAction, GetContext, GetTree, ReadRecords, SearchRecords
-from pathrule.server.review_tool import ReviewRecords
+from pathrule.server.read_tools import (
+    CheckAction,
+    GetContext,
+    GetTree,
+    ReadRecords,
+    ReviewRecords,
+    SearchRecords,
+)
 from pathrule.server.tool import Tool
 from pathrule.server.write_tools import DeleteRecord, UpdateRecord, WriteMemory, WriteRule, WriteSkill
 

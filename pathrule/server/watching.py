@@ -45,7 +45,7 @@ _NO_STORE: State = ("", 0)
 
 
 class Watcher:
-    """Polls, which needs no limit of the system's, and works on every kind of disk."""
+    """Polls the records for changes. Polling needs no limit of the system's, and works on every disk."""
 
     def __init__(self, workers: Workers) -> None:
         self.bus = InMemorySubscriptionBus()

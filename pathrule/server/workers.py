@@ -30,7 +30,10 @@ class Workers:
         *,
         writes: bool = False,
     ) -> Result:
-        """A write that has begun is finished, even if the client leaves."""
+        """Do some work on the workspace, in a thread.
+
+        A write that has begun is finished, even if the client leaves.
+        """
 
         def in_workspace() -> Result:
             workspace = self._locator.workspace(actor, worktree)

@@ -13,7 +13,7 @@ from pathrule.clients.companions.generated import COMPANIONS
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, installer_of
 from pathrule.clients.file_changes import Changes, ClientFileChange
 from pathrule.clients.registry import client_names, own_name
-from pathrule.importing.offer import anything_to_import
+from pathrule.importing.selection import anything_to_import
 from pathrule.operations import companions
 from pathrule.operations.config_editing import complete_config, editable_config, set_names
 from pathrule.records.config import Config

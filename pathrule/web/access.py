@@ -1,11 +1,15 @@
-"""Decides who may see the page: a browser that was given the link, and no other site through it."""
+"""Decides who may see the page, in front of every route: only a browser that was given the link."""
 
 from __future__ import annotations
 
 import secrets
 
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pathrule.web.rendering import render
 
 ADDRESS = "127.0.0.1"
 
@@ -30,7 +34,7 @@ class Access:
         return self._link(self._token)
 
     def one_time_link(self) -> str:
-        """For a browser's command line, which other users of the machine can read."""
+        """A link that works once, for a browser's command line, which other users can read."""
         self._one_time_token = secrets.token_urlsafe(32)
         return self._link(self._one_time_token)
 
@@ -64,3 +68,49 @@ class Access:
 
 def _same(given: str, secret: str) -> bool:
     return bool(secret) and secrets.compare_digest(given.encode("utf-8", "replace"), secret.encode())
+
+
+STATIC = "/static"
+"""The same for everyone, so it needs no cookie."""
+
+_POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'"
+_HEADERS = {
+    "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # Under no-referrer, a browser would also blank the Origin of our own forms.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class AccessMiddleware:
+    """Turns strangers away, and adds the security headers to every response."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await (self._own_answer(Request(scope)) or self._app)(scope, receive, send_guarded)
+
+    def _own_answer(self, request: Request) -> Response | None:
+        if reason := self._access.foreign(request):
+            return refusal(reason)
+        path = request.scope["path"]
+        if path == "/" and (welcome := self._access.exchange(request.query_params.get("token", ""))):
+            return welcome
+        if path.startswith(f"{STATIC}/") or self._access.admits(request):
+            return None
+        return refusal("open the link that `pathrule ui` printed in your terminal. Each run has a new one")
+
+
+def refusal(reason: str, status: int = 403) -> Response:
+    """A page that tells a stranger nothing."""
+    return render("refused.html", {"reason": reason}, status)

@@ -20,11 +20,10 @@ from pathrule.base.errors import UserError
 from pathrule.operations.cache_damage import despite_damage
 from pathrule.records.store import StaleVersion
 from pathrule.review import at_a_shell
-from pathrule.web.access import Access
-from pathrule.web.gate import STATIC, Gate, refusal
+from pathrule.web.access import STATIC, Access, AccessMiddleware, refusal
 from pathrule.web.pages import activity, paths, records, review, trial
 from pathrule.web.rendering import render
-from pathrule.web.visit import Done, Page, View, Visit, address
+from pathrule.web.views import ChangeMade, Page, View, Visit, address
 from pathrule.workspace import Workspace
 
 MOST_FORM_BYTES = 2**20
@@ -58,7 +57,7 @@ def build_server(workspace: Workspace, access: Access) -> uvicorn.Server:
     routes = [files, *(site.route(*each) for each in ROUTES)]
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure))
     config = uvicorn.Config(
-        Gate(app, access),
+        AccessMiddleware(app, access),
         ws="none",
         lifespan="off",
         access_log=False,  # It would hold the token.
@@ -77,7 +76,7 @@ class _Site:
         self._base = access.base
         # No hook sees these requests, so a page that an agent started has only an agent's rights.
         self._actor = at_a_shell(workspace).actor
-        self._unreported: list[Done] = []
+        self._unreported: list[ChangeMade] = []
 
     def route(self, method: str, name: str, view: View) -> Route:
         async def endpoint(request: Request) -> Response:

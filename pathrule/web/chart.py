@@ -47,7 +47,7 @@ def bar_chart(values: Mapping[date, int], first: date, last: date) -> Chart:
 
 
 def _round_top(highest: int) -> int:
-    """A round number whose half is round too."""
+    """The lowest round number, with a round half, that is at least `highest`."""
     tops = (int(leading * 10**zeros) for zeros in count() for leading in (2, 4, 6, 8, 10))
     return next(top for top in tops if top >= highest)
 

@@ -22,7 +22,7 @@ class Row:
 
 
 def outline(nodes: Sequence[TreeNode], chosen: str) -> list[Row]:
-    """All of a small tree. Of a large one, the way to the chosen path and what branches off it."""
+    """The rows to show: all of a small tree, or the way to the chosen path and what branches off it."""
     rows: list[Row] = []
     above: list[Row] = []
     for position, node in enumerate(nodes):

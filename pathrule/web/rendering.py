@@ -25,7 +25,7 @@ def _counted(number: int, one: str, many: str = "") -> str:
 
 
 def _local_time(instant: str, layout: str = "%Y-%m-%d %H:%M") -> str:
-    """The browser runs on this machine, so its zone is ours. What is no time is shown as it was written."""
+    """An instant in this machine's zone, which is the browser's too. Other text is left as it is."""
     try:
         return datetime.fromisoformat(instant).astimezone().strftime(layout)
     except (ValueError, OverflowError, OSError):

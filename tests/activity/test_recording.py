@@ -1,6 +1,6 @@
 from pathrule.activity.reading import read_events
 from pathrule.activity.recording import log_writes
-from pathrule.operations.fetching import fetch_context
+from pathrule.operations.context import fetch_context
 from pathrule.operations.lookup import find_record
 from pathrule.workspace import Workspace
 

@@ -5,8 +5,8 @@ Their text belongs to their authors and is read from checkouts. Only our tasks a
 
 import subprocess
 
-from pathrule.importing.instructions.harvest import read_instructions
-from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.instructions.collecting import read_instructions
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.records.names import Ids
 
 

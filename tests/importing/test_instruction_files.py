@@ -5,7 +5,7 @@ from unittest.mock import ANY
 import pytest
 
 from pathrule.clients.companions.generated import BEGIN, END
-from pathrule.importing.offer import anything_to_import
+from pathrule.importing.selection import anything_to_import
 from pathrule.records.imported import unedited_sources
 from pathrule.records.supporting import supporting_files
 from tests.support.claude import Claude

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pathrule.packs.source import BUILT_IN, built_in_names
+from pathrule.packs.fetching.source import BUILT_IN, built_in_names
 from tests.support.cli import pathrule
 from tests.support.stores import saved
 

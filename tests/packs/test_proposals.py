@@ -6,7 +6,7 @@ import pytest
 
 from pathrule.base.errors import UserError
 from pathrule.packs import proposals
-from pathrule.packs.source import PackSource
+from pathrule.packs.fetching.source import PackSource
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 from tests.support.packs import contents, manifest, pack, page, refusal

@@ -1,8 +1,8 @@
 """A repository with instruction files, and what an import makes of them."""
 
-from pathrule.importing.instructions.harvest import read_instructions
-from pathrule.importing.instructions.tree import RepoFiles
-from pathrule.importing.plan import ImportPlan
+from pathrule.importing.instructions.collecting import read_instructions
+from pathrule.importing.instructions.repo_files import RepoFiles
+from pathrule.importing.saving.plan import ImportPlan
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 

@@ -3,7 +3,7 @@ import re
 from datetime import date
 from pathlib import Path
 
-from pathrule.web.paging import PAGE_SIZE
+from pathrule.web.views import PAGE_SIZE
 from tests.support.cli import pathrule
 from tests.support.damage import damage_cache
 from tests.support.records import CONFIG, add, workspace_of

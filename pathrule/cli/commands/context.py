@@ -6,7 +6,7 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.record_output import kind_of
-from pathrule.operations.context import Applying, explain_context
+from pathrule.operations.context import ApplyingRecord, explain_context
 from pathrule.workspace import Workspace
 
 
@@ -48,6 +48,6 @@ def command(
     output.notify(context.notices)
 
 
-def _why(record: Applying) -> str:
+def _why(record: ApplyingRecord) -> str:
     why = record.why if record.form == "full" else f"title only: {record.why}"
     return f"{why}; last changed in {record.last_change}" if record.last_change else why

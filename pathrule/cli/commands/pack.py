@@ -11,9 +11,9 @@ from pathrule.cli import output, usage
 from pathrule.cli.options import DryRun
 from pathrule.cli.record_output import kind_of
 from pathrule.packs import proposals
-from pathrule.packs.listing import list_packs
+from pathrule.packs.fetching.source import PackSource, typed_source
+from pathrule.packs.proposals import list_packs
 from pathrule.packs.report import InstalledPack, PackReport
-from pathrule.packs.source import PackSource, typed_source
 from pathrule.workspace import Workspace
 
 app = typer.Typer(

@@ -46,7 +46,7 @@ def command(
     output.notify(result.notices)
 
 
-def _print(found: search.SearchResults) -> None:
+def _print(found: search.FoundRecord) -> None:
     facts = [found.type, ", ".join(found.paths) or "no path"]
     facts += [fact for fact in (found.layer, found.status) if fact not in ("team", "stable")]
     if found.superseded_by:

@@ -1,1 +1,1 @@
-"""The instruction files and skills of coding agents. `harvest.read_instructions` is the way in."""
+"""Reads the instruction files and skills of coding agents. `collecting.read_instructions` is the way in."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathrule.importing.instructions.headers import SCOPE_KEYS, Guess, InstructionText
 from pathrule.importing.instructions.locations import Format, Location
 from pathrule.importing.instructions.patterns import Scope, read_patterns
-from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.records.header.values import Text
 
 ON_DEMAND = Scope()

@@ -12,7 +12,7 @@ from pathrule.clients.companions.generated import is_ours
 from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.instructions import locations
 from pathrule.importing.instructions.locations import Location
-from pathrule.importing.instructions.tree import RepoFiles, Route, Unreadable
+from pathrule.importing.instructions.repo_files import RepoFiles, Route, Unreadable
 from pathrule.records.names import folders_of
 
 MAX_FILES = 50_000
@@ -21,7 +21,9 @@ _CLUTTER = (".ds_store", "thumbs.db")
 
 
 @dataclass(frozen=True)
-class DiscoveredFiles:
+class DiscoveredFile:
+    """An instruction file or a skill that was found."""
+
     path: str
     """As its tool names it, which may be through links."""
     route: Route
@@ -30,8 +32,8 @@ class DiscoveredFiles:
     """A skill's other files, by their path from its folder."""
 
 
-def discover(tree: RepoFiles, named: Collection[str], report: ImportedDrafts) -> list[DiscoveredFiles]:
-    """`named` files count wherever they are."""
+def discover(tree: RepoFiles, named: Collection[str], report: ImportedDrafts) -> list[DiscoveredFile]:
+    """Find every instruction file and skill. `named` files count wherever they are."""
     return _Search(tree, named, report).run()
 
 
@@ -42,7 +44,7 @@ class _Search:
         self.report = report
         self.routes: dict[str, Route] = {}
 
-    def run(self) -> list[DiscoveredFiles]:
+    def run(self) -> list[DiscoveredFile]:
         named_skills = tuple(path[: -len("SKILL.md")] for path in self.named if locations.is_skill_file(path))
         for path in self.tree.files:
             is_known = locations.may_hold_instructions(path) or locations.locate(path)
@@ -50,11 +52,14 @@ class _Search:
             if is_wanted and os.path.lexists(self.tree.root / path):
                 self._visit(path, set())
         found = list(self._classified())
-        self._report_the_unseen()
+        self._report_unreached()
         return found
 
     def _visit(self, path: str, entered: set[str]) -> None:
-        """Each folder is entered once from a link, which ends loops."""
+        """Note the route to a file, or to each file of a folder.
+
+        Each folder is entered once from a link, which ends loops.
+        """
         if is_ours(tuple(path.split("/"))):
             return
         try:
@@ -78,7 +83,7 @@ class _Search:
         for file in inside:
             self._visit(f"{path}/{file[len(route.real) :].lstrip('/')}", entered)
 
-    def _classified(self) -> Iterator[DiscoveredFiles]:
+    def _classified(self) -> Iterator[DiscoveredFile]:
         skills = self._skills()
         yield from skills.values()
         for path, route in self.routes.items():
@@ -92,11 +97,11 @@ class _Search:
             elif reason := self._why_not(path, location):
                 self.report.skip(path, reason)
             else:
-                yield DiscoveredFiles(path, route, location)
+                yield DiscoveredFile(path, route, location)
 
-    def _skills(self) -> dict[str, DiscoveredFiles]:
-        """By folder. A SKILL.md within another skill is one of its files."""
-        skills: dict[str, DiscoveredFiles] = {}
+    def _skills(self) -> dict[str, DiscoveredFile]:
+        """The skills, by folder. A SKILL.md within another skill is one of its files."""
+        skills: dict[str, DiscoveredFile] = {}
         for path in sorted(filter(locations.is_skill_file, self.routes), key=len):
             location = self._location(path)
             if (
@@ -105,10 +110,10 @@ class _Search:
                 and not _is_stray(path)
                 and skills.keys().isdisjoint(_parents(path))
             ):
-                skills[posixpath.dirname(path)] = DiscoveredFiles(path, self.routes[path], location)
+                skills[posixpath.dirname(path)] = DiscoveredFile(path, self.routes[path], location)
         return skills
 
-    def _support(self, skill: DiscoveredFiles, path: str, route: Route) -> None:
+    def _support(self, skill: DiscoveredFile, path: str, route: Route) -> None:
         if path != skill.path:
             skill.supporting[posixpath.relpath(path, posixpath.dirname(skill.path) or ".")] = route
             if (own := locations.locate(posixpath.basename(path))) and own.format == "agents":
@@ -134,7 +139,7 @@ class _Search:
             return "with this letter case, and here, it looks like a page of its own; name it to import it"
         return ""
 
-    def _report_the_unseen(self) -> None:
+    def _report_unreached(self) -> None:
         reached = {route.real for route in self.routes.values()}
         for path in filter(locations.is_skill_file, self.tree.files):
             if path not in reached and not is_ours(tuple(path.split("/"))) and not locations.locate(path):
@@ -145,7 +150,7 @@ class _Search:
 
 
 def _is_stray(path: str) -> bool:
-    """A SKILL.md that lies among the skills' folders, and in none of them."""
+    """Whether this SKILL.md lies among the skills' folders, and in none of them."""
     location = locations.locate(path)
     return bool(location and location.name.lower() == "skill.md")
 

@@ -1,4 +1,4 @@
-"""Another tool's header, read at any price: a file is never dropped for what its header looks like."""
+"""Reads another tool's header leniently: a file is never dropped for what its header looks like."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ _UNCLOSED = re.compile(r"(\s*-{3,}[ \t]*\n)((?:(?:[\w-]+[ \t]*:|[ \t]|- ).*\n)+)
 
 @dataclass(frozen=True)
 class InstructionText:
+    """An instruction file's text, split into its header's fields and its body."""
+
     fields: Fields
     body: str
     has_header: bool = True
@@ -45,7 +47,7 @@ class InstructionText:
             return " ".join(_texts(self.fields.find(key)))
 
     def word(self, key: str) -> str:
-        """One spelling for `always_on`, `Always-On` and `alwaysOn # a remark`."""
+        """A key's value, spelled alike for `always_on`, `Always-On` and `alwaysOn # a remark`."""
         return normalise_key("".join(_texts(self.fields.find(key))))
 
     def patterns(self, key: str) -> list[str]:
@@ -54,7 +56,10 @@ class InstructionText:
 
 
 def read_page(text: str, guess: Guess, *, any_keys: bool = False) -> InstructionText:
-    """What has none of our keys is text between two rules, unless the caller keeps `any_keys`."""
+    """Split a text into header and body.
+
+    A header with none of our keys counts as text between two horizontal rules, unless `any_keys` is set.
+    """
     try:
         document = split(text)
     except HeaderError:
@@ -85,7 +90,7 @@ def _has_our_keys(fields: Fields) -> bool:
 
 
 def _unfold_patterns(fields: Fields, by_line: Fields) -> None:
-    """YAML joins lines without dashes into one text, where each was meant as a pattern."""
+    """Restore the line breaks between patterns, which YAML joins into one text if they lack dashes."""
     for key, value in fields.items():
         if isinstance(value, Text) and normalise_key(key) in map(normalise_key, _PATTERN_KEYS):
             lines = [text_at(0, split_comment(line)[0]) for line in _texts(by_line.get(key))]
@@ -102,7 +107,10 @@ def _is_strict(document: Document) -> bool:
 
 
 def _line_by_line(header: str) -> Fields:
-    """Each key takes the lines below it as its items, less dashes and stray quotes or brackets."""
+    """Read a header that is not valid YAML.
+
+    Each key takes the lines below it as its items, less dashes and stray quotes or brackets.
+    """
     fields, items = Fields(), Items()
     for line in header.split("\n"):
         if (found := _KEY_LINE.fullmatch(line)) and (not found[1] or normalise_key(found[2]) in KEYS):

@@ -70,7 +70,7 @@ def locate(path: str) -> Location | None:
 
 
 def locate_named(path: str) -> Location:
-    """A file in no known place, which the user asked for by name."""
+    """The location of a file in no known place, which the user asked for by name."""
     name = posixpath.basename(path)
     if name.lower().endswith((".mdc", ".instructions.md")):
         return Location("cursor" if name.lower().endswith(".mdc") else "copilot", "", name)
@@ -97,7 +97,7 @@ def is_claude_file(path: str) -> bool:
 
 
 def has_odd_case(path: str) -> bool:
-    """Like `claude.md`, which a client loads only where the file system ignores case."""
+    """Whether the name is like `claude.md`, which a client loads only where the file system ignores case."""
     found = _AGENTS.search(path)
     return bool(found and not (found[1].isupper() and path.endswith(".md")))
 

@@ -26,7 +26,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Outline:
-    """Lines count from 0, and ranges stop before their end."""
+    """A text's lines, headings, code and comments.
+
+    Lines count from 0, and ranges stop before their end.
+    """
 
     lines: list[str]
     headings: list[Heading]
@@ -77,14 +80,17 @@ def prose(text: str) -> str:
 
 
 def prose_blocks(text: str) -> list[str]:
-    """Each paragraph, heading and the like. No code span reaches from one into the next."""
+    """The text of each paragraph, heading and the like. No code span reaches from one into the next."""
     lines = prose(text).split("\n")
     cuts = sorted({0, *outline(text).depths, len(lines)})
     return ["\n".join(lines[start:stop]) for start, stop in pairwise(cuts)]
 
 
 def without_block_comments(text: str) -> str:
-    """Comments within a paragraph or in code stay, as Claude Code leaves them."""
+    """The text without the HTML comments that are blocks of their own.
+
+    Comments within a paragraph or in code stay, as Claude Code leaves them.
+    """
     if "<!--" not in text:
         return text
     parts = outline(text)

@@ -7,7 +7,7 @@ import posixpath
 import re
 
 from pathrule.importing.instructions.markdown import prose_blocks
-from pathrule.importing.instructions.tree import OUTSIDE, RepoFiles, Route, Unreadable
+from pathrule.importing.instructions.repo_files import OUTSIDE, RepoFiles, Route, Unreadable
 
 MAX_HOPS = 4
 """How many imports in a row Claude Code follows."""
@@ -31,17 +31,23 @@ def mentions_in(text: str) -> list[str]:
 
 
 def is_only_mentions(text: str) -> bool:
-    """Bullets count for nothing, nor does a heading that only repeats the file's name."""
+    """Whether a text holds nothing but imports.
+
+    Bullets count for nothing, nor does a heading that only repeats the file's name.
+    """
     return all(word[0] == "@" or word in ("-", "*") for word in _FILE_HEADING.sub("", text).split())
 
 
 def bare(mention: str) -> str:
-    """Less the punctuation of the sentence around it."""
+    """A mention without the punctuation of the sentence around it."""
     return mention.rstrip(_PUNCTUATION)
 
 
 def file_named(mention: str, folders: list[str], tree: RepoFiles) -> Route | None:
-    """From the first of the folders that has it; None for `@scope/package`. Raises Unreadable."""
+    """The file that a mention names, in the first of the folders that has it.
+
+    None for `@scope/package`. Raises Unreadable.
+    """
     if _ABSOLUTE.match(mention):
         folders, mention = [""], mention.removeprefix(f"{tree.root.as_posix()}/")
         if _ABSOLUTE.match(mention) and (mention[0] != "/" or bare(mention).endswith((".md", ".txt"))):

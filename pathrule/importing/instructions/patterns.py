@@ -1,19 +1,26 @@
-"""Other tools' globs as our scopes."""
+"""Converts other tools' globs to our scopes and exclusions."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pathrule.base.errors import UserError
-from pathrule.base.globs import covers, has_wildcard, literal_prefix, translate
+from pathrule.base.globs import (
+    ANY_DEPTH,
+    Pattern,
+    covers,
+    has_wildcard,
+    literal_prefix,
+    name_matches,
+    translate,
+)
 from pathrule.importing.instructions.headers import Guess
-from pathrule.importing.instructions.narrowing import exclusions
-from pathrule.importing.instructions.tree import RepoFiles, Unreadable
+from pathrule.importing.instructions.repo_files import RepoFiles, Unreadable
 from pathrule.records.model import WHOLE_REPOSITORY
-from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope, scope_of_path
+from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope, overlap, scope_of_path
 
 MAX_PATTERNS = 1000
 
@@ -40,7 +47,10 @@ class Scope:
 
 
 def read_patterns(patterns: list[str], base: str, tree: RepoFiles, guess: Guess) -> Scope:
-    """A pattern that cannot be used is reported, and spares the others. Raises Unreadable."""
+    """Convert another tool's patterns to a scope.
+
+    A pattern that cannot be used is reported, and spares the others. Raises Unreadable.
+    """
     if len(patterns) > MAX_PATTERNS:
         raise Unreadable(f"it is past the limit of {MAX_PATTERNS:,} patterns")
     wanted: dict[str, list[str]] = {}
@@ -61,7 +71,7 @@ def read_patterns(patterns: list[str], base: str, tree: RepoFiles, guess: Guess)
 
 
 def union(paths: Iterable[str]) -> tuple[str, ...]:
-    """Without those that lie in another, plain one."""
+    """The paths, without those that lie in another one that has no wildcard."""
     unique = list(dict.fromkeys(paths))
     if WHOLE_REPOSITORY in unique:
         return (WHOLE_REPOSITORY,)
@@ -77,7 +87,7 @@ def _is_negated(typed: str) -> bool:
 
 
 def _exceptions(typed: str) -> list[str]:
-    """`a/!(b|c).ts` is `a/*.ts`, less `a/@(b|c).ts`."""
+    """The patterns that `!(...)` leaves out: `a/!(b|c).ts` is `a/*.ts`, less `a/@(b|c).ts`."""
     return [
         _ALL_BUT.sub("*", f"{typed[: found.start()]}@({found[1]}){typed[found.end() :]}")
         for found in _ALL_BUT.finditer(typed[:MAX_SCOPE_CHARACTERS])
@@ -112,7 +122,10 @@ def _scope(typed: str, base: str, tree: RepoFiles, guess: Guess) -> str:
 
 
 def _without_classes(text: str, tree: RepoFiles, guess: Guess) -> str:
-    """Our brackets are literal, so `[jt]s` becomes `{j,t}s`. A route's folder such as `[id]` stays."""
+    """Rewrite character classes as braces.
+
+    Our brackets are literal, so `[jt]s` becomes `{j,t}s`. A route's folder such as `[id]` stays.
+    """
     routes = [found.span() for found in _ROUTE_SEGMENT.finditer(text)]
 
     def converted(found: re.Match[str]) -> str:
@@ -136,7 +149,7 @@ def _without_classes(text: str, tree: RepoFiles, guess: Guess) -> str:
 
 
 def _route_or_class(found: re.Match[str], tree: RepoFiles, guess: Guess) -> str:
-    """`[id]` and `[ab]` look alike, so the files decide."""
+    """Read `[id]` or `[ab]` as a route's name or as a class, whichever the files bear out."""
     name, letters = found[0], found[1] or ""
     if not letters.isalpha() or any(name in path for path in tree.files):
         return name
@@ -148,7 +161,7 @@ def _route_or_class(found: re.Match[str], tree: RepoFiles, guess: Guess) -> str:
 
 
 def _counted_out(span: re.Match[str]) -> str:
-    """`{1..3}`, `{08..10}` or `{a..c}`."""
+    """List the members of `{1..3}`, `{08..10}` or `{a..c}`."""
     first, last = sorted(map(int, span.group(1, 2)) if span[1] else map(ord, span.group(3, 4)))
     if last - first >= MAX_PATTERNS:
         raise UserError(f"'{span[0]}' gives over {MAX_PATTERNS} patterns; use a `*`")
@@ -166,6 +179,64 @@ def _spelled_out(span: re.Match[str]) -> str:
 
 
 def _as_braces(found: re.Match[str]) -> str:
-    """`@(ts|tsx)` and its like."""
+    """Rewrite `@(ts|tsx)` and its like as braces."""
     choices = (found[2] or found[4]).split("|") + ([""] if found[0][0] == "?" else [])
     return "{" + ",".join(choices) + "}" if len(choices) > 1 else choices[0]
+
+
+_END = "\0"
+"""No file has this name. Put after a pattern and a path, it makes the one match all of the other."""
+
+
+def exclusions(wanted: Mapping[str, Sequence[str]], tree: RepoFiles, guess: Guess) -> list[str]:
+    """The exclusions that keep converted patterns to the files that their own tool matched.
+
+    `wanted` has each scope's exceptions. An exclusion applies to all scopes, so it must take no file from
+    another.
+    """
+    patterns = {scope: translate(scope) for scope in wanted}
+    result = []
+    for scope, exceptions in wanted.items():
+        for exclusion in (*exceptions, *_deeper_than_meant(scope, tree, guess)):
+            others = (pattern for other in wanted if other != scope for pattern in patterns[other])
+            excluded = translate(exclusion)
+            if any(_may_meet(other, each) for other in others for each in excluded):
+                guess(f"`{scope}` also reaches `{exclusion}`, where another pattern has files")
+            else:
+                result.append(exclusion)
+    return result
+
+
+def _deeper_than_meant(scope: str, tree: RepoFiles, guess: Guess) -> list[str]:
+    """The exclusion that keeps `src/*` to one level, as in other tools. Ours match all below too."""
+    if not scope.endswith("/*") or scope.endswith(f"{ANY_DEPTH}/*"):
+        return []
+    deeper = f"{scope}/*"
+    if ANY_DEPTH in scope:
+        if file := _lost_file(translate(scope), translate(deeper), tree):
+            guess(f"`{scope}` also reaches deeper files, since leaving those out would lose {file}")
+            return []
+        guess(f"`{scope}` is kept to one level, so it will miss such a folder within another")
+    return [deeper]
+
+
+def _lost_file(meant: list[Pattern], excluded: list[Pattern], tree: RepoFiles) -> str:
+    for file in tree.files:
+        parts = tuple(file.split("/"))
+        is_excluded = any(covers(pattern, parts) for pattern in excluded)
+        if is_excluded and any(covers((*pattern, _END), (*parts, _END)) for pattern in meant):
+            return file
+    return ""
+
+
+def _may_meet(one: Pattern, other: Pattern) -> bool:
+    """Whether two patterns may match the same path.
+
+    `overlap` looks no further than the first wildcard, so it cannot tell `*/src` from `*/test`.
+    """
+    for names in zip(one, other, strict=False):
+        if ANY_DEPTH in names:
+            break
+        if not (all(map(has_wildcard, names)) or name_matches(*names) or name_matches(*names[::-1])):
+            return False
+    return overlap([one], [other])

@@ -12,13 +12,13 @@ from pathrule.clients.companions.generated import MARKER, is_ours, marker_lines,
 from pathrule.importing.drafts import ImportedDrafts
 from pathrule.importing.instructions import locations
 from pathrule.importing.instructions.activation import scope_of
-from pathrule.importing.instructions.discovery import DiscoveredFiles
+from pathrule.importing.instructions.discovery import DiscoveredFile
 from pathrule.importing.instructions.headers import KEYS, InstructionText, read_page
 from pathrule.importing.instructions.markdown import fenced, outline, prose, without_block_comments
 from pathrule.importing.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
 from pathrule.importing.instructions.patterns import Scope
-from pathrule.importing.instructions.redaction import STAND_IN, CredentialFinder, no_credentials, withhold
-from pathrule.importing.instructions.tree import RepoFiles, Route, Unreadable
+from pathrule.importing.instructions.redaction import STAND_IN, CredentialFinder, no_credentials, redact
+from pathrule.importing.instructions.repo_files import RepoFiles, Route, Unreadable
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.header.document import MERGE_MARKER
 from pathrule.records.header.spelling import normalise_key
@@ -39,7 +39,7 @@ _SECOND_HEADER = re.compile(r"\s*---[ \t]*\n[\w-]+:")
 class Passage:
     """One file's text, as reached from the file that a tool loads."""
 
-    found: DiscoveredFiles
+    found: DiscoveredFile
     origin: str
     """The file that holds the text."""
     text: str
@@ -53,7 +53,7 @@ class Passage:
 class InstructionSource:
     """A file that a tool loads, and how its import went."""
 
-    found: DiscoveredFiles
+    found: DiscoveredFile
     needs: set[str] = field(default_factory=set)
     """Every file and link that it was read through."""
     unread: set[str] = field(default_factory=set)
@@ -63,9 +63,11 @@ class InstructionSource:
 
 
 class Reader:
+    """Reads one discovered file, and reports what it skips or guesses."""
+
     def __init__(
         self,
-        found: DiscoveredFiles,
+        found: DiscoveredFile,
         tree: RepoFiles,
         report: ImportedDrafts,
         find_credentials: CredentialFinder = no_credentials,
@@ -78,7 +80,7 @@ class Reader:
         self.source = InstructionSource(found, set(found.route.paths))
 
     def passages(self) -> list[Passage]:
-        """Raises Unreadable."""
+        """The file's text, and that of each file it imports. Raises Unreadable."""
         page, scope = self.page()
         if dropped := [key for key in page.fields if normalise_key(key) not in KEYS]:
             self.guess(f"these keys have no effect on its scope, and are not kept: {', '.join(dropped)}")
@@ -95,7 +97,7 @@ class Reader:
         return passages
 
     def page(self) -> tuple[InstructionText, Scope]:
-        """Raises Unreadable."""
+        """The file's header and body, and its scope. Raises Unreadable."""
         location = self.found.location
         text = self._text(self.found.route)
         page = InstructionText(Fields(), text, has_header=False)
@@ -155,16 +157,16 @@ class Reader:
             or len(mentions_in(decoded.text)) > MAX_MENTIONS
         ):
             raise Unreadable(f"it is past the limit of {MAX_HEADINGS:,} headings or {MAX_MENTIONS:,} @ names")
-        return self._less_our_own(self._less_credentials(decoded.text, route), route)
+        return self._without_our_block(self._without_credentials(decoded.text, route), route)
 
-    def _less_credentials(self, whole: str, route: Route) -> str:
-        text, taken = withhold(whole, self.find_credentials)
+    def _without_credentials(self, whole: str, route: Route) -> str:
+        text, taken = redact(whole, self.find_credentials)
         for line, kind in taken:
             self.report.skip(route.real, f"what looks like {kind} is replaced by {STAND_IN}", line)
             self.source.why_it_stays = f"{route.real} has a credential that no record has"
         return text
 
-    def _less_our_own(self, whole: str, route: Route) -> str:
+    def _without_our_block(self, whole: str, route: Route) -> str:
         text = whole
         for path in route.paths:
             text = without_our_block(tuple(path.split("/")), text)
@@ -176,7 +178,10 @@ class Reader:
         return re.sub("\n{3,}", "\n\n", text)
 
     def _tidied(self, text: str, route: Route) -> str:
-        """The file that holds the text decides, so that it reads the same however it is reached."""
+        """The text without generated blocks and hidden comments.
+
+        The file that holds the text decides, so that it reads the same however it is reached.
+        """
         places = (self.found.location, locations.locate(route.real))
         if any(place and place.format == "agents" for place in places) and _MEMORY_STUB.search(text):
             self._drop("its <claude-mem-context> block is generated, and is left out")
@@ -191,7 +196,10 @@ class Reader:
         self.source.why_it_stays = reason
 
     def _with_imports(self, first: Passage) -> list[Passage]:
-        """Breadth first, so that a file counts at its fewest hops."""
+        """The passage and all that it imports.
+
+        Breadth first, so that a file counts at its fewest hops.
+        """
         seen, waiting, passages = {first.origin}, [(first, 0)], []
         for passage, hops in waiting:
             imported = self._imports(passage)

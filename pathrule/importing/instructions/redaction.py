@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
-from pathrule.importing.instructions.tree import Unreadable
+from pathrule.importing.instructions.repo_files import Unreadable
 
 CredentialFinder = Callable[[str], Iterable[tuple[str, str]]]
 """Gives what each credential in a text seems to be, and its secret part."""
@@ -22,8 +22,8 @@ def no_credentials(_text: str) -> Iterable[tuple[str, str]]:
     return ()
 
 
-def withhold(text: str, find: CredentialFinder) -> tuple[str, list[tuple[int, str]]]:
-    """What is left, and the line and kind of each credential. Raises Unreadable."""
+def redact(text: str, find: CredentialFinder) -> tuple[str, list[tuple[int, str]]]:
+    """The text with its credentials replaced, and the line and kind of each. Raises Unreadable."""
     kinds: dict[str, str] = {}
     for kind, secret in find(text):
         kinds.setdefault(secret, kind)

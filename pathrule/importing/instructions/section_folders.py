@@ -7,7 +7,7 @@ import re
 
 from pathrule.base.globs import has_wildcard
 from pathrule.importing.instructions.markdown import outline
-from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.records.model import WHOLE_REPOSITORY
 
 _PATH = re.compile(r"(?<![\w/:@.~-])(?:\./|/)?((?:[\w.@-]+/)+[\w.*@-]*)")

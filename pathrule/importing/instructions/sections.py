@@ -28,7 +28,10 @@ class Section:
 
 
 def split_text(text: str, stands_alone: Callable[[Section], bool]) -> list[Section]:
-    """Every line is kept, in order. A section that `stands_alone` is split off even from a short text."""
+    """Split a text into sections that fit MAX_CHARACTERS.
+
+    Every line is kept, in order. A section that `stands_alone` is split off even from a short text.
+    """
     parts = outline(text)
     return list(_Splitter(parts, stands_alone).split(0, range(len(parts.lines)), ()))
 
@@ -56,7 +59,10 @@ class _Splitter:
     stands_alone: Callable[[Section], bool]
 
     def split(self, start: int, span: range, above: tuple[str, ...]) -> Iterator[Section]:
-        """The lines from `start` up to the span are headings without text of their own."""
+        """Split the lines of a span at their headings.
+
+        The lines from `start` up to the span are headings without text of their own.
+        """
         inner = [heading for heading in self.parts.headings if heading.start in span]
         opening = span.start
         if inner and self._is_blank(span.start, inner[0].start) and self._governs_all(inner):
@@ -81,12 +87,15 @@ class _Splitter:
         return all(other.level > headings[0].level for other in headings[1:])
 
     def _is_blank(self, start: int, stop: int) -> bool:
-        """A comment counts for nothing here, so that it stays with the heading that follows it."""
+        """Whether these lines hold no text.
+
+        A comment counts for nothing here, so that it stays with the heading that follows it.
+        """
         lines = (self.parts.lines[at] for at in range(start, stop) if at not in self.parts.comments)
         return not any(line.strip(" \t-*_") for line in lines)
 
     def _cut(self, start: int, stop: int, headings: tuple[str, ...]) -> list[Section]:
-        """Text without headings is cut between blocks where it can be, and a cut fence is closed."""
+        """Cut text without headings into pieces, between blocks where possible. A cut fence is closed."""
         texts = []
         while start < stop:
             end = self._best_cut(start, stop)
@@ -103,11 +112,11 @@ class _Splitter:
             length += size(self.parts.lines[line]) + 1
             if length > MAX_CHARACTERS - (_ROOM_FOR_FENCES if self.parts.fences else 0):
                 return -min(choices)[2] if choices else start + 1
-            choices.append((length < MAX_CHARACTERS // 4, self._harm(line + 1), -(line + 1)))
+            choices.append((length < MAX_CHARACTERS // 4, self._penalty(line + 1), -(line + 1)))
         return stop
 
-    def _harm(self, line: int) -> int:
-        """Of a cut before this line."""
+    def _penalty(self, line: int) -> int:
+        """The penalty for a cut before this line."""
         if line in self.parts.fences:
             return _WITHIN_A_FENCE + bool(self.parts.lines[line - 1].strip())
         introduces = any(re.search(r":\W*$", text) for text in self.parts.lines[max(line - 2, 0) : line])
@@ -123,7 +132,7 @@ def _outermost(headings: list[Heading]) -> Iterator[Heading]:
 
 
 def _by_words(text: str) -> list[str]:
-    """The last resort, for one very long line."""
+    """Cut one very long line between words."""
     pieces = []
     while size(text[: MAX_CHARACTERS + 1]) > MAX_CHARACTERS:
         pieces.append(shortened(text[: MAX_CHARACTERS + 1], MAX_CHARACTERS)[:-1])

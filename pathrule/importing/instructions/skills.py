@@ -7,11 +7,11 @@ import re
 
 from pathrule.base.wording import shortened
 from pathrule.importing.drafts import Draft
+from pathrule.importing.instructions.drafting import source_entry
 from pathrule.importing.instructions.headers import InstructionText
 from pathrule.importing.instructions.markdown import prose
-from pathrule.importing.instructions.merging import source_entry
 from pathrule.importing.instructions.reading import Reader
-from pathrule.importing.instructions.tree import Unreadable
+from pathrule.importing.instructions.repo_files import Unreadable
 from pathrule.records.extra import plain_value
 from pathrule.records.files import is_executable
 from pathrule.records.header.spelling import normalise_key
@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 
 
 def read_skill(reader: Reader) -> Draft:
-    """Raises Unreadable."""
+    """The draft of a skill, with its supporting files. Raises Unreadable."""
     found = reader.found
     page, scope = reader.page()
     folder = posixpath.basename(posixpath.dirname(found.path))

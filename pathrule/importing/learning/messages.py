@@ -46,7 +46,7 @@ class Lesson:
 
     @property
     def weight(self) -> int:
-        """A revert that says why teaches most, and one that does not least."""
+        """How much it teaches: a revert that says why most, and one that does not least."""
         return (2 if self.kind == "revert" else 1) if self.reason else 0
 
 

@@ -14,7 +14,7 @@ from pathrule.base import git_log
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError
 from pathrule.base.wording import one_line
-from pathrule.importing.learning.footprints import places_of, still_stands
+from pathrule.importing.learning.changed_files import places_of, still_stands
 from pathrule.importing.learning.messages import Lesson, LessonKind, lesson_in, reverted_by
 from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.records.model import Bundle, Record
@@ -83,7 +83,7 @@ def learn(workspace: Workspace, *, limit: int = DEFAULT_LIMIT, dry_run: bool = F
 
 
 def _proposals(root: str, commits: list[git_log.Commit]) -> Iterator[ProposedLesson]:
-    """The weightiest first and, among equals, the latest. One title comes once."""
+    """The lessons that still hold: the weightiest first and, among equals, the latest. One for a title."""
     undone = {name[:_CITED_DIGITS] for commit in commits for name in reverted_by(commit)}
     standing = (commit for commit in commits if commit.hash[:_CITED_DIGITS] not in undone)
     lessons = sorted(filter(None, map(lesson_in, standing)), key=lambda lesson: -lesson.weight)
@@ -116,7 +116,10 @@ def _proposal(lesson: Lesson, paths: list[str]) -> ProposedLesson:
 def _vetted(
     workspace: Workspace, proposals: list[ProposedLesson], notices: list[str]
 ) -> Iterator[tuple[ProposedLesson, Write]]:
-    """One that is refused, as for a credential in its message, spares the others."""
+    """The proposals that may be saved, each with its write.
+
+    One that is refused, as for a credential in its message, spares the others.
+    """
     for each in proposals:
         record = Record(
             each.id,

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from pathrule.base.errors import UserError
 from pathrule.importing.drafts import ImportedDrafts
-from pathrule.importing.stores import graph, hippo, lines, markdown, memory_mcp, record_folder
+from pathrule.importing.stores import hippo, jsonl, markdown, memory_mcp, memory_server, record_folder
 from pathrule.importing.stores.drafting import add_drafts
 from pathrule.importing.stores.origin import Found, Origin, Rows, parse_json
 
@@ -36,7 +36,7 @@ def read_store(
         inner = next(filter(os.path.exists, (os.path.join(path, name) for name in _USUAL_NAMES)), None)
         return read_store(inner, root, taken) if inner else None
     add_drafts(origin, found)
-    return origin.harvest
+    return origin.result
 
 
 def _in_folder(origin: Origin) -> Found | None:
@@ -64,14 +64,14 @@ def _in_file(origin: Origin) -> Found | None:
 
 def _in_json(origin: Origin, text: str) -> Found | None:
     rows = _rows(origin, text)
-    for read in (lines.read, graph.read, memory_mcp.read) if rows else ():
+    for read in (jsonl.read, memory_server.read, memory_mcp.read) if rows else ():
         if (found := read(origin, rows)) is not None:
             return found
     return None
 
 
 def _rows(origin: Origin, text: str) -> Rows:
-    """One document, an array of rows, or one row a line. A damaged line spares the others."""
+    """Parse JSON that is one document, an array of rows, or one row a line. A damaged line is skipped."""
     try:
         document = parse_json(text)
     except UserError:
@@ -99,4 +99,4 @@ def _line_by_line(text: str) -> tuple[Rows, list[int]]:
 
 
 def _is_row(row: object) -> bool:
-    return lines.is_row(row) or graph.is_row(row)
+    return jsonl.is_row(row) or memory_server.is_row(row)

@@ -34,18 +34,18 @@ def add_drafts(origin: Origin, found: Found) -> None:
     for item, record_id in zip(found, ids, strict=True):
         try:
             bundle = (
-                drafting.native(item)
+                drafting.read_exported(item)
                 if isinstance(item, ExportedRecord)
-                else drafting.foreign(item, record_id)
+                else drafting.read_external(item, record_id)
             )
-            origin.harvest.drafts.append(_draft(bundle))
+            origin.result.drafts.append(_draft(bundle))
         except UserError as error:
             origin.skip(item.file, f"{record_id[:80]} cannot be a record: {error}", item.line)
-    origin.harvest.notes[:] = dict.fromkeys(origin.harvest.notes)
+    origin.result.notes[:] = dict.fromkeys(origin.result.notes)
 
 
 def _choose_ids(origin: Origin, found: Found) -> list[str]:
-    """A memory that was imported before gets the same id again. A new one gets an id that is free."""
+    """An id for each item: the one that it got in an earlier import, or else a free one."""
     files = Store(origin.root).files() if any(isinstance(item, ExternalMemory) for item in found) else []
     earlier = {
         (source["resource"], source.get("key", "")): record.id
@@ -89,7 +89,7 @@ class _Drafting:
         self.exact = {name: record_id for _, name, record_id in reversed(ranked)}
         self.alike = {_loose(name): record_id for _, name, record_id in reversed(ranked) if _loose(name)}
 
-    def native(self, item: ExportedRecord) -> Bundle:
+    def read_exported(self, item: ExportedRecord) -> Bundle:
         record = item.bundle.record
         if record.layer == "global" and self._came_with_the_repository(item.file):
             reason = f"{record.id} is imported as personal: a committed file cannot add to all repositories"
@@ -97,7 +97,7 @@ class _Drafting:
             record = replace(record, layer="personal")
         return replace(item.bundle, record=self._linked(record, item))
 
-    def foreign(self, item: ExternalMemory, record_id: str) -> Bundle:
+    def read_external(self, item: ExternalMemory, record_id: str) -> Bundle:
         kind: RecordType = "rule" if item.values.get("type") == "rule" else "memory"
         file, extra = RecordFile("", record_id, kind, "team"), dict(item.extra)
         record, problems = record_from(item.values, "", file)

@@ -35,7 +35,10 @@ def read(origin: Origin) -> Found | None:
 
 
 def _database_rows(origin: Origin, database: str) -> list[dict[str, Any]]:
-    """Read from a copy, since SQLite writes beside a file that has a write-ahead log."""
+    """The memories in the database.
+
+    It is read from a copy, since SQLite writes beside a file that has a write-ahead log.
+    """
     with tempfile.TemporaryDirectory() as folder:
         for file in filter(os.path.exists, (database, f"{database}-wal")):
             Path(folder, os.path.basename(file)).write_bytes(origin.data(file, MAX_DATABASE_BYTES))
@@ -57,7 +60,7 @@ def _database_rows(origin: Origin, database: str) -> list[dict[str, Any]]:
 
 
 def _fields(row: sqlite3.Row) -> dict[str, Any]:
-    """Under the names that the mirrors use."""
+    """A row's values, under the names that the mirrors use."""
     fields = {key: value for key, value in dict(row).items() if not isinstance(value, bytes)}
     for key in [key for key in fields if key.endswith("_json")]:
         with suppress(UserError):

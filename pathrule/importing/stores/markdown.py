@@ -63,7 +63,7 @@ def read(origin: Origin) -> Found | None:
 
 
 def read_page(origin: Origin, file: str) -> Page | None:
-    """A header that cannot be read is kept as text. None, with a note, where there is no text."""
+    """A file's header and body. None, with a note, if it is not text. A bad header is kept as text."""
     try:
         text = origin.text(file, MAX_RECORD_BYTES)
     except UserError as error:
@@ -90,13 +90,16 @@ def _is_bundle(pages: dict[str, Page]) -> bool:
 
 
 def _is_reserved(file: str, header: dict[str, Any]) -> bool:
-    """Real bundles give their log a `type`. With any other type, it is a note that happens to be so named."""
+    """Whether a file is a bundle's index or log.
+
+    Real bundles give their log a `type`. With any other type, it is a note that happens to be so named.
+    """
     kind = as_text(header.get("type")).lower()
     return os.path.basename(file) in okf.RESERVED and kind in ("", "index", "log")
 
 
 def _name(origin: Origin, file: str) -> str:
-    """Its path in the store, without the suffix."""
+    """A file's path in the store, without the suffix."""
     return os.path.splitext(os.path.relpath(file, origin.path))[0].replace(os.sep, "/")
 
 
@@ -129,7 +132,7 @@ def _tags(value: object) -> list[str]:
 
 
 def _linked_files(name: str, text: str) -> Iterator[str]:
-    """A leading slash means the store's root."""
+    """The names of the pages that a text links to. A leading slash means the store's root."""
     for target in _FILE_LINK.findall(text):
         path = posixpath.normpath(posixpath.join("/", posixpath.dirname(name), unquote(target)))
         yield posixpath.splitext(path)[0].lstrip("/")

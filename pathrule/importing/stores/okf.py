@@ -12,7 +12,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, ValidationError
 
 from pathrule.base.errors import UserError
-from pathrule.importing.stores import lines
+from pathrule.importing.stores import jsonl
 from pathrule.importing.stores.origin import ExportedRecord, Origin
 from pathrule.index.compile import links
 from pathrule.records.layout import FOLDERS
@@ -94,7 +94,7 @@ def _link(path: str, record: Record) -> str:
 
 
 def _links_section(record: Record, places: Mapping[str, tuple[str, Record]]) -> str:
-    """The format's links are Markdown links in the body."""
+    """A record's links as a Markdown list for its body, which is where the format has them."""
     items = [
         f"* {' '.join(relation.split())}: {_link(f'/{places[target][0]}', places[target][1])}"
         for relation, target in dict.fromkeys(links(record))
@@ -130,7 +130,7 @@ def read_concept(
     executable = frozenset(ours.executable).intersection(files)
     return [
         replace(each, bundle=replace(each.bundle, files=files, executable=executable))
-        for each in lines.native(origin, file, data)
+        for each in jsonl.read_exported(origin, file, data)
     ], set(places.values())
 
 

@@ -58,9 +58,11 @@ Rows = list[tuple[int, Any]]
 
 @dataclass(frozen=True)
 class Origin:
+    """The store that is being read. It collects the drafts and notes."""
+
     path: str
     root: str
-    harvest: ImportedDrafts = field(default_factory=ImportedDrafts)
+    result: ImportedDrafts = field(default_factory=ImportedDrafts)
     taken: Collection[str] = ()
     """The files, from the root, that are imported as instructions instead."""
 
@@ -84,13 +86,13 @@ class Origin:
         return f"external:{_relative(file, os.path.dirname(self.path))}"
 
     def skip(self, file: str, reason: str, line: int = 0) -> None:
-        self.harvest.skip(self.shown(file), reason, line)
+        self.result.skip(self.shown(file), reason, line)
 
     def guess(self, file: str, reason: str, line: int = 0) -> None:
-        self.harvest.guess(self.shown(file), reason, line)
+        self.result.guess(self.shown(file), reason, line)
 
     def data(self, file: str, limit: int) -> bytes:
-        """Raises UserError, with a reason that fits a note."""
+        """A file's bytes. Raises UserError, with a reason that fits a note."""
         if not is_inside(file, self.path):
             raise UserError("it is a link that leads out of the store")
         try:
@@ -134,12 +136,12 @@ def parse_json(text: str) -> Any:
 
 
 def as_text(value: object) -> str:
-    """What stands where a store should have text."""
+    """A value as text, where a store has something else in place of a string."""
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def listed(value: object) -> list[Any]:
-    """One thing stands for a list of it."""
+    """A value as a list: None is an empty one, and any other single value a list of one."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 

@@ -11,7 +11,7 @@ from pathrule.actions.shell.commands import compile_words
 from pathrule.base.errors import UserError
 from pathrule.base.globs import has_wildcard, translate
 from pathrule.importing.instructions.markdown import prose
-from pathrule.importing.instructions.tree import RepoFiles
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.records.model import WHOLE_REPOSITORY, Check, Example, Operation
 from pathrule.records.scopes import normalise_scope
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.importing.instructions.section_folders import folder_of
-from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.importing.suggestions.prohibitions import prohibitions
 from pathrule.records.model import Record
 

@@ -25,7 +25,9 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ].+)?")
 _READ = (*(f".{extension}" for extension in EXTENSIONS), "/config.toml")
 
 
-class Past:
+class PastRecords:
+    """The team's records at one commit, as a cache."""
+
     def __init__(self, root: str, when: str) -> None:
         """`when` is a revision, or a date or time that stands for the branch as it was by then."""
         try:
@@ -66,7 +68,7 @@ def _commit_at(root: str, when: str) -> str:
 
 
 def _end_of(when: str) -> int | None:
-    """In seconds since the epoch. A day counts in full, and in local time."""
+    """The end of a date or time, in seconds since the epoch. A day counts in full, and in local time."""
     if found := _DATE.fullmatch(when):
         with suppress(ValueError, OverflowError, OSError):
             return max(

@@ -28,11 +28,13 @@ DEFAULT_LIMIT = 50
 _LONGEST_DIFFED = 3000
 """Lines. Comparing takes quadratic time at worst."""
 
-Happening = Literal["created", "updated", "renamed", "removed"]
-_HAPPENINGS: dict[str, Happening] = {"A": "created", "C": "created", "R": "renamed", "D": "removed"}
+RevisionAction = Literal["created", "updated", "renamed", "removed"]
+_ACTIONS: dict[str, RevisionAction] = {"A": "created", "C": "created", "R": "renamed", "D": "removed"}
 
 
 class Authorship(BaseModel):
+    """Who made a change, and in which commit."""
+
     commit: str | None
     """None, like the next three, for what is not committed yet."""
     author: str | None
@@ -51,7 +53,7 @@ class Authorship(BaseModel):
 class Revision(Authorship):
     """The record as a commit left it or, for a removal, as it was before."""
 
-    action: Happening
+    action: RevisionAction
     file: str
     title: str
     status: Status
@@ -75,7 +77,7 @@ class History(BaseModel):
 def record_history(
     workspace: Workspace, record_id: str, layer: Layer | None = None, limit: int = DEFAULT_LIMIT
 ) -> History:
-    """It follows renames, and also finds a record that has been removed."""
+    """A record's revisions, newest first. It follows renames, and also finds a removed record."""
     depth = git_log.depth_of(workspace.root)
     has_commits = depth in ("shallow", "full")
     try:
@@ -96,7 +98,7 @@ def record_history(
 
 
 def _file_of(workspace: Workspace, record_id: str, layer: Layer | None, has_commits: bool) -> RecordFile:
-    """Its path is from the root."""
+    """A record's file, with its path from the root. It may be one that git knows as removed."""
     try:
         record = find_record(workspace, record_id, layer)
     except UserError:
@@ -146,7 +148,7 @@ def _revision(
     diff = unified_diff(_lines(before)[:_LONGEST_DIFFED], _lines(after)[:_LONGEST_DIFFED], lineterm="", n=1)
     return Revision.of(
         commit,
-        action=_HAPPENINGS.get(change.status, "updated"),
+        action=_ACTIONS.get(change.status, "updated"),
         file=change.path,
         **{name: getattr(record, name) for name in ("title", "status", "paths", "body")},
         fields=[key for key in later | earlier if old and new and earlier.get(key) != later.get(key)],

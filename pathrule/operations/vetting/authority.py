@@ -18,7 +18,10 @@ def require_authority(workspace: Workspace, write: Write) -> None:
 
 
 def _rewords(old: Record, new: Record) -> str:
-    """Checks catch only part of what the words forbid, and a person who is asked decides by the words."""
+    """Why a change counts as rewording a binding rule, or "".
+
+    Checks catch only part of what the words forbid, and a person who is asked decides by the words.
+    """
     is_kept = new.title == old.title and new.body.strip().startswith(old.body.strip())
     return (
         "replaces its wording, which an agent may only append to" if is_binding(old) and not is_kept else ""

@@ -28,7 +28,10 @@ _SHARE_OF_TERMS = 0.4
 
 
 def compare_with_others(workspace: Workspace, old: Record | None, new: Record) -> list[str]:
-    """Returns hints. Raises UserError for a duplicate, unless the record was one before this change."""
+    """Hints about records that say nearly the same.
+
+    Raises UserError for a duplicate, unless the record was one before this change.
+    """
     if new.status == "deprecated" or (old and _essence(old) == _essence(new)):
         return []
     words, near = words_of(new.title, new.body), []
@@ -83,7 +86,7 @@ def _resembling(cache: Cache, text: str) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _meet(paths: tuple[str, ...], others: tuple[str, ...]) -> bool:
-    """A record without a path may be shown anywhere."""
+    """Whether two scopes overlap. A record without a path may be shown anywhere."""
     return not paths or not others or overlap(patterns_of(paths), patterns_of(others))
 
 

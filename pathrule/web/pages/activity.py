@@ -7,8 +7,7 @@ from datetime import date, datetime, time, timedelta
 from pathrule.activity.reading import Filter, read_events
 from pathrule.activity.stats import activity_stats
 from pathrule.web.chart import bar_chart
-from pathrule.web.paging import sheet_of
-from pathrule.web.visit import Page, Visit
+from pathrule.web.views import Page, Visit, page_of
 
 _SPANS = ("7", "30", "90", "365")
 _USUAL_SPAN = "30"
@@ -31,7 +30,7 @@ def overview(visit: Visit) -> Page:
         "stopping": [
             each for each in stats.records[:_MOST_STOPPING] if each.denials or each.asks or each.reports
         ],
-        "sessions": sheet_of(visit, stats.sessions),
+        "sessions": page_of(visit, stats.sessions),
     }
     return Page("activity.html", values)
 
@@ -39,4 +38,4 @@ def overview(visit: Visit) -> Page:
 def timeline(visit: Visit) -> Page:
     wanted = Filter(session=visit.required("id"), client=visit.text("client"))
     events = list(read_events(visit.workspace, wanted))[::-1]
-    return Page("session.html", {"events": sheet_of(visit, events)}, 200 if events else 404)
+    return Page("session.html", {"events": page_of(visit, events)}, 200 if events else 404)

@@ -6,8 +6,7 @@ from pathrule.base.errors import UserError
 from pathrule.operations.context import explain_context, pushed_context
 from pathrule.operations.tree import record_tree
 from pathrule.web.outline import outline
-from pathrule.web.paging import sheet_of
-from pathrule.web.visit import Page, Visit
+from pathrule.web.views import Page, Visit, page_of
 
 
 def show(visit: Visit) -> Page:
@@ -20,8 +19,8 @@ def show(visit: Visit) -> Page:
     config = visit.workspace.config
     budget = (config.tool_budget if path else 0) + (config.prompt_budget if prompt else 0)
     values = {
-        "applying": sheet_of(visit, context.records),
-        "left_out": sheet_of(visit, context.near_misses, "left_out_page"),
+        "applying": page_of(visit, context.records),
+        "left_out": page_of(visit, context.near_misses, "left_out_page"),
         "pushed": pushed,
         "budget": budget or config.session_budget,
     }
@@ -32,5 +31,5 @@ def _tree(visit: Visit, chosen: str) -> dict[str, object]:
     tree = record_tree(visit.workspace)
     rows = outline(tree.nodes, chosen)
     nearest = max(position for position, row in enumerate(rows) if row.on_the_way)
-    sheet = sheet_of(visit, rows, "tree_page", showing=nearest)
-    return {"tree": tree, "chosen": chosen, "rows": sheet, "nearest": rows[nearest]}
+    shown = page_of(visit, rows, "tree_page", showing=nearest)
+    return {"tree": tree, "chosen": chosen, "rows": shown, "nearest": rows[nearest]}

@@ -11,8 +11,7 @@ from pathrule.operations.record_views import RemovedRecord
 from pathrule.operations.search import search
 from pathrule.operations.writing import remove_record, restore_record
 from pathrule.records.model import RecordType, Status
-from pathrule.web.paging import PAGE_SIZE, Sheet, offset_of, sheet_of
-from pathrule.web.visit import Done, Page, Visit, address
+from pathrule.web.views import PAGE_SIZE, ChangeMade, ListPage, Page, Visit, address, offset_of, page_of
 
 _RECENT_CHANGES = 8
 """Each costs two calls of git."""
@@ -28,7 +27,7 @@ def find(visit: Visit) -> Page:
 
 def show(visit: Visit) -> Page:
     record = show_record(visit.workspace, visit.required("id"), visit.layer)
-    values = {"record": record, "linked_from": sheet_of(visit, record.linked_from)}
+    values = {"record": record, "linked_from": page_of(visit, record.linked_from)}
     limit = DEFAULT_LIMIT if visit.text("history") else _RECENT_CHANGES
     try:
         history = record_history(visit.workspace, record.id, record.layer, limit)
@@ -39,22 +38,24 @@ def show(visit: Visit) -> Page:
 
 
 def removed(visit: Visit) -> Page:
-    """Of the removals of one id, the latest is listed."""
+    """List the removed records: the latest removal of each id."""
     latest: dict[tuple[str, str], RemovedRecord] = {}
     for record in list_removed(visit.workspace).records:
         latest.setdefault((record.id, record.layer), record)
-    return Page("removed.html", {"removed": sheet_of(visit, list(latest.values()))})
+    return Page("removed.html", {"removed": page_of(visit, list(latest.values()))})
 
 
-def remove(visit: Visit) -> Done:
+def remove(visit: Visit) -> ChangeMade:
     record = remove_record(visit.workspace, visit.required("id"), visit.layer, visit.required("version"))
-    return Done(f"Removed “{record.title}”.", visit.text("back") or "removed", record.hints, removed=record)
+    return ChangeMade(
+        f"Removed “{record.title}”.", visit.text("back") or "removed", record.hints, removed=record
+    )
 
 
-def restore(visit: Visit) -> Done:
+def restore(visit: Visit) -> ChangeMade:
     record = restore_record(visit.workspace, visit.required("id"), visit.layer, visit.text("version") or None)
     place = visit.text("back") or address("record", id=record.id, layer=record.layer)
-    return Done(f"Restored “{record.title}”.", place, record.hints)
+    return ChangeMade(f"Restored “{record.title}”.", place, record.hints)
 
 
 def _found(visit: Visit) -> dict[str, object]:
@@ -73,11 +74,11 @@ def _found(visit: Visit) -> dict[str, object]:
             offset=offset,
             limit=PAGE_SIZE,
         )
-        return {"found": Sheet(found.records, offset, bool(found.next_offset)), "notices": found.notices}
+        return {"found": ListPage(found.records, offset, bool(found.next_offset)), "notices": found.notices}
     listed = list_records(
         visit.workspace, types=types, tags=tags, path=path, statuses=statuses, offset=offset, limit=PAGE_SIZE
     )
     return {
-        "found": Sheet(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total),
+        "found": ListPage(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total),
         "notices": [],
     }

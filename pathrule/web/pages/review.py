@@ -8,26 +8,28 @@ from pathrule.base.errors import UserError
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_views import RecordSummary
 from pathrule.review import Action, Kind, review, settle
-from pathrule.web.paging import sheet_of
-from pathrule.web.visit import Done, Page, Visit
+from pathrule.web.views import ChangeMade, Page, Visit, page_of
 
 
 def queue(visit: Visit) -> Page:
     kind, dismissed = visit.choice("kind", get_args(Kind)), bool(visit.text("dismissed"))
     result = review(visit.workspace, kinds=[kind] if kind else [], dismissed=dismissed)
-    findings = sheet_of(visit, result.findings)
+    findings = page_of(visit, result.findings)
     bodies = {each.file: _body(visit, each) for finding in findings.items for each in finding.records}
     values = {"review": result, "findings": findings, "bodies": bodies, "kind": kind, "dismissed": dismissed}
     return Page("review.html", values)
 
 
-def act(visit: Visit) -> Done:
-    """A finding's id stands for its evidence, so one that changed after the page was loaded is refused."""
+def act(visit: Visit) -> ChangeMade:
+    """Settle a finding.
+
+    A finding's id stands for its evidence, so one that changed after the page was loaded is refused.
+    """
     if (action := visit.choice("action", get_args(Action))) is None:
         raise UserError("the request does not say what to do with the finding")
     settled = settle(visit.workspace, visit.required("id"), action, keep=visit.fields.get("keep"))
     hints = [hint for write in settled.writes for hint in write.hints]
-    return Done(settled.message, visit.text("back") or "review", hints)
+    return ChangeMade(settled.message, visit.text("back") or "review", hints)
 
 
 def _body(visit: Visit, record: RecordSummary) -> str:

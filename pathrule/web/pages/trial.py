@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pathrule.base.errors import UserError
 from pathrule.gates.dry_run import check_action
-from pathrule.web.paging import PAGE_SIZE
-from pathrule.web.visit import Page, Visit
+from pathrule.web.views import PAGE_SIZE, Page, Visit
 
 
 def blank(visit: Visit) -> Page:
@@ -13,7 +12,7 @@ def blank(visit: Visit) -> Page:
 
 
 def judge(visit: Visit) -> Page:
-    """By POST, since a command may hold a secret that an address would leave in the browser's history."""
+    """Check a command. It comes by POST, so that a secret in it stays out of the browser's history."""
     if not (command := visit.text("command")):
         return blank(visit)
     try:

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.importing.instructions.section_folders import folder_of
-from pathrule.importing.instructions.tree import RepoFiles
 from pathrule.importing.suggestions.prohibitions import prohibitions
 
 FILES = [

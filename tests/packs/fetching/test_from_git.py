@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pathrule.packs import from_git
+from pathrule.packs.fetching import from_git
 from tests.support.packs import manifest, pack, refusal
 from tests.support.repo import Repo
 from tests.support.stores import saved

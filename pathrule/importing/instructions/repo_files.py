@@ -32,6 +32,8 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Route:
+    """Where a path leads, and the links on the way."""
+
     real: str
     links: tuple[str, ...] = ()
     """The links on the way, in order."""
@@ -42,7 +44,10 @@ class Route:
 
 
 class RepoFiles:
-    """Paths are from the root, with forward slashes. The root itself is ""."""
+    """The files of a work tree, shared and ignored.
+
+    Paths are from the root, with forward slashes. The root itself is "".
+    """
 
     def __init__(self, root: Path, shared: Iterable[str], ignored: Iterable[str] = ()) -> None:
         """Among the `ignored`, a name that ends in a slash is a folder."""
@@ -106,7 +111,7 @@ class RepoFiles:
         return Route(self._as_listed(real), tuple(links))
 
     def read(self, real: str, limit: int) -> bytes:
-        """Raises Unreadable."""
+        """The content of a file that git lists. Raises Unreadable."""
         try:
             if not self._is_listed(real) and (self.root / real).is_file():
                 raise Unreadable("it is in a folder that git ignores, or in another repository")
@@ -121,14 +126,17 @@ class RepoFiles:
         return self.files[at : at + 1] == [path]
 
     def _as_listed(self, path: str) -> str:
-        """git's spelling, where the file system lets `@agents.md` stand for AGENTS.md."""
+        """The path as git spells it, where the file system lets `@agents.md` stand for AGENTS.md."""
         if self._is_listed(path) or not os.path.isfile(self.root / path):
             return path
         alike = (name for name in self.files if name.lower() == path.lower())
         return next((name for name in alike if os.path.samefile(self.root / name, self.root / path)), path)
 
     def _target(self, path: str) -> str | None:
-        """From the link's folder. Git without links, as on Windows, writes a file that holds the target."""
+        """A link's target, from the link's folder. None if the path is no link.
+
+        Git without links, as on Windows, writes a file that holds the target.
+        """
         place = self.root / path
         try:
             status = place.lstat()
@@ -145,7 +153,7 @@ class RepoFiles:
 
 
 def _walk(root: Path) -> tuple[list[str], list[str]]:
-    """Without git: the files, and the folders of dependencies, which anyone would have ignored."""
+    """List a folder without git: the files, and the folders of dependencies, which count as ignored."""
     files, passed_over = [], []
     for folder, subfolders, names in os.walk(root):
         here = Path(folder).relative_to(root)

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from pathrule.base.errors import UserError
-from pathrule.packs.files import MAX_BYTES, MAX_FILES
-from pathrule.packs.from_archive import unpack
+from pathrule.packs.fetching.files import MAX_BYTES, MAX_FILES
+from pathrule.packs.fetching.from_archive import unpack
 from tests.support.cli import pathrule
 from tests.support.packs import manifest, pack, refusal
 from tests.support.stores import saved

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git_program
-from pathrule.packs.files import MAX_BYTES, Member, PackFile, pack_files
+from pathrule.packs.fetching.files import MAX_BYTES, Member, PackFile, pack_files
 
 TIMEOUT = 300
 MAX_FETCHED_BYTES = 4 * MAX_BYTES
@@ -82,7 +82,7 @@ class _Scratch:
         return members
 
     def run(self, *arguments: str) -> bytes:
-        """What git prints. It is stopped once it takes too long, or fills the folder past the limit."""
+        """Run git, and return its output. It is stopped once it takes too long, or fills too much disk."""
         try:
             command = [git_program(), "--git-dir=repository", *_SETTINGS, *arguments]
         except GitError as error:

@@ -3,7 +3,7 @@
 import pytest
 
 from pathrule.base.errors import UserError
-from pathrule.packs.source import PackSource, typed_source
+from pathrule.packs.fetching.source import PackSource, typed_source
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from itertools import count
 
 from pathrule.base.errors import UserError
 from pathrule.importing.drafts import Draft, Note
-from pathrule.importing.plan import ImportPlan, files_of, resources
-from pathrule.importing.tracking import is_followed
+from pathrule.importing.saving.plan import ImportPlan, files_of, resources
+from pathrule.importing.saving.tracking import is_followed
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 from pathrule.records.names import id_key, slug
@@ -41,11 +41,11 @@ def save_as_they_are(plan: ImportPlan, drafts: Sequence[Draft]) -> None:
             reason = f"the id {record.id} belongs to another record, so this one is saved as {place}"
             plan.notes.append(Note("guessed", next(iter(resources(record)), record.id), reason))
     for record in plan.create(new):
-        plan.tell(record, "created")
+        plan.note_outcome(record, "created")
 
 
 def _place(plan: ImportPlan, record: Record, unclaimed: dict[str, Record]) -> tuple[str, Record | None]:
-    """Its id, and the record that an earlier import made of it.
+    """Choose a draft's id, and find the record that an earlier import made of it.
 
     Where an unrelated record has the id, it gets a number: the same one on every import.
     """
@@ -83,15 +83,20 @@ def _relinked(record: Record, renamed: Mapping[str, str]) -> Record:
 
 
 def _compare(plan: ImportPlan, old: Record, draft: Draft) -> None:
-    """With a digest, the body follows the store and new links and tags are added. The rest is the user's."""
+    """Update an earlier record from its draft, or report a conflict.
+
+    With a digest, the body follows the store and new links and tags are added. The rest is the user's.
+    """
     new = replace(draft.record, file=old.file, version=old.version)
     if new == old and draft.files == files_of(old):
-        return plan.tell(old, "unchanged")
+        return plan.note_outcome(old, "unchanged")
     before, wanted = _digest(old), text_digest(new.body)
     if not before or _digest(new) != wanted:
-        return plan.tell(old, "conflict", "it differs from the one to import; remove it to take that one")
+        return plan.note_outcome(
+            old, "conflict", "it differs from the one to import; remove it to take that one"
+        )
     if wanted != before and text_digest(old.body) not in (before, wanted):
-        return plan.tell(
+        return plan.note_outcome(
             old, "conflict", "both it and its source were edited; remove it to take the source's"
         )
     links = {
@@ -100,12 +105,12 @@ def _compare(plan: ImportPlan, old: Record, draft: Draft) -> None:
     result = replace(old, links=links, tags=(*old.tags, *new.tags))
     result = tidy(result if wanted == before else replace(result, body=new.body, sources=new.sources))
     if result == old:
-        plan.tell(old, "unchanged")
+        plan.note_outcome(old, "unchanged")
     elif plan.update(old, result):
-        plan.tell(result, "updated", "its source changed")
+        plan.note_outcome(result, "updated", "its source changed")
     return None
 
 
 def _digest(record: Record) -> str:
-    """That of an instruction file says nothing about the store which the record now comes from."""
+    """The digest that a record has from a store. That of an instruction file does not count."""
     return next((each.get("digest", "") for each in reversed(record.sources) if not is_followed(each)), "")

@@ -23,13 +23,16 @@ _DEFAULTS: dict[str, Any] = {
 
 
 def write(bundles: Iterable[Bundle]) -> str:
-    """Every line has every key, so that a script need not know the defaults."""
+    """The records as JSON Lines.
+
+    Every line has every key, so that a script need not know the defaults.
+    """
     rows = (_DEFAULTS | to_data(bundle) for bundle in bundles)
     return json_lines({key: row.get(key) for key in _KEYS} for row in rows)
 
 
 def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:
-    """In ASCII, which survives any shell's redirection and cannot steer a terminal."""
+    """One row a line, in ASCII, which survives any shell's redirection and cannot steer a terminal."""
     return "".join(f"{json.dumps(row)}\n" for row in rows)
 
 
@@ -43,13 +46,13 @@ def read(origin: Origin, rows: Rows) -> Found | None:
     found: Found = []
     for line, row in rows:
         if is_row(row):
-            found += native(origin, origin.path, row, line)
+            found += read_exported(origin, origin.path, row, line)
         else:
             origin.skip(origin.path, "this line is no pathrule record", line)
     return found
 
 
-def native(origin: Origin, file: str, data: Mapping[str, Any], line: int = 0) -> list[ExportedRecord]:
+def read_exported(origin: Origin, file: str, data: Mapping[str, Any], line: int = 0) -> list[ExportedRecord]:
     """The record in this data or, with a note, none."""
     try:
         bundle, problems = from_data(data)

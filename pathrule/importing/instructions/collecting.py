@@ -7,16 +7,19 @@ from dataclasses import dataclass, field
 
 from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.instructions.discovery import discover
-from pathrule.importing.instructions.merging import drafts_of, merged
+from pathrule.importing.instructions.drafting import drafts_of, merged
 from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, InstructionSource, Passage, Reader
 from pathrule.importing.instructions.redaction import CredentialFinder, no_credentials
+from pathrule.importing.instructions.repo_files import RepoFiles, Unreadable
 from pathrule.importing.instructions.skills import read_skill
-from pathrule.importing.instructions.tree import RepoFiles, Unreadable
 
 
 @dataclass
 class Instructions(ImportedDrafts):
-    """A draft's id is only the name that it would like: the writer makes a free id of it."""
+    """The drafts made from instruction files, and how reading each file went.
+
+    A draft's id is only a proposed name: the writer makes a free id of it.
+    """
 
     sources: dict[str, InstructionSource] = field(default_factory=dict)
 
@@ -27,7 +30,10 @@ def read_instructions(
     moved: Collection[str] = (),
     find_credentials: CredentialFinder = no_credentials,
 ) -> Instructions:
-    """`named` files are read wherever they are. `moved` is the text of files that are records only now."""
+    """Read every instruction file and skill as drafts.
+
+    `named` files are read wherever they are. `moved` is the text of files that are records only now.
+    """
     result = Instructions()
     passages: list[Passage] = []
     skills: list[Draft] = []
@@ -55,7 +61,7 @@ def read_instructions(
 
 
 def _headers(drafts: list[Draft]) -> set[tuple[str, str, str]]:
-    """Each source, with the description and other keys that a draft has for it. A merge keeps one copy's."""
+    """Each source, with the description and other keys that a draft has for it."""
     return {
         (source["resource"], draft.record.description, repr(sorted(draft.extra.items())))
         for draft in drafts

@@ -9,18 +9,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pathrule.base.errors import UserError
-from pathrule.importing.instructions.harvest import Instructions, read_instructions
+from pathrule.importing.drafts import ImportedDrafts
+from pathrule.importing.instructions.collecting import Instructions, read_instructions
+from pathrule.importing.instructions.discovery import DiscoveredFile, discover
 from pathrule.importing.instructions.locations import is_skill_file, locate, may_hold_instructions
-from pathrule.importing.instructions.tree import RepoFiles
-from pathrule.importing.tracking import followed, was_moved
+from pathrule.importing.instructions.reading import Reader
+from pathrule.importing.instructions.repo_files import RepoFiles, Unreadable
+from pathrule.importing.saving.tracking import followed, was_moved
 from pathrule.records.credentials import credentials_in
 from pathrule.records.model import Record
+from pathrule.records.reader import load_record
+from pathrule.records.store import Store
 from pathrule.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Choice:
-    """All files are read in any case, since a record's scope may come from several."""
+class Selection:
+    """The instruction files that an import has read, and the place that it was asked about.
+
+    All files are read in any case, since a record's scope may come from several.
+    """
 
     tree: RepoFiles
     found: Instructions
@@ -30,8 +38,11 @@ class Choice:
         return not self.place or f"{path}/".startswith(f"{self.place}/")
 
 
-def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -> Choice:
-    """Files that an earlier import was given by name are read again."""
+def select(workspace: Workspace, path: Path | None, records: Sequence[Record]) -> Selection:
+    """Read the instruction files for an import of `path`, or of the whole repository.
+
+    Files that an earlier import was given by name are read again.
+    """
     tree = RepoFiles.of(Path(workspace.root))
     place = _from_root(workspace, path) if path else ""
     team, personal = (
@@ -45,7 +56,7 @@ def choose(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
     if place:
         named |= {place} if (tree.root / place).is_file() else set(filter(is_skill_file, tree.below(place)))
     moved = [record.body for record in records if was_moved(record)]
-    return Choice(tree, read_instructions(tree, named, moved, credentials_in), place)
+    return Selection(tree, read_instructions(tree, named, moved, credentials_in), place)
 
 
 def is_about_instructions(workspace: Workspace, path: Path) -> bool:
@@ -62,11 +73,16 @@ def is_about_instructions(workspace: Workspace, path: Path) -> bool:
 
 
 def instructions_among_notes(workspace: Workspace, path: Path) -> set[str]:
-    """The files of a folder that a tool loads or imports. Read as notes, they would lose their scope."""
+    """The files in a folder of notes that a tool loads or imports.
+
+    Read as notes, they would lose their scope.
+    """
     if not _is_own_folder(workspace, path):
         return set()
-    choice = choose(workspace, path, ())
-    inside = {name: set(filter(choice.includes, each.needs)) for name, each in choice.found.sources.items()}
+    selection = select(workspace, path, ())
+    inside = {
+        name: set(filter(selection.includes, each.needs)) for name, each in selection.found.sources.items()
+    }
     if not any(files and locate(name) for name, files in inside.items()):
         return set()
     return {file for files in inside.values() for file in files}
@@ -85,7 +101,10 @@ def _folder_of(tree: RepoFiles, path: str) -> str:
 
 
 def _from_root(workspace: Workspace, path: Path) -> str:
-    """The last name stays as typed: a link's scope comes from where the link is."""
+    """The path from the repository's root.
+
+    Its last name is not resolved, since a link's scope comes from where the link is.
+    """
     real = path.resolve() if path.is_dir() and not path.is_symlink() else path.parent.resolve() / path.name
     if not real.is_relative_to(workspace.root):
         raise UserError(
@@ -93,3 +112,24 @@ def _from_root(workspace: Workspace, path: Path) -> str:
             f"repository, where they get their scope; copy it into {workspace.root}"
         )
     return os.path.relpath(real, workspace.root).replace(os.sep, "/").removesuffix(".")
+
+
+def anything_to_import(root: Path) -> bool:
+    """Whether an instruction file with text of its own exists, while no record has come from one yet."""
+    try:
+        tree = RepoFiles.of(root)
+        found = discover(tree, (), ImportedDrafts())
+    except UserError:
+        return False
+    if not any(_has_text(each, tree) for each in found):
+        return False
+    paths = {each.path for each in found}
+    records = (load_record(file)[0] for file in Store(str(root)).files())
+    return not any(source["resource"] in paths for record in records if record for source in record.sources)
+
+
+def _has_text(found: DiscoveredFile, tree: RepoFiles) -> bool:
+    try:
+        return bool(Reader(found, tree, ImportedDrafts()).passages())
+    except Unreadable:
+        return False

@@ -18,7 +18,7 @@ from pathrule.workspace import Workspace
 
 
 class ImportPlan:
-    """Make and finish it within one `store.locked()`."""
+    """The writes and notes of one import. Make and finish it within one `store.locked()`."""
 
     def __init__(self, workspace: Workspace, only: Container[str] | None = None) -> None:
         """With `only`, no other record files are read."""
@@ -40,7 +40,7 @@ class ImportPlan:
         """The sources that hold text which the records lack."""
 
     def create(self, drafts: Sequence[Draft]) -> list[Record]:
-        """Returns those that will be saved. They are worked out together; by halves if one is bad."""
+        """Plan new records, and return those that will be saved. A bad batch is retried in halves."""
         try:
             writes = self.workspace.store.creation(drafts) if drafts else []
         except UserError as error:
@@ -51,7 +51,7 @@ class ImportPlan:
         return [write.record for write in writes if self._accept(write)]
 
     def update(self, old: Record, new: Record, draft: Draft | None = None) -> bool:
-        """A `draft` replaces the supporting files too."""
+        """Plan a change to a record, and return whether it is accepted. A `draft` replaces its files too."""
         files = {**dict.fromkeys(supporting_files(old)), **draft.files} if draft else None
         executable = draft.executable if draft else frozenset()
         try:
@@ -63,7 +63,7 @@ class ImportPlan:
     def remove(self, old: Record) -> bool:
         return self._accept(self.workspace.store.removal(old))
 
-    def tell(self, record: Record, outcome: Outcome, reason: str = "") -> None:
+    def note_outcome(self, record: Record, outcome: Outcome, reason: str = "") -> None:
         facts = {name: getattr(record, name) for name in ("id", "type", "title", "layer", "paths")}
         self.records.append(
             ImportedRecord(**facts, sources=resources(record), outcome=outcome, reason=reason)

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from pathrule.base.errors import UserError
 from pathrule.records.files import is_inside
 
-BUILT_IN = Path(__file__).with_name("builtin")
+BUILT_IN = Path(__file__).parent.with_name("builtin")
 
 Kind = Literal["builtin", "folder", "git", "archive"]
 
@@ -66,7 +66,7 @@ class PackSource(BaseModel):
         return self.kind != "builtin" and not (self.kind == "folder" and is_inside(self.path(root), root))
 
     def vetted(self) -> PackSource:
-        """Raises UserError unless it is safe to fetch."""
+        """Return the source if it is safe to fetch. Raises UserError if not."""
         if not (self.location + self.folder + self.ref).isprintable():
             raise UserError("a pack's source cannot hold control characters")
         self._vet_location()
@@ -106,7 +106,10 @@ def built_in_names() -> list[str]:
 def typed_source(
     typed: str, cwd: str, root: str, *, ref: str = "", sha256: str = "", folder: str = ""
 ) -> PackSource:
-    """A built-in pack's name wins over a folder's, which `./` then names."""
+    """The source that a user's text names.
+
+    A built-in pack's name wins over a folder's, which `./` then names.
+    """
     kind: Kind
     location = typed.removeprefix("git+")
     if typed in built_in_names():
@@ -131,7 +134,7 @@ def _names_an_archive(url: str) -> bool:
 
 
 def _from_root(typed: str, cwd: str, root: str) -> str:
-    """It gets committed, so it is relative wherever it can be."""
+    """A folder's path as a manifest keeps it: relative wherever it can be, since it gets committed."""
     path = os.path.normpath(os.path.join(cwd, os.path.expanduser(typed)))
     if not os.path.isdir(path):
         raise UserError(f"{typed} is neither a folder nor a built-in pack ({', '.join(built_in_names())})")

@@ -1,10 +1,10 @@
-"""What a view is given, and what it answers."""
+"""What a view is given and what it answers, and the cutting of long lists into pages."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar, get_args
+from typing import Generic, TypeVar, get_args
 from urllib.parse import urlencode
 
 from pathrule.base.errors import UserError
@@ -17,6 +17,8 @@ Choice = TypeVar("Choice", bound=str)
 
 @dataclass(frozen=True)
 class Visit:
+    """One request to a view."""
+
     workspace: Workspace
     fields: Mapping[str, str]
     """Of the address and, for a POST, of the form."""
@@ -48,8 +50,8 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Done:
-    """A change was made. The browser goes on to `place`, which reports it."""
+class ChangeMade:
+    """A view's answer after a change. The browser goes on to `place`, which reports it."""
 
     message: str
     place: str
@@ -58,10 +60,48 @@ class Done:
     """What the report offers to restore."""
 
 
-View = Callable[[Visit], Page | Done]
+View = Callable[[Visit], Page | ChangeMade]
 
 
 def address(route: str, /, **fields: object) -> str:
-    """From the base. Ids and paths go in the query, where none can be taken for a route."""
+    """The address of a route, from the base. Ids and paths go in the query, so none is taken for a route."""
     given = {name: value for name, value in fields.items() if value not in (None, "")}
     return f"{route}?{urlencode(given, safe='/', errors='replace')}" if given else route
+
+
+PAGE_SIZE = 50
+_LAST_PAGE = 999_999
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class ListPage(Generic[Item]):
+    """One page of a list."""
+
+    items: Sequence[Item]
+    offset: int
+    has_more: bool
+    total: int | None = None
+    field: str = "page"
+    """Of the address, where this list's page number goes."""
+
+    @property
+    def number(self) -> int:
+        return self.offset // PAGE_SIZE + 1
+
+
+def offset_of(visit: Visit, field: str = "page") -> int:
+    number = visit.text(field) or "1"
+    if not (number.isdecimal() and len(number) <= len(str(_LAST_PAGE)) and int(number)):
+        raise UserError(f"`{field}` must be a number from 1 to {_LAST_PAGE:,}")
+    return (int(number) - 1) * PAGE_SIZE
+
+
+def page_of(visit: Visit, items: Sequence[Item], field: str = "page", *, showing: int = 0) -> ListPage[Item]:
+    """The page that was asked for (the last, if the list has shrunk), or else the one with item `showing`."""
+    position = min(offset_of(visit, field) if visit.text(field) else showing, max(len(items) - 1, 0))
+    offset = position - position % PAGE_SIZE
+    return ListPage(
+        items[offset : offset + PAGE_SIZE], offset, offset + PAGE_SIZE < len(items), len(items), field
+    )

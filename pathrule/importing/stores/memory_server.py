@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from pathrule.base.errors import UserError
-from pathrule.importing.stores import lines
+from pathrule.importing.stores import jsonl
 from pathrule.importing.stores.origin import (
     ExportedRecord,
     ExternalMemory,
@@ -45,7 +45,7 @@ def write(bundles: Sequence[Bundle]) -> str:
         entities.append({"type": "entity", **entity, **files})
         for relation, target in dict.fromkeys(links(record)):
             relations.append({"type": "relation", "from": name, "to": target, "relationType": relation})
-    return lines.json_lines(entities + relations)
+    return jsonl.json_lines(entities + relations)
 
 
 def is_row(row: object) -> bool:
@@ -85,7 +85,7 @@ def read(origin: Origin, rows: Rows) -> Found | None:
 
 
 def _flattened(rows: Rows) -> Iterator[tuple[int, Any]]:
-    """What the server's `read_graph` tool returns is one document with two lists."""
+    """The rows, also from the one document with two lists that the server's `read_graph` tool returns."""
     for line, row in rows:
         if isinstance(row, dict) and isinstance(row.get("entities"), list):
             for kind, key in (("entity", "entities"), ("relation", "relations")):
@@ -109,7 +109,7 @@ def _entity(
         if data := _our_fields(text):
             observations.remove(text)
             body = "\n\n".join(observations[observations[:1] == [data.get("title")] :])
-            found = lines.native(
+            found = jsonl.read_exported(
                 origin, origin.path, data | {"body": body, "files": row.get(_FILES_KEY, [])}, line
             )
             return [_with_relations(each, name, relations) for each in found]
@@ -125,7 +125,7 @@ def _our_fields(observation: str) -> dict[str, Any] | None:
     with suppress(UserError):
         if observation.startswith(_FIELDS_MARK):
             data = parse_json(observation.removeprefix(_FIELDS_MARK))
-            return data if lines.is_row(data) else None
+            return data if jsonl.is_row(data) else None
     return None
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from pathrule.importing.plan import resources
-from pathrule.importing.tracking import followed, origins, remembered, was_moved
+from pathrule.importing.saving.plan import resources
+from pathrule.importing.saving.tracking import followed, origins, remembered, was_moved
 from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 
@@ -14,7 +14,10 @@ _ALIKE = 0.5
 
 
 def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Record]:
-    """By each piece's position. The surest kind of evidence is used up first, and a record serves once."""
+    """The earlier record of each piece, by the piece's position.
+
+    The surest kind of evidence is used first, and a record is matched at most once.
+    """
     pairs: dict[int, Record] = {}
     free = {record.file: record for record in records}
     for keys in (_text_in_place, _text, _section, _origin):
@@ -38,7 +41,10 @@ def match(pieces: Sequence[Record], records: Sequence[Record]) -> dict[int, Reco
 
 
 def _may_become(record: Record, piece: Record, is_same_text: bool) -> bool:
-    """A personal record may have been given to the team, but new personal text never follows it there."""
+    """Whether a record may take on a piece's text.
+
+    A personal record may have been given to the team, but new personal text never follows it there.
+    """
     was_shared = is_same_text and record.layer == "team"
     return (record.type == "skill") == (piece.type == "skill") and (record.layer == piece.layer or was_shared)
 
@@ -54,7 +60,7 @@ def _text_in_place(record: Record) -> Iterable[object]:
 
 
 def _text(record: Record) -> Iterable[object]:
-    """A source that was renamed. Skills that differ only in name are different skills."""
+    """Keys that match by text alone, as after a source was renamed. A skill's name counts too."""
     name = record.title if record.type == "skill" else ""
     return [(digest, name) for digest in _digests(record) if followed(record)]
 
@@ -64,7 +70,7 @@ def _section(record: Record) -> Iterable[object]:
 
 
 def _origin(record: Record) -> Iterable[object]:
-    """A record that holds the only copy of a moved file's text must not take on other text."""
+    """Keys that match by file. A record that holds the only copy of a moved text has none."""
     return () if was_moved(record) else origins(record)
 
 

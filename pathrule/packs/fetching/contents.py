@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from pathrule.base.errors import UserError
-from pathrule.packs import from_archive, from_folder, from_git
-from pathrule.packs.files import MANIFEST, PackFile
-from pathrule.packs.source import PackSource
+from pathrule.packs.fetching import from_archive, from_folder, from_git
+from pathrule.packs.fetching.files import MANIFEST, PackFile
+from pathrule.packs.fetching.source import PackSource
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.extra import extra_in
 from pathrule.records.layout import EXTENSIONS, SKILL_FILE, TYPES, RecordFile
@@ -26,6 +26,8 @@ _STATED_TYPE = re.compile(r"""(?i)\s*---\n(?:(?!---).*\n)*?type: *["']?(rule|mem
 
 @dataclass(frozen=True)
 class Pack:
+    """A fetched pack: its source, its description and its records."""
+
     source: PackSource
     """With its pin."""
     name: str
@@ -36,7 +38,7 @@ class Pack:
 
 
 def fetch(source: PackSource, root: str) -> Pack:
-    """The only place where a pack's source is reached."""
+    """Read a pack from its source. Nothing else reaches a pack's source."""
     source = source.vetted()
     if source.kind == "archive":
         files, sha256 = from_archive.read(source.location, source.sha256, source.folder)
@@ -107,7 +109,7 @@ def _record_files(files: Mapping[str, PackFile]) -> Iterator[RecordFile]:
 
 
 def _stated_type(data: bytes) -> RecordType | None:
-    """A file beside the record folders is a record only if its header says so."""
+    """The type in a file's header. A file beside the record folders is a record only if it has one."""
     try:
         found = _STATED_TYPE.match(decode(data).text.strip()[:10_000])
     except NotText:
@@ -116,7 +118,7 @@ def _stated_type(data: bytes) -> RecordType | None:
 
 
 def _supporting_files(files: Mapping[str, PackFile], main: RecordFile) -> dict[str, str]:
-    """Each one's path in the pack, by its path in the skill."""
+    """The path in the pack of each of a skill's files, by its path in the skill."""
     folder = f"{posixpath.dirname(main.path)}/"
     paths = [path for path in files if path.startswith(folder)] if main.type == "skill" else []
     return {path.removeprefix(folder): path for path in paths if path != main.path}

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from pathrule.base.errors import UserError
-from pathrule.importing import tracking
 from pathrule.importing.drafts import Draft
-from pathrule.importing.instructions.harvest import Instructions
+from pathrule.importing.instructions.collecting import Instructions
 from pathrule.importing.instructions.patterns import union
-from pathrule.importing.matching import match
-from pathrule.importing.plan import ImportPlan, files_of, resources
+from pathrule.importing.saving import tracking
+from pathrule.importing.saving.matching import match
+from pathrule.importing.saving.plan import ImportPlan, files_of, resources
 from pathrule.records.model import Record
 from pathrule.records.names import slug
 
@@ -22,6 +22,8 @@ _TEXT_GONE = "its source has this text no more; to keep it in force, set its sta
 
 
 class Reconciler:
+    """Creates, updates and retires records to match the instruction files."""
+
     def __init__(self, plan: ImportPlan, found: Instructions, is_chosen: Callable[[str], bool]) -> None:
         """Only what has a source that `is_chosen` is touched."""
         self.plan = plan
@@ -31,7 +33,7 @@ class Reconciler:
         """The records whose text is new."""
 
     def run(self) -> None:
-        drafts = [draft for draft in map(self._stamped, self.found.drafts) if draft]
+        drafts = [draft for draft in map(self._fingerprinted, self.found.drafts) if draft]
         earlier = _followers(self.plan.existing)
         pairs = match([draft.record for draft in drafts], earlier)
         new = []
@@ -43,16 +45,16 @@ class Reconciler:
             else:
                 new.append(replace(draft, record=replace(draft.record, id=self._new_id(draft.record))))
         for record in self.plan.create(new):
-            self.plan.tell(record, "created")
+            self.plan.note_outcome(record, "created")
             self.written.append(record)
         paired = {record.file for record in pairs.values()}
         for record in earlier:
             if record.file not in paired and record.status != "deprecated" and self._is_wanted(record):
-                self._let_go(record)
+                self._retire(record)
 
-    def _stamped(self, draft: Draft) -> Draft | None:
+    def _fingerprinted(self, draft: Draft) -> Draft | None:
         try:
-            return tracking.stamped(draft)
+            return tracking.fingerprinted(draft)
         except UserError as error:
             self.plan.refuse(draft.record, error)
             return None
@@ -62,7 +64,10 @@ class Reconciler:
         return any(map(self.is_chosen, places))
 
     def _new_id(self, record: Record) -> str:
-        """Where the plain one is taken, the folder's name tells two apart better than a number."""
+        """A free id for a new record.
+
+        Where the plain one is taken, the folder's name tells two apart better than a number.
+        """
         name = record.id
         base = self.found.sources[record.sources[0]["resource"]].found.location.base
         if slug(name) in self.plan.ids and not name.startswith(posixpath.basename(base)):
@@ -70,7 +75,10 @@ class Reconciler:
         return self.plan.ids.for_title(name, record.type)
 
     def _follow(self, old: Record, draft: Draft) -> None:
-        """The body, the details and the files each follow the source, unless one changed on both sides."""
+        """Update a record from its draft.
+
+        The body, the details and the files each follow the source, unless one changed on both sides.
+        """
         if tracking.was_moved(replace(old, sources=_sources(old, draft.record))):
             draft = _with_what_was_moved(old, draft)
         new, before = draft.record, tracking.remembered(old)
@@ -81,22 +89,22 @@ class Reconciler:
             changed &= tracking.differing(current, wanted)
             if changed & tracking.differing(current, before):
                 self.plan.unsaved.update(resources(new))
-                return self.plan.tell(old, "conflict", _BOTH_CHANGED)
+                return self.plan.note_outcome(old, "conflict", _BOTH_CHANGED)
         result = _with_parts(old, new, changed)
         if not before and not old.paths and not tracking.was_moved(old):
             # It came as a plain note, before a tool loaded its file.
             result = replace(result, paths=new.paths, exclude=new.exclude)
         if result == old and not changed:
-            return self.plan.tell(old, "unchanged")
+            return self.plan.note_outcome(old, "unchanged")
         if self.plan.update(old, result, draft if "files" in changed else None):
-            self.plan.tell(
+            self.plan.note_outcome(
                 result, "updated", "its source changed" if changed else "its sources are others now"
             )
             self.written += [result] if "digest" in changed else []
         return None
 
-    def _let_go(self, old: Record) -> None:
-        """No source has this record's text any more."""
+    def _retire(self, old: Record) -> None:
+        """Detach, remove or deprecate a record whose text no source has any more."""
         places = [source["resource"] for source in tracking.followed(old)]
         sources = [self.found.sources[place] for place in places if place in self.found.sources]
         if any(source.unread & {*places, *tracking.origins(old)} for source in sources):
@@ -110,16 +118,16 @@ class Reconciler:
             self._detach(old, places, "its source has this text no more, but it was edited here")
         elif self._is_in_other_records(old, places):
             if self.plan.remove(old):
-                self.plan.tell(old, "removed", "its text is in other records now")
+                self.plan.note_outcome(old, "removed", "its text is in other records now")
         else:
             retired = replace(old, status="deprecated", sources=tuple(tracking.followed(old)))
-            retired = tracking.stamped(Draft(retired, files_of(old))).record
+            retired = tracking.fingerprinted(Draft(retired, files_of(old))).record
             if self.plan.update(old, replace(retired, sources=_sources(old, retired))):
-                self.plan.tell(retired, "deprecated", _TEXT_GONE)
+                self.plan.note_outcome(retired, "deprecated", _TEXT_GONE)
 
     def _detach(self, old: Record, places: list[str], reason: str) -> None:
         if self.plan.update(old, tracking.detached(old, places)):
-            self.plan.tell(old, "detached", reason)
+            self.plan.note_outcome(old, "detached", reason)
 
     def _is_in_other_records(self, old: Record, places: list[str]) -> bool:
         lines = set(filter(None, old.body.split("\n")))
@@ -131,7 +139,7 @@ class Reconciler:
 
     @cached_property
     def _lines(self) -> dict[tuple[str, str], set[str]]:
-        """What each source gives to each layer."""
+        """The lines that each source gives to each layer."""
         lines: dict[tuple[str, str], set[str]] = {}
         for record in (draft.record for draft in self.found.drafts):
             for place in resources(record):
@@ -140,7 +148,10 @@ class Reconciler:
 
 
 def _followers(records: list[Record]) -> list[Record]:
-    """A suggested replacement takes over from its record once it is approved, and no sooner."""
+    """The records that follow a source.
+
+    A suggested replacement takes over from its record once it is approved, and no sooner.
+    """
     sourced = [record for record in records if record.sources and record.layer != "global"]
     approved = [record for record in sourced if not (record.status == "draft" and record.supersedes)]
     replaced = {target for record in approved if tracking.followed(record) for target in record.supersedes}
@@ -153,13 +164,16 @@ def _with_parts(old: Record, new: Record, parts: set[str]) -> Record:
 
 
 def _with_what_was_moved(old: Record, draft: Draft) -> Draft:
-    """A moved copy of the text no longer speaks for itself, so the record keeps what it had from there."""
+    """The draft with the record's own details and paths.
+
+    One of the record's sources was removed by `--move`, so what came from there cannot be read again.
+    """
     details = {name: getattr(old, name) for name in tracking.DETAILS}
     details["paths"] = union((*old.paths, *draft.record.paths))
-    return tracking.stamped(replace(draft, record=replace(draft.record, **details)))
+    return tracking.fingerprinted(replace(draft, record=replace(draft.record, **details)))
 
 
 def _sources(old: Record, new: Record) -> tuple[tracking.Source, ...]:
-    """Those that no import follows stay, unless the file is back."""
+    """The new record's sources, and those old ones that no import follows and whose file is not back."""
     others = [source for source in old.sources if not tracking.is_followed(source)]
     return (*new.sources, *(source for source in others if source["resource"] not in resources(new)))

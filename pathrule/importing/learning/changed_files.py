@@ -25,7 +25,10 @@ _TEST = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest|testdata|fixtures
 
 
 def places_of(root: str, commit: Commit, is_explained: bool) -> list[str]:
-    """The files that it was about, if they are few and still there. Tests count where they are all."""
+    """The files that a commit was about, if they are few and still there.
+
+    Tests count only where the commit changed nothing else.
+    """
     files = [change.path for change in commit.changes if not _BESIDE_THE_POINT.search(change.path)]
     files = [file for file in files if not _TEST.search(file)] or (files if is_explained else [])
     if len(files) > MOST_FILES:

@@ -18,7 +18,7 @@ import httpx
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.packs.files import (
+from pathrule.packs.fetching.files import (
     MAX_BYTES,
     Member,
     PackFile,
@@ -94,14 +94,14 @@ def unpack(data: bytes, folder: str) -> dict[str, PackFile]:
 
 
 def _unwrapped(members: dict[str, Member], folder: str) -> dict[str, Member]:
-    """Code hosts put all in one folder, named after the version."""
+    """The members without the one top folder, named after the version, that code hosts add."""
     tops = {name.partition("/")[0] for name in members}
     is_direct = below(members, folder) if folder else is_pack(members) or STORE in tops
     return members if is_direct or len(tops) != 1 else below(members, tops.pop()) or members
 
 
 def _zipped(data: bytes) -> Iterator[tuple[str, Member | None]]:
-    """Each entry's name, and None for a folder."""
+    """Each entry's name and member. A folder's member is None."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     for entry in archive.infolist():
         # zipfile unpacks the other methods without any bound.
@@ -114,7 +114,7 @@ def _zipped(data: bytes) -> Iterator[tuple[str, Member | None]]:
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """No more is unpacked than the entry declares."""
+    """An entry's content. No more is unpacked than the entry declares."""
     with archive.open(entry) as file:
         return file.read(entry.file_size)
 

@@ -9,7 +9,14 @@ from functools import partial
 
 from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
-from pathrule.packs.files import MAX_BYTES, Member, PackFile, belongs, pack_files, require_within_limits
+from pathrule.packs.fetching.files import (
+    MAX_BYTES,
+    Member,
+    PackFile,
+    belongs,
+    pack_files,
+    require_within_limits,
+)
 from pathrule.records.files import is_executable, is_inside, read_limited
 
 
@@ -25,7 +32,10 @@ def read(path: str, folder: str) -> dict[str, PackFile]:
 
 
 def _members(top: str) -> Iterator[tuple[str, Member]]:
-    """Only the folders that a pack can have are entered, and no link is followed."""
+    """The files below a folder that may belong to a pack.
+
+    Only the folders that a pack can have are entered, and no link is followed.
+    """
     waiting = [""]
     while waiting:
         prefix = waiting.pop()

@@ -32,7 +32,7 @@ def fingerprints(record: Record, files: Mapping[str, bytes]) -> dict[str, str]:
     return prints
 
 
-def stamped(draft: Draft) -> Draft:
+def fingerprinted(draft: Draft) -> Draft:
     record = tidy(draft.record)
     prints = fingerprints(record, draft.files)
     return replace(
@@ -63,7 +63,7 @@ def differing(one: Source, other: Source) -> set[str]:
 
 
 def origins(record: Record) -> set[str]:
-    """The files that hold its text."""
+    """The files that hold a record's text."""
     return {source.get("origin", source["resource"]) for source in followed(record)}
 
 

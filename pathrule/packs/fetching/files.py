@@ -41,7 +41,10 @@ def belongs(name: str) -> bool:
 
 
 def pack_files(members: Mapping[str, Member], folder: str) -> dict[str, PackFile]:
-    """By their path from the pack's folder. A repository without record folders offers its own records."""
+    """Read a pack's files, by their path from its folder.
+
+    A repository without record folders offers its own records.
+    """
     within = below(members, folder)
     if not is_pack(within):
         within = below(within, STORE) or within
