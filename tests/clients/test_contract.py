@@ -12,8 +12,8 @@ from pathrule.clients.registry import client_names
 from pathrule.hook.process import reply_to
 from pathrule.index.refresh import fresh_cache
 from tests.clients.players import CONTRACTS
+from tests.hook.test_process import CHEAP, LIST_IMPORTS
 from tests.support.repo import PROTECT
-from tests.test_hook import CHEAP, LIST_IMPORTS
 
 every_client = pytest.mark.parametrize("name", CONTRACTS)
 with_context = pytest.mark.parametrize("name", [name for name in CONTRACTS if name != "cascade"])
