@@ -1,8 +1,8 @@
-"""What a tool call would do, in the one form that checks and delivery understand."""
+"""What a tool call would do, as actions, and the texts that they carry, which are worked out on demand."""
 
 from __future__ import annotations
 
-from pathrule.base.text import UNKNOWN
+from pathrule.base.text import MAX_TEXT_BYTES, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ MODIFY = "modify"
 DELETE = "delete"
 RUN = "run"
 WRITES = (CREATE, MODIFY, DELETE)
+
+_PART_COST = 500
+"""Each part counts as this many characters, so that even empty ones are limited."""
 
 
 def unknown_text() -> str:
@@ -66,3 +69,41 @@ class Action:
 
     def __repr__(self) -> str:
         return f"Action({self.operation!r}, {self.path!r})"
+
+
+def lazy_text(work: Text) -> Text:
+    """Return a text that is worked out at most once, and is UNKNOWN if it grows too long or too deep."""
+    done: list[str] = []
+
+    def text() -> str:
+        if not done:
+            try:
+                result = work()
+            except RecursionError:
+                result = UNKNOWN
+            done.append(result if len(result) <= MAX_TEXT_BYTES else UNKNOWN)
+        return done[0]
+
+    return text
+
+
+class Joined:
+    """Several texts as one, so that a file appended to a thousand times is not copied a thousand times."""
+
+    def __init__(self, parts: list[Text]) -> None:
+        self._parts = parts
+
+    def __call__(self) -> str:
+        pieces, size = [], 0
+        waiting = self._parts[::-1]
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, Joined):
+                waiting += reversed(part._parts)
+            else:
+                pieces.append(part())
+                size += len(pieces[-1])
+            size += _PART_COST
+            if size > MAX_TEXT_BYTES:
+                return UNKNOWN
+        return "".join(pieces)

@@ -41,6 +41,7 @@ class ToolCall:
 
 
 def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan:
+    """Work out what the call would do when made in `cwd`."""
     plan = CallPlan(disk)
     if call.add_files:
         call.add_files(plan)

@@ -10,11 +10,12 @@ if TYPE_CHECKING:
 
 
 def plan_write(plan: CallPlan, path: str, content: object) -> None:
-    """`content` is as the client sent it, so it may be missing."""
+    """Add a write of a whole file. `content` is as the client sent it, so it may be missing."""
     plan.write(path, lambda: plain_newlines(content) if isinstance(content, str) else UNKNOWN)
 
 
 def plan_edit(plan: CallPlan, path: str, old: object, new: object, everywhere: bool = False) -> None:
+    """Add an edit that replaces the text `old` with `new`."""
     before = plan.text(path)
     plan.write(path, lambda: _replaced(before(), old, new, everywhere))
 

@@ -7,7 +7,10 @@ _HEX_DIGITS = {"x": 2, "u": 4, "U": 8}
 
 
 def unescape(text: str, *, echo: bool = False) -> str:
-    """For `echo`, octal numbers start with a zero and quotes keep their backslash."""
+    """Replace each backslash escape with its character.
+
+    For `echo`, octal numbers start with a zero and quotes keep their backslash.
+    """
     pieces = []
     at = 0
     while (slash := text.find("\\", at)) >= 0:
@@ -18,7 +21,7 @@ def unescape(text: str, *, echo: bool = False) -> str:
 
 
 def _escape(text: str, echo: bool) -> tuple[str, int]:
-    """What the text after a backslash stands for, and how much of it that takes."""
+    """Return the character that the text after a backslash stands for, and the escape's length."""
     letter = text[:1]
     if letter in _LETTERS:
         return _LETTERS[letter], 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.lazy_texts import derived
+from pathrule.actions.action import lazy_text
 from pathrule.base.text import text_on_disk
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ class PlannedPath:
 
 
 def _on_disk(path: str) -> PlannedPath:
-    """A real link counts as what it leads to: the checks resolve those themselves."""
+    """Return what the real disk has at a path. A link counts as its target: the checks resolve links."""
     if os.path.isdir(path):
         return PlannedPath(FOLDER, path)
     return PlannedPath(FILE, path) if os.path.lexists(path) else PlannedPath(MISSING)
@@ -55,7 +55,10 @@ def _split(path: str) -> tuple[str, list[str]]:
 
 
 class Overlay:
-    """Takes absolute paths. All but `resolve` take them with the planned links already resolved."""
+    """The real disk with a call's planned changes on top.
+
+    Methods take absolute paths. All but `resolve` take them with the planned links already resolved.
+    """
 
     def __init__(self) -> None:
         self._roots: dict[str, PlannedPath] = {}
@@ -100,7 +103,7 @@ class Overlay:
 
     def text(self, path: str) -> Text:
         node = self.get(path)
-        return node.text or (derived(lambda: text_on_disk(node.source)) if node.source else str)
+        return node.text or (lazy_text(lambda: text_on_disk(node.source)) if node.source else str)
 
     def listing(self, path: str) -> dict[str, str]:
         """The kind of each name in a folder, in the disk's order. Here a real link is a LINK."""

@@ -1,9 +1,11 @@
-"""One file's patch, whichever format it came in, and what it makes of the file."""
+"""Applies one file's patch to the plan, and reads the `*** Begin Patch` format of several clients."""
 
 from __future__ import annotations
 
-from pathrule.actions.lazy_texts import derived
-from pathrule.base.text import UNKNOWN
+import os
+
+from pathrule.actions.action import lazy_text
+from pathrule.base.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +15,7 @@ _MOST_COMPARISONS = 2_000_000
 
 
 class Hunk:
-    """`start` is the line where it is expected, and `anchors` are lines that come before it."""
+    """One stretch of a patch. It is expected at line `start`, after the lines in `anchors`."""
 
     def __init__(self, start: int | None = None) -> None:
         self.start = start
@@ -26,7 +28,10 @@ class Hunk:
 
 
 class FilePatch:
-    """`old` is empty for a new file, and `new` for a deleted one. `from_git` marks names from the root."""
+    """The change that a patch makes to one file.
+
+    `old` is empty for a new file, and `new` for a deleted one. `from_git` marks names from the root.
+    """
 
     def __init__(self, old: str = "", new: str = "", *, from_git: bool = False) -> None:
         self.old = old
@@ -46,7 +51,7 @@ class FilePatch:
 def plan_file_patch(plan: CallPlan, patch: FilePatch, old: str, new: str) -> None:
     """Add one file's change. `old` and `new` are its absolute paths, or empty as in the patch."""
     before = plan.text(old) if old else str
-    text = derived(lambda: UNKNOWN if patch.binary else _apply(before(), patch.hunks))
+    text = lazy_text(lambda: UNKNOWN if patch.binary else _apply(before(), patch.hunks))
     if not new:
         plan.delete(old)
     elif patch.renames and old != new and plan.exists(old):
@@ -56,7 +61,7 @@ def plan_file_patch(plan: CallPlan, patch: FilePatch, old: str, new: str) -> Non
 
 
 def _apply(text: str, hunks: list[Hunk]) -> str:
-    """If a hunk does not fit, all that is known of the result is what the patch adds."""
+    """Return the patched text. If a hunk does not fit, only the lines that the patch adds are known."""
     lines = text.removesuffix("\n").split("\n") if text else []
     done: list[str] = []
     at = 0
@@ -71,6 +76,7 @@ def _apply(text: str, hunks: list[Hunk]) -> str:
 
 
 def _place(lines: list[str], hunk: Hunk, earliest: int) -> int | None:
+    """Return the line at which the hunk applies, or None if it fits nowhere."""
     for anchor in hunk.anchors:
         found = (at + 1 for at in range(earliest, len(lines)) if lines[at].strip() == anchor.strip())
         earliest = next(found, earliest)
@@ -85,3 +91,44 @@ def _place(lines: list[str], hunk: Hunk, earliest: int) -> int | None:
             if tidied[at : at + len(old)] == wanted:
                 return at
     return None
+
+
+def plan_apply_patch(plan: CallPlan, text: str, cwd: str) -> None:
+    """Add the changes of a `*** Begin Patch` text, whose paths are absolute or relative to `cwd`."""
+    for patch in _parse_envelope(text):
+        names = (patch.old, patch.new)
+        if any(names) and all(_is_path(name, cwd) for name in names if name):
+            old, new = (name and os.path.normpath(os.path.join(cwd, name)) for name in names)
+            plan_file_patch(plan, patch, old, new)
+
+
+def _is_path(name: str, cwd: str) -> bool:
+    return UNKNOWN not in name and "\0" not in name and bool(cwd or os.path.isabs(name))
+
+
+def _parse_envelope(text: str) -> list[FilePatch]:
+    patches = [FilePatch()]
+    for line in plain_newlines(text).removesuffix("\n").split("\n"):
+        patch = patches[-1]
+        is_header = line.startswith("*** ") or (not patch.hunks and line.lstrip().startswith("*** "))
+        header, _, name = (part.strip() for part in line.partition(":")) if is_header else ("", "", "")
+        if header in ("*** Add File", "*** Delete File", "*** Update File"):
+            patches.append(FilePatch("" if "Add" in header else name, "" if "Delete" in header else name))
+        elif header == "*** Move to" and patch.old:
+            patch.new, patch.renames = name, True
+        elif header == "*** End of File" and patch.hunks:
+            patch.hunks[-1].at_end = True
+        elif header:
+            patches.append(FilePatch())
+        elif patch.new:
+            _add_envelope_line(patch, line)
+    return patches
+
+
+def _add_envelope_line(patch: FilePatch, line: str) -> None:
+    if not patch.hunks or (line.startswith("@@") and patch.hunks[-1].lines):
+        patch.hunks.append(Hunk())
+    if line.startswith("@@"):
+        patch.hunks[-1].anchors += [line[2:]] if line[2:].strip() else []
+    elif line[:1] in (" +-" if patch.old else "+") and (line or patch.old):
+        patch.hunks[-1].lines.append(line or " ")

@@ -1,11 +1,21 @@
-"""The actions of one tool call, gathered over a picture of the disk that follows them."""
+"""The actions of one tool call, and the disk as they would leave it."""
 
 from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import CREATE, DELETE, LOOK, MODIFY, READ, RUN, WRITES, Action, unknown_text
-from pathrule.actions.lazy_texts import Joined
+from pathrule.actions.action import (
+    CREATE,
+    DELETE,
+    LOOK,
+    MODIFY,
+    READ,
+    RUN,
+    WRITES,
+    Action,
+    Joined,
+    unknown_text,
+)
 from pathrule.actions.overlay import FILE, FOLDER, LINK, MISSING, Overlay, PlannedPath
 from pathrule.base.globs import name_matches
 
@@ -17,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class CallPlan:
-    """Takes absolute paths, and never changes the disk.
+    """What one tool call would do. It takes absolute paths, and never changes the disk.
 
     actions   What the call would do, in order.
     opaque    The commands whose effect on files is not fully known, such as scripts.
@@ -76,16 +86,17 @@ class CallPlan:
         self._add(Action(LOOK, self._disk.resolve(path)))
 
     def read(self, path: str) -> None:
-        """Reading a file that the call has moved or copied reads its origin too."""
+        """Add a read of the file, and of its origin if the call has moved or copied it."""
         path = self._disk.resolve(path)
         self._add(Action(READ, path))
         if self._has_copies and (origin := self._disk.get(path).source) not in ("", path):
             self._add(Action(READ, origin))
 
     def read_picked(self, folder: str, pattern: str, excluded: Sequence[str] = ()) -> None:
-        """A search for `.env*` or `*.env` asks for `.env` by name, while one for `*.ts` asks for no file.
+        """Add reads of the files that a search's name pattern asks for.
 
-        To stay quick, the name is looked for only in the folder itself.
+        `.env*` and `*.env` ask for `.env`, while `*.ts` asks for no file in particular. To stay quick, the
+        name is looked for only in the folder itself.
         """
         wanted = pattern.removeprefix("**/").lstrip("*")
         if "/" in wanted or not any(map(str.isalnum, wanted)):
@@ -114,7 +125,7 @@ class CallPlan:
         self._disk.put(write.path, PlannedPath(FILE, text=write.text))
 
     def change_within(self, folder: str) -> None:
-        """Some files in the folder change. As in a search, only the folder itself is named."""
+        """Add a change to unknown files in a folder. Only the folder itself is named."""
         self._add(Action(MODIFY, self._disk.resolve(folder)))
 
     def delete(self, path: str) -> None:
@@ -124,7 +135,7 @@ class CallPlan:
             self._disk.put(path, PlannedPath(MISSING))
 
     def mkdir(self, path: str) -> None:
-        """An empty folder is no file, so it breaks no check."""
+        """Add a new folder. It counts only as a look, since an empty folder breaks no check."""
         self.look(path)
         if not self.exists(path):
             self._disk.put(self._disk.resolve(path), PlannedPath(FOLDER))

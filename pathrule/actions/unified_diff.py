@@ -35,7 +35,7 @@ def _starts_file(lines: list[str], at: int) -> bool:
 
 
 def _git_names(names: str) -> tuple[str, str]:
-    """Two names of one length. Where they differ, later headers give them again."""
+    """Split a `diff --git` line into two names of one length. Later headers correct names that differ."""
     middle = len(names) // 2
     return _file_name(names[:middle]), _file_name(names[middle + 1 :])
 
@@ -67,7 +67,10 @@ def _read_git_header(line: str, patch: FilePatch) -> None:
 
 
 def _read_hunk(lines: list[str], at: int, patch: FilePatch) -> int:
-    """Return the hunk's last line. Models often miscount, so the counts only settle doubtful lines."""
+    """Add a hunk to the patch, and return the index of its last line.
+
+    Models often miscount, so the header's counts only settle doubtful lines.
+    """
     start, _, count = lines[at].removeprefix("@@ -").partition(" ")[0].partition(",")
     hunk = Hunk(int(start[:9]) if start.isdecimal() else None)
     patch.hunks.append(hunk)

@@ -171,7 +171,7 @@ def _add_files(plan: CallPlan, use: str, arguments: Fields, cwd: str) -> None:
     elif use == "Delete" and named:
         plan.delete(path)
     elif use == "Patch":
-        from pathrule.actions.patch_envelope import plan_apply_patch
+        from pathrule.actions.patches import plan_apply_patch
 
         plan_apply_patch(plan, text(arguments, *_PATCH), cwd)
     elif use == "NotebookEdit" and named:

@@ -1,10 +1,10 @@
 import pytest
 
-from pathrule.actions.patch_envelope import plan_apply_patch
+from pathrule.actions.patches import plan_apply_patch
 from pathrule.actions.plan import CallPlan
 from pathrule.actions.unified_diff import parse_diff
 from pathrule.base.text import UNKNOWN
-from tests.support.scans import FILES, files_foreseen, furnish, planned
+from tests.support.scans import FILES, create_files, files_foreseen, planned
 
 
 def changes(root, plan):
@@ -30,19 +30,19 @@ def changes(root, plan):
     ],
 )
 def test_apply_patch(tmp_path, body, expected, newline):
-    root, plan = furnish(tmp_path), CallPlan()
+    root, plan = create_files(tmp_path), CallPlan()
     plan_apply_patch(plan, f"*** Begin Patch\n{body}\n*** End Patch\n".replace("\n", newline), str(root))
     assert changes(root, plan) == expected
 
 
 def test_a_moved_file_keeps_its_origin(tmp_path):
-    root, plan = furnish(tmp_path), CallPlan()
+    root, plan = create_files(tmp_path), CallPlan()
     plan_apply_patch(plan, f"*** Update File: {root / 'b.txt'}\n*** Move to: c.txt\n", str(root))
     assert (plan.actions[-1].origin, plan.actions[-1].moved) == (str(root / "b.txt"), True)
 
 
 def test_a_diff_that_git_wrote_gives_the_files_that_git_had(repo):
-    furnish(repo.root)
+    create_files(repo.root)
     repo.commit()
     new = {"a.txt": "one\n\n-- two\nthree\n", "né w.txt": "x\n", "empty": "", "my docs/t.md": "terms\n"}
     repo.write(new)

@@ -2,12 +2,12 @@ import pytest
 
 from pathrule.actions.action import CREATE, DELETE, MODIFY
 from pathrule.actions.plan import CallPlan
-from tests.support.scans import FILES, files_in, furnish
+from tests.support.scans import FILES, create_files, files_in
 
 
 @pytest.fixture
 def at(tmp_path):
-    furnish(tmp_path)
+    create_files(tmp_path)
     yield lambda name: str(tmp_path / name)
     assert files_in(tmp_path) == FILES
 

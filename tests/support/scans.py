@@ -30,7 +30,7 @@ needs_gnu_bash = pytest.mark.skipif(
 )
 
 
-def furnish(root):
+def create_files(root):
     for name, text in FILES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(text.encode())

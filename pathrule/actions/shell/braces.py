@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.shell.limits import MAX_ITEMS
+from pathrule.actions.shell.state import MAX_ITEMS
 from pathrule.actions.shell.syntax import Literal, Part, Word, plain_text
 from pathrule.base.text import UNKNOWN
 

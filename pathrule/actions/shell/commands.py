@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from pathrule.actions.shell.tables import UNLISTED, Arguments, Program, find_program, find_subcommand
 from pathrule.base.errors import UserError
 from pathrule.base.globs import name_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from pathrule.actions.action import Command
-    from pathrule.actions.shell.reading import Reading
 
 Choice = tuple[str, ...]
 """The alternatives of one word."""
@@ -18,16 +20,26 @@ Words = tuple[Choice, tuple[Choice, ...], tuple[Choice, ...]]
 
 _OPERATORS = ("&&", "||", ";", "&", ">", ">>", "<")
 
+# Where no row says what a flag does, these habits of command lines decide.
+_SWITCHES = (
+    "-v -q -y -h --verbose --quiet --silent --debug --yes --force --all --global --recursive --help "
+    "--dry-run --json --offline --frozen --locked --watch"
+)
+_VALUE_ENDINGS = ("config", "cwd", "dir", "directory", "file", "path", "level", "profile", "region", "url")
+_SUBCOMMANDS = (
+    "run run-script exec help test build install add remove get list show view info search config init "
+    "create update delete start stop"
+)
+
 
 def program_name(word: str) -> str:
-    """`git` for `/usr/bin/git` and `git.exe` alike."""
+    """Return a program's name without its folder or Windows ending: `git` for `/usr/bin/git` or `git.exe`."""
     name = word[max(word.rfind("/"), word.rfind("\\")) + 1 :]
     return name[:-4].lower() if name[-4:].lower() in (".exe", ".cmd", ".bat") else name
 
 
 def compile_words(text: str) -> Words:
-    from pathrule.actions.shell.reading import takes_value
-
+    """Parse a rule's WORDS, such as `git push --force|-f`. Raise UserError if they are malformed."""
     program, *rest = _choices(text)
     names = tuple(program_name(word) for word in program)
     leading: list[Choice] = []
@@ -68,12 +80,13 @@ def _is_flag(word: str) -> bool:
 
 
 def words_match(words: Words, command: Command) -> bool:
+    """Whether the command is one that the words describe."""
     names, leading, anywhere = words
     if not command or not _is_one_of(names, program_name(command[0])):
         return False
-    reading = _read(command)
-    return _leads(leading, reading) and all(
-        any(word in command if word == "--" else _is_present(word, reading) for word in choice)
+    sorted_words = _read(command)
+    return _leads(leading, sorted_words) and all(
+        any(word in command if word == "--" else _is_present(word, sorted_words) for word in choice)
         for choice in anywhere
     )
 
@@ -83,30 +96,100 @@ def operands(command: Command) -> list[str]:
     return _read(command).operands if command else []
 
 
-def _read(command: Command) -> Reading:
-    from pathrule.actions.shell.reading import Reading
+def _read(command: Command) -> SortedWords:
 
-    return Reading(program_name(command[0]), command[1:])
+    return SortedWords(program_name(command[0]), command[1:])
 
 
 def _is_one_of(choice: Choice, word: str) -> bool:
     return any(name_matches(wildcard, word) for wildcard in choice)
 
 
-def _leads(leading: tuple[Choice, ...], reading: Reading) -> bool:
+def _leads(leading: tuple[Choice, ...], sorted_words: SortedWords) -> bool:
     """Whether the operands start with these. One that may be a flag's value can be passed over."""
     matched = {0}
-    for position, operand in enumerate(reading.operands):
+    for position, operand in enumerate(sorted_words.operands):
         if not matched or len(leading) in matched:
             break
-        passed = matched if position in reading.doubtful else set()
+        passed = matched if position in sorted_words.doubtful else set()
         matched = passed | {n + 1 for n in matched if _is_one_of(leading[n], operand.removeprefix("./"))}
     return len(leading) in matched
 
 
-def _is_present(word: str, reading: Reading) -> bool:
+def _is_present(word: str, sorted_words: SortedWords) -> bool:
     if not _is_flag(word):
-        return any(name_matches(word, operand) for operand in reading.operands)
-    if any(name_matches(word, spelling) for spelling in reading.flags):
+        return any(name_matches(word, operand) for operand in sorted_words.operands)
+    if any(name_matches(word, spelling) for spelling in sorted_words.flags):
         return True
-    return word[1:].isalpha() and all(f"-{letter}" in reading.flags for letter in word[1:])
+    return word[1:].isalpha() and all(f"-{letter}" in sorted_words.flags for letter in word[1:])
+
+
+class SortedWords:
+    """A whole command's words, sorted into flags and operands, also where no table knows the program.
+
+    operands  Subcommands first.
+    doubtful  The positions of operands that may really be the value of the flag before them.
+    flags     Every spelling of what is set: `-o`, and with a value also `-o=file`.
+    """
+
+    def __init__(self, name: str, words: Sequence[str]) -> None:
+        self.operands: list[str] = []
+        self.doubtful: set[int] = set()
+        self.flags: set[str] = set()
+        program = find_program(name) or UNLISTED
+        while program.subcommands:
+            arguments = Arguments(program, words, leading=True)
+            first = arguments.operands[:1]
+            if not (first and (inner := find_subcommand(name, first[0]))):
+                break
+            name, program, words = f"{name} {first[0]}", inner, arguments.operands[1:]
+            arguments.operands = first
+            self._add(arguments, guess=False)
+        if program.style == Program.RAW:
+            program = Program(style=Program.WHOLE if name == "find" else Program.ANYWHERE)
+        self._add(Arguments(program, words), guess=program is UNLISTED or program.subcommands)
+        if program is UNLISTED:
+            self.flags.update(word for word in words if word.startswith("-"))
+        self._doubt_settings(name)
+
+    def _add(self, arguments: Arguments, *, guess: bool) -> None:
+        for flag, value in arguments.options:
+            if value != "false":
+                self.flags.add(flag)
+            if value is not None:
+                self.flags.add(f"{flag}={value}")
+        for position, operand in enumerate(arguments.operands):
+            flag = arguments.follows.get(position, "")
+            if flag:
+                self.flags.add(f"{flag}={operand}")
+            if guess and _usually_takes_value(flag):
+                continue
+            if guess and _may_take(flag, operand):
+                self.doubtful.add(len(self.operands))
+            self.operands.append(operand)
+
+    def _doubt_settings(self, name: str) -> None:
+        """Mark operands that select nothing as doubtful, as in `make -j 4 CC=gcc all` or `cargo +nightly`."""
+        for position, operand in enumerate(self.operands):
+            if (name in ("make", "gmake", "just") and ("=" in operand or operand.isdigit())) or (
+                name == "cargo" and operand.startswith("+")
+            ):
+                self.doubtful.add(position)
+
+
+def _usually_takes_value(flag: str) -> bool:
+    return flag.startswith("--") and flag.rpartition("-")[2].endswith(_VALUE_ENDINGS) and not _is_switch(flag)
+
+
+def _is_switch(flag: str) -> bool:
+    return flag in _SWITCHES.split() or flag.startswith(("--no-", "--frozen-", "--ignore-", "--skip-"))
+
+
+def _may_take(flag: str, word: str) -> bool:
+    return bool(flag) and not _is_switch(flag) and word not in _SUBCOMMANDS.split()
+
+
+def takes_value(command: Sequence[str], flag: str) -> bool:
+    """Whether the word after this flag of this command is surely its value."""
+    probe = "\0"
+    return probe not in SortedWords(command[0], [*command[1:], flag, probe]).operands

@@ -42,7 +42,7 @@ class For(Node):
 
 
 class Case(Node):
-    """Each arm has its patterns, its body and the operator that ends it."""
+    """A `case` command. Each arm has its patterns, its body and the operator that ends it."""
 
     def __init__(self, subject: Word, arms: list[tuple[list[Word], Node, str]]) -> None:
         self.subject = subject

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from pathrule.actions.shell.compound_parser import Case, Conditional, For, If, While
 from pathrule.actions.shell.expansion import expand_pattern, expand_text, expand_words
-from pathrule.actions.shell.interpreter import execute, execute_uncertain, forget_differences, in_subshell
-from pathrule.actions.shell.limits import MAX_ITEMS
-from pathrule.actions.shell.state import Leave, Shell, Status
+from pathrule.actions.shell.scanner import execute, execute_uncertain, forget_differences, in_subshell
+from pathrule.actions.shell.state import MAX_ITEMS, EarlyExit, Shell, Status
 from pathrule.actions.shell.streams import expand_targets, redirect_streams
 from pathrule.actions.shell.syntax import Arithmetic, Chain, Function, Node, Redirected, Subshell
 from pathrule.base.text import UNKNOWN
@@ -33,14 +32,14 @@ def execute_compound(shell: Shell, node: Node) -> Status:
             shell.functions[node.name] = node.body
             return True
         case Conditional():
-            from pathrule.actions.shell.programs.conditions import double_brackets
+            from pathrule.actions.shell.conditions import double_brackets
 
             status = double_brackets(shell, node.words)
-            shell.scan.asked = True
+            shell.scan.last_was_test = True
             return status
         case Arithmetic():
             expand_text(shell, [node])
-            shell.scan.asked = True
+            shell.scan.last_was_test = True
     return None
 
 
@@ -58,7 +57,7 @@ def _if(shell: Shell, node: If) -> Status:
 
 
 def _one_of(shell: Shell, bodies: list[Node]) -> Status:
-    """Follow each from the same state. Only what they agree on is known afterwards."""
+    """Follow alternative branches from the same state. Only what they agree on is known afterwards."""
     *others, last = bodies
     if not others:
         return execute(shell, last)
@@ -72,11 +71,11 @@ def _one_of(shell: Shell, bodies: list[Node]) -> Status:
     return None
 
 
-def _round(shell: Shell, body: Node) -> bool:
+def _run_loop_body(shell: Shell, body: Node) -> bool:
     """Follow a loop's body once, and say whether the loop goes on."""
     try:
         execute(shell, body)
-    except Leave as leave:
+    except EarlyExit as leave:
         if leave.keyword in ("exit", "return") or leave.levels > 1:
             leave.levels -= 1
             raise
@@ -85,31 +84,31 @@ def _round(shell: Shell, body: Node) -> bool:
 
 
 def _loop(shell: Shell, node: For | While) -> None:
-    outer = shell.unlooped
+    outer = shell.before_loop
     try:
         if isinstance(node, For):
             _for(shell, node)
         else:
             _while(shell, node)
     finally:
-        shell.unlooped = outer
+        shell.before_loop = outer
 
 
 def _for(shell: Shell, node: For) -> None:
     items = expand_words(shell, node.words)
     if items[1:]:
-        shell.unlooped = dict(shell.variables)
+        shell.before_loop = dict(shell.variables)
     for item in items[:MAX_ITEMS] + [UNKNOWN] * (len(items) > MAX_ITEMS):
         shell.assign(node.name, item)
         if item == UNKNOWN:
             execute_uncertain(shell, node.body)
-        elif not _round(shell, node.body):
+        elif not _run_loop_body(shell, node.body):
             break
 
 
 def _while(shell: Shell, node: While) -> None:
-    """Go round while that leads somewhere new."""
-    shell.unlooped = dict(shell.variables)
+    """Follow a `while` loop until it ends, or until a round changes no variable and reads no line."""
+    shell.before_loop = dict(shell.variables)
     for _ in range(MAX_ITEMS):
         lines_read, state = shell.scan.lines_read, (dict(shell.variables), shell.arguments)
         status = execute(shell, node.condition)
@@ -117,7 +116,7 @@ def _while(shell: Shell, node: While) -> None:
             return
         if status is None:
             execute_uncertain(shell, node.body)
-        elif not _round(shell, node.body):
+        elif not _run_loop_body(shell, node.body):
             return
         changed = status and state != (shell.variables, shell.arguments)
         if not changed and lines_read == shell.scan.lines_read:
@@ -126,7 +125,7 @@ def _while(shell: Shell, node: While) -> None:
 
 
 def _case(shell: Shell, node: Case) -> None:
-    from pathrule.actions.shell.programs.conditions import any_holds, matches
+    from pathrule.actions.shell.conditions import any_holds, matches
 
     subject = expand_text(shell, node.subject)
     possible: list[Node] = []

@@ -30,7 +30,7 @@ def expand_word(shell: Shell, word: Word) -> list[str]:
 
 
 def expand_text(shell: Shell, word: Word) -> str:
-    """A word where neither splitting nor wildcards apply, such as a variable's value."""
+    """Expand a word without splitting or wildcards, as for a variable's value."""
     return "".join(" ".join(_values(shell, part)) for part in _with_home(shell, word))
 
 

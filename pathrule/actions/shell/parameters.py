@@ -48,8 +48,8 @@ def _stored(shell: Shell, name: str) -> list[str] | None:
 
 
 def _is_surely_unset(shell: Shell, name: str) -> bool:
-    """The agent's shell has the environment of the hook, until something unknown adds to it."""
-    return is_name(name) and not is_set(name) and shell.sure
+    """Whether a variable is unset: the hook's environment lacks it, and no unknown command has run."""
+    return is_name(name) and not is_set(name) and shell.knows_disk
 
 
 def _element(shell: Shell, values: list[str], index: str) -> list[str]:

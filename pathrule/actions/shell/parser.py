@@ -1,38 +1,229 @@
-"""Parses bash's lists, pipelines, simple commands and redirects."""
+"""Parses bash's words, simple commands, redirects, pipelines and lists."""
 
 from __future__ import annotations
 
+from pathrule.actions.shell.state import MAX_NESTING, MAX_WORDS, TOO_DEEP, LimitPassed
 from pathrule.actions.shell.syntax import (
+    Arithmetic,
     Assignment,
     Chain,
     Function,
     Literal,
     Node,
+    Parameter,
+    Part,
     Pipeline,
     Redirect,
     Redirected,
     ShellSyntaxError,
     Simple,
     Subshell,
+    Substitution,
     Word,
     is_name,
     plain_text,
 )
-from pathrule.actions.shell.words import WORD_ENDS, WordReader
+from pathrule.base.text import UNKNOWN
 
+WORD_ENDS = " \t\n;&|<>()"
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+_SPECIAL_PARAMETERS = tuple("0123456789@*#?$!-")
+_OPERATORS = ":- := :+ :? ## %% // /# /% ^^ ,, - = + ? # % / ^ , : @"
 _OPENERS = ("{", "if", "for", "select", "while", "until", "case", "function", "[[")
 _CLOSERS = ("}", "then", "elif", "else", "fi", "do", "done", "esac")
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
 _DECLARERS = ("export", "local", "declare", "typeset", "readonly")
+_LONGEST_ARITHMETIC = 2_000
 
 
-class Parser(WordReader):
+class Parser:
+    """Reads bash from a position in a text. Words and commands nest in each other, so it reads both."""
+
     def __init__(self, text: str) -> None:
-        super().__init__(text)
+        self.text = text
+        self.at = 0
+        self.depth = 0
+        self._parts = iter(range(MAX_WORDS))
         self._heredocs: list[Redirect] = []
 
+    def peek(self) -> str:
+        return self.text[self.at : self.at + 1]
+
+    def take(self, *choices: str) -> str:
+        for choice in choices:
+            if self.text.startswith(choice, self.at):
+                self.at += len(choice)
+                return choice
+        return ""
+
+    def take_while(self, characters: str) -> str:
+        start, text = self.at, self.text
+        while self.at < len(text) and text[self.at] in characters:
+            self.at += 1
+        return text[start : self.at]
+
+    def require(self, closer: str) -> None:
+        if not self.take(closer):
+            raise ShellSyntaxError(f"expected {closer}")
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise LimitPassed(TOO_DEEP)
+
+    def count_part(self) -> None:
+        if next(self._parts, None) is None:
+            raise LimitPassed(f"has over {MAX_WORDS:,} words")
+
+    # Words
+
+    def word(self, ends: str = WORD_ENDS) -> Word:
+        parts: Word = []
+        while character := self.peek():
+            self.count_part()
+            if ends is WORD_ENDS and (opener := self.take("<(", ">(")):
+                parts.append(Substitution(opener[0], self.enclosed_commands(), True))
+            elif character in ends:
+                break
+            elif character in "\\'\"":
+                parts += self._quotation()
+            elif character in "$`":
+                parts += self._expansion(quoted=False)
+            else:
+                parts.append(Literal(self._plain(ends + "\\'\"$`"), False))
+                if ends is WORD_ENDS and self.peek() == "(" and self.text[self.at - 1] in "?*+@!":
+                    parts.append(Literal(self._pattern_group(), False))
+        return parts
+
+    def quoted_text(self, end: str = "") -> Word:
+        """Read text in double quotes, or a heredoc's body, where only expansions are special."""
+        parts: Word = [Literal("", True)]
+        while (character := self.peek()) and character != end:
+            self.count_part()
+            if character in "$`":
+                parts += self._expansion(quoted=True)
+            elif self.take("\\"):
+                escaped = self.take("$", "`", "\\", "\n", end) or "\\"
+                parts.append(Literal(escaped.strip("\n"), True))
+            else:
+                parts.append(Literal(self._plain("$`\\" + end), True))
+        return parts
+
+    def within(self, text: str) -> Parser:
+        """Return a parser for text that was cut out of this one, which shares its limits."""
+        reader = Parser(text)
+        reader.depth, reader._parts = self.depth, self._parts
+        reader.descend()
+        return reader
+
+    def arithmetic(self) -> Arithmetic | None:
+        """Read `((...))`, unless these are two opening parentheses."""
+        if not self.text.startswith("((", self.at):
+            return None
+        depth = 0
+        for end in range(self.at + 1, min(len(self.text), self.at + _LONGEST_ARITHMETIC)):
+            depth += (self.text[end] == "(") - (self.text[end] == ")")
+            if depth == 0:
+                if not self.text.startswith("))", end):
+                    break
+                expression, self.at = self.text[self.at + 2 : end], end + 2
+                return Arithmetic(self.within(expression).quoted_text())
+        return None
+
+    def _plain(self, ends: str) -> str:
+        start = end = self.at
+        text, size = self.text, len(self.text)
+        while end < size and text[end] not in ends:
+            end += 1
+        self.at = end
+        return text[start:end]
+
+    def _pattern_group(self) -> str:
+        start, depth = self.at, 0
+        while self.at == start or depth:
+            self._plain("()\n")
+            if not (sign := self.take("(", ")")):
+                raise ShellSyntaxError("expected )")
+            depth += 1 if sign == "(" else -1
+        return self.text[start : self.at]
+
+    def _quotation(self) -> Word:
+        if self.take("\\\n"):
+            return []
+        if self.take("\\"):
+            return [Literal(self.take(self.peek()) or "\\", True)]
+        if self.take('"'):
+            parts = self.quoted_text('"')
+            self.require('"')
+            return parts[1:] or parts
+        start, end = self.at + 1, self.text.find("'", self.at + 1)
+        if end < 0:
+            raise ShellSyntaxError("expected '")
+        self.at = end + 1
+        return [Literal(self.text[start:end], True)]
+
+    def _escaped_until(self, end: str) -> str:
+        start = self.at
+        while self._plain("\\" + end) or self.peek() == "\\":
+            self.at += 2 * (self.peek() == "\\")
+        self.require(end)
+        return self.text[start : self.at - 1]
+
+    def _expansion(self, *, quoted: bool) -> Word:
+        if self.take("`"):
+            return [self._backticks(quoted)]
+        self.at += 1
+        if not quoted and self.take("'"):
+            from pathrule.actions.escapes import unescape
+
+            return [Literal(unescape(self._escaped_until("'")), True)]
+        if not quoted and self.peek() == '"':
+            return self._quotation()
+        if arithmetic := self.arithmetic():
+            return [arithmetic]
+        if self.take("("):
+            return [Substitution("$", self.enclosed_commands(), quoted)]
+        if self.take("{"):
+            return [self._braced(quoted)]
+        name = self.take(*_SPECIAL_PARAMETERS) or self.take_while(_NAME_CHARACTERS)
+        return [Parameter(name, quoted) if name else Literal("$", quoted)]
+
+    def _backticks(self, quoted: bool) -> Part:
+        pieces = self._escaped_until("`").split("\\\\")
+        for escaped in "$`" + '"' * quoted:
+            pieces = [piece.replace("\\" + escaped, escaped) for piece in pieces]
+        try:
+            return Substitution("$", self.within("\\".join(pieces)).all_commands(), quoted)
+        except ShellSyntaxError:
+            # Bash parses backticks only as it runs them, and carries on if it cannot.
+            return Literal(UNKNOWN, quoted)
+
+    def _braced(self, quoted: bool) -> Parameter:
+        self.descend()
+        prefix = "" if self.text.startswith("}", self.at + 1) else self.take("#", "!")
+        part = Parameter(self.take_while(_NAME_CHARACTERS) or self.take(*_SPECIAL_PARAMETERS), quoted, prefix)
+        if self.take("["):
+            part.index = self.word("]}")
+            self.require("]")
+        if self.peek() != "}":
+            part.operator = self.take(*_OPERATORS.split()) or UNKNOWN
+            if part.operator.startswith("/"):
+                part.argument = self.word("/}")
+                part.replacement = self.word("}") if self.take("/") else []
+            else:
+                part.argument = self.quoted_text("}") if self._is_default(part) else self.word("}")
+        self.require("}")
+        self.depth -= 1
+        return part
+
+    def _is_default(self, part: Parameter) -> bool:
+        """Whether a quoted default is ahead, as in `"${name:-it's}"`, where `'` is plain text."""
+        return part.quoted and part.operator[-1] in "-=+?" and self.peek() != '"'
+
+    # Commands
+
     def line(self) -> Node | None:
-        """The next complete line. Bash runs each before it parses the next."""
+        """Read the next whole line, or None at the end. Bash runs each before it parses the next."""
         self.skip_lines()
         if not self.peek():
             return None
@@ -46,6 +237,7 @@ class Parser(WordReader):
         return Chain([(";", line) for line in iter(self.line, None)])
 
     def enclosed_commands(self) -> Node:
+        """Read commands up to and including a closing parenthesis."""
         self.descend()
         outer, self._heredocs = self._heredocs, []
         commands = self.commands()
@@ -55,7 +247,7 @@ class Parser(WordReader):
         return commands
 
     def commands(self, *, one_line: bool = False) -> Node:
-        """A list, up to whatever closes it."""
+        """Read a list of commands, up to whatever closes it."""
         links: list[tuple[str, Node]] = []
         skip = self.skip_blanks if one_line else self.skip_lines
         while True:

@@ -1,4 +1,4 @@
-"""The shell as the scanner pictures it while it follows a command line."""
+"""The state of the shell while the scanner follows a command line, and the limits of that work."""
 
 from __future__ import annotations
 
@@ -6,17 +6,6 @@ import os
 import time
 
 from pathrule.actions.action import RUN, Action
-from pathrule.actions.shell.limits import (
-    MAX_CHARACTERS,
-    MAX_ENTRIES,
-    MAX_MATCHING,
-    MAX_NESTING,
-    MAX_QUESTIONS,
-    MAX_SECONDS,
-    MAX_STEPS,
-    TOO_DEEP,
-    LimitPassed,
-)
 from pathrule.actions.shell.streams import Stream
 from pathrule.base.request import expand_home
 from pathrule.base.text import UNKNOWN
@@ -26,6 +15,28 @@ if TYPE_CHECKING:
     from pathrule.actions.plan import CallPlan
     from pathrule.actions.shell.syntax import Node
 
+MAX_CHARACTERS = 1_000_000
+MAX_WORDS = 50_000
+MAX_NESTING = 32
+MAX_STEPS = 20_000
+MAX_SECONDS = 2
+
+# These end one expansion or walk, whose rest is then unknown. The scan goes on.
+MAX_ITEMS = 1_000
+MAX_ENTRIES = 10_000
+MAX_GIT_CALLS = 3
+"""How often git is asked which files a command means."""
+MAX_MATCHING = 100_000_000
+"""The worst-case work on patterns, in comparisons of one character."""
+
+
+class LimitPassed(Exception):
+    """The scan stops, and the call goes through with a notice. The message completes "This command ..."."""
+
+
+TOO_DEEP = f"is nested over {MAX_NESTING} levels deep"
+
+
 Status = bool | None
 """Whether a command succeeds. None where there is no telling."""
 
@@ -33,8 +44,8 @@ _LONGEST_PATH = 4096
 _CHARACTERS_PER_STEP = 250
 
 
-class Leave(Exception):
-    """`exit`, `return`, `break` or `continue`, on its way to the construct that it ends."""
+class EarlyExit(Exception):
+    """Raised by `exit`, `return`, `break` or `continue`, and caught by the construct that it ends."""
 
     def __init__(self, keyword: str, status: Status = None, levels: int = 1) -> None:
         self.keyword = keyword
@@ -45,30 +56,31 @@ class Leave(Exception):
 class Scan:
     """What all the shells of one command line share. Entering it counts one level of nesting.
 
-    running    The RUN action of the command at work.
-    doubt      An opaque command, or a branch that may not run, has changed files.
-    swept      Files that were listed without asking for a name, each with the folder that was asked for.
-               Searching them is searching that folder.
-    pipes      The streams behind the paths that process substitution gives.
-    asked      The latest command was a test, such as `grep` or `[`, whose status is an answer.
+    running           The RUN action of the command at work.
+    may_have_written  An opaque command, or a branch that may not run, may have changed files.
+    listed_files      Files that were listed without asking for a name, each with the folder that was listed.
+                      A search in one of them counts as a search of that folder.
+    pipes             The streams behind the paths that process substitution gives.
+    last_was_test     The latest command was a test, such as `grep` or `[`.
     """
 
     def __init__(self, line: str) -> None:
         self.line = line
         self.running: Action | None = None
-        self.doubt = False
-        self.swept: dict[str, str] = {}
+        self.may_have_written = False
+        self.listed_files: dict[str, str] = {}
         self.pipes: dict[str, Stream] = {}
-        self.asked = False
+        self.last_was_test = False
         self.lines_read = 0
         self.entries_left = MAX_ENTRIES
         self.matching_left = MAX_MATCHING
-        self.questions_left = MAX_QUESTIONS
+        self.git_calls_left = MAX_GIT_CALLS
         self._steps = 0.0
         self._depth = 0
         self._deadline = time.process_time() + MAX_SECONDS
 
     def spend(self, steps: float = 1, characters: int = 0) -> None:
+        """Count work against the limits, and raise LimitPassed once one is passed."""
         self._steps += steps + characters / _CHARACTERS_PER_STEP
         if self._steps > MAX_STEPS:
             raise LimitPassed(f"takes over {MAX_STEPS:,} steps to follow")
@@ -85,12 +97,13 @@ class Scan:
 
 
 class Shell:
-    """
-    cwd        Empty if unknown.
-    variables  Each is a list, of one element unless it is an array. An empty list is unset.
-    arguments  `$0`, `$1` and so on. One that is UNKNOWN may stand for any number.
-    shadowed   The outer values of the running function's local variables.
-    unlooped   In a loop over several items, the variables as they were before it.
+    """One shell process: its folder, variables, functions and open streams.
+
+    cwd          Empty if unknown.
+    variables    Each is a list, of one element unless it is an array. An empty list is unset.
+    arguments    `$0`, `$1` and so on. One that is UNKNOWN may stand for any number.
+    shadowed     The outer values of the running function's local variables.
+    before_loop  In a loop over several items, the variables as they were before it.
     """
 
     def __init__(self, plan: CallPlan, cwd: str, scan: Scan) -> None:
@@ -105,7 +118,7 @@ class Shell:
         self.options: set[str] = set()
         self.folders: list[str] = []
         self.streams: dict[int, Stream] = {}
-        self.unlooped: dict[str, list[str]] | None = None
+        self.before_loop: dict[str, list[str]] | None = None
         self.last_word = UNKNOWN
         self.on_exit = ""
 
@@ -118,19 +131,19 @@ class Shell:
         child.options = set(self.options)
         child.folders = self.folders
         child.streams = dict(self.streams)
-        child.unlooped = self.unlooped
+        child.before_loop = self.before_loop
         child.last_word = self.last_word
         self.scan.spend(0, len(self.variables) + len(self.functions))
         return child
 
     @property
-    def sure(self) -> bool:
-        """Whether the plan's disk is all that there can be at this point."""
-        return not self.scan.doubt
+    def knows_disk(self) -> bool:
+        """Whether the plan holds every change to files that the line has made so far."""
+        return not self.scan.may_have_written
 
-    def knows_of(self, path: str) -> bool:
+    def knows_existence(self, path: str) -> bool:
         """Whether the plan can say if the path exists. A program may make a file, but rarely removes one."""
-        return self.sure or (self.plan.exists(path) and os.path.lexists(path))
+        return self.knows_disk or (self.plan.exists(path) and os.path.lexists(path))
 
     def stream(self, descriptor: int) -> Stream:
         return self.streams.get(descriptor) or Stream()
@@ -150,9 +163,9 @@ class Shell:
     def assign(self, name: str, *values: str) -> None:
         self.variables[name] = list(values) if sum(map(len, values)) <= MAX_CHARACTERS else [UNKNOWN]
 
-    def forget_item(self) -> dict[str, list[str]]:
-        """Make unknown what the loop around this point has set, and return what that was."""
-        if (outer := self.unlooped) is None:
+    def forget_loop_item(self) -> dict[str, list[str]]:
+        """Make unknown the variables that the enclosing loop has set, and return their values."""
+        if (outer := self.before_loop) is None:
             return {}
         item = {name: values for name, values in self.variables.items() if values != outer.get(name)}
         self.variables.update({name: [UNKNOWN] for name in item})
@@ -183,7 +196,7 @@ class Shell:
         return os.path.normpath(path)
 
     def listing(self, folder: str) -> dict[str, str] | None:
-        """A folder's names and their kinds, or None once the scan has listed its share."""
+        """Return a folder's names and their kinds, or None once the scan has listed MAX_ENTRIES."""
         if self.scan.entries_left <= 0:
             return None
         names = self.plan.listing(folder)
@@ -191,11 +204,12 @@ class Shell:
         return names
 
     def lose_track(self) -> None:
-        """The command at work may change files in ways that the scanner cannot work out."""
-        self.scan.doubt = True
+        """Note that the command at work may change files in ways that the scanner cannot work out."""
+        self.scan.may_have_written = True
         self.check_afterwards()
 
     def check_afterwards(self) -> None:
+        """Have the after-command gate look at what the command at work has changed."""
         action = self.scan.running or Action(RUN, self.cwd, commands=((UNKNOWN,),))
         if not self.plan.opaque or self.plan.opaque[-1] is not action:
             self.plan.opaque.append(action)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import unknown_text
-from pathrule.actions.lazy_texts import Joined
+from pathrule.actions.action import Joined, unknown_text
 from pathrule.actions.shell.expansion import expand_text, expand_word
 from pathrule.base.text import UNKNOWN
 
@@ -18,7 +17,7 @@ _STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 class Stream:
-    """A terminal or a device: its input is unknown, and its output is lost."""
+    """What a descriptor leads to. This base is a terminal or device, with unknown input and lost output."""
 
     def write(self, text: Text) -> None:
         pass
@@ -33,6 +32,8 @@ class Stream:
 
 
 class Pipe(Stream):
+    """A stream whose text is kept for its reader."""
+
     def __init__(self, *texts: Text) -> None:
         self._waiting = list(texts)
         self._text = ""
@@ -58,7 +59,10 @@ class Pipe(Stream):
 
 
 class OpenFile(Stream):
-    """The write belongs to the one command that prints to the file, or else to the one that opened it."""
+    """A file that is open for writing.
+
+    The write is put down to the command that prints to it, or, if several do, to the one that opened it.
+    """
 
     def __init__(self, plan: CallPlan, write: Action) -> None:
         self._plan = plan
@@ -74,7 +78,7 @@ class OpenFile(Stream):
 
 
 def device(shell: Shell, word: str) -> Stream | None:
-    """The stream behind a path that is no file."""
+    """Return the stream behind a `/dev` path, or None for an ordinary file."""
     if not word.startswith("/dev/") or word.startswith("/dev/shm/") or ".." in word:
         return None
     if word in shell.scan.pipes:
@@ -92,7 +96,7 @@ def open_to_read(shell: Shell, word: str, cwd: str | None = None) -> Stream:
     if not (path := shell.path(word, cwd)):
         return Stream()
     shell.plan.read(path)
-    known = shell.sure or shell.plan.is_written(path)
+    known = shell.knows_disk or shell.plan.is_written(path)
     return Pipe(shell.plan.text(path)) if known or shell.plan.exists(path) else Stream()
 
 
@@ -108,7 +112,7 @@ def open_to_write(shell: Shell, word: str, cwd: str | None = None, *, append: bo
 
 
 def expand_targets(shell: Shell, redirects: list[Redirect]) -> list[tuple[Redirect, str]]:
-    """Each redirect with its file name or its text. Substitutions in them run before the command does."""
+    """Pair each redirect with its file name or its text. Substitutions in them run before the command."""
     targets = []
     for redirect in redirects:
         if redirect.operator.startswith("<<"):

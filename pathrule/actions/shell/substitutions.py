@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pathrule.actions.shell.expansion import expand_text
-from pathrule.actions.shell.interpreter import in_subshell
-from pathrule.actions.shell.limits import MAX_CHARACTERS
+from pathrule.actions.shell.scanner import in_subshell
+from pathrule.actions.shell.state import MAX_CHARACTERS
 from pathrule.actions.shell.streams import Pipe, Stream, expand_targets, redirect_streams
 from pathrule.actions.shell.syntax import Arithmetic, Part, Simple, Substitution, is_name
 from pathrule.base.text import UNKNOWN
@@ -41,7 +41,7 @@ def substitute(shell: Shell, part: Part) -> str:
 
 
 def calculate(shell: Shell, expression: str) -> str:
-    """Arithmetic is not worked out. Whatever it may assign becomes unknown."""
+    """Make unknown each variable that an arithmetic expression may assign, and return UNKNOWN."""
     for comparison in ("==", "!=", "<=", ">="):
         expression = expression.replace(comparison, " ")
     if "=" in expression or "++" in expression or "--" in expression:

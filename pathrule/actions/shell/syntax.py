@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 class ShellSyntaxError(Exception):
-    """Bash would refuse this too, or it is another shell's syntax."""
+    """The text is not valid bash."""
 
 
 class Part:
@@ -64,7 +64,7 @@ class Assignment:
 
 
 class Redirect:
-    """For a heredoc, the target is its body."""
+    """A redirect of one descriptor. For a heredoc, the target is its body."""
 
     def __init__(self, descriptor: str, operator: str, target: Word) -> None:
         self.descriptor = descriptor
@@ -73,7 +73,7 @@ class Redirect:
 
 
 class Simple(Node):
-    """`settings` stand before the program, and `declared` after one such as `export`."""
+    """A program with its words. `settings` stand before it, and `declared` after one such as `export`."""
 
     def __init__(self) -> None:
         self.settings: list[Assignment] = []
@@ -114,7 +114,7 @@ class Function(Node):
 
 
 def plain_text(word: Word) -> str:
-    """The word if it has neither quotes nor expansions, or else nothing."""
+    """Return the word's text if it has neither quotes nor expansions, or else ""."""
     return word[0].text if len(word) == 1 and isinstance(word[0], Literal) and not word[0].quoted else ""
 
 

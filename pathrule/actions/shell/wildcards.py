@@ -98,7 +98,7 @@ def _matches(tokens: list[Token], text: str) -> bool:
 
 
 def glob(shell: Shell, pattern: str, cwd: str | None = None) -> list[str]:
-    """The matching paths as the shell would spell them, then UNKNOWN if there may be others."""
+    """Return the matching paths as the shell would spell them, then UNKNOWN if there may be others."""
     search = _Search(shell, shell.cwd if cwd is None else cwd)
     segments = pattern.split("/")
     found = [""]

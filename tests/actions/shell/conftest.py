@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support.scans import furnish
+from tests.support.scans import create_files
 
 
 @pytest.fixture
 def root(tmp_path):
-    return furnish(tmp_path.resolve() / "my project")
+    return create_files(tmp_path.resolve() / "my project")

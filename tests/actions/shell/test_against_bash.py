@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from tests.support.scans import assert_agrees_with_bash, furnish, needs_gnu_bash
+from tests.support.scans import assert_agrees_with_bash, create_files, needs_gnu_bash
 
 pytestmark = needs_gnu_bash
 
@@ -223,7 +223,7 @@ git apply --check <<'E'⏎--- a/b.txt⏎+++ b/b.txt⏎@@ -1 +1 @@⏎-bee⏎+wasp
 
 @pytest.mark.parametrize("command", cases(GIT))
 def test_git_changes_the_same_files(repo, command):
-    furnish(repo.root)
+    create_files(repo.root)
     repo.write({".gitignore": ".env\n"})
     repo.commit()
     repo.write({"loose": "x", "src/new folder/é": "x"})

@@ -7,7 +7,7 @@ import pytest
 
 from pathrule.actions.shell.tables import development, git, system
 from pathrule.base.text import UNKNOWN
-from tests.support.scans import assert_agrees_with_bash, furnish, needs_gnu_bash, planned
+from tests.support.scans import assert_agrees_with_bash, create_files, needs_gnu_bash, planned
 
 # No rule of the grammar can name a path outside the scratch folder: there is no `..` and no leading slash.
 GRAMMAR = {
@@ -69,7 +69,7 @@ def generate(chance, text="<line>", grammar=GRAMMAR, depth=0):
 def test_generated_commands_change_what_the_scanner_says(tmp_path, seed):
     chance = random.Random(seed)
     for number in range(50):
-        assert_agrees_with_bash(furnish(tmp_path.resolve() / str(number)), generate(chance))
+        assert_agrees_with_bash(create_files(tmp_path.resolve() / str(number)), generate(chance))
 
 
 SYNTAX = "$( ${ $(( )) <<E \nE\n <<< 2>&1 && || ;; [[ ]] if then fi for in do done while case esac f() $x $@"

@@ -305,9 +305,9 @@ def test_commands_that_grow_without_bound_end(root, command):
 def test_everyday_commands_load_nothing_slow(root):
     code = (
         "import sys; sys.path[:0] = sys.argv[1:]\n"
-        "from pathrule.actions.plan import Plan; from pathrule.actions.shell.scanner import scan\n"
-        "scan(Plan(), 'cd . && pytest -q 2>&1 | tail; git diff; sed -n 1p *.py; find . | head', sys.prefix)\n"
-        "scan(Plan(), 'python -c 1; node -e 1; grep -r --include=*.py x .; which git', sys.prefix)\n"
+        "from pathrule.actions.plan import CallPlan; from pathrule.actions.shell.scanner import scan\n"
+        "scan(CallPlan(), 'cd . && pytest -q 2>&1 | tail; git diff; sed -n 1p *.py; find . | head', sys.prefix)\n"
+        "scan(CallPlan(), 'python -c 1; node -e 1; grep -r --include=*.py x .; which git', sys.prefix)\n"
         "print(*{'re', 'typing', 'collections', 'ast', 'subprocess'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-I", "-S", "-c", code, *sys.path], capture_output=True, text=True)

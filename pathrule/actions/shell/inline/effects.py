@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from pathrule.actions.shell.limits import MAX_CHARACTERS
 from pathrule.actions.shell.programs.shells import run_text
+from pathrule.actions.shell.state import MAX_CHARACTERS
 from pathrule.actions.shell.streams import open_to_write
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
     from pathrule.actions.shell.streams import Stream
 
 
 def by_name(groups: dict[str, str]) -> dict[str, str]:
-    """From each effect's function names to each function's effect."""
+    """Turn a table of each effect's function names into one of each function's effect."""
     return {name: effect for effect, names in groups.items() for name in names.split()}
 
 

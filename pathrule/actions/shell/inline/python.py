@@ -5,25 +5,25 @@ from __future__ import annotations
 import _ast as ast  # The public module takes 4 ms to load, and adds nothing that is needed here.
 import warnings
 
-from pathrule.actions.shell.inline.python_library import Library
+from pathrule.actions.shell.inline.python_library import PythonLibrary
 from pathrule.actions.shell.inline.python_values import (
-    Name,
-    Path,
+    LibraryName,
+    PythonPath,
     after_method,
     as_text,
     combine,
     compare,
     constant,
-    hand_over,
     is_known,
+    mark_files_written,
     sliced,
 )
-from pathrule.actions.shell.limits import MAX_ITEMS
+from pathrule.actions.shell.state import MAX_ITEMS
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _DEEPEST_CALL = 4
 _MOST_COMPREHENDED = 20
@@ -39,19 +39,22 @@ def follow_python(call: SimpleCommand, code: str, arguments: list[str]) -> None:
     assert isinstance(module, ast.Module)
     python = _Python(call, arguments)
     python.block(module.body)
-    python.library.spare_unchanged()
+    python.library.drop_unchanged_writes()
 
 
 class _Python:
-    """Blocks and statements return how they leave, if they do: "continue", "break", "return" or "exit"."""
+    """Follows Python's statements.
+
+    Blocks and statements return how they leave, if they do: "continue", "break", "return" or "exit".
+    """
 
     def __init__(self, call: SimpleCommand, arguments: list[str]) -> None:
         self.scan = call.shell.scan
-        self.library = Library(call)
+        self.library = PythonLibrary(call)
         self.argv: list[object] = ["-", *arguments]
         self.variables: dict[str, object] = {"__name__": "__main__"}
         self.depth = 0
-        self.unlooped: dict[str, object] | None = None
+        self.before_loop: dict[str, object] | None = None
         """In a loop over several items, the variables as they were before it."""
 
     def block(self, statements: list[ast.stmt]) -> str:
@@ -60,9 +63,9 @@ class _Python:
     def execute_uncertain(self, statements: list[ast.stmt], *, tested: bool = False) -> None:
         """Follow statements that may run any number of times. What they set is unknown afterwards.
 
-        As in the shell, a loop's item is no evidence for what is `tested`, or after a `continue`.
+        As in the shell, a loop's variables are unknown behind a test (`tested`), and after a `continue`.
         """
-        before, outer = dict(self.variables), self.unlooped
+        before, outer = dict(self.variables), self.before_loop
         self.scan.spend(0, len(before))
         item = [name for name in before if tested and outer and before[name] is not outer.get(name)]
         self.variables.update(dict.fromkeys(item, UNKNOWN))
@@ -97,12 +100,12 @@ class _Python:
                 self.bind(ast.Tuple(node.targets), UNKNOWN)
             case ast.Expr() | ast.Return() | ast.Assert():
                 self._parts(node)
-        return _way_out(node)
+        return _exit_kind(node)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
         for alias in node.names:
-            self.variables[alias.asname or alias.name] = Name(prefix + alias.name)
+            self.variables[alias.asname or alias.name] = LibraryName(prefix + alias.name)
 
     def _assignment(self, node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> None:
         value = self.value(node.value)
@@ -116,15 +119,15 @@ class _Python:
             self.bind(target, UNKNOWN)
             self.execute_uncertain(body)
             return ""
-        outer, way_out = self.unlooped, ""
+        outer, exit_kind = self.before_loop, ""
         if items[1:]:
-            self.unlooped = dict(self.variables)
+            self.before_loop = dict(self.variables)
         for item in items:
             self.bind(target, item)
-            if (way_out := self.block(body)) not in ("", "continue"):
+            if (exit_kind := self.block(body)) not in ("", "continue"):
                 break
-        self.unlooped = outer
-        return way_out if way_out in ("return", "exit") else ""
+        self.before_loop = outer
+        return exit_kind if exit_kind in ("return", "exit") else ""
 
     def _branch(self, node: ast.If | ast.While) -> str:
         test = self.value(node.test)
@@ -145,7 +148,7 @@ class _Python:
             case ast.Subscript():
                 self.bind(target.value, UNKNOWN)
             case ast.Attribute():
-                hand_over(value)
+                mark_files_written(value)
 
     def value(self, node: ast.expr | None) -> object:
         result = self._evaluate(node)
@@ -157,7 +160,7 @@ class _Python:
             case ast.Constant():
                 return constant(node.value)
             case ast.Name():
-                return self.variables.get(node.id, Name(node.id))
+                return self.variables.get(node.id, LibraryName(node.id))
             case ast.JoinedStr():
                 return as_text("".join(as_text(self.value(part)) for part in node.values))
             case ast.FormattedValue(conversion=-1, format_spec=None):
@@ -212,7 +215,7 @@ class _Python:
         return [self.value(element) for element in node.elts]
 
     def _comprehension(self, element: ast.expr, loop: ast.comprehension) -> str:
-        """A few items may be the names of files. Many are the lines of one, and not worth the time."""
+        """Follow a comprehension over a few items. Many are usually lines, and not worth the time."""
         items = self.value(loop.iter)
         body: list[ast.stmt] = [ast.Expr(element)]
         for test in loop.ifs[::-1]:
@@ -237,18 +240,18 @@ class _Python:
         return UNKNOWN
 
     def _attribute(self, owner: object, name: str) -> object:
-        if isinstance(owner, Name):
+        if isinstance(owner, LibraryName):
             dotted = f"{owner.dotted}.{name}"
-            return self.argv if dotted == "sys.argv" else Name(dotted)
-        hand_over(owner)
-        return owner.part(name) if isinstance(owner, Path) else UNKNOWN
+            return self.argv if dotted == "sys.argv" else LibraryName(dotted)
+        mark_files_written(owner)
+        return owner.part(name) if isinstance(owner, PythonPath) else UNKNOWN
 
     def _call(self, node: ast.Call) -> object:
         method = node.func if isinstance(node.func, ast.Attribute) else None
         owner = self.value(method.value if method else node.func)
         values = [self.value(argument) for argument in node.args]
         named = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
-        if isinstance(owner, Name):
+        if isinstance(owner, LibraryName):
             return self.library.function(owner.dotted + (f".{method.attr}" if method else ""), values, named)
         if method:
             if isinstance(owner, dict) and method.attr == "items":
@@ -278,7 +281,7 @@ class _Python:
         self.variables = outer | dict.fromkeys(lost, UNKNOWN)
 
 
-def _way_out(node: ast.stmt) -> str:
+def _exit_kind(node: ast.stmt) -> str:
     match node:
         case (
             ast.Expr(value=ast.Call(func=ast.Attribute(attr="exit") | ast.Name(id="exit" | "quit")))

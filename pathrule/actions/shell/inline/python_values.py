@@ -9,7 +9,7 @@ import _ast as ast
 import posixpath
 
 from pathrule.actions.action import unknown_text
-from pathrule.actions.shell.limits import MAX_CHARACTERS
+from pathrule.actions.shell.state import MAX_CHARACTERS
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -22,39 +22,39 @@ _TEXT_METHODS = (
 )
 
 
-class Path:
+class PythonPath:
     def __init__(self, *parts: object) -> None:
         self.word = posixpath.join(*map(as_text, parts)) if parts else "."
 
     def part(self, attribute: str) -> object:
         folder, name = posixpath.split(self.word.rstrip("/"))
         stem, suffix = posixpath.splitext(name)
-        parts = {"parent": Path(folder or "."), "name": name, "stem": stem, "suffix": suffix}
+        parts = {"parent": PythonPath(folder or "."), "name": name, "stem": stem, "suffix": suffix}
         return UNKNOWN if UNKNOWN in self.word else parts.get(attribute, UNKNOWN)
 
 
-class OpenFile:
+class PythonFile:
     def __init__(self, word: str, stream: Stream | None) -> None:
         self.word = word
         self.stream = stream
 
 
-class Name:
+class LibraryName:
     """A module or a function of the library, by its dotted name."""
 
     def __init__(self, dotted: str) -> None:
         self.dotted = dotted
 
 
-def hand_over(*values: object) -> None:
-    """Code that is not followed gets these values, and may write to those that are open files."""
+def mark_files_written(*values: object) -> None:
+    """Give unknown text to the open files among values that are passed to code that is not followed."""
     for value in values:
-        if isinstance(value, OpenFile) and value.stream:
+        if isinstance(value, PythonFile) and value.stream:
             value.stream.write(unknown_text)
 
 
 def as_text(value: object) -> str:
-    if isinstance(value, Path):
+    if isinstance(value, PythonPath):
         return value.word
     return str(value) if isinstance(value, str | int) and len(str(value)) <= MAX_CHARACTERS else UNKNOWN
 
@@ -83,8 +83,8 @@ def constant(value: object) -> object:
 
 
 def combine(left: object, operator: ast.operator, right: object) -> object:
-    if isinstance(operator, ast.Div) and (isinstance(left, Path) or isinstance(right, Path)):
-        return Path(left, right)
+    if isinstance(operator, ast.Div) and (isinstance(left, PythonPath) or isinstance(right, PythonPath)):
+        return PythonPath(left, right)
     if isinstance(operator, ast.Add) and isinstance(left, str) and isinstance(right, str):
         return as_text(left + right)
     if isinstance(operator, ast.Add) and isinstance(left, int) and isinstance(right, int):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathrule.actions.escapes import unescape
 from pathrule.actions.shell.inline.effects import by_name, content, open_file, perform
-from pathrule.actions.shell.limits import MAX_NESTING
+from pathrule.actions.shell.state import MAX_NESTING
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _FUNCTIONS = {
     "javascript": {
@@ -78,7 +78,7 @@ def follow_script(call: SimpleCommand, language: str, code: str, arguments: list
 
 
 def _tokens(language: str, code: str) -> list[str]:
-    """A module that is required on the spot stands as its name: `path.join` for `require('path').join`."""
+    """Split code into tokens. `require('path').join` becomes `path.join`."""
     import re
 
     comment = r"//[^\n]*|/\*.*?(?:\*/|$)" if language == "javascript" else r"(?<!\$)#[^\n]*"
@@ -117,14 +117,14 @@ class _Script:
                 self._forget_parameters(at)
 
     def _forget_parameters(self, start: int) -> None:
-        """In `function save(p)` and `(p, text) =>`, `p` is no longer what it was outside."""
+        """Make unknown the parameters of the function here: `function save(p)` or `(p, text) =>`."""
         ahead = self.tokens[start : start + _MOST_PARAMETER_TOKENS]
         end = ahead.index(")") if ")" in ahead else 0
         if "function" in self.tokens[max(start - 2, 0) : start] or ahead[end + 1 : end + 2] == ["=>"]:
             self.variables.update({name: UNKNOWN for name in ahead[1:end] if "(" not in ahead[1:end]})
 
     def _perform_each(self, effect: str, start: int) -> None:
-        """A test in a loop may spare some items, so writes to them are left to the after-command gate."""
+        """Perform a call. Only a read is repeated for a loop's items, since a test may skip some writes."""
         first = self.tokens[start : start + 4]
         if effect == "settings":
             names = self._arguments(start + 3 if first[:3] == ["{", "path", ":"] else start)

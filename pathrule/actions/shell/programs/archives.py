@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.shell.limits import MAX_ITEMS
-from pathrule.actions.shell.program import Arguments, Program
+from pathrule.actions.shell.state import MAX_ITEMS
+from pathrule.actions.shell.tables import Arguments, Program
 from pathrule.actions.shell.wildcards import Wildcard, any_matches
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _TAR = Program(
     values="-f --file -C --directory -T --files-from -X --exclude --strip-components --transform -I"
@@ -43,7 +43,7 @@ def tar(call: SimpleCommand) -> None:
 
 
 def _with_dashes(words: list[str]) -> list[str]:
-    """`tar czf a.tgz` as `tar -c -z -f a.tgz`."""
+    """Rewrite tar's old style of flags: `czf a.tgz` becomes `-c -z -f a.tgz`."""
     if not words or words[0].startswith("-"):
         return words
     rest = iter(words[1:])
@@ -73,7 +73,7 @@ def _members(call: SimpleCommand, archive: str, *, zipped: bool) -> list[str] | 
     import zipfile
 
     path = call.path(archive)
-    if path and not call.plan.exists(path) and call.shell.sure:
+    if path and not call.plan.exists(path) and call.shell.knows_disk:
         return []
     if not path or call.plan.is_written(path) or not os.path.isfile(path):
         return None
@@ -125,7 +125,11 @@ def compress(call: SimpleCommand) -> None:
         if UNKNOWN in word or (path and call.plan.is_folder(path)):
             if call.args.has("-r --recursive") or not path:
                 call.edit(word)
-        elif word.endswith(suffix) == expands and path and (call.plan.exists(path) or not call.shell.sure):
+        elif (
+            word.endswith(suffix) == expands
+            and path
+            and (call.plan.exists(path) or not call.shell.knows_disk)
+        ):
             call.write(word.removesuffix(suffix) if expands else word + suffix)
             if not call.args.has("-k --keep"):
                 call.delete(word)

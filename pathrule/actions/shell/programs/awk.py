@@ -8,7 +8,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _TOKEN = r'"(?:\\.|[^"\\])*"|(?<=[~(,!{};&|\s])/(?:\\.|[^/\\\n]){1,200}/|#.*|\w+|>>|\|\||[<>]=|\S|\n'
 _STATEMENT_ENDS = (";", "}", "\n", ")", "")

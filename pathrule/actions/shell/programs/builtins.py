@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from pathrule.actions.shell.interpreter import call_function
-from pathrule.actions.shell.limits import MAX_ITEMS
-from pathrule.actions.shell.state import Leave
+from pathrule.actions.shell.scanner import call_function
+from pathrule.actions.shell.state import MAX_ITEMS, EarlyExit
 from pathrule.actions.shell.syntax import is_name, whole_number
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def succeed(call: SimpleCommand) -> None:
@@ -28,12 +27,12 @@ def function(call: SimpleCommand) -> None:
 def leave(call: SimpleCommand) -> None:
     number = whole_number("".join(call.args.operands))
     if call.name in ("break", "continue"):
-        raise Leave(call.name, levels=number or 1)
-    raise Leave(call.name, None if number is None else number == 0)
+        raise EarlyExit(call.name, levels=number or 1)
+    raise EarlyExit(call.name, None if number is None else number == 0)
 
 
 def declare(call: SimpleCommand) -> None:
-    """The interpreter assigns the values, unless the status says that they are not plain text."""
+    """Follow `export`, `local` and their kin. The scanner assigns the values if the status is True."""
     shell = call.shell
     plain = not call.args.has("-A -n -i -l -u")
     for word in call.args.operands:
@@ -58,7 +57,8 @@ def unset(call: SimpleCommand) -> None:
     call.delegate(True)
 
 
-def forget(call: SimpleCommand) -> None:
+def assign_unknown(call: SimpleCommand) -> None:
+    """Make unknown the variables that `let` or `getopts` may set."""
     from pathrule.actions.shell.substitutions import calculate
 
     calculate(call.shell, " ".join([*call.args.operands, "OPTARG OPTIND ="]))

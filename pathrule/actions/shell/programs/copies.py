@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def _pairs(call: SimpleCommand, words: list[str]) -> list[tuple[str, str]]:
@@ -74,7 +74,7 @@ def copy(call: SimpleCommand, source: str, target: str, skips: Callable[[str], b
     elif not origin or device(call.shell, target):
         call.write(target, text)
     elif not call.plan.exists(origin):
-        _arrive_unseen(call, target)
+        _copy_missing_source(call, target)
     elif (path := call.target(target)) and path != origin:
         _copy_paths(call, origin, path, skips)
 
@@ -101,9 +101,9 @@ def _copy_paths(call: SimpleCommand, origin: str, path: str, skips: Callable[[st
                 _copy_paths(call, inner, os.path.join(path, name), skips)
 
 
-def _arrive_unseen(call: SimpleCommand, target: str) -> None:
-    """The source is not there now. An earlier command may have made it."""
-    if call.shell.sure:
+def _copy_missing_source(call: SimpleCommand, target: str) -> None:
+    """Plan a copy or move of a source that is not there now, but that an earlier command may have made."""
+    if call.shell.knows_disk:
         call.look(target)
     elif "*" in target or call.is_folder(target):
         call.lose_track()
@@ -123,7 +123,7 @@ def move(call: SimpleCommand, source: str, target: str) -> None:
     elif not origin:
         call.write(target)
     elif not call.plan.exists(origin):
-        _arrive_unseen(call, target)
+        _copy_missing_source(call, target)
     elif not path:
         call.plan.delete(origin)
     elif not path.startswith(origin + os.sep) and not (call.plan.is_folder(path) and call.plan.listing(path)):
@@ -154,7 +154,7 @@ def _link_all(call: SimpleCommand, *, symbolic: bool) -> None:
 
 
 def rename(call: SimpleCommand) -> None:
-    """Perl's `rename s/a/b/ files`, or util-linux's `rename a b files`."""
+    """Follow Perl's `rename s/a/b/ files`, or util-linux's `rename a b files`."""
     first, *words = call.args.operands or [""]
     if first.startswith("s") and first[1:2] in "/|#:,!@" and first[1:]:
         from pathrule.actions.shell.programs.sed_output import run_perl

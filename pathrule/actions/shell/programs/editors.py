@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _SAVE = re.compile(r"(?:^|\||\x1b):? ?(?:wq?a?|write|x|xit|update|ZZ)!?(?: +([^\s|]+))?(?= ?(?:\||$))", re.M)
 _TYPED_TEXT = re.compile(r"^[\d$,.]{0,12}[aic]$")

@@ -10,7 +10,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def tee(call: SimpleCommand) -> None:
@@ -40,13 +40,13 @@ def mkdir(call: SimpleCommand) -> None:
     paths = [call.path(word) for word in call.args.operands]
     for path in filter(None, paths):
         call.plan.mkdir(path)
-    call.shell.scan.doubt |= None in paths
+    call.shell.scan.may_have_written |= None in paths
     call.print()
     call.status = (call.args.has("-p --parents") and None not in paths) or None
 
 
 def mktemp(call: SimpleCommand) -> None:
-    """The real name is random, so one that no rule names stands in for it."""
+    """Create a temporary file or folder. The real name is random, so a fixed one stands in for it."""
     args = call.args
     folder = args.value("-p --tmpdir")
     if not folder and (args.has("-t --tmpdir") or not args.operands):
@@ -101,7 +101,7 @@ def dd(call: SimpleCommand) -> None:
 
 
 def chmod(call: SimpleCommand) -> None:
-    """git keeps one thing of a mode: whether the owner may run the file. Changing that modifies it."""
+    """Modify each file whose owner's execute bit changes, which is all that git keeps of a mode."""
     flags = ("-R", "--recursive", "-v", "-f", "-c", "--")
     mode, *words = [word for word in call.args.operands if word not in flags] or [""]
     for path in filter(None, map(call.target, words)):

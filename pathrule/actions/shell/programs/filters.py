@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pathrule.actions.action import Joined
 from pathrule.actions.escapes import unescape
-from pathrule.actions.lazy_texts import Joined
 from pathrule.actions.shell.syntax import whole_number
 from pathrule.actions.shell.wildcards import spell_out_classes
 from pathrule.base.text import UNKNOWN
@@ -11,7 +11,7 @@ from pathrule.base.text import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Text
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def lines_of(text: str) -> list[str]:
@@ -52,7 +52,7 @@ def tac(call: SimpleCommand, inputs: list[Text]) -> str:
 
 
 def sort(call: SimpleCommand, inputs: list[Text]) -> str:
-    """The order depends on the locale, but the lines are the same in all."""
+    """Sort the lines. The real order depends on the locale, but the lines are the same in all."""
     if (text := sole_input(call, inputs, "-u -r")) is None:
         return UNKNOWN
     lines = lines_of(text)

@@ -8,7 +8,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def cd(call: SimpleCommand) -> None:
@@ -29,7 +29,7 @@ def _enter(call: SimpleCommand, word: str) -> None:
     )
     if path:
         plan.look(path)
-        call.status = True if plan.is_folder(path) else False if shell.sure else None
+        call.status = True if plan.is_folder(path) else False if shell.knows_disk else None
     if call.status is not False:
         shell.assign("OLDPWD", shell.cwd or UNKNOWN)
         shell.cwd = plan.real_path(path) if path and call.args.has("-P") else path or ""
@@ -62,7 +62,11 @@ def ls(call: SimpleCommand) -> None:
     args, words = call.args, call.args.operands or ["."]
     for word in words:
         call.look(word)
-    if args.only("-1 -d -a -A -r -t") and call.shell.sure and (paths := _listed(call, words)) is not None:
+    if (
+        args.only("-1 -d -a -A -r -t")
+        and call.shell.knows_disk
+        and (paths := _listed(call, words)) is not None
+    ):
         names = sorted(paths)
         if args.has("-t"):
             if not (call.plan.read_only and all(map(os.path.exists, paths.values()))):

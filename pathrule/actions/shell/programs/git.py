@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import RUN, WRITES
-from pathrule.actions.lazy_texts import derived
+from pathrule.actions.action import RUN, WRITES, lazy_text
 from pathrule.actions.shell.commands import program_name
-from pathrule.actions.shell.limits import MAX_ENTRIES
+from pathrule.actions.shell.state import MAX_ENTRIES
 from pathrule.base.places import find_root
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
 _INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "checkout", "switch", "init"}
@@ -21,6 +20,7 @@ _SECONDS_TO_ASK = 1
 
 
 def history(call: SimpleCommand) -> None:
+    """Read the files whose content `git diff`, `show`, `log` or `blame` prints, and look at the others."""
     args = call.args
     shows = args.has("-p -u --patch") or not (
         call.name in ("git log", "git whatchanged") or args.has(_SUMMARIES)
@@ -39,7 +39,7 @@ def history(call: SimpleCommand) -> None:
 
 
 def _is_clean(call: SimpleCommand) -> bool | None:
-    """Whether the named paths have no edits. Without any, git might take long to say."""
+    """Whether the named paths have no edits. None if no path is named, since git might take long."""
     args = call.args
     are_paths = args.operands and (args.dashes == 0 or all(map(call.exists, args.operands)))
     if not (are_paths and args.only(_ASKS_IF_CLEAN) and call.plan.read_only) or _index_changed(call):
@@ -65,22 +65,27 @@ def ls_files(call: SimpleCommand) -> None:
     def output() -> str:
         names = _listed(call, [], call.args.operands)
         if names and not call.args.operands:
-            call.shell.scan.swept.update(dict.fromkeys(filter(None, map(call.path, names)), call.cwd))
+            call.shell.scan.listed_files.update(dict.fromkeys(filter(None, map(call.path, names)), call.cwd))
         return _printed(call, names)
 
-    call.print(derived(output))
+    call.print(lazy_text(output))
 
 
 def grep(call: SimpleCommand) -> None:
-    """git itself says which files `git grep -l` names, if something depends on that."""
+    """Follow `git grep -l`. Git is asked for the names only if a later command needs them."""
     args = call.args
     call.apply_roles(call.program.operands)
-    if args.only(_GREP_FLAGS) and call.shell.sure and not _has_written(call) and not _index_changed(call):
+    if (
+        args.only(_GREP_FLAGS)
+        and call.shell.knows_disk
+        and not _has_written(call)
+        and not _index_changed(call)
+    ):
         patterns, places = args.values("-e"), args.operands
         if not patterns:
             patterns, places = places[:1], places[1:]
         flags = [flag for flag, _ in args.options if flag != "-e"] + [f"-e{each}" for each in patterns]
-        call.print(derived(lambda: _printed(call, _ask(call, "grep", [*flags, "--", *places]))))
+        call.print(lazy_text(lambda: _printed(call, _ask_git(call, "grep", [*flags, "--", *places]))))
 
 
 def checkout(call: SimpleCommand) -> None:
@@ -94,18 +99,18 @@ def checkout(call: SimpleCommand) -> None:
         first = words[0]
         is_path = call.exists(first) and ("/" in first or "." in first or not call.is_folder(first))
         words = words[0 if is_path else 1 :]
-    _bring_back(call, words, sources=operands[: len(operands) - len(words)])
+    _restore_files(call, words, sources=operands[: len(operands) - len(words)])
 
 
 def restore(call: SimpleCommand) -> None:
     if call.args.has("-S --staged") and not call.args.has("-W --worktree"):
         call.apply_roles("mention")
     else:
-        _bring_back(call, call.args.operands, sources=call.args.values("-s --source"))
+        _restore_files(call, call.args.operands, sources=call.args.values("-s --source"))
 
 
-def _bring_back(call: SimpleCommand, words: list[str], sources: list[str]) -> None:
-    """Plan a restore from the index or HEAD. Files with only staged edits are left to the later gate."""
+def _restore_files(call: SimpleCommand, words: list[str], sources: list[str]) -> None:
+    """Plan a restore of files. Those with only staged edits are left to the after-command gate."""
     is_plain = words and set(sources) <= {"HEAD"} and not _has_written(call)
     if is_plain and (edited := _listed(call, ["--modified"], words)) is not None:
         for word in words:
@@ -141,7 +146,7 @@ def remove(call: SimpleCommand) -> None:
 
 
 def clean(call: SimpleCommand) -> None:
-    """git itself lists the untracked files, unless this command line has changed which those are."""
+    """Delete the untracked files that git lists, unless this command line has changed the index."""
     args = call.args
     if args.has("-f --force") and not (call.dry or args.has("-i --interactive") or _index_changed(call)):
         flags = [f"--exclude={pattern}" for pattern in args.values("-e --exclude")]
@@ -171,17 +176,17 @@ def _printed(call: SimpleCommand, names: list[str] | None) -> str:
 
 
 def _listed(call: SimpleCommand, flags: list[str], patterns: list[str]) -> list[str] | None:
-    return _ask(call, "ls-files", [*flags, "--", *patterns])
+    return _ask_git(call, "ls-files", [*flags, "--", *patterns])
 
 
-def _ask(call: SimpleCommand, verb: str, words: list[str]) -> list[str] | None:
+def _ask_git(call: SimpleCommand, verb: str, words: list[str]) -> list[str] | None:
     """The files that a git command lists, or None if there is no telling."""
     from pathrule.base.git import GitError, git_fields
 
     scan = call.shell.scan
-    if not call.cwd or not all(call.shell.path(word) for word in words) or scan.questions_left <= 0:
+    if not call.cwd or not all(call.shell.path(word) for word in words) or scan.git_calls_left <= 0:
         return None
-    scan.questions_left -= 1
+    scan.git_calls_left -= 1
     # No setting of the repository may start a program.
     settings = ("-c", "core.fsmonitor=false")
     try:

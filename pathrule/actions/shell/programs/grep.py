@@ -4,13 +4,13 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def grep(call: SimpleCommand) -> None:
     args = call.args
     words = args.operands[0 if args.has(call.program.script) else 1 :]
-    if args.has("-q --quiet --silent") and call.shell.sure and not args.has("-r -R --recursive"):
+    if args.has("-q --quiet --silent") and call.shell.knows_disk and not args.has("-r -R --recursive"):
         from pathrule.actions.shell.programs.grep_output import selected_lines
 
         inputs = [call.search(word) for word in words] or [call.stdin()]

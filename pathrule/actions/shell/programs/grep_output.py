@@ -10,8 +10,8 @@ from pathrule.actions.shell.programs.regex import (
     FIXED,
     WHOLE_LINE,
     WHOLE_WORD,
-    Regex,
-    Unsure,
+    BoundedRegex,
+    CannotEvaluate,
 )
 from pathrule.actions.shell.programs.walk import Walk
 from pathrule.actions.shell.wildcards import Wildcard, any_matches
@@ -20,7 +20,7 @@ from pathrule.base.text import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Text
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _MATCHING_FLAGS = "-e -E -F -i -s -w -x"
 _LISTING_FLAGS = "-l -r -R -n -I -Z --null --include --exclude --exclude-dir --recursive --files-with-matches"
@@ -37,7 +37,7 @@ def grep(call: SimpleCommand, inputs: list[Text]) -> str:
         return UNKNOWN
     try:
         return _matching_files(call, _regexes(call), args.operands[0 if args.has("-e") else 1 :] or ["."])
-    except Unsure:
+    except CannotEvaluate:
         return UNKNOWN
 
 
@@ -47,26 +47,26 @@ def selected_lines(call: SimpleCommand, inputs: list[Text]) -> list[str] | None:
     try:
         regexes = _regexes(call)
         return [line for line in lines_of(text) if _any_finds(regexes, line) != call.args.has("-v")]
-    except Unsure:
+    except CannotEvaluate:
         return None
 
 
-def _regexes(call: SimpleCommand) -> list[Regex]:
+def _regexes(call: SimpleCommand) -> list[BoundedRegex]:
     args = call.args
     patterns = args.values("-e") or args.operands[:1]
     if "\n" in "".join(patterns):
-        raise Unsure
+        raise CannotEvaluate
     fixed, extended = args.has("-F") or call.name == "fgrep", args.has("-E") or call.name == "egrep"
     dialect = FIXED if fixed else EXTENDED if extended else BASIC
     around = WHOLE_LINE if args.has("-x") else WHOLE_WORD if args.has("-w") else ("", "")
-    return [Regex(call.shell.scan, each, dialect, "i" * args.has("-i"), around) for each in patterns]
+    return [BoundedRegex(call.shell.scan, each, dialect, "i" * args.has("-i"), around) for each in patterns]
 
 
-def _any_finds(regexes: list[Regex], line: str) -> bool:
+def _any_finds(regexes: list[BoundedRegex], line: str) -> bool:
     return any(regex.finds(line) for regex in regexes)
 
 
-def _matching_files(call: SimpleCommand, regexes: list[Regex], words: list[str]) -> str:
+def _matching_files(call: SimpleCommand, regexes: list[BoundedRegex], words: list[str]) -> str:
     scan, walk = call.shell.scan, Walk(call, follows_roots=True)
     included, excluded, pruned = (
         [Wildcard(pattern) for pattern in call.args.values(flag)]

@@ -6,14 +6,14 @@ import os
 import posixpath
 import time
 
-from pathrule.actions.shell.limits import MAX_ITEMS
+from pathrule.actions.shell.state import MAX_ITEMS
 from pathrule.actions.shell.syntax import whole_number
 from pathrule.base.request import variable
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _CLOCK_FIELDS = "YymdHMSFTs"
 
@@ -53,7 +53,7 @@ def seq(call: SimpleCommand) -> None:
 
 
 def date(call: SimpleCommand) -> None:
-    """The time will differ a little, but a name that is made from it lands in the same scopes."""
+    """Print the time. It will differ a little, but a name that is made from it lands in the same scopes."""
     word = "".join(call.args.operands)
     is_numeric = all(piece and piece[0] in _CLOCK_FIELDS for piece in word.split("%")[1:])
     if word.startswith("+") and is_numeric and word.isascii() and word.isprintable() and call.args.only("-u"):
@@ -62,7 +62,7 @@ def date(call: SimpleCommand) -> None:
 
 
 def which(call: SimpleCommand) -> None:
-    """A program on the hook's PATH is on the shell's too. The shell may know of others."""
+    """Succeed for a program on the hook's PATH. Otherwise there is no telling: the shell may know others."""
     folders = [folder for folder in variable("PATH").split(os.pathsep) if os.path.isabs(folder)]
     names = call.args.operands
     if len(names) == 1 and names[0].replace("-", "_").isidentifier() and "PATH" not in call.shell.variables:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from pathrule.actions.patch_envelope import plan_apply_patch
-from pathrule.actions.patches import FilePatch, plan_file_patch
+from pathrule.actions.patches import FilePatch, plan_apply_patch, plan_file_patch
 from pathrule.actions.shell.programs.git import top_folder
 from pathrule.actions.shell.syntax import whole_number
 from pathrule.actions.unified_diff import parse_diff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def apply_patch(call: SimpleCommand) -> None:
@@ -72,5 +71,5 @@ def _apply(call: SimpleCommand, patch: FilePatch, old: str, new: str) -> None:
     old_path, new_path = (word and call.target(word) for word in (old, new))
     if old_path is None or new_path is None or not (old or new):
         return
-    if not old or call.exists(old) or not call.shell.sure:
+    if not old or call.exists(old) or not call.shell.knows_disk:
         plan_file_patch(call.plan, patch, old_path, new_path)

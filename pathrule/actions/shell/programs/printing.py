@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pathrule.actions.escapes import unescape
-from pathrule.actions.shell.limits import MAX_CHARACTERS
+from pathrule.actions.shell.state import MAX_CHARACTERS
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 
 def echo(call: SimpleCommand) -> None:

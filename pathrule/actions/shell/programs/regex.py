@@ -21,20 +21,22 @@ _WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
 _LONGEST = 1_000
 
 
-class Unsure(Exception):
+class CannotEvaluate(Exception):
     """The result cannot be worked out exactly, or not quickly."""
 
 
-class Regex:
+class BoundedRegex:
+    """A pattern in one of the dialects, whose worst-case work is counted against the scan's limit."""
+
     def __init__(
         self, scan: Scan, pattern: str, dialect: str, flags: str = "", around: tuple[str, str] = ("", "")
     ) -> None:
         if UNKNOWN in pattern or len(pattern) > _LONGEST or not pattern:
-            raise Unsure
+            raise CannotEvaluate
         self._scan = scan
         tokens = _translate(pattern, dialect)
         if dialect != PERL and around != WHOLE_LINE and _prefers_longer_choice(tokens):
-            raise Unsure
+            raise CannotEvaluate
         if dialect != PERL and "m" not in flags:
             # An earlier step of a sed script may have put a newline into the line.
             flags += "s"
@@ -42,19 +44,19 @@ class Regex:
         try:
             self._compiled = re.compile(f"{around[0]}(?{flags}:{''.join(tokens)}){around[1]}")
         except (re.error, OverflowError):
-            raise Unsure from None
-        self._needle = "" if "i" in flags else _needle(tokens)
+            raise CannotEvaluate from None
+        self._required_literal = "" if "i" in flags else _required_literal(tokens)
         self._loops, self._choices = _backtracking([*tokens, "$"] if any(around) else tokens)
 
     def may_match(self, text: str) -> bool:
-        return self._needle in text
+        return self._required_literal in text
 
     def finds(self, text: str) -> list[re.Match[str]]:
         if not self.may_match(text):
             return []
         self._scan.matching_left -= math.comb(len(text) + self._loops, self._loops) * self._choices
         if self._scan.matching_left < 0:
-            raise Unsure
+            raise CannotEvaluate
         return list(self._compiled.finditer(text))
 
 
@@ -70,14 +72,14 @@ def _translate(pattern: str, dialect: str) -> list[str]:
                 token[1:] if dialect == PERL else re.sub(r"\\(?![nt])", r"\\\\", token[1:])
             )
             if re.search(r"\[[:.=]|&&|\|\||--|~~", members):
-                raise Unsure
+                raise CannotEvaluate
             token = "[" + re.sub(r"(?<!\\)\[", r"\\[", members)
         elif token == "[":
-            raise Unsure
+            raise CannotEvaluate
         elif dialect != PERL and token in _WORD_EDGES:
             token = _WORD_EDGES[token]
         elif token[1:].isalnum() and token[1] not in "sSwWbBnt" + "dDAr" * (dialect == PERL):
-            raise Unsure
+            raise CannotEvaluate
         elif dialect == BASIC:
             token = _from_basic(token, tokens[-1:], written[position + 1 : position + 2])
         tokens.append(token)
@@ -93,14 +95,14 @@ def _from_basic(token: str, before: list[str], after: list[str]) -> str:
 
 
 def _prefers_longer_choice(tokens: list[str]) -> bool:
-    """POSIX takes the longest alternative, and Python the first."""
+    """Whether POSIX, which takes the longest alternative, may differ from Python, which takes the first."""
     choices = list(filter(None, re.split(r"(?<!\\)[|()]", "".join(tokens)))) if "|" in tokens else []
     return any(
         later != one and later.startswith(one) for n, one in enumerate(choices) for later in choices[n:]
     )
 
 
-def _needle(tokens: list[str]) -> str:
+def _required_literal(tokens: list[str]) -> str:
     """The longest text that every match holds."""
     runs, depth = [""], 0
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
@@ -127,7 +129,7 @@ def _backtracking(tokens: list[str]) -> tuple[int, int]:
             ambiguous = groups.pop()
             groups[-1] |= ambiguous
             if ambiguous and tokens[position + 1 : position + 2] in (["*"], ["+"], ["{"]):
-                raise Unsure
+                raise CannotEvaluate
         elif token in ("*", "+", "{"):
             groups[-1] = True
             loops += position < len(tokens) - 1  # Nothing after the last repeat can fail.

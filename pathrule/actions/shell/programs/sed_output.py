@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from pathrule.actions.shell.programs.filters import lines_of, text_of
-from pathrule.actions.shell.programs.regex import PERL, Regex, Unsure
-from pathrule.actions.shell.programs.sed_script import ScriptReader, SedCommand
+from pathrule.actions.shell.programs.regex import PERL, BoundedRegex, CannotEvaluate
+from pathrule.actions.shell.programs.sed import SedCommand, SedParser
 from pathrule.actions.shell.syntax import ShellSyntaxError
 from pathrule.base.text import MAX_TEXT_BYTES, UNKNOWN
 
@@ -30,7 +30,7 @@ def run_sed(scan: Scan, steps: list[SedCommand], text: str, dialect: str, *, qui
         if UNKNOWN in text or scan.matching_left < 0:
             return UNKNOWN
         output = editor.run(lines, quiet)
-    except (Unsure, ValueError):
+    except (CannotEvaluate, ValueError):
         return UNKNOWN
     return output if text.endswith("\n") else output.removesuffix("\n")
 
@@ -39,13 +39,13 @@ def run_perl(scan: Scan, code: str, text: str, *, whole: bool = False) -> str:
     """The text after code that is nothing but substitutions, applied to each line or to the whole."""
     try:
         pieces = [text] if whole else re.findall(r".*\n|.+", text)
-        for step in ScriptReader(code).steps():
+        for step in SedParser(code).steps():
             interpolates = re.search(r"(?<!\\)[$@]\w", step.pattern)
             if step.letter != "s" or step.addresses or interpolates or UNKNOWN in text:
-                raise Unsure
+                raise CannotEvaluate
             substitution = _Substitution(scan, step, step.pattern, PERL)
             pieces = [substitution.apply(piece) for piece in pieces]
-    except (Unsure, ShellSyntaxError):
+    except (CannotEvaluate, ShellSyntaxError):
         return UNKNOWN
     return "".join(pieces)
 
@@ -57,9 +57,9 @@ def _unescape(text: str) -> str:
 class _Substitution:
     def __init__(self, scan: Scan, step: SedCommand, pattern: str, dialect: str) -> None:
         if "e" in step.flags or len(step.flags) > 9:
-            raise Unsure
+            raise CannotEvaluate
         self._scan = scan
-        self.regex = Regex(scan, pattern, dialect, "".join(set(step.flags.lower()) & set("ims")))
+        self.regex = BoundedRegex(scan, pattern, dialect, "".join(set(step.flags.lower()) & set("ims")))
         first = int(re.sub(r"\D", "", step.flags) or 1) - 1
         self._wanted = slice(first, None if "g" in step.flags else first + 1)
         tokens = (_PERL_REPLACEMENT if dialect == PERL else _REPLACEMENT).findall(step.argument)
@@ -69,14 +69,14 @@ class _Substitution:
 
     @staticmethod
     def _piece(token: str, dialect: str) -> str | int:
-        """Text, or the number of a group."""
+        """Return one piece of a replacement: its text, or the number of a group."""
         if token == ("$&" if dialect == PERL else "&"):
             return 0
         if token[0] == "\\" or (dialect == PERL and token[1:]):
             if token.strip("\\${}").isdecimal():
                 return int(token.strip("\\${}"))
             if token[0] != "\\" or (token[1].isalpha() and token[1] not in "nt"):
-                raise Unsure
+                raise CannotEvaluate
         return _unescape(token)
 
     def apply(self, line: str) -> str:
@@ -88,11 +88,11 @@ class _Substitution:
         done, at = [], 0
         for match in matches:
             if any(isinstance(piece, int) and piece > match.re.groups for piece in self._pieces):
-                raise Unsure
+                raise CannotEvaluate
             new = "".join(match[piece] or "" if isinstance(piece, int) else piece for piece in self._pieces)
             self._scan.matching_left -= _STEP_COST * len(self._pieces) + 10 * len(new)
             if self._scan.matching_left < 0:
-                raise Unsure
+                raise CannotEvaluate
             done += [line[at : match.start()], new]
             at = match.end()
         return "".join(done) + line[at:]
@@ -101,10 +101,10 @@ class _Substitution:
 class _Editor:
     def __init__(self, scan: Scan, steps: list[SedCommand], dialect: str, last: int) -> None:
         if any(step.letter not in "sdpaicq{}#" for step in steps):
-            raise Unsure
+            raise CannotEvaluate
         self._steps = steps
         self._last = last
-        self._regexes: dict[str, Regex] = {}
+        self._regexes: dict[str, BoundedRegex] = {}
         self._substitutions: dict[SedCommand, _Substitution] = {}
         self._range_starts = {step: 0 for step in steps if step.addresses[:1] == ["0"]}
         self._begun = set(self._range_starts)
@@ -114,14 +114,14 @@ class _Editor:
                 flags, slash, written = address.partition("/")
                 if slash:
                     pattern = written
-                    self._regexes[address] = Regex(scan, pattern, dialect, flags.lower())
+                    self._regexes[address] = BoundedRegex(scan, pattern, dialect, flags.lower())
             if step.letter == "s":
                 self._substitutions[step] = _Substitution(scan, step, step.pattern or pattern, dialect)
         self._output: list[str] = []
         self._quits = False
 
     def spares(self, text: str) -> bool:
-        """A quick answer for the many files of a project-wide replacement that hold no match."""
+        """Whether the script surely leaves the text as it is. This is quick, for edits of many files."""
         for step in self._steps:
             first = "".join(step.addresses[:1])
             regex = self._substitutions[step].regex if step.letter == "s" else self._regexes.get(first)
@@ -138,7 +138,7 @@ class _Editor:
             self._output += appended if quiet or edited is None else [edited, *appended]
             size += sum(map(len, self._output[start:]))
             if size > MAX_TEXT_BYTES:
-                raise Unsure
+                raise CannotEvaluate
             if self._quits:
                 break
         return text_of(self._output)
@@ -171,7 +171,7 @@ class _Editor:
         first, last = step.addresses
         if step not in self._range_starts:
             if first.isdecimal() and number > int(first) and step not in self._begun:
-                raise Unsure  # The range's first line never reached this step, and seds differ then.
+                raise CannotEvaluate  # The range's first line never reached this step, and seds differ then.
             if not self._is_at(first, number, line):
                 return False
             self._range_starts[step] = number

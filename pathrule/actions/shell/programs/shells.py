@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathrule.actions.shell.call import SimpleCommand
-from pathrule.actions.shell.interpreter import in_subshell, run_script
-from pathrule.actions.shell.program import Arguments
-from pathrule.actions.shell.state import Leave
+from pathrule.actions.shell.scanner import in_subshell, run_script
+from pathrule.actions.shell.simple_command import SimpleCommand
+from pathrule.actions.shell.state import EarlyExit
 from pathrule.actions.shell.streams import device
+from pathrule.actions.shell.tables import Arguments
 from pathrule.base.text import UNKNOWN
 
 
@@ -29,7 +29,7 @@ def script_text(call: SimpleCommand, word: str) -> str | None:
     return None
 
 
-def run_unseen(call: SimpleCommand, words: list[str]) -> None:
+def _run_script_on_disk(call: SimpleCommand, words: list[str]) -> None:
     """Run a script on disk as a command of its own, so that rules can name it."""
     call.run([words[0] if "/" in words[0] else "./" + words[0], *words[1:]])
 
@@ -48,11 +48,11 @@ def shell(call: SimpleCommand) -> None:
     elif (text := script_text(call, words[0])) is not None:
         run_text(call, text, words)
     else:
-        run_unseen(call, words)
+        _run_script_on_disk(call, words)
 
 
 def script_file(call: SimpleCommand) -> None:
-    """A program named by its path."""
+    """Follow a program that is named by its path."""
     call.mention(call.words[0])
     text = script_text(call, call.words[0])
     first_line = (text or "").partition("\n")[0]
@@ -75,7 +75,7 @@ def source(call: SimpleCommand) -> None:
         return
     try:
         _run_here(call, text)
-    except Leave as leave:
+    except EarlyExit as leave:
         if leave.keyword == "exit":
             raise
 
@@ -133,11 +133,11 @@ def replace_shell(call: SimpleCommand) -> None:
     call.delegate(True)
     if call.args.operands:
         call.run(call.args.operands)
-        raise Leave("exit", call.status)
+        raise EarlyExit("exit", call.status)
 
 
 def package_runner(call: SimpleCommand) -> None:
-    """`npx prettier@3 --write .` runs `prettier`."""
+    """Run a package's program: `npx prettier@3 --write .` runs `prettier`."""
     if text := call.args.value("-c --call"):
         run_text(call, text)
     elif call.args.operands:
@@ -147,7 +147,7 @@ def package_runner(call: SimpleCommand) -> None:
 
 
 def after_dashes(call: SimpleCommand) -> None:
-    """`mise exec node@20 -- npm test` runs `npm test`."""
+    """Run the command after `--`: `mise exec node@20 -- npm test` runs `npm test`."""
     if call.args.dashes is None:
         call.lose_track()
     else:

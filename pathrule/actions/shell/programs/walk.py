@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _TOO_LARGE = (".git", "node_modules", ".venv", "venv", ".tox", ".mypy_cache")
 
@@ -30,12 +30,12 @@ class WalkedPath:
 
 
 class Walk:
-    """`complete` turns false when there may be entries that were not given."""
+    """Lists the paths below a folder. `complete` turns false when some may have been left out."""
 
     def __init__(self, call: SimpleCommand, *, follows_roots: bool) -> None:
         self._call = call
         self._follows_roots = follows_roots
-        self.complete = call.shell.sure
+        self.complete = call.shell.knows_disk
 
     def below(self, word: str) -> Iterator[WalkedPath]:
         plan = self._call.plan

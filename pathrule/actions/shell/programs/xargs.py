@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from pathrule.actions.escapes import unescape
-from pathrule.actions.shell.limits import MAX_ENTRIES, MAX_ITEMS
+from pathrule.actions.shell.state import MAX_ENTRIES, MAX_ITEMS
 from pathrule.actions.shell.streams import Pipe
 from pathrule.actions.shell.syntax import whole_number
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.actions.shell.call import SimpleCommand
+    from pathrule.actions.shell.simple_command import SimpleCommand
 
 _LONGEST_QUOTED = 20_000
 

@@ -1,6 +1,6 @@
 """Interpreters, package managers, formatters and other tools. `Program` explains the fields."""
 
-from pathrule.actions.shell.program import Program
+from pathrule.actions.shell.tables import Program
 
 LEADING, WHOLE = Program.LEADING, Program.WHOLE
 _NPM_VALUES = "--loglevel -w --workspace --registry --cache --userconfig --tag --omit --include --otp"
@@ -21,20 +21,18 @@ def _tool(values: str = "", *, folder: str = "", style: str = Program.ANYWHERE) 
 
 ROWS = {
     # Interpreters
-    "python, pypy, py": Program(values="-W -X", final="-c -m", style=LEADING, handler="interpreters.python"),
+    "python, pypy, py": Program(values="-W -X", final="-c -m", style=LEADING, handler="inline.run_python"),
     "node, nodejs, tsx, ts-node": Program(
         values="-e --eval -p --print -pe -r --require --import --input-type --loader",
         reads="--env-file",
         style=LEADING,
-        handler="interpreters.node",
+        handler="inline.run_node",
     ),
     "perl": Program(
-        values="-e -E -I", attached="-i -M -m -F -C -x", style=LEADING, handler="interpreters.perl_or_ruby"
+        values="-e -E -I", attached="-i -M -m -F -C -x", style=LEADING, handler="inline.run_perl_or_ruby"
     ),
-    "ruby": Program(
-        values="-e -r -I", attached="-i -F -W", style=LEADING, handler="interpreters.perl_or_ruby"
-    ),
-    "php": Program(values="-r -d", style=LEADING, handler="interpreters.php"),
+    "ruby": Program(values="-e -r -I", attached="-i -F -W", style=LEADING, handler="inline.run_perl_or_ruby"),
+    "php": Program(values="-r -d", style=LEADING, handler="inline.run_php"),
     "json.tool": Program("read write", "--indent"),
     # Package managers, and their ways to run a command
     "npm": _tool(_NPM_VALUES, folder="--prefix -C"),
@@ -46,7 +44,7 @@ ROWS = {
         folder="--cwd",
         opaque=True,
         subcommands=True,
-        handler="interpreters.node",
+        handler="inline.run_node",
         only_with="-e --eval",
     ),
     "npx, pnpx, bunx, npm exec, npm x, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x": Program(

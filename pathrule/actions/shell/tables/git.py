@@ -1,6 +1,6 @@
 """git and its subcommands. `Program` explains the fields."""
 
-from pathrule.actions.shell.program import Program
+from pathrule.actions.shell.tables import Program
 
 _HISTORY_VALUES = (
     "-n --max-count --skip -S -G -L --grep --author --committer --since --until --after --before -O "
@@ -14,7 +14,7 @@ ROWS = {
     "git *": Program("mention", opaque=True),
     # The work tree stays as it is
     "git diff, git show, git log, git whatchanged": Program(
-        values=_HISTORY_VALUES, writes="--output", handler="git.history", asks=True
+        values=_HISTORY_VALUES, writes="--output", handler="git.history", is_test=True
     ),
     "git blame, git annotate, git cat-file": Program(values="-L --date", handler="git.history"),
     "git grep": Program(
@@ -24,11 +24,11 @@ ROWS = {
         risky="-O --open-files-in-pager",
         handler="git.grep",
         only_with="-l --files-with-matches --name-only",
-        asks=True,
+        is_test=True,
     ),
     "git status, git ls-tree, git check-attr, git shortlog, git rev-list, git diff-tree, "
     "git diff-files, git diff-index, git hash-object, git add, git stage": Program("mention"),
-    "git check-ignore": Program("mention", asks=True),
+    "git check-ignore": Program("mention", is_test=True),
     "git ls-files": Program("mention", "-x --exclude", handler="git.ls_files"),
     "git rev-parse": Program(handler="git.rev_parse"),
     "git describe, git merge-base, git name-rev, git reflog, git remote, git ls-remote, git show-ref, "

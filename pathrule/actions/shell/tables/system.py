@@ -1,6 +1,6 @@
 """The shell's builtins and the usual Unix programs. `Program` explains the fields."""
 
-from pathrule.actions.shell.program import Program
+from pathrule.actions.shell.tables import Program
 
 LEADING, RAW, WHOLE = Program.LEADING, Program.RAW, Program.WHOLE
 _QUIET = "-q --brief -s --silent --quiet"
@@ -20,10 +20,10 @@ ROWS = {
     "set": Program(style=RAW, handler="builtins.set_options"),
     "shopt": Program(handler="builtins.shopt"),
     "shift": Program(handler="builtins.shift"),
-    "let, getopts": Program(style=RAW, handler="builtins.forget"),
+    "let, getopts": Program(style=RAW, handler="builtins.assign_unknown"),
     "read": Program(values="-a -d -i -n -N -p -t -u", handler="builtins.read"),
     "mapfile, readarray": Program(values="-d -n -O -s -u -C -c", handler="builtins.mapfile"),
-    "test, [": Program(style=RAW, handler="conditions.test", asks=True),
+    "test, [": Program(style=RAW, handler="conditions.test", is_test=True),
     "echo": Program(style=RAW, handler="printing.echo"),
     "printf": Program(style=RAW, handler="printing.printf"),
     # Shells, and programs that run a command
@@ -97,7 +97,11 @@ ROWS = {
     "paste": Program("read", "-d --delimiters"),
     "join": Program("read", "-t -1 -2 -j -o -a -v -e"),
     "diff, cmp, sdiff, diff3, colordiff": Program(
-        "read", "-U -C -I -x --exclude -L --label -W", handler="conditions.same", only_with=_QUIET, asks=True
+        "read",
+        "-U -C -I -x --exclude -L --label -W",
+        handler="conditions.compare_files",
+        only_with=_QUIET,
+        is_test=True,
     ),
     "sort": Program(
         "read", "-k --key -t --field-separator -S -T", writes="-o --output", prints="filters.sort"
@@ -115,7 +119,7 @@ ROWS = {
         reads="-f --file",
         handler="grep.grep",
         only_with="-q --quiet --silent",
-        asks=True,
+        is_test=True,
         prints="grep_output.grep",
     ),
     "rg, ag, ack": Program(
@@ -128,7 +132,7 @@ ROWS = {
         risky="--pre",
         handler="grep.ripgrep_files",
         only_with="--files",
-        asks=True,
+        is_test=True,
     ),
     "jq, gojq": Program(style=RAW, handler="jq.jq"),
     "yq": Program(values="-o -p -I --indent --output-format --input-format", handler="jq.yq"),

@@ -1,16 +1,14 @@
-"""One simple command: its row of the table, applied to its arguments."""
+"""Applies a program's row of the tables to one command's arguments."""
 
 from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import READ, unknown_text
-from pathrule.actions.lazy_texts import derived
+from pathrule.actions.action import READ, lazy_text, unknown_text
 from pathrule.actions.shell.commands import program_name
-from pathrule.actions.shell.program import Arguments, Program
 from pathrule.actions.shell.streams import device, open_to_read, open_to_write, redirect_streams
 from pathrule.actions.shell.syntax import is_name
-from pathrule.actions.shell.tables import UNLISTED, find_program, find_subcommand
+from pathrule.actions.shell.tables import UNLISTED, Arguments, Program, find_program, find_subcommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +25,7 @@ _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/", "/opt/homebrew/", "/opt/local/", "/
 
 
 class SimpleCommand:
-    """Handlers describe a program through these methods, which take words as the program got them.
+    """One run of a program. Handlers describe it through the methods, which take words as it got them.
 
     name     The row's name, with any subcommand.
     cwd      The folder that the program runs in, which a flag may have changed. Empty if unknown.
@@ -53,7 +51,7 @@ class SimpleCommand:
         return (find_program(self.name) if not slash or self._holds_programs(folder) else None) or UNLISTED
 
     def _holds_programs(self, folder: str) -> bool:
-        """Whether installed programs live there. A project's own `bin/test` is no `test`."""
+        """Whether the folder holds installed programs. A project's own `bin/test` is not `test`."""
         return (
             folder.endswith("node_modules/.bin")
             or (folder.startswith(_SYSTEM_FOLDERS) and folder.endswith("bin"))
@@ -81,6 +79,7 @@ class SimpleCommand:
         return args
 
     def perform(self, redirects: list[tuple[Redirect, str]]) -> Status:
+        """Apply the redirects, add what the command would do to the plan, and return its status."""
         shell, plan = self.shell, self.plan
         outer = plan.commands, shell.scan.running
         plan.commands = (self.words, *plan.commands)
@@ -92,7 +91,7 @@ class SimpleCommand:
             with shell.scan:
                 self._apply_row()
             shell.scan.spend((len(self.words) + len(plan.actions) - first_action) / 10)
-            shell.scan.asked = self.program.asks
+            shell.scan.last_was_test = self.program.is_test
             if not self._printed:
                 shell.stream(1).write(unknown_text)
                 shell.stream(2).write(unknown_text)
@@ -143,7 +142,7 @@ class SimpleCommand:
             self._read_picked(self.args.operands[len(first) :] or ["."])
         if prints := self.program.prints:
             inputs = inputs or [self.stdin()]
-            self.print(derived(lambda: _load(prints)(self, inputs)))
+            self.print(lazy_text(lambda: _load(prints)(self, inputs)))
 
     def _read_picked(self, folders: list[str]) -> None:
         patterns = self.args.values(self.program.picks)
@@ -158,7 +157,7 @@ class SimpleCommand:
         return None if word == "-" or device(self.shell, word) else self.shell.path(word, self.cwd)
 
     def target(self, word: str) -> str | None:
-        """The path of something that is about to change, or None if it does not or is unknown."""
+        """Return the path that is about to change, or None for a dry run or an unknown path."""
         if self.dry:
             self.mention(word)
             return None
@@ -188,7 +187,8 @@ class SimpleCommand:
         return self.stdin() if word == "-" else open_to_read(self.shell, word, self.cwd).take()
 
     def search(self, word: str) -> Text:
-        if not (folder := self.shell.scan.swept.get(self.path(word) or "")):
+        """Read a file. One that only a listing named counts as a read of the listed folder."""
+        if not (folder := self.shell.scan.listed_files.get(self.path(word) or "")):
             return self.read(word)
         if (self.plan.actions[-1].operation, self.plan.actions[-1].path) != (READ, folder):
             self.plan.read(folder)
@@ -211,13 +211,13 @@ class SimpleCommand:
             self.lose_track()
         elif self.plan.exists(path):
             self.plan.write(path, text)
-        elif not self.shell.sure:
+        elif not self.shell.knows_disk:
             self.lose_track()
 
     def delete(self, word: str) -> None:
         if not (path := self.target(word)):
             return
-        if not self.shell.sure and not self.plan.exists(path):
+        if not self.shell.knows_disk and not self.plan.exists(path):
             self.lose_track()
         self.plan.delete(path)
 
@@ -227,12 +227,12 @@ class SimpleCommand:
         return self.shell.stream(0).take()
 
     def print(self, text: Text | str = "") -> None:
-        """Give the program's whole output. Without this call, that is unknown."""
+        """Set the program's whole output, which is otherwise unknown."""
         self._printed = True
         self.shell.stream(1).write((lambda: text) if isinstance(text, str) else text)
 
     def delegate(self, status: Status) -> None:
-        """Other commands have printed and ended in this one's place."""
+        """Set the status, and add no output: other commands have printed in this one's place."""
         self._printed = True
         self.status = status
 
@@ -259,5 +259,7 @@ class SimpleCommand:
 
 
 def _load(name: str) -> Any:
+    """Import the function that a row names as "module.function"."""
     module, _, function = name.partition(".")
-    return getattr(__import__(f"pathrule.actions.shell.programs.{module}", fromlist=[function]), function)
+    module = module if module == "inline" else f"programs.{module}"
+    return getattr(__import__(f"pathrule.actions.shell.{module}", fromlist=[function]), function)
