@@ -20,7 +20,7 @@ def main() -> None:
 
 
 def hook(arguments: list[str]) -> None:
-    """A hook call goes straight to the runtime: it must not wait for the command-line library to load."""
+    """Answer one hook call, without waiting for the command-line library to load."""
     gc.disable()  # The process is too short to need a collection, and the imports would set one off.
     _leave_ascii_locale()
     from pathrule.hook.bytecode import import_from_bytecode

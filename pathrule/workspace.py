@@ -15,6 +15,7 @@ from pathrule.base.globs import has_wildcard
 from pathrule.base.places import STORE, find_root
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
+from pathrule.clients.profiles import running_agent
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import Config
 from pathrule.records.header.repair import split_outside_brackets
@@ -25,19 +26,11 @@ from pathrule.records.store import Store
 
 ALL_LAYERS: tuple[Layer, ...] = get_args(Layer)
 
-_AGENT_SHELLS = {
-    "CLAUDECODE": "claude-code",
-    "CODEX_THREAD_ID": "codex",
-    "COPILOT_CLI": "copilot-cli",
-    "CURSOR_AGENT": "cursor",
-    "GEMINI_CLI": "gemini-cli",
-    "OPENCODE": "opencode",
-}
-"""The variable that each client sets for the commands that its agent runs."""
-
 
 @dataclass(frozen=True)
 class Actor:
+    """The person or program that an operation is done for."""
+
     name: str
     """As in Open Knowledge Format: `human:NAME` for a person, else a program such as `claude-code/2.1`."""
     is_agent: bool = False
@@ -45,12 +38,21 @@ class Actor:
 
 
 class Workspace:
-    """Cheap to make. A process that lives on makes one for each request, and so sees a changed config."""
+    """A repository as one caller sees it.
 
-    def __init__(self, root: str, cwd: str, actor: Actor | None, layers: tuple[Layer, ...]) -> None:
+    It is cheap to make. A process that lives on makes one for each request, and so sees a changed config.
+
+    layers     The layers that can be seen and written.
+    is_remote  The caller is not this machine's user, and may not see that user's activity.
+    """
+
+    def __init__(
+        self, root: str, cwd: str, actor: Actor | None, layers: tuple[Layer, ...], *, is_remote: bool = False
+    ) -> None:
         self.root = root
         self.cwd = cwd
         self.layers = layers
+        self.is_remote = is_remote
         self.store = Store(root)
         self._actor = actor
 
@@ -61,8 +63,9 @@ class Workspace:
         *,
         actor: Actor | None = None,
         layers: tuple[Layer, ...] = ALL_LAYERS,
+        is_remote: bool = False,
     ) -> Workspace:
-        """The one that holds `start`, where typed paths then begin. Only `layers` can be seen or written.
+        """The workspace that holds `start`, where typed paths then begin.
 
         Without an `actor`, it is whoever runs the command.
         """
@@ -70,7 +73,7 @@ class Workspace:
         root = find_root(cwd)
         if root is None or not os.path.isdir(os.path.join(root, STORE)):
             raise UserError(f"pathrule is not set up in {root or cwd}; run `pathrule init` there")
-        return cls(root, cwd, actor, layers)
+        return cls(root, cwd, actor, layers, is_remote=is_remote)
 
     @property
     def config(self) -> Config:
@@ -81,17 +84,12 @@ class Workspace:
         """Names what the user's folders keep for this repository. It is the cache's `workspace_key`."""
         return self.config.key(self.root)
 
-    @property
-    def is_remote(self) -> bool:
-        """Whoever may not see the user's own records is someone else, and may not see their activity."""
-        return "personal" not in self.layers
-
     def cache(self, *, thorough: bool = False) -> Cache:
-        """Up to date with the files at this moment, so keep it for one operation only."""
+        """The compiled records as the files are now. Keep it for one operation only."""
         return fresh_cache(self.root, thorough=thorough)
 
     def files(self) -> list[RecordFile]:
-        """Those of the layers that can be seen, also if they do not load."""
+        """The record files in the visible layers, including those that do not load."""
         return [file for file in self.store.files() if file.layer in self.layers]
 
     @cached_property
@@ -99,7 +97,7 @@ class Workspace:
         return self._actor or Actor(_command_runner(self.root))
 
     def stamp(self, precise: bool = False) -> Signoff:
-        """The actor, and now: to the second, or else to the microsecond."""
+        """A sign-off by the actor, now: to the second, or to the microsecond if `precise`."""
         now = datetime.now(UTC).isoformat(timespec="microseconds" if precise else "seconds")
         return Signoff(self.actor.name, now.replace("+00:00", "Z"))
 
@@ -122,7 +120,7 @@ class Workspace:
         return normalise_scope(f"./{self._from_root(self.cwd)}/{'**/' if is_bare_pattern else ''}{text}")
 
     def scopes(self, typed: Iterable[str]) -> tuple[str, ...]:
-        """Each text may list several, with commas, unless a file has that very name."""
+        """Typed paths as scopes. Commas part several in one text, unless a file has that very name."""
         paths = []
         for text in typed:
             is_one = "," not in text or os.path.lexists(os.path.join(self.cwd, text))
@@ -135,7 +133,7 @@ class Workspace:
         return path[len(prefix) :].replace(os.sep, "/") if path.startswith(prefix) else path
 
     def _from_root(self, path: str) -> str | None:
-        """The root may be reached through a link, but links within it stay as typed."""
+        """A path from the root, or None if it is outside. Links within the root stay as typed."""
         folder, names = os.path.normpath(path), list[str]()
         while os.path.normcase(os.path.realpath(folder)) != os.path.normcase(self.root):
             folder, name = os.path.split(folder)
@@ -146,10 +144,12 @@ class Workspace:
 
 
 def _command_runner(root: str) -> str:
-    """An agent's command is named as the agent's. The hook has vetted it, so it has a person's rights."""
-    for variable, agent in _AGENT_SHELLS.items():
-        if os.environ.get(variable):
-            return agent
+    """The name of whoever runs this command: an agent, or else git's user.
+
+    An agent's command has a person's rights, because the hook has already judged it.
+    """
+    if agent := running_agent(os.environ):
+        return agent
     try:
         name = " ".join(git(root, "config", "user.name").decode("utf-8", "replace").split())
     except GitError:

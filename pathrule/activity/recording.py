@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 
 from pathrule.activity import log
 from pathrule.activity.events import COMMAND_LINE, OVER_HTTP, OVER_STDIO, Kind, Mention
+from pathrule.clients.profiles import profiles
 from pathrule.clients.registry import client_names
 from pathrule.records.store import Write
 from pathrule.workspace import Actor, Workspace
@@ -24,8 +25,9 @@ class Caller(Actor):
 
 
 def session_of(actor_name: str) -> str:
-    """The session that started this process, by the id that its hooks get. Only Claude Code tells it."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ID", "") if _client(actor_name) == "claude" else ""
+    """The session that started this process, by the id that its hooks get. Few clients tell it."""
+    profile = profiles().get(_client(actor_name))
+    return os.environ.get(profile.session_variable, "") if profile else ""
 
 
 def log_writes(workspace: Workspace, writes: Sequence[Write]) -> None:

@@ -59,6 +59,10 @@ class Cache:
     """The folders and files, by absolute path, where a change could lift a binding rule."""
     guarded_folders: list[str]
     """A few paths that between them hold all that any check guards against writing. "" is the root."""
+    hook_files: list[str]
+    """The clients' files that register hooks or can turn them off, from a root or a user's folder."""
+    client_homes: dict[str, str]
+    """For each variable that moves a client's user-level folder, that folder's usual name."""
     problems: list[str]
     """The first few faults in records and the config, worded for the user."""
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pathrule.base.errors import UserError
 from pathrule.clients.documents.document import ConfigDocument, KeyPath
@@ -15,6 +15,13 @@ from pathrule.clients.documents.json_document import JsonDocument
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.entries import Hooks, Json, Servers
 from pathrule.clients.registry import client_module
+
+
+class HookHandler(NamedTuple):
+    """One of our handlers, as we declare it. It never holds a value read from a file."""
+
+    event: str
+    fields: Json
 
 
 class ClientFile(Protocol):
@@ -31,17 +38,21 @@ class ClientFile(Protocol):
     def is_blank(self, text: str) -> bool:
         """Whether what `uninstall` left is no reason to keep the file."""
 
+    def handlers(self, text: str) -> list[HookHandler]:
+        """Our handlers that the text registers exactly as `install` would."""
+
 
 Objections = Callable[[Json], Iterable[tuple[KeyPath, str]]]
 """Finds what makes a client discard a file: each place, with what the user must do there."""
 
 
 def only_keys(*known: str) -> Objections:
+    """Objections to any other top-level key."""
     return lambda data: [((key,), f"remove the key `{key}`") for key in data if key not in known]
 
 
 class Syntax(Enum):
-    """What the client can read."""
+    """The syntax that a client accepts in a file."""
 
     JSON = auto()
     JSON_WITH_COMMENTS = auto()
@@ -91,6 +102,13 @@ class ConfigFile:
                 document.delete((key,))
         return document.is_blank()
 
+    def handlers(self, text: str) -> list[HookHandler]:
+        if not self.hooks:
+            return []
+        document = self.parse(text)
+        ours = (HookHandler(event, item.get("hooks", [item])[0]) for event, item in self.hooks.events.items())
+        return [each for each in ours if each.fields in self.hooks.registered(document, each.event)]
+
     def warnings(self, text: str, exists: Callable[[str], bool] = lambda path: False) -> list[str]:
         """Why the client will skip this file, although we can edit it. `exists` tells of other files."""
         document = self.parse(text)
@@ -115,6 +133,8 @@ def _no_files(root: Path) -> Sequence[ClientFile]:
 
 @dataclass(frozen=True)
 class Installer:
+    """All that `init`, `uninstall` and `doctor` need to know of one client."""
+
     title: str
     """The client's name for people."""
     trust: str
@@ -129,6 +149,12 @@ class Installer:
     """Paths that show the client is in use, from the repository's root or from `~`."""
     programs: tuple[str, ...] = ()
     """Commands that show it, if they are on PATH."""
+    loss_without_local: Callable[[Path], str] = lambda root: ""
+    """What goes wrong in this repository while the `git_ignored` files lack our part; empty if nothing."""
+    has_plugin: Callable[[Path], bool] = lambda root: False
+    """Whether our plugin for the client is on in this repository, in place of the files."""
+    event_key: Callable[[str], str] = lambda event: "hook_event_name"
+    """The key under which a payload names this event."""
 
 
 def installer_of(client: str) -> Installer:

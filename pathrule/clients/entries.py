@@ -62,7 +62,7 @@ class Hooks:
 
 
 def group(matcher: str | None, **handler: Any) -> Json:
-    """One command handler in a group of its own. Without a matcher it runs for every call of its event."""
+    """A group of one command handler. Without a matcher it runs for every call of its event."""
     return {**({"matcher": matcher} if matcher else {}), "hooks": [{"type": "command", **handler}]}
 
 
@@ -154,7 +154,7 @@ def _is_our_server(entry: Json) -> bool:
 
 
 def _has_launcher(entry: Json) -> bool:
-    """pathrule never writes `uv run pathrule mcp`, so that is the user's choice. A full path is not kept."""
+    """Whether the user starts the server in their own way, as `uv run pathrule mcp` does."""
     words = _words(entry)
     return not runs_pathrule(words[:2], "mcp") and not os.path.isabs(str(words[0]))
 

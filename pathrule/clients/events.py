@@ -1,4 +1,4 @@
-"""What a client's translator hands to the runtime, and what it gets back."""
+"""What a client's translator hands to the hook's handlers, and what it gets back."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
         """What a client's `translator` module defines."""
 
         def read_event(self, payload: dict[str, Any], flags: list[str]) -> Event | None:
-            """None for a call that is not ours to answer."""
+            """The payload as an event, or None for a call that is not ours to answer."""
 
         def write_reply(self, payload: dict[str, Any], answer: Answer) -> Reply: ...
 
@@ -82,7 +82,7 @@ class Event:
 
 
 class Answer:
-    """The decision is DENY, ASK or "", never an approval. Only the notice is for the user."""
+    """What a hook says. The decision is DENY, ASK or "", never an approval. The notice is for the user."""
 
     def __init__(self, decision: str = "", reason: str = "", context: str = "", notice: str = "") -> None:
         self.decision = decision
@@ -101,4 +101,5 @@ class Reply:
 
 
 def pending_file(event: Event) -> str:
+    """Where the state of a call is kept between its BEFORE and its AFTER."""
     return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))

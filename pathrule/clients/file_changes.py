@@ -41,6 +41,8 @@ class _Draft:
 
 
 class Changes:
+    """Pending changes to files, named from a root. `finish` makes them."""
+
     def __init__(self, root: Path, *, follow_links: bool = False) -> None:
         self._root = root.resolve()
         self._follow_links = follow_links
@@ -117,7 +119,7 @@ class Changes:
         return self._drafts[file]
 
     def _refuse_foreign_link(self, name: str, file: Path) -> None:
-        """A link may lead out of the work tree only if git knows that it did not come with the clone."""
+        """Refuse a link out of the work tree, unless git knows that it did not come with the clone."""
         if file.is_relative_to(self._root):
             inside = file.relative_to(self._root).parts
             if ".git" not in (part.lower() for part in inside):
@@ -132,7 +134,7 @@ class Changes:
 
 
 def remove_empty_folders(root: Path, name: str) -> None:
-    """Those that held this file, as git would after removing it."""
+    """Remove the folders that a removed file has left empty, as git would."""
     with contextlib.suppress(OSError):  # The first folder that is not empty, or is a link, ends this.
         for folder in (root / name).parents:
             if folder in (root, Path.home()):
@@ -191,7 +193,7 @@ def _lines(text: str | None) -> list[str]:
 
 
 def _decode(content: bytes) -> str:
-    """Bytes that are not UTF-8, such as an accent in an old comment, survive the round trip."""
+    """Decode so that bytes that are not UTF-8, such as an old comment's accent, can be written back."""
     return content.decode(errors="surrogateescape")
 
 

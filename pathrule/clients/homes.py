@@ -14,6 +14,7 @@ def home_folder(name: str, moved_by: str = "") -> str:
 
 
 def xdg_folder(name: str) -> str:
+    """A program's folder under ~/.config, or wherever the user has moved that."""
     return os.path.join(home_folder(".config", "XDG_CONFIG_HOME"), name)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pathrule.clients.translation import StartFiles
 
 
-class Loaded:
+class LoadedInstructions:
     """What a client loaded when it started in the folder `launched`."""
 
     def __init__(self, start_files: StartFiles, launched: str) -> None:
@@ -76,7 +76,7 @@ def _imports(file: str) -> list[str]:
 
 
 def _still_says(text: str, entry: CachedRecord) -> bool:
-    """People trim an instruction file once it is imported, and then the record must be pushed."""
+    """Whether the text still has every line of the record. People trim a file once it is imported."""
     shown = _uncommented(text)
     return all(line.lstrip("#").strip() in shown for line in entry.body.splitlines())
 

@@ -1,4 +1,4 @@
-"""The files that keep the rules in force, and the changes to a client's settings that switch hooks off."""
+"""Recognises the files that register our hooks, and the changes to them that switch the hooks off."""
 
 from __future__ import annotations
 
@@ -12,42 +12,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-REGISTRATIONS = (
-    *(".claude/settings.json", ".claude/settings.local.json"),
-    *(".codex/hooks.json", ".codex/config.toml"),
-    ".gemini/settings.json",
-    *(".github/hooks/pathrule.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"),
-    *(".copilot/hooks/pathrule.json", ".copilot/settings.json", ".copilot/config.json"),
-    *(".vscode/settings.json", "code/user/settings.json"),
-    *(".opencode/plugins/pathrule.js", "opencode/plugins/pathrule.js"),
-    ".cursor/hooks.json",
-    *(".devin/hooks.v1.json", "devin/config.json", ".windsurf/hooks.json", ".codeium/windsurf/hooks.json"),
-)
-"""The files that register hooks or can turn them off: from a repository's root, or from a user's folder."""
-
-_ENDINGS = tuple(f"/{name}" for name in REGISTRATIONS)
-_MOVED_BY = {"CLAUDE_CONFIG_DIR": ".claude", "CODEX_HOME": ".codex", "COPILOT_HOME": ".copilot"}
-# In lower case and without spaces, so that they are found in JSON, JSON with comments and TOML alike.
-_OFF_SWITCHES = (
-    '"disableallhooks":true',
-    '"chat.usehooks":false',
-    '".github/hooks":false',
-    "features.hooks=false",
-)
-_OFF_SWITCHES_IN_SECTIONS = (
-    ('"hooksconfig":{', "}", '"enabled":false'),
-    ('"hooksconfig":{', "}", '"pathrule"'),
-    ("[features]", "[", "hooks=false"),
-    ("[hooks.state.", "[", "enabled=false"),
-)
-"""How the section opens, what ends it, and the switch."""
+    from pathrule.cache.reader import Cache
 
 
-def is_registration(path: str) -> bool:
-    for name, usual in _MOVED_BY.items():
+def is_registration(path: str, cache: Cache) -> bool:
+    """Whether the file at this absolute path registers a client's hooks, or can turn them off."""
+    for name, usual in cache.client_homes.items():
         if (folder := variable(name)) and path.startswith(os.path.join(folder, "")):
             path = os.path.join(os.sep, usual, os.path.relpath(path, folder))
-    return path.replace(os.sep, "/").lower().endswith(_ENDINGS)
+    return path.replace(os.sep, "/").lower().endswith(tuple(f"/{name}" for name in cache.hook_files))
 
 
 def is_our_plugin(text: str) -> bool:
@@ -74,9 +47,13 @@ def unregisters(before: str, after: str) -> bool:
 
 
 def _count_off_switches(text: str) -> int:
-    return sum(map(text.count, _OFF_SWITCHES)) + sum(
+    from pathrule.clients.profiles import profiles
+
+    clients = profiles().values()
+    return sum(text.count(switch) for client in clients for switch in client.off_switches) + sum(
         switch in section.partition(end)[0]
-        for opening, end, switch in _OFF_SWITCHES_IN_SECTIONS
+        for client in clients
+        for opening, end, switch in client.section_switches
         for section in text.split(opening)[1:]
     )
 

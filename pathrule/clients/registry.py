@@ -9,18 +9,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
 
+DEFAULT_CLIENT = "claude"
+"""The one that `init` sets up where it finds none in use."""
+
 _FOLDER = os.path.dirname(__file__)
-_OTHER_NAMES = {"devin": "windsurf", "vscode": "copilot"}
 
 
 def own_name(name: str) -> str:
     """The name that the config and the log have for a client, from any that people use."""
     name = name.lower().replace("_", "-")
-    return _OTHER_NAMES.get(name, name)
+    if _has(name.replace("-", "_"), "installer"):
+        return name
+    owners = (
+        each for each in client_names("profile") if name in client_module(each, "profile").PROFILE.other_names
+    )
+    return next(owners, name)
 
 
 def client_names(part: str = "installer") -> list[str]:
-    """The clients that have this part: `installer` or `translator`."""
+    """The clients that have this part: a module such as `installer` or `translator`."""
     return sorted(name.replace("_", "-") for name in os.listdir(_FOLDER) if _has(name, part))
 
 

@@ -73,16 +73,16 @@ class StartFiles:
         self.companions = companions
         self.most_bytes = most_bytes
 
-    def test(self, launched: str) -> Callable[[CachedRecord], bool]:
-        """`Event.preloaded`, for a client that started in this folder. Many calls never ask."""
+    def preloaded(self, launched: str) -> Callable[[CachedRecord], bool]:
+        """Make `Event.preloaded` for a client that started in this folder. It reads files only if asked."""
         loaded = None
 
         def holds(entry: CachedRecord) -> bool:
             nonlocal loaded
             if loaded is None:
-                from pathrule.clients.preloaded import Loaded
+                from pathrule.clients.preloaded import LoadedInstructions
 
-                loaded = Loaded(self, launched)
+                loaded = LoadedInstructions(self, launched)
             return loaded.holds(entry)
 
         return holds
@@ -114,7 +114,10 @@ class Dialect:
         self.can_ask = can_ask
 
     def read(self, payload: Fields, *, launched: str = "", aliases: tuple[str, ...] = ()) -> Event | None:
-        """`launched` is where the client started, if not in `cwd`. `aliases` are more names of the tool."""
+        """The event in a payload of the usual shape, or None if it is not one of ours.
+
+        `launched` is where the client started, if not in `cwd`. `aliases` are more names of the tool.
+        """
         name = text(payload, "hook_event_name")
         kind = self.events.get(name)
         if kind is None:
@@ -136,7 +139,7 @@ class Dialect:
             ends_batches=BATCH_END in self.events.values(),
         )
         if not event.agent:
-            event.preloaded = self.start_files.test(launched or cwd)
+            event.preloaded = self.start_files.preloaded(launched or cwd)
         return event
 
     def _call(self, payload: Fields, cwd: str, aliases: tuple[str, ...]) -> tuple[ToolCall, str]:
@@ -188,7 +191,7 @@ def _add_files(plan: CallPlan, use: str, arguments: Fields, cwd: str) -> None:
 
 
 def _add_change(plan: CallPlan, path: str, change: Fields) -> None:
-    """Some clients have one tool for writing and editing, so the arguments decide."""
+    """Plan a write or an edit. Some clients have one tool for both, so the arguments decide."""
     from pathrule.actions.edits import plan_edit, plan_write
 
     if (new := _first(change, _NEW)) is None:
@@ -202,7 +205,7 @@ def _located(path: str, cwd: str) -> str:
 
 
 def native_path(path: str, windows: bool = os.name == "nt") -> str:
-    """Editors name `C:/repo` as a URI does: `/C:/repo`."""
+    """A path as the system spells it. Editors name `C:/repo` as a URI does: `/C:/repo`."""
     return path[1:] if windows and path[:1] == "/" and path[2:3] == ":" else path
 
 
@@ -247,7 +250,7 @@ def nested(payload: Fields, **fields: str) -> Fields:
 
 
 def reply(**fields: object) -> Reply:
-    """A null field can void the whole answer, so what is empty is left out."""
+    """A JSON reply with the fields that are not empty. A null field can void the whole answer."""
     given = _filled(fields)
     return Reply(to_json(given) if given else "")
 

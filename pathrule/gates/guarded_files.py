@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.base.places import STORE
-from pathrule.clients.registration import REGISTRATIONS, is_registration
+from pathrule.clients.registration import is_registration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 def could_lift_a_rule(cache: Cache, path: str) -> bool:
     """Whether a change to the file at this absolute path needs a closer look."""
     return cache.has_binding_rules and (
-        is_registration(path) or any(holds(place, path) for place in cache.rule_places)
+        is_registration(path, cache) or any(holds(place, path) for place in cache.rule_places)
     )
 
 
 def own_files(cache: Cache, folder: str) -> list[str]:
     """The config, the registrations and the enforced rules below a folder, whether they exist or not."""
-    files = [config_file(cache), *(os.path.join(cache.root, *name.split("/")) for name in REGISTRATIONS)]
+    files = [config_file(cache), *(os.path.join(cache.root, *name.split("/")) for name in cache.hook_files)]
     if any(holds(folder, place) or holds(place, folder) for place in cache.rule_places):
         files += cache.part("binding rules")
     return [file for file in files if holds(folder, file)]

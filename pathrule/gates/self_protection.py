@@ -113,7 +113,7 @@ def _file_deeds(cache: Cache, path: str, shown: str, before: Text, after: Text |
     if not could_lift_a_rule(cache, path) or (after and UNKNOWN not in after() and after() == before()):
         return
     verb = "changing" if after else "removing"
-    if is_registration(path):
+    if is_registration(path, cache):
         if unregisters(before(), after() if after else ""):
             yield f"{verb} pathrule's hooks in {shown}"
         return

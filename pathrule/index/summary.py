@@ -11,6 +11,7 @@ from sqlite3 import Connection
 
 from pathrule.base.stamps import UNSETTLED
 from pathrule.cache.reader import signature
+from pathrule.clients.profiles import client_homes, hook_files
 from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.index.tables import get_part, put_part
 from pathrule.records.model import Problem
@@ -54,6 +55,8 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "rule_places": layer_folders
         + [file for file in binding if not file.startswith(tuple(layer_folders))],
         "guarded_folders": folders if len(folders) <= _GUARDED_FOLDERS else [""],
+        "hook_files": hook_files(),
+        "client_homes": client_homes(),
         "problems": announced,
     }
     put_part(db, "head", head)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from pathrule.base.errors import UserError
 from pathrule.base.locks import lock
 from pathrule.cache.reader import DamagedCache, cache_file, signature, unpack
-from pathrule.clients.companions.generated import COMPANIONS
+from pathrule.clients.companions.generated import COMPANIONS, RULE_FOLDER_CLIENTS, rule_folder
 from pathrule.clients.file_changes import Changes, ClientFileChange
 from pathrule.clients.registry import own_name
 from pathrule.index.refresh import fresh_cache, problems_in
@@ -22,7 +22,6 @@ from pathrule.records.config import FORMAT, Config, read_config
 from pathrule.records.files import write_atomically
 from pathrule.workspace import Workspace
 
-_WITH_THEIR_CLIENT = ("windsurf",)
 _TIMEOUT = 20.0
 
 
@@ -37,11 +36,12 @@ class SyncReport(BaseModel):
 
 def switched_on(asked_for: Sequence[str], clients: Sequence[str]) -> list[str]:
     """The companions of a config with these `companions` and `clients`."""
-    return [
+    automatic = [
         name
-        for name in COMPANIONS
-        if name in asked_for or (name in _WITH_THEIR_CLIENT and name in map(own_name, clients))
+        for name in map(own_name, clients)
+        if name in RULE_FOLDER_CLIENTS and rule_folder(name).is_automatic
     ]
+    return [name for name in COMPANIONS if name in asked_for or name in automatic]
 
 
 def sync(

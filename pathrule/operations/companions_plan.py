@@ -15,7 +15,7 @@ from pathrule.base.text import decode
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.clients.companions import agents_block
-from pathrule.clients.companions.generated import AGENTS, AGENTS_BYTES_READ, AGENTS_FILE, MARKER, RULE_FOLDERS
+from pathrule.clients.companions.generated import AGENTS, AGENTS_BYTES_READ, AGENTS_FILE, MARKER, rule_folder
 from pathrule.clients.companions.rule_files import guide_file, record_files
 from pathrule.clients.file_changes import MAX_FILE_BYTES, remove_empty_folders
 from pathrule.index.summary import Known
@@ -51,7 +51,7 @@ class CompanionPlan:
 
     def exclude(self, companion: str) -> None:
         if companion != AGENTS:
-            for place in RULE_FOLDERS[companion].places:
+            for place in rule_folder(companion).places:
                 self._clear(companion, place)
             return
         try:
@@ -88,7 +88,7 @@ class CompanionPlan:
             self.warnings.append(f"{AGENTS_FILE} is over {AGENTS_BYTES_READ:,} bytes; Codex reads no further")
 
     def _include_folder(self, companion: str, cache: Cache) -> None:
-        folder = _Folder(self.root, companion, RULE_FOLDERS[companion].place_in(self.root))
+        folder = _Folder(self.root, companion, rule_folder(companion).place_in(self.root))
         earlier, verified = self.verified.get(folder.place, {}), {}
         folder.require(guide_file(companion))
         known: Known = cache.part("files")
@@ -102,7 +102,7 @@ class CompanionPlan:
         self.verified[folder.place] = verified
         self.edits |= folder.edits | dict.fromkeys(folder.leftovers())
         self.warnings += folder.warnings
-        for place in RULE_FOLDERS[companion].places:
+        for place in rule_folder(companion).places:
             if os.path.realpath(os.path.join(self.root, place)) != os.path.realpath(folder.path):
                 self._clear(companion, place)
 
@@ -119,7 +119,7 @@ class _Folder:
         self.path = _reachable(root, place)
         self.edits: dict[str, str] = {}
         self.warnings: list[str] = []
-        self._layout = RULE_FOLDERS[companion]
+        self._layout = rule_folder(companion)
         self._needed: set[str] = set()
         self._now = time.time_ns()
         try:

@@ -56,7 +56,7 @@ def at_a_shell(workspace: Workspace) -> Workspace:
     A hook cannot see what a finding's fix would change.
     """
     actor = replace(workspace.actor, is_agent=not workspace.actor.name.startswith("human:"))
-    return Workspace(workspace.root, workspace.cwd, actor, workspace.layers)
+    return Workspace(workspace.root, workspace.cwd, actor, workspace.layers, is_remote=workspace.is_remote)
 
 
 def _find(inspection: Inspection, finding_id: str) -> ReviewItem:

@@ -39,7 +39,7 @@ class Locator:
             root = self._worktree(root, worktree)
         layers: tuple[Layer, ...] = ("team",) if self.remote else ALL_LAYERS
         try:
-            return Workspace.find(root, actor=actor, layers=layers)
+            return Workspace.find(root, actor=actor, layers=layers, is_remote=self.remote)
         except UserError as error:
             raise UserError(f"{error}, or start the server with `--root REPOSITORY`") from None
 

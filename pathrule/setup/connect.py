@@ -66,7 +66,10 @@ class Connections:
         self._root = Path((find_root(start) or start) if user else Workspace.find(start).root)
         self._user = user
         self._changes = Changes(self._root, follow_links=follow_links)
-        names = clients or (*read_config(str(self._root))[0].clients, *filter(self._is_users, client_names()))
+        names = clients or (
+            *read_config(str(self._root))[0].clients,
+            *filter(self._is_set_up_for_user, client_names()),
+        )
         self._clients = list(dict.fromkeys(map(own_name, names)))
         if not self._clients:
             raise UserError("no client is set up here; run `pathrule init`, or name one with --client")
@@ -130,7 +133,7 @@ class Connections:
         )
 
     def _put(self, place: _Place, name: str, entry: Json, *, overwrite: bool) -> list[str]:
-        """Returns warnings. An entry that already says all this keeps what the user has added to it."""
+        """Write a server's entry, and return warnings. One that already says all this is left as it is."""
         document, path = self._document(place), (*place.servers.under, name)
         existing = document.container(path, dict)
         if overwrite or not existing:
@@ -162,8 +165,8 @@ class Connections:
             )
         return warnings
 
-    def _is_users(self, client: str) -> bool:
-        """What `init --user` has set up is in no repository's config."""
+    def _is_set_up_for_user(self, client: str) -> bool:
+        """Whether `init --user` has set this client up, which no repository's config shows."""
         places = self._places(client) if self._user else []
         texts = ((place, self._changes.text(place.file.path) or "") for place in places)
         return any(_OURS in text and _OURS in self._entries(place) for place, text in texts)

@@ -1,16 +1,52 @@
 """Keeps the client files of one clone out of git, and tells of shared ones that git would leave out."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pathrule.base.git import GitError, git
-from pathrule.clients.declaration import Installer
+from pathrule.clients.declaration import HookHandler, Installer
+from pathrule.clients.documents.document import BOM, newline_of
 from pathrule.clients.file_changes import Changes
-from pathrule.clients.gitignore import IgnoreRule
 
 _MOST_CHECKED = 50
 """The clients' own files come first. Companions may be too many for one command line."""
+_MARK = "# Written by pathrule init in each clone"
+_SPECIAL = re.compile(r"[\\*?\[ ]")
+
+
+@dataclass(frozen=True)
+class IgnoreRule:
+    """One file's line in .gitignore. A comment above it tells it from a line of the user's own."""
+
+    ignored: str
+    path: str = ".gitignore"
+
+    def install(self, text: str) -> str:
+        if self._lines().search(text):
+            return text
+        newline = newline_of(text)
+        lines = _MARK + newline + self._pattern()
+        if text.removeprefix(BOM) and not text.endswith("\n"):
+            return text + newline + lines + newline
+        return text + lines + newline
+
+    def uninstall(self, text: str) -> str:
+        return self._lines().sub("", text)
+
+    def is_blank(self, text: str) -> bool:
+        return not text
+
+    def handlers(self, text: str) -> list[HookHandler]:
+        return []
+
+    def _pattern(self) -> str:
+        return "/" + _SPECIAL.sub(r"\\\g<0>", self.ignored)
+
+    def _lines(self) -> re.Pattern[str]:
+        return re.compile(rf"{re.escape(_MARK)}\r?\n{re.escape(self._pattern())}(?:\r?\n|\Z)")
 
 
 def local_files(root: Path, installers: Iterable[Installer]) -> dict[str, IgnoreRule]:
@@ -33,7 +69,7 @@ def ignore_local_files(root: Path, changes: Changes, installers: Iterable[Instal
 
 
 def kept_from_the_team(root: Path, paths: Sequence[str]) -> list[str]:
-    """Many repositories ignore a client's whole folder, and `git add` then passes over it in silence."""
+    """A warning for each of these shared files that git ignores, as it may a client's whole folder."""
     if not paths:
         return []
     try:

@@ -12,15 +12,13 @@ from pathrule.base.places import find_root
 from pathrule.clients.companions.generated import COMPANIONS
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, installer_of
 from pathrule.clients.file_changes import Changes, ClientFileChange
-from pathrule.clients.registry import client_names, own_name
+from pathrule.clients.registry import DEFAULT_CLIENT, client_names, own_name
 from pathrule.importing.selection import anything_to_import
 from pathrule.operations import companions
 from pathrule.operations.config_editing import complete_config, editable_config, set_names
 from pathrule.records.config import Config
 from pathrule.setup import ignoring
 from pathrule.setup.launcher import mend_launcher
-
-_DEFAULT_CLIENT = "claude"
 
 
 class SetupReport(BaseModel):
@@ -134,7 +132,7 @@ def _files(installer: Installer, root: Path, *, user: bool) -> Sequence[ClientFi
 
 
 def _install(changes: Changes, files: Sequence[ClientFile]) -> list[str]:
-    """Returns what the clients will object to in those files."""
+    """Add our part to these files, and return what the clients will object to in them."""
     for file in files:
         changes.install(file)
     settings = (file for file in files if isinstance(file, ConfigFile))
@@ -158,13 +156,13 @@ def _first_steps(root: Path, config: Config, *, has_shared_changes: bool) -> Ite
 
 def _in_use(root: Path, configured: Sequence[str]) -> list[str]:
     listed = set(map(own_name, configured))
-    found = [name for name in client_names() if name in listed or _shows(installer_of(name), root)]
+    found = [name for name in client_names() if name in listed or _is_in_use(installer_of(name), root)]
     return (
-        found if any(installer_of(name).project_files(root) for name in found) else [_DEFAULT_CLIENT, *found]
+        found if any(installer_of(name).project_files(root) for name in found) else [DEFAULT_CLIENT, *found]
     )
 
 
-def _shows(installer: Installer, root: Path) -> bool:
+def _is_in_use(installer: Installer, root: Path) -> bool:
     signs = (root / os.path.expanduser(sign) for sign in installer.signs)
     return any(map(os.path.lexists, signs)) or any(map(shutil.which, installer.programs))
 

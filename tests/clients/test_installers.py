@@ -10,6 +10,7 @@ import pytest
 from pathrule.clients.declaration import ConfigFile, Syntax, installer_of
 from pathrule.clients.registration import is_registration, unregisters
 from pathrule.clients.registry import client_names
+from pathrule.index.refresh import fresh_cache
 from pathrule.records.config import read_config
 from tests.support.cli import pathrule
 from tests.support.disk import contents, users_files
@@ -69,7 +70,7 @@ def test_self_protection_knows_every_hook_file(repo, monkeypatch, tmp_path, clie
         for file in files_of(client, repo):
             if getattr(file, "hooks", True):
                 text = file.install("")
-                assert is_registration(str(repo.root / file.path)), file.path
+                assert is_registration(str(repo.root / file.path), fresh_cache(str(repo.root))), file.path
                 assert unregisters(text, file.uninstall(text))
                 assert unregisters(text, text.replace("pathrule", "true"))
 

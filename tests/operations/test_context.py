@@ -51,6 +51,6 @@ def test_a_client_without_hooks_gets_what_a_hook_would_push(repo, claude):
 
 
 def test_layers_that_a_workspace_may_not_see_stay_out(repo):
-    team = Workspace.find(repo.root, layers=("team",))
+    team = Workspace.find(repo.root, layers=("team",), is_remote=True)
     text = pushed_context(team, ["api"], "api/pay.py and the webhook retry queue").text
     assert "ZQQUEUE" in text and "mine" not in text

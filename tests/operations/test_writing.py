@@ -113,7 +113,7 @@ def test_each_layer_reaches_whom_it_should(repo, workspace, tmp_path):
     other = Repo.make(tmp_path / "other")
     other.write({".pathrule/config.toml": 'workspace_id = "w2"'})
     assert [each.id for each in list_records(workspace_of(other)).records] == ["global"]
-    remote = workspace_of(repo, layers=("team",))
+    remote = workspace_of(repo, layers=("team",), is_remote=True)
     assert [each.id for each in list_records(remote).records] == ["team"]
     for attempt in (lambda: show_record(remote, "personal"), lambda: add(remote, "Mine", layer="global")):
         with pytest.raises(UserError):

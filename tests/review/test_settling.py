@@ -54,7 +54,7 @@ def test_a_dismissal_lasts_until_the_evidence_changes(repo):
 
 def test_a_personal_finding_stays_personal(repo):
     add(workspace_of(repo), "Mine", stale_after="2020-01-01", layer="personal")
-    assert review(workspace_of(repo, layers=("team",))).counts == {"broken-link": 1}
+    assert review(workspace_of(repo, layers=("team",), is_remote=True)).counts == {"broken-link": 1}
     act(repo, "dismiss", "expired")
     assert not findings(repo, "expired") and not (repo.root / ".pathrule/dismissed").exists()
 

@@ -9,8 +9,8 @@ import pytest
 from pathrule.activity.faults import fault_files, record_fault
 from pathrule.base.places import state_folder
 from pathrule.clients.codex.installer import INSTALLER as CODEX
+from pathrule.clients.codex.switches import approval_hash, approvals_needed
 from pathrule.clients.registry import client_names
-from pathrule.setup.doctor.codex_approvals import approval_hash, approvals_needed
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
 

@@ -49,7 +49,10 @@ def _runs_us(file: str, client: str) -> bool:
 
 
 def _was_said(words: str) -> bool:
-    """A guest runs the shared and the local settings' handler both, and a warning would come from each."""
+    """Note these words, and return whether they were noted before.
+
+    A guest runs both the shared and the local settings' handler, and a warning would come from each.
+    """
     try:
         os.close(open_private(os.path.join(pending_folder(), digest(words)), os.O_WRONLY | os.O_EXCL))
     except OSError as error:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, user_settings
+from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, advice, user_settings
+from pathrule.clients.claude.switches import has_plugin
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
@@ -33,7 +34,7 @@ def _group(event: str, options: tuple[str, ...]) -> Json:
 
 
 def _malformed_handlers(settings: Json) -> Iterator[tuple[KeyPath, str]]:
-    """One of these switches the file's other hooks off. `init` has refused any other shape."""
+    """Find the handlers that lack a needed key. One is enough to switch the file's other hooks off."""
     for index, entry in enumerate(settings.get("hooks", {}).get("PreToolUse", [])):
         for position, handler in enumerate(entry.get("hooks", []) if isinstance(entry, dict) else []):
             needed = "command" if handler.get("type") == "command" else "type"
@@ -66,4 +67,8 @@ INSTALLER = Installer(
     git_ignored=(LOCAL_SETTINGS,),
     signs=(".claude", "CLAUDE.md", "~/.claude"),
     programs=("claude",),
+    loss_without_local=lambda root: (
+        "a session started in a subfolder has no rules" if advice(str(root)) else ""
+    ),
+    has_plugin=has_plugin,
 )

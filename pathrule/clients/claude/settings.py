@@ -20,7 +20,7 @@ def user_settings() -> str:
 
 
 def plugin_answers(launched: str) -> bool:
-    """The plugin runs in every project. It stays silent where the handlers in the settings run too."""
+    """Whether the plugin is to answer: in a repository with a store, where no settings register us."""
     root = _root_with_store(launched)
     if root is None:
         return False
@@ -28,6 +28,7 @@ def plugin_answers(launched: str) -> bool:
 
 
 def advice(cwd: str) -> tuple[str, ...]:
+    """A notice, if a session that starts in a subfolder of this repository would have no hooks."""
     root = _root_with_store(cwd)
     return (_RUN_INIT,) if root and not _registered_in_subfolders(root) else ()
 
@@ -43,7 +44,7 @@ def _registered_in_subfolders(root: str) -> bool:
 
 
 def _main_checkout(root: str) -> str:
-    """A linked worktree's git folder is MAIN/.git/worktrees/NAME."""
+    """The main checkout of a linked worktree, whose git folder is MAIN/.git/worktrees/NAME."""
     folder = os.path.normpath(git_folder(root) or root)
     main, found, _ = folder.partition(os.path.join(os.sep + ".git", "worktrees", ""))
     return main if found else root

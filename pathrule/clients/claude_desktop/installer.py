@@ -11,7 +11,7 @@ from pathrule.clients.homes import application_folder
 
 
 def _folder() -> Path:
-    """The Microsoft Store's build keeps its settings inside its package."""
+    """The folder of its settings. The Microsoft Store's build keeps them inside its package."""
     local = os.environ.get("LOCALAPPDATA")
     packaged = Path(local).glob("Packages/Claude_*/LocalCache/Roaming/Claude") if local else ()
     return min(packaged, default=Path(application_folder("Claude")))

@@ -17,7 +17,7 @@ _MEANINGFUL_FIRST = ("!", "#", "[")
 
 
 def client_globs(paths: Sequence[str], reserved: str = "") -> list[str]:
-    """Empty for the whole repository. `reserved` are the characters that the client's header cannot hold."""
+    """The globs for a scope, or none for the whole repository. They hold no `reserved` character."""
     patterns = [pattern for path in paths for pattern in translate(fold(path, False))]
     while all(patterns := [_trimmed(pattern) for pattern in dict.fromkeys(patterns)]):
         # A client's glob matches files only, and the disk may not say whether a name is a folder's.

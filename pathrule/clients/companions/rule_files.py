@@ -1,13 +1,11 @@
 """One file a record, for the clients that read a folder of rules."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from pathrule.base.wording import one_line, shortened
 from pathrule.cache.record import CachedRecord
-from pathrule.clients.companions.generated import GUIDE, RULE_FOLDERS
+from pathrule.clients.companions.generated import GUIDE, header_string, rule_folder
 from pathrule.clients.companions.globs import client_globs
 from pathrule.clients.companions.text import inert, lead, place_of, rule_file, section, stem_of
 
@@ -31,53 +29,15 @@ The `pathrule-*` files in this folder are generated from those records. Change t
 _LEAD_REPEATED = 500
 
 
-@dataclass(frozen=True)
-class _Dialect:
-    """How a client's header says when a file applies."""
-
-    reserved: str
-    scoped: Callable[[list[str]], str]
-    on_demand: Callable[[CachedRecord], str]
-
-
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def _description(entry: CachedRecord) -> str:
-    """Some clients end a header at any `---`."""
+    """The header's description line. It holds no `---`, at which some clients end a header."""
     text = "".join(filter(str.isprintable, one_line(entry.description or entry.title, 300)))
-    return f"description: {_string(inert(re.sub('---+', '-', text)))}"
-
-
-def _copilot_scope(globs: list[str]) -> str:
-    return f"applyTo: {_string(','.join(globs) or '**')}"
-
-
-_DIALECTS = {
-    "windsurf": _Dialect(
-        "",
-        lambda globs: "trigger: glob\nglobs:" + "".join(f"\n  - {_string(glob)}" for glob in globs),
-        lambda entry: f"trigger: model_decision\n{_description(entry)}",
-    ),
-    # Cursor takes quotes for part of a glob.
-    "cursor": _Dialect(
-        ",:#'",
-        lambda globs: f"globs: {','.join(globs)}\nalwaysApply: false",
-        lambda entry: f"{_description(entry)}\nalwaysApply: false",
-    ),
-    # Copilot CLI always loads a file without `applyTo`. With one, it lists the description.
-    "copilot": _Dialect(
-        ",",
-        _copilot_scope,
-        lambda entry: f"{_description(entry)}\n{_copilot_scope(client_globs([place_of(entry)], ','))}",
-    ),
-}
+    return f"description: {header_string(inert(re.sub('---+', '-', text)))}"
 
 
 def guide_file(companion: str) -> dict[str, str]:
     """The fixed file on how to reach the records, by its stem."""
-    return {GUIDE: rule_file(RULE_FOLDERS[companion].always_on, _GUIDE)}
+    return {GUIDE: rule_file(rule_folder(companion).always_on, _GUIDE)}
 
 
 def record_files(companion: str, entry: CachedRecord) -> dict[str, str]:
@@ -92,11 +52,11 @@ def record_files(companion: str, entry: CachedRecord) -> dict[str, str]:
 
 
 def _header(companion: str, entry: CachedRecord) -> str:
-    dialect = _DIALECTS[companion]
+    folder = rule_folder(companion)
     if not entry.paths:
-        return dialect.on_demand(entry)
-    globs = client_globs(entry.paths, dialect.reserved)
-    return dialect.scoped(globs) if globs else RULE_FOLDERS[companion].always_on
+        return folder.on_demand(_description(entry), client_globs([place_of(entry)], folder.reserved))
+    globs = client_globs(entry.paths, folder.reserved)
+    return folder.scoped(globs) if globs else folder.always_on
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:

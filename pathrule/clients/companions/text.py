@@ -18,8 +18,8 @@ from pathrule.clients.companions.generated import (
     COMPANIONS,
     END,
     MARKER,
-    RULE_FOLDERS,
     RuleFolder,
+    rule_folder,
 )
 
 TYPE_CHECKING = False
@@ -35,7 +35,7 @@ _LAST_TIME = 32_503_680_000  # The year 3000, where Windows' clock ends.
 def loaded_at_start(entry: CachedRecord, companions: tuple[str, ...]) -> bool:
     """Whether one of these companions holds the record, as it is now, in text that is always on."""
     return entry.layer == "team" and any(
-        _is_in_agents_file(entry) if name == AGENTS else _is_always_on(entry, RULE_FOLDERS[name])
+        _is_in_agents_file(entry) if name == AGENTS else _is_always_on(entry, rule_folder(name))
         for name in companions
         if name in COMPANIONS
     )

@@ -74,7 +74,7 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
-    """The CLI reads the flat fields, and VS Code the nested ones."""
+    """Answer both at once: the CLI reads the flat fields, and VS Code the nested ones."""
     fields = permission(answer)
     return reply(**fields, **nested(payload, **fields), systemMessage=answer.notice)
 
@@ -93,14 +93,14 @@ def user_hooks() -> str:
 
 
 def _subagent_start(payload: Fields) -> Fields:
-    """The CLI leaves this one event unnamed. The subagent's own calls have its id as their session."""
+    """The fields that the CLI's SubagentStart lacks. The subagent's calls have its id as their session."""
     if "agentName" not in payload or "hook_event_name" in payload:
         return {}
     return {"hook_event_name": "SubagentStart", "session_id": text(payload, "agent_id")}
 
 
 def _edit_call(payload: Fields) -> Fields:
-    """The CLI also reports a patch as `Edit`, and so the editor tool that can view a file."""
+    """The true fields of a patch or of a view of a file, both of which the CLI reports as `Edit`."""
     if payload.get("tool_name") != "Edit":
         return {}
     arguments = mapping(payload, "tool_input")
@@ -110,6 +110,6 @@ def _edit_call(payload: Fields) -> Fields:
 
 
 def _mcp_names(tool: str) -> tuple[str, ...]:
-    """The CLI joins a server's name to its tool's with a hyphen, and VS Code with an underscore."""
+    """The MCP tools that this may be. The CLI joins server and tool with `-`, and VS Code with `_`."""
     name, joint = (tool[len("mcp_") :], "_") if tool.startswith("mcp_") else (tool, "-")
     return tuple(mcp_name(name[:at], name[at + 1 :]) for at, sign in enumerate(name[:200]) if sign == joint)

@@ -27,7 +27,7 @@ class TomlDocument(ConfigDocument):
             raise self.refusal(line, f"not valid TOML: {_ERROR_PLACE.sub('', str(error))}") from None
 
     def line(self, path: KeyPath) -> int:
-        """Neither parser keeps positions, so this looks for the path's names, one after another."""
+        """Find a member's line by the path's names, one after another. Neither parser keeps positions."""
         at = 0
         for name in (key for key in path if isinstance(key, str)):
             key = re.compile(rf"""^[^#\n]*?(?<![\w-])["']?{re.escape(name)}["']?[ \t]*[=.\]]""", re.MULTILINE)

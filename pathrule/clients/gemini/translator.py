@@ -70,7 +70,7 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
 
 
 def _typed(prompt: str) -> str:
-    """Run headless, the client puts what the session's hooks said before the user's words."""
+    """The user's own words. Run headless, the client puts what the session's hooks said before them."""
     return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.base.text import plain_newlines
-from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, Syntax
+from pathrule.clients.declaration import ClientFile, ConfigFile, HookHandler, Installer, Syntax
 from pathrule.clients.entries import Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import xdg_folder
 from pathrule.clients.registration import is_our_plugin
@@ -15,7 +15,7 @@ _REFERENCE = "{env:%s}"
 
 @dataclass(frozen=True)
 class Plugin:
-    """A file that is all ours."""
+    """The plugin's file, which is all ours."""
 
     path: str
 
@@ -30,6 +30,10 @@ class Plugin:
 
     def is_blank(self, text: str) -> bool:
         return not text
+
+    def handlers(self, text: str) -> list[HookHandler]:
+        handler = HookHandler("tool.execute.before", {"command": "pathrule hook opencode"})
+        return [handler] if self.install(text) == text else []
 
 
 def _entry(server: ServerEntry) -> Json:

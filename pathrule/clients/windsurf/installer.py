@@ -51,4 +51,5 @@ INSTALLER = Installer(
     user_files=_user_files,
     signs=(".devin", ".windsurf", ".windsurfrules", "~/.config/devin", "~/.codeium/windsurf"),
     programs=("devin", "windsurf"),
+    event_key=lambda event: "agent_action_name" if event in CASCADE.events else "hook_event_name",
 )

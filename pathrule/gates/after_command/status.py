@@ -10,7 +10,6 @@ from pathrule.base.locks import open_private
 from pathrule.base.places import STORE, cache_folder, digest, git_folder
 from pathrule.base.stamps import stamp_of
 from pathrule.cache.trees import RepoPath
-from pathrule.clients.registration import REGISTRATIONS
 from pathrule.gates.guarded_files import own_files
 
 TYPE_CHECKING = False
@@ -83,7 +82,7 @@ class Status:
     def _add_ignored(self, folder: RepoPath) -> None:
         """git names an ignored folder and not its files, so those that matter are listed here."""
         tree = self._tree
-        self.paths += [name for name in REGISTRATIONS if name.startswith(f"{folder.path}/")]
+        self.paths += [name for name in tree.cache.hook_files if name.startswith(f"{folder.path}/")]
         for file in own_files(tree.cache, folder.absolute) if folder.parts[0] == STORE else ():
             self.paths.append(os.path.relpath(file, tree.root).replace(os.sep, "/"))
         rules = tree.checking_below(folder.parts)
@@ -147,7 +146,7 @@ def _pathspecs(tree: WorkTree) -> list[str]:
     cache = tree.cache
     if "" in cache.guarded_folders:
         return [".", f":(exclude){STORE}/memories", f":(exclude){STORE}/skills"]
-    own = [f"{STORE}/rules", f"{STORE}/config.toml", *REGISTRATIONS] if cache.has_binding_rules else []
+    own = [f"{STORE}/rules", f"{STORE}/config.toml", *cache.hook_files] if cache.has_binding_rules else []
     magic = "literal,icase" if cache.ignores_case else "literal"
     return [f":({magic}){path}" for path in (*cache.guarded_folders, *own)]
 

@@ -8,7 +8,6 @@ from pathrule.setup.doctor import machine, store
 from pathrule.setup.doctor.findings import Diagnosis, DoctorReport, Remark
 from pathrule.setup.doctor.probe import Probe
 from pathrule.setup.doctor.registration import Registration
-from pathrule.setup.doctor.switches import has_claude_plugin, switches
 from pathrule.workspace import Workspace
 
 
@@ -22,12 +21,13 @@ def examine(workspace: Workspace) -> DoctorReport:
     with Probe() as probe:
         can_run = not found
         for each in in_use:
-            found += [*each.findings, *switches(each)]
+            found += [*each.findings, *each.obstacles()]
             found += probe.run(each.client, each.handlers) if can_run else ()
     for name in sorted(set(configured).difference(client_names())):
         remedy = "Correct `clients` in .pathrule/config.toml, or upgrade pathrule"
         found.append(Diagnosis(kind="not-registered", message=f"no client is called '{name}'", remedy=remedy))
-    if not (in_use or switched_on(config.companions, ()) or has_claude_plugin(root)):
+    has_plugin = any(each.installer.has_plugin(root) for each in registrations)
+    if not (in_use or switched_on(config.companions, ()) or has_plugin):
         found.append(
             Diagnosis(kind="not-registered", message="no client is set up", remedy="Run `pathrule init`")
         )

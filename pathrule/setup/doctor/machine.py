@@ -73,7 +73,7 @@ def unwritable_folders() -> Iterator[Diagnosis]:
 
 
 def hook_faults(root: str) -> Iterator[Diagnosis]:
-    """The latest few, each once. After a day without it, one is only a note."""
+    """Report the latest few faults of hooks, each once. One that is a day old is only a note."""
     now, alike = time.time(), defaultdict(list)
     for file, fault in _faults():
         if now - fault.at < _FAULTS_KEPT_IN_SIGHT and (not fault.cwd or is_inside(fault.cwd, root)):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -10,25 +9,28 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
+from pathrule.base.request import Request
 from pathrule.base.wording import one_line
+from pathrule.clients.declaration import HookHandler, installer_of
 from pathrule.clients.entries import Json
+from pathrule.clients.events import BEFORE
 from pathrule.clients.hook_command import NOT_ON_PATH, TIMEOUT_SECONDS
+from pathrule.clients.profiles import profiles
+from pathrule.clients.registry import client_module
 from pathrule.setup.doctor.findings import Diagnosis, HookRun
-from pathrule.setup.doctor.registration import Handler
 
 _RULE = "pathrule-doctor"
 _FILES = {
     "repository/.git/HEAD": "ref: refs/heads/main\n",
     f"repository/.pathrule/rules/{_RULE}.md": '---\nenforcement: strict\nchecks: [{forbid_tool: "*"}]\n---\n',
 }
-_BEFORE_A_TOOL = re.compile(r"(?i)(pre|before)tool|pre_|.*\.before")
-# The doctor may be run from an agent's shell, where these would tell the hook of another caller.
-_CALLER_VARIABLES = ("CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_PROJECT_DIR", "DEVIN_PROJECT_DIR")
 # Where sessions, logs and caches go. The last is how platformdirs lets Windows' folder be moved.
 _SCRATCH_VARIABLES = ("XDG_CACHE_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
 
 class Probe:
+    """Tries handlers. Use it in a `with` block, which holds the scratch repository."""
+
     def __enter__(self) -> Self:
         self.runs: list[HookRun] = []
         self._cleanup = tempfile.TemporaryDirectory(prefix="pathrule-doctor-", ignore_cleanup_errors=True)
@@ -41,10 +43,10 @@ class Probe:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.cleanup()
 
-    def run(self, client: str, handlers: Sequence[Handler]) -> Iterator[Diagnosis]:
-        """Stops at a client's first failure, since the rest would take as long to say the same."""
+    def run(self, client: str, handlers: Sequence[HookHandler]) -> Iterator[Diagnosis]:
+        """Try a client's handlers up to the first that fails: the rest would take as long to say the same."""
         for event, command in dict.fromkeys((event, _command(fields)) for event, fields in handlers):
-            failure = self._failure(event, command)
+            failure = self._failure(client, self._payload(client, event), command)
             self.runs.append(HookRun(client=client, event=event, command=command, failure=failure))
             if failure:
                 remedy = f"Run `echo {{}} | pathrule hook {client}` to see it fail, and install pathrule anew"
@@ -53,9 +55,11 @@ class Probe:
                 )
                 return
 
-    def _failure(self, event: str, command: str) -> str | None:
+    def _failure(self, client: str, payload: Json, command: str) -> str | None:
+        """What went wrong with this call of a handler, if anything did."""
+        must_deny = self._is_before_a_tool(client, payload)
         try:
-            done = self._call(event, command)
+            done = self._call(payload, command)
         except subprocess.TimeoutExpired:
             return f"gave no answer in {TIMEOUT_SECONDS} s"
         except OSError as error:
@@ -65,27 +69,33 @@ class Probe:
             fault = json.loads(log.read_bytes().strip().split(b"\n")[-1])["error"]
             log.unlink()
             return f"failed with {fault}"
-        if _BEFORE_A_TOOL.match(event) and f"breaks rule {_RULE}" in output:
+        if must_deny and f"breaks rule {_RULE}" in output:
             return None
         if done.returncode or NOT_ON_PATH in output:
             return f"could not run pathrule: {one_line(done.stderr[-200:]) or 'it ended with an error'}"
-        return "let a forbidden call through" if _BEFORE_A_TOOL.match(event) else None
+        return "let a forbidden call through" if must_deny else None
 
-    def _call(self, event: str, command: str) -> subprocess.CompletedProcess[str]:
-        repository = self._scratch / "repository"
-        # Cascade alone spells its events this way, and has another key for them.
-        key = "agent_action_name" if event.startswith(("pre_", "post_")) else "hook_event_name"
-        payload = {
-            key: event,
+    def _payload(self, client: str, event: str) -> Json:
+        return {
+            installer_of(client).event_key(event): event,
             "session_id": f"doctor-{len(self.runs)}",
-            "cwd": str(repository),
+            "cwd": str(self._scratch / "repository"),
             "tool_name": "test",
         }
-        inherited = {name: value for name, value in os.environ.items() if name not in _CALLER_VARIABLES}
+
+    def _is_before_a_tool(self, client: str, payload: Json) -> bool:
+        with Request({}, payload["cwd"]):
+            event = client_module(client, "translator").read_event(payload, [])
+        return bool(event and event.kind == BEFORE)
+
+    def _call(self, payload: Json, command: str) -> subprocess.CompletedProcess[str]:
+        # The doctor may be run from an agent's shell, where these would tell the hook of another caller.
+        telling = {name for profile in profiles().values() for name in profile.hook_variables}
+        inherited = {name: value for name, value in os.environ.items() if name not in telling}
         return subprocess.run(
             [*_shell(command), command],
             input=json.dumps(payload),
-            cwd=repository,
+            cwd=payload["cwd"],
             env=inherited | dict.fromkeys(_SCRATCH_VARIABLES, str(self._scratch / "user")),
             capture_output=True,
             encoding="utf-8",
@@ -100,7 +110,7 @@ def _command(handler: Json) -> str:
 
 
 def _shell(command: str) -> list[str]:
-    """On Windows, a line that is not for PowerShell runs in Git's shell."""
+    """The words that start a shell for this line. On Windows it is PowerShell, or else Git's shell."""
     if os.name != "nt":
         return ["/bin/sh", "-c"]
     if "exit" in command or "||" not in command:
@@ -109,7 +119,7 @@ def _shell(command: str) -> list[str]:
 
 
 def _program(name: str, *places: str) -> str:
-    """Windows would look in the working folder first, where a clone could have put one."""
+    """A program's full path. Windows would look in the working folder, where a clone could put one."""
     folders = filter(os.path.isabs, os.get_exec_path())
     for path in (os.path.join(folder, place, name) for folder in folders for place in places):
         if shutil.which(path):

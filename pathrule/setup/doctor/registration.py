@@ -1,24 +1,14 @@
 """Compares a client's files with what `pathrule init` would write."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from pathrule.base.errors import UserError
-from pathrule.clients.claude.settings import LOCAL_SETTINGS, advice
-from pathrule.clients.declaration import ClientFile, ConfigFile, installer_of
-from pathrule.clients.entries import Json
+from pathrule.clients.declaration import ClientFile, ConfigFile, HookHandler, installer_of
 from pathrule.clients.file_changes import Changes
-from pathrule.setup.doctor.findings import Diagnosis, Kind
-
-_PLUGIN_EVENT = "tool.execute.before"
-
-
-class Handler(NamedTuple):
-    event: str
-    fields: Json
-    """Our own declaration, never a value read from a file."""
+from pathrule.clients.switches import ClientSetup, obstacles_of
+from pathrule.setup.doctor.findings import Diagnosis, Kind, Remark
 
 
 class Registration:
@@ -29,8 +19,8 @@ class Registration:
         self.client = client
         self.installer = installer_of(client)
         self.findings: list[Diagnosis] = []
-        self.handlers: list[Handler] = []
-        """Those that are registered exactly as we would install them."""
+        self.handlers: list[HookHandler] = []
+        """The handlers that are registered exactly as we would install them."""
         self.files: list[tuple[ConfigFile, str]] = []
         """The settings that could be read, each with its text."""
         self._reader = Changes(root)
@@ -42,8 +32,15 @@ class Registration:
         for file in user if self._has_our_hooks(user) else ():
             self._compare(file, f"pathrule init --client {client} --user")
 
+    def obstacles(self) -> Iterator[Diagnosis]:
+        """What the client's own settings hold against our hooks and server."""
+        setup = ClientSetup(self.root, self.installer, self.in_project, self.files)
+        for each in obstacles_of(self.client, setup):
+            report = Diagnosis if each.is_certain else Remark
+            yield report(kind=each.kind, client=self.client, message=each.message, remedy=each.remedy)
+
     def _has_our_hooks(self, files: Sequence[ClientFile]) -> bool:
-        """Clients share files of servers, so only hooks show whose a registration is."""
+        """Whether any has our hooks. A server's entry proves nothing, since clients share those files."""
         return any(self._has_ours(file) for file in files if not isinstance(file, ConfigFile) or file.hooks)
 
     def _has_ours(self, file: ClientFile) -> bool:
@@ -61,19 +58,16 @@ class Registration:
             return self._report("unreadable-settings", fault, f"Put that right, then run `{init}`")
         if isinstance(file, ConfigFile):
             self._read_settings(file, text)
-        elif is_current:  # A plugin, which runs this.
-            self.handlers.append(Handler(_PLUGIN_EVENT, {"command": f"pathrule hook {self.client}"}))
+        self.handlers += file.handlers(text)
         if is_current:
             return None
         if self._has_ours(file):
             message = f"pathrule's part of {file.path} is out of date or was edited; what differs was not run"
             self._report("outdated", message, f"Run `{init}`")
-        elif file.path != LOCAL_SETTINGS:
+        elif file.path not in self.installer.git_ignored:
             self._report("not-registered", f"pathrule is missing from {file.path}", f"Run `{init}`")
-        elif advice(str(self.root)):
-            message = (
-                f"pathrule is missing from {file.path}, so a session started in a subfolder has no rules"
-            )
+        elif loss := self.installer.loss_without_local(self.root):
+            message = f"pathrule is missing from {file.path}, so {loss}"
             self._report("local-settings", message, f"Run `{init}` in this clone")
         return None
 
@@ -81,12 +75,6 @@ class Registration:
         self.files.append((file, text))
         for warning in file.warnings(text, lambda name: (self.root / name).exists()):
             self._report("unreadable-settings", warning.removesuffix("."), "Correct the file")
-        if file.hooks:
-            document = file.parse(text)
-            for event, item in file.hooks.events.items():
-                (ours,) = item.get("hooks", [item])
-                if ours in file.hooks.registered(document, event):
-                    self.handlers.append(Handler(event, ours))
 
     def _report(self, kind: Kind, message: str, remedy: str) -> None:
         self.findings.append(Diagnosis(kind=kind, client=self.client, message=message, remedy=remedy))

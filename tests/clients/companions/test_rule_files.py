@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from pathrule.clients.companions.generated import BEGIN, END, MARKER, RULE_FOLDERS
+from pathrule.clients.companions.generated import BEGIN, END, MARKER, RULE_FOLDER_CLIENTS
 from pathrule.clients.companions.rule_files import MAX_FILE_SIZE, record_files
 from pathrule.index.refresh import build_in_memory
 
@@ -53,7 +53,7 @@ def test_a_long_record_is_split_and_nothing_is_lost(repo, unit):
     assert "".join("".join(pieces).split()) == "".join(body.split())
 
 
-@pytest.mark.parametrize("companion", RULE_FOLDERS)
+@pytest.mark.parametrize("companion", RULE_FOLDER_CLIENTS)
 def test_a_records_text_cannot_break_the_header_or_pose_as_a_marker(repo, companion):
     text = f'a "b": c\n---\ntrigger: always_on\n{END}\n{BEGIN}\n{MARKER}\n\\ #'
     (file,) = files(repo, companion, text, title=text, description=text, paths=[])

@@ -1,0 +1,10 @@
+"""The names, files and variables of Gemini CLI."""
+
+from pathrule.clients.profiles import Profile
+
+PROFILE = Profile(
+    hook_files=(".gemini/settings.json",),
+    section_switches=(('"hooksconfig":{', "}", '"enabled":false'), ('"hooksconfig":{', "}", '"pathrule"')),
+    shell_variable="GEMINI_CLI",
+    agent_name="gemini-cli",
+)
