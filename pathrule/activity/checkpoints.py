@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 def checkpoint_file(cache: Cache) -> str:
-    """Holds one JSON object: `at` (seconds since the epoch), `summary` and `next_steps` (a list)."""
+    """Return the path of the current branch's checkpoint.
+
+    Holds one JSON object: `at` (seconds since the epoch), `summary` and `next_steps` (a list).
+    """
     name = digest(branch(cache.root) or cache.root)
     return os.path.join(activity_folder(cache.workspace_key), "checkpoints", f"{name}.json")
 

@@ -13,12 +13,15 @@ _FILE_BYTES = 256 * 2**10
 
 
 def fault_files() -> tuple[str, str]:
-    """The older file, then the one being written. A line has `at`, `client`, `cwd`, `error` and `trace`."""
+    """Return the older file and the one being written.
+
+    A line has `at`, `client`, `cwd`, `error` and `trace`.
+    """
     return os.path.join(state_folder(), "faults.1.jsonl"), os.path.join(state_folder(), "faults.jsonl")
 
 
 def record_fault(error: BaseException, client: str, cwd: str) -> str:
-    """Returns the notice for the user."""
+    """Log a hook's failure, and return the notice for the user."""
     import traceback
 
     summary = f"{type(error).__name__}: {error}"[:300]

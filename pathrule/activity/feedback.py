@@ -23,19 +23,22 @@ _TIMEOUT = 2.0
 
 
 class Feedback:
-    """It is about one version of a record, so correcting a record wipes its slate clean."""
+    """The standing of each record that agents have judged.
+
+    It belongs to one version, so a corrected record starts afresh.
+    """
 
     def __init__(self, workspace_key: str) -> None:
         self.standing = _read(_file(workspace_key))
 
     def weight(self, entry: CachedRecord) -> float:
-        """What to multiply the score by. Only a memory's can move."""
+        """Return the factor for a record's score. It is 1 for all but memories."""
         standing = self.standing.get(f"{entry.id} {entry.version}", 0) if entry.type == "memory" else 0
         return _FACTOR_A_STEP ** min(max(standing, _LOWEST), _HIGHEST)
 
 
 def remember_feedback(workspace_key: str, opinions: Iterable[tuple[str, str, str]]) -> None:
-    """Each is an id, a version, and `helped` or `wrong`. Raises OSError."""
+    """Store opinions, each an id, a version, and `helped` or `wrong`. Raises OSError."""
     file = _file(workspace_key)
     with Locked(f"{file}.lock", _TIMEOUT):
         standing = _read(file)

@@ -1,4 +1,4 @@
-"""Clears away the runtime's own old files. It runs when a session starts, at most once a day."""
+"""Clears away pathrule's own old files. It runs when a session starts, at most once a day."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ _DAY = 24 * 3600
 
 
 def tidy() -> None:
+    """Delete the state and cache files that are past their age."""
     state, cache, now = state_folder(), cache_folder(), time.time()
     marker = os.path.join(state, "tidied")
     days_kept = {

@@ -23,7 +23,7 @@ def activity_folder(workspace_key: str) -> str:
 
 
 def log_files(workspace_key: str) -> tuple[str, str]:
-    """The older file, then the one being written."""
+    """Return the older log file and the one being written."""
     folder = activity_folder(workspace_key)
     return os.path.join(folder, "log.1.jsonl"), os.path.join(folder, "log.jsonl")
 

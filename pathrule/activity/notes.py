@@ -41,7 +41,10 @@ def log_activity(
     helped: Sequence[str] = (),
     wrong: Sequence[str] = (),
 ) -> Noted:
-    """Feedback alone leaves the earlier checkpoint in place, and so does a remote caller's note."""
+    """Log an agent's note and feedback, and save the note as the branch's checkpoint.
+
+    Feedback alone leaves the earlier checkpoint in place, and so does a remote caller's note.
+    """
     summary, steps = summary.strip(), [step.strip() for step in next_steps if step.strip()]
     _vet(summary, steps, [*helped, *wrong])
     feedback, unknown = _feedback(workspace, dict.fromkeys(helped, "helped") | dict.fromkeys(wrong, "wrong"))
@@ -80,7 +83,7 @@ def _vet(summary: str, steps: list[str], ids: list[str]) -> None:
 
 
 def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Mention], list[str]]:
-    """Feedback is about the version that is current. Also returns the ids that name no record."""
+    """Return the opinions as mentions of each record's current version, and the ids that name no record."""
     cache = workspace.cache()
     named = {record_id: visible(workspace, cache.by_id(record_id)) for record_id in opinions}
     feedback = [
@@ -92,7 +95,7 @@ def _feedback(workspace: Workspace, opinions: dict[str, str]) -> tuple[list[Ment
 
 
 def _move_ranks(workspace: Workspace, feedback: list[Mention]) -> None:
-    """A remote caller has no say in what this machine's user is pushed."""
+    """Let the feedback change how memories rank here, unless it is a remote caller's."""
     if not workspace.is_remote:
         with suppress(OSError):
             opinions = [(each.id, each.version, each.feedback) for each in feedback]

@@ -24,7 +24,7 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 @dataclass(frozen=True)
 class Filter:
-    """An event must fit all that is given."""
+    """Which events are wanted. An event must fit all that is given."""
 
     kinds: Sequence[Kind] = ()
     record: str = ""
@@ -56,7 +56,7 @@ class Activity(BaseModel):
 
 
 def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[LogEvent]:
-    """Newest first. Lines are parsed only as they are taken, and only if they could fit."""
+    """Yield the wanted events, newest first. Lines are parsed only as they are taken."""
     return _events(workspace, reversed(Tail(log_files(workspace.key)).new_lines()), wanted)
 
 
@@ -68,7 +68,7 @@ def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int 
 
 
 def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[LogEvent]:
-    """The `latest` few, oldest first, and then each new one as it comes, without end."""
+    """Yield the `latest` few events, oldest first, and then each new one as it comes, without end."""
     tail = Tail(log_files(workspace.key))
     yield from reversed(list(islice(_events(workspace, reversed(tail.new_lines()), wanted), latest)))
     while True:
@@ -77,7 +77,7 @@ def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator
 
 
 def read_moment(text: str) -> datetime:
-    """A time ago, such as `2h`, or an ISO 8601 date or time, which is local unless it has an offset."""
+    """Parse a time ago, such as `2h`, or an ISO 8601 date or time, which is local unless it has an offset."""
     try:
         if ago := re.fullmatch(r"(\d+) ?([mhdw])", text.strip()):
             return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
@@ -99,8 +99,8 @@ def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Ite
 
 
 def _holding(lines: Iterable[bytes], texts: Sequence[str]) -> Iterable[bytes]:
-    """A quick sieve for the lines that hold one of the texts. It passes all if JSON might escape one."""
+    """Keep the lines that hold one of the texts, or all lines if JSON might escape one."""
     if not texts or not all(re.fullmatch(r"[\w.-]+", text, re.ASCII) for text in texts):
         return lines
-    needles = [text.lower().encode() for text in texts]
-    return (line for line in lines if any(map(line.lower().__contains__, needles)))
+    sought = [text.lower().encode() for text in texts]
+    return (line for line in lines if any(map(line.lower().__contains__, sought)))

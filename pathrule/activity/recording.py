@@ -46,7 +46,7 @@ def log_delivery(workspace: Workspace, tool: str, records: Sequence[Mention], si
 
 
 def log_event(workspace: Workspace, kind: Kind, records: Sequence[Mention] = (), **fields: object) -> bool:
-    """Returns whether it was written."""
+    """Log one event of the workspace's actor. Returns whether it was written."""
     actor = workspace.actor
     if isinstance(actor, Caller):
         session, way = actor.session, OVER_HTTP if workspace.is_remote else OVER_STDIO

@@ -81,7 +81,10 @@ class Stats(BaseModel):
 
 
 class _Tally:
-    """Takes events newest first, and keeps none: holding a full log takes longer than parsing it."""
+    """Running totals of events, which it takes newest first.
+
+    It keeps no event: holding a full log takes longer than parsing it.
+    """
 
     first_at: datetime
     last_at: datetime

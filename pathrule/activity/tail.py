@@ -7,7 +7,10 @@ from contextlib import suppress
 
 
 class Tail:
-    """Holds no file open between reads, since on Windows that would stop the rotation."""
+    """Reads whole lines from a log that others append to and rotate, without a lock.
+
+    Holds no file open between reads, since on Windows that would stop the rotation.
+    """
 
     def __init__(self, files: tuple[str, str]) -> None:
         self._files = files

@@ -37,7 +37,10 @@ def read_blobs(root: str, commit: str, paths: list[str]) -> dict[str, bytes]:
 
 
 def read_file(path: str) -> bytes | None:
-    """None where there is no file. A link's content is the path that it holds."""
+    """Return the bytes that git would store for a file, or None where there is no file.
+
+    A link's content is the path that it holds.
+    """
     try:
         if os.path.islink(path):
             return os.fsencode(os.readlink(path))

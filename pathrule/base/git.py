@@ -25,7 +25,7 @@ class GitRefused(GitError):
 
 
 def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> bytes:
-    """What a read-only git command prints. It never takes the index lock, so it disturbs no one."""
+    """Run a read-only git command and return its output. It never takes the index lock."""
     command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
     try:
         succeeded, output = _run(command, timeout)
@@ -62,7 +62,10 @@ def branch(root: str) -> str:
 
 
 def git_program() -> str:
-    """Only absolute folders of PATH count: any other could lead into the repository."""
+    """Return the path of the git executable.
+
+    Only absolute folders of PATH count: any other could lead into the repository.
+    """
     name = "git.exe" if sys.platform == "win32" else "git"
     for folder in variable("PATH", os.defpath).split(os.pathsep):
         program = os.path.join(folder, name)

@@ -48,7 +48,10 @@ class Commit:
 
 
 def ask(root: str, *arguments: str) -> bytes:
-    """A partial clone would download what it lacks. It fails instead, since pathrule stays offline."""
+    """Run git on the history, offline, and return its output.
+
+    A partial clone would download what it lacks. It fails instead, since pathrule stays offline.
+    """
     return git(root, "-c", "protocol.allow=never", *arguments, timeout=TIMEOUT)
 
 
@@ -75,7 +78,10 @@ def resolve(root: str, name: str) -> str:
 
 
 def log(root: str, *arguments: str) -> list[Commit]:
-    """With `--name-status` among the arguments, each commit has its changes."""
+    """Return the commits that `git log` lists for these arguments.
+
+    With `--name-status` among the arguments, each commit has its changes.
+    """
     settled = ("--no-show-signature", "--no-color", "--no-notes", "--root", "--encoding=UTF-8")
     fields = ask_fields(root, "log", "-z", *settled, f"--format={_FORMAT}", *arguments)
     commits, at = [], 0
@@ -90,7 +96,7 @@ def log(root: str, *arguments: str) -> list[Commit]:
 
 
 def log_of(root: str, commits: Sequence[str], *arguments: str) -> list[Commit]:
-    """These commits alone, in this order."""
+    """Return just these commits, in this order."""
     batches = in_batches(commits)
     return [each for batch in batches for each in log(root, "--no-walk=unsorted", *arguments, *batch, "--")]
 
@@ -104,7 +110,7 @@ def file_changes(fields: Sequence[str]) -> Iterator[CommittedChange]:
 
 
 def in_batches(arguments: Sequence[str]) -> Iterator[list[str]]:
-    """As many at a time as fit on a command line."""
+    """Split arguments into lists that each fit on a command line."""
     batch: list[str] = []
     length = 0
     for argument in arguments:

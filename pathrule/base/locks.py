@@ -59,10 +59,10 @@ class Locked:
 
     def __init__(self, path: str, timeout: float) -> None:
         self._path = path
-        self._patience = timeout
+        self._timeout = timeout
 
     def __enter__(self) -> None:
-        self._descriptor = lock(self._path, self._patience)
+        self._descriptor = lock(self._path, self._timeout)
 
     def __exit__(self, *exception: object) -> None:
         os.close(self._descriptor)

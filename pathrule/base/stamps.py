@@ -14,6 +14,7 @@ _COARSE_TICK_NS = 2_000_000_000
 
 
 def stat_fingerprint(path: str, *, follows: bool = True) -> int:
+    """Return a number, the path's stamp, that changes whenever the path does. ABSENT if it is missing."""
     try:
         return stamp_of(os.stat(path, follow_symlinks=follows))
     except (OSError, ValueError):

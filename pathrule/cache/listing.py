@@ -18,9 +18,9 @@ class TooManyFiles(Exception):
 
 
 def files_in_scope(
-    rules: list[CachedRecord], spot: RepoPath, source: str, most: int
+    rules: list[CachedRecord], repo_path: RepoPath, source: str, most: int
 ) -> Iterator[tuple[str, list[CachedRecord]]]:
-    """Each file below the folder `source` that a rule would cover if that folder stood at `spot`."""
+    """Each file below the folder `source` that a rule would cover if that folder stood at `repo_path`."""
     waiting = [("", rules)] if rules else []
     while waiting:
         folder, reaching = waiting.pop()
@@ -29,7 +29,7 @@ def files_in_scope(
             if most < 0:
                 raise TooManyFiles
             relative = folder + found.name
-            parts = spot.parts + spot.tree.cache.parts(relative)
+            parts = repo_path.parts + repo_path.tree.cache.parts(relative)
             if not found.is_dir(follow_symlinks=False):
                 if covering := [rule for rule in reaching if rule.covers(parts)]:
                     yield relative, covering

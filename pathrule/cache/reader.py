@@ -32,7 +32,7 @@ _INSTALLATION = f"{__file__} {os.stat(__file__).st_mtime_ns}"
 
 
 class DamagedCache(Exception):
-    """The file is missing, torn or another installation's. It can only be built anew."""
+    """The cache file is missing, torn or another installation's, and must be built anew."""
 
 
 DAMAGE = (DamagedCache, DatabaseError)
@@ -40,6 +40,8 @@ DAMAGE = (DamagedCache, DatabaseError)
 
 
 class Cache:
+    """An open cache: one work tree's records, and the facts about its store that hooks need."""
+
     root: str
     signature: tuple[object, ...]
     generation: int
@@ -121,7 +123,7 @@ class Cache:
         return self._entries("ORDER BY id", ())
 
     def by_id(self, record_id: str) -> list[CachedRecord]:
-        """Usually one record or none, but two files may share an id. Case does not matter."""
+        """Return the records with this id, in any case. Two files may share an id."""
         return self._entries("WHERE id = ?", (fold(record_id, True),))
 
     def by_number(self, numbers: Iterable[int]) -> list[CachedRecord]:
@@ -156,7 +158,10 @@ class Cache:
 
 
 def cache_file(root: str) -> str:
-    """Each installation has its own, so that two of them neither use nor keep rebuilding each other's."""
+    """Return the path of a work tree's cache.
+
+    Each installation has its own, so that two of them neither use nor keep rebuilding each other's.
+    """
     return os.path.join(cache_folder(), f"{digest(root + _INSTALLATION)}.db")
 
 
@@ -168,7 +173,7 @@ def signature(root: str) -> tuple[object, ...]:
 
 
 def storable(text: str) -> str:
-    """A file's name need not be valid Unicode, but SQLite's text must be."""
+    """Return the text as valid Unicode, which SQLite needs and a file's name need not be."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from pathrule.cache.record import CachedRecord
 
     Refresh = Callable[[str], Cache]
-    """Brings a root's cache up to date. It is handed in, since the runtime cannot read records."""
+    """Brings a root's cache up to date. It is handed in, since this layer cannot read records."""
 
 
 class WorkTree:
+    """One work tree and its cache, which is refreshed when a record that the call needs has changed."""
+
     def __init__(self, root: str, refresh: Refresh, cache: Cache | None = None) -> None:
-        """A `cache` that is given is used as it is, whatever the records say now."""
+        """Open the root's cache. A `cache` that is given is used as it is, whatever the records say now."""
         self.root = root
         self._refresh = refresh
         self.assume_committed = False
@@ -38,7 +40,7 @@ class WorkTree:
             self.sweep()
 
     def sweep(self, *sweeps: str) -> None:
-        """Notice an edit in place to any of the `rules` or the `others`, at the cost of a stat each."""
+        """Refresh the cache if any of the `rules` or the `others` was edited in place. It costs a stat each."""
         if not self._settled and not self.cache.is_current(*sweeps):
             self._update()
 
@@ -98,7 +100,10 @@ class RepoPath:
         return self.tree.covering(self.parts)
 
     def is_committed(self) -> bool:
-        """Without git to ask, a file that exists counts as committed, so that its rule still holds."""
+        """Whether HEAD has this path.
+
+        Without git to ask, a file that exists counts as committed, so that its rule still holds.
+        """
         committed = self.tree.committed_in(self.path.rpartition("/")[0])
         return os.path.lexists(self.absolute) if committed is None else "/".join(self.parts) in committed
 
@@ -107,15 +112,17 @@ class RepoPath:
 
 
 class WorkTrees:
+    """Finds the work tree of each path in a call, and opens each tree once."""
+
     def __init__(self, refresh: Refresh) -> None:
         self._refresh = refresh
         self.opened: dict[str, WorkTree] = {}
         self._only = ""
-        self._spots: dict[tuple[str, bool], list[RepoPath]] = {}
+        self._located: dict[tuple[str, bool], list[RepoPath]] = {}
 
     @classmethod
     def of(cls, cache: Cache) -> WorkTrees:
-        """Only this cache's work tree, as the cache has it. No path outside it is governed."""
+        """Return work trees that hold only this cache's, as the cache has it. No other path is governed."""
         trees = cls(lambda root: cache)
         trees.pin(cache)
         trees._only = cache.root
@@ -132,22 +139,22 @@ class WorkTrees:
         return self.opened[cache.root]
 
     def locate_cwd(self, folder: str) -> RepoPath | None:
-        """Where a session or a command stands."""
-        spots = self.locate(folder)
-        return spots[-1] if spots else None
+        """Return the working folder within its work tree, or None if it is in none."""
+        repo_paths = self.locate(folder)
+        return repo_paths[-1] if repo_paths else None
 
     def locate(self, path: str, follows: bool = True) -> list[RepoPath]:
-        """An absolute path as given, then with its links resolved if that leads elsewhere.
+        """Return an absolute path within its work tree: as given, then with its links resolved if that differs.
 
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
-        if (path, follows) not in self._spots:
-            self._spots[path, follows] = [
+        if (path, follows) not in self._located:
+            self._located[path, follows] = [
                 RepoPath(self.at(root), relative)
                 for root, relative in rooted_forms(path, follows)
                 if self._only in ("", root)
             ]
-        return self._spots[path, follows]
+        return self._located[path, follows]
 
 
 def rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:

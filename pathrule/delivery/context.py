@@ -37,12 +37,16 @@ class Offer:
         return entry.type != "rule", _PRIORITIES[entry.priority], -self.nearness, entry.id
 
 
-def offers_at(spots: Iterable[RepoPath], why: str) -> list[Offer]:
-    return [Offer(entry, why, entry.nearness(spot.parts)) for spot in spots for entry in spot.records]
+def offers_at(repo_paths: Iterable[RepoPath], why: str) -> list[Offer]:
+    return [
+        Offer(entry, why, entry.nearness(repo_path.parts))
+        for repo_path in repo_paths
+        for entry in repo_path.records
+    ]
 
 
 def in_order(offers: Iterable[Offer]) -> list[Offer]:
-    """Rules first, then by priority, then nearest scope; each version of a record once."""
+    """Sort offers: rules first, then by priority, then nearest scope. Each version of a record comes once."""
     first: dict[tuple[str, str], Offer] = {}
     for offer in sorted(offers, key=lambda offer: offer.rank):
         first.setdefault(offer.entry.key, offer)
@@ -59,9 +63,10 @@ class ContextBuilder:
         read_later: bool = False,
         hidden: Callable[[CachedRecord], bool] = lambda entry: False,
     ) -> None:
-        """With `read_later`, the model sees the slice only after the tool that it comes with has run.
+        """Start an empty context.
 
-        `hidden` records are left out: the client has them already, or may not see them.
+        With `read_later`, the model sees it only after the tool that it comes with has run. `hidden` records
+        are left out: the client has them already, or may not see them.
         """
         self.hidden = hidden
         self.session = session
@@ -71,6 +76,7 @@ class ContextBuilder:
         """What arrived: each offer, its form (`full`, `opening` or `title`) and its size."""
 
     def say(self, line: str) -> None:
+        """Add a line in pathrule's own words."""
         self.text = joined(self.text, f"{MARK} {line}")
 
     def add(self, offers: Iterable[Offer], budget: int, *, spent: int = 0, again: bool = False) -> None:
@@ -99,6 +105,7 @@ class ContextBuilder:
             self.mark(offer, form, size(text))
 
     def add_titles(self, offers: list[Offer], budget: int) -> None:
+        """Name as many of the records as fit the budget, leaving out those that the context knows."""
         named = self.session.named
         fresh = [offer for offer in offers if self._is_new(offer.entry) and offer.entry.key not in named]
         room = budget - size(self.text) - 1

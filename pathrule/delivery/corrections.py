@@ -34,7 +34,10 @@ def withdraw_removed(cache: Cache, context: ContextBuilder) -> None:
 
 
 def name_worktree(root: str, context: ContextBuilder) -> None:
-    """The MCP server stays in the checkout where it started, unless a call names another."""
+    """Tell an agent in a linked worktree, once, which root to give the MCP tools.
+
+    The MCP server stays in the checkout where it started, unless a call names another.
+    """
     if os.path.isfile(os.path.join(root, ".git")) and context.session.first_time(f"worktree {root}"):
         context.say(f'You are in a worktree: give pathrule\'s MCP tools root="{one_line(root, 500)}".')
 

@@ -29,7 +29,10 @@ _CALLS_REMEMBERED = 200
 
 
 def hold(written: list[RepoPath], event: Event, context: ContextBuilder) -> str:
-    """Why the call is held, with the rules, which the empty slice then counts as delivered. Or else ""."""
+    """Return why the call is held, with the rules to read, or "" if it is not held.
+
+    `context` must be empty, and counts those rules as delivered.
+    """
     offers = [offer for offer in offers_at(written, "hold") if not context.hidden(offer.entry)]
     if not (rules := _unseen(offers, event, context.session)):
         return ""

@@ -40,27 +40,29 @@ def named_skills(prompt: str) -> list[str]:
     return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_SKILLS]
 
 
-def mentioned_paths(prompt: str, home: RepoPath, trees: WorkTrees) -> tuple[list[RepoPath], list[RepoPath]]:
+def mentioned_paths(prompt: str, cwd: RepoPath, trees: WorkTrees) -> tuple[list[RepoPath], list[RepoPath]]:
     """The files and folders that the prompt names: those that exist, and those that might be about to."""
     existing: list[RepoPath] = []
     missing = []
     # The root may have a space in it, so absolute paths are made relative before the text is split.
-    from_here = "../" * len(home.parts) or "./"
-    for name in _path_like(_ends(prompt).replace(os.path.join(home.tree.root, ""), from_here)):
-        bases = dict.fromkeys((home.absolute, home.tree.root))
+    from_here = "../" * len(cwd.parts) or "./"
+    for name in _path_like(_ends(prompt).replace(os.path.join(cwd.tree.root, ""), from_here)):
+        bases = dict.fromkeys((cwd.absolute, cwd.tree.root))
         options = [os.path.join(base, form) for form in _spellings(name) for base in bases]
         if found := next((path for path in options if os.path.exists(path)), None):
             existing += trees.locate(found)
         elif " " not in name:
             missing.append(name.removeprefix("./").rstrip("/"))
     unique = _unique_files(
-        home.tree.root, [name for name in missing if _is_file_name(name.rpartition("/")[2])]
+        cwd.tree.root, [name for name in missing if _is_file_name(name.rpartition("/")[2])]
     )
     existing += [
-        spot for path in unique.values() for spot in trees.locate(os.path.join(home.tree.root, path))
+        repo_path for path in unique.values() for repo_path in trees.locate(os.path.join(cwd.tree.root, path))
     ]
     planned = [name for name in missing if "/" in name and name not in unique]
-    return existing, [spot for name in planned for spot in trees.locate(os.path.join(home.tree.root, name))]
+    return existing, [
+        repo_path for name in planned for repo_path in trees.locate(os.path.join(cwd.tree.root, name))
+    ]
 
 
 def _ends(prompt: str) -> str:
@@ -68,13 +70,16 @@ def _ends(prompt: str) -> str:
 
 
 def _spellings(name: str) -> list[str]:
-    """People write `/lib/a.js` for a path from the root too, and diffs write `a/lib/a.js`."""
+    """Return the paths that a typed name may stand for.
+
+    People write `/lib/a.js` for a path from the root too, and diffs write `a/lib/a.js`.
+    """
     in_a_diff = name[2:] if name[:2] in ("a/", "b/") and name[2:] else name
     return list(dict.fromkeys([expand_home(name), name.lstrip("/") or name, in_a_diff]))
 
 
 def _path_like(text: str) -> list[str]:
-    """Of too many names, those nearest to each end."""
+    """Return the names in the text that look like paths. Of too many, those nearest to each end are kept."""
     words = _candidates(text)
     first = _first_names(words)
     return (
@@ -150,7 +155,7 @@ def _unique_files(root: str, names: list[str]) -> dict[str, str]:
 
 
 def _some_files(root: str) -> set[str]:
-    """Without git, all the files of a small project; none of a large one."""
+    """List a small project's files without git. A large project gives none."""
     paths: set[str] = set()
     for visited, (folder, folders, files) in enumerate(os.walk(root)):
         folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]

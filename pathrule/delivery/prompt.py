@@ -27,24 +27,24 @@ _NEARER_THAN_ANY_PATH = 1000
 _ROOM_BESIDE_SKILLS = 1200
 
 
-def answer_prompt(prompt: str, home: RepoPath, trees: WorkTrees, context: ContextBuilder) -> None:
+def answer_prompt(prompt: str, cwd: RepoPath, trees: WorkTrees, context: ContextBuilder) -> None:
     if is_notification(prompt):
         return
-    suggest_saving(prompt, home.tree.root, context)
-    if home.tree.cache.record_count:
-        deliver_prompt(prompt, hits(prompt, home, context.session), home, trees, context)
+    suggest_saving(prompt, cwd.tree.root, context)
+    if cwd.tree.cache.record_count:
+        deliver_prompt(prompt, hits(prompt, cwd, context.session), cwd, trees, context)
 
 
 def deliver_prompt(
-    prompt: str, found: list[Hit], home: RepoPath, trees: WorkTrees, context: ContextBuilder
+    prompt: str, found: list[Hit], cwd: RepoPath, trees: WorkTrees, context: ContextBuilder
 ) -> None:
-    cache = home.tree.cache
+    cache = cwd.tree.cache
     by_words = [
         (hit.confidence, Offer(entry, "words", _NEARER_THAN_ANY_PATH - place))
         for place, hit in enumerate(found)
         for entry in cache.by_number([hit.number])
     ]
-    offers = mention_offers(prompt, home, trees, context.session)
+    offers = mention_offers(prompt, cwd, trees, context.session)
     skills = _skill_bodies(skills_named(prompt, cache), context)
     budget = min(size(context.text) + cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
     context.add(offers + [offer for level, offer in by_words if level == SURE], budget)
@@ -52,8 +52,8 @@ def deliver_prompt(
     context.text = joined(context.text, skills)
 
 
-def mention_offers(prompt: str, home: RepoPath, trees: WorkTrees, session: Session) -> list[Offer]:
-    existing, planned = mentioned_paths(prompt, home, trees)
+def mention_offers(prompt: str, cwd: RepoPath, trees: WorkTrees, session: Session) -> list[Offer]:
+    existing, planned = mentioned_paths(prompt, cwd, trees)
     session.touch(existing)
     # Anything with a slash could be a path that does not exist yet, so only a scope that fits it counts.
     return offers_at(existing, "mention") + [
@@ -61,11 +61,11 @@ def mention_offers(prompt: str, home: RepoPath, trees: WorkTrees, session: Sessi
     ]
 
 
-def hits(prompt: str, home: RepoPath, session: Session) -> list[Hit]:
+def hits(prompt: str, cwd: RepoPath, session: Session) -> list[Hit]:
     """The records that the prompt's words call for. Those on paths touched lately count for more."""
-    lately = [RepoPath(home.tree, path) for root, path in session.touched if root == home.tree.root]
-    nearby = {offer.entry.number for offer in offers_at([home, *lately], "path") if offer.nearness}
-    cache = home.tree.cache
+    lately = [RepoPath(cwd.tree, path) for root, path in session.touched if root == cwd.tree.root]
+    nearby = {offer.entry.number for offer in offers_at([cwd, *lately], "path") if offer.nearness}
+    cache = cwd.tree.cache
     found = rank_prompt(cache.db, prompt, nearby)
     if not found or not (feedback := Feedback(cache.workspace_key)).standing:
         return found

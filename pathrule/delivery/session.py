@@ -22,7 +22,7 @@ _FORMAT = 1
 
 
 class Session:
-    """Plain data, so that it can be stored with `marshal`."""
+    """What a context has been told. It is plain data, so that `marshal` can store it."""
 
     def __init__(self) -> None:
         self.notices: set[str] = set()
@@ -47,8 +47,8 @@ class Session:
         self.waiting = ""
         """Context that an earlier answer could not carry."""
 
-    def touch(self, spots: list[RepoPath]) -> None:
-        latest = [(spot.tree.root, spot.path) for spot in spots if spot.path]
+    def touch(self, repo_paths: list[RepoPath]) -> None:
+        latest = [(repo_path.tree.root, repo_path.path) for repo_path in repo_paths if repo_path.path]
         self.touched = list(dict.fromkeys(latest + self.touched))[:_PATHS_REMEMBERED]
 
     def take_waiting(self, context: str, cap: int) -> str:
@@ -59,11 +59,13 @@ class Session:
         return text
 
     def first_time(self, name: str) -> bool:
+        """Whether this name is new to the context. It is remembered."""
         new = name not in self.said
         self.said.add(name)
         return new
 
     def is_news(self, notice: str) -> bool:
+        """Whether the user has yet to be told this notice. It is remembered."""
         new = digest(notice) not in self.notices
         self.notices.add(digest(notice))
         return new
@@ -99,7 +101,7 @@ class SessionFile:
 
     @property
     def is_lasting(self) -> bool:
-        """A sandbox may give each call a temporary folder of its own."""
+        """Whether the file outlives this call. A sandbox may give each call its own temporary folder."""
         return self.is_open and not is_stand_in(self._path)
 
     def __enter__(self) -> SessionFile:

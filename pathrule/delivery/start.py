@@ -27,9 +27,9 @@ _INTRODUCTION = (
 )
 
 
-def deliver_start(event: Event, home: RepoPath, context: ContextBuilder) -> list[str]:
-    """Returns what the user should hear."""
-    cache = home.tree.cache
+def deliver_start(event: Event, cwd: RepoPath, context: ContextBuilder) -> list[str]:
+    """Add the introduction and the working folder's records to a new context. Returns the user's notices."""
+    cache = cwd.tree.cache
     if not cache.record_count and not os.path.isdir(os.path.join(cache.root, STORE)):
         return []
     if context.session.first_time("introduction"):
@@ -37,7 +37,7 @@ def deliver_start(event: Event, home: RepoPath, context: ContextBuilder) -> list
         say_map(cache, context)
         if not event.agent and (checkpoint := read_checkpoint(cache)):
             context.say(checkpoint)
-    context.add(offers_at([home], "start"), cache.budgets["session"])
+    context.add(offers_at([cwd], "start"), cache.budgets["session"])
     if event.agent:
         return []
     tidy()

@@ -17,21 +17,21 @@ _MOST_NAMES_LISTED = 2000
 
 
 def touched_by(plan: CallPlan, trees: WorkTrees) -> tuple[list[RepoPath], list[RepoPath]]:
-    """All the places, and those of them that the call writes."""
+    """Return all the paths that a call touches, and those of them that it writes."""
     actions = {(each.path, each.follows, each.operation in WRITES): each for each in plan.actions}
     writes_first = sorted(actions.values(), key=lambda action: action.operation not in WRITES)
     touched: list[RepoPath] = []
     written: list[RepoPath] = []
     for action in writes_first[:_MOST_PATHS]:
-        for spot in trees.locate(action.path, action.follows):
-            spots = [spot, *_inside(spot, action)] if action.tree else [spot]
-            touched += spots
-            written += spots if action.operation in WRITES else []
+        for repo_path in trees.locate(action.path, action.follows):
+            repo_paths = [repo_path, *_inside(repo_path, action)] if action.tree else [repo_path]
+            touched += repo_paths
+            written += repo_paths if action.operation in WRITES else []
     return touched, written
 
 
 def _inside(folder: RepoPath, action: Action) -> Iterator[RepoPath]:
-    """Removing, moving or copying a folder touches its files: here is one for each record below it."""
+    """Yield one file for each record below a folder that the call removes, moves or copies."""
     from pathrule.cache.listing import TooManyFiles, files_in_scope
 
     below = [entry for entry in folder.tree.cache.below(folder.parts) if not entry.covers(folder.parts)]

@@ -17,7 +17,7 @@ _FILES_A_BATCH = 200
 
 
 def load_all(files: list[RecordFile]) -> Iterator[Loaded]:
-    """One result for each file, in order."""
+    """Yield each file's record and problems, in order."""
     if len(files) < _LONG_BUILD:
         yield from map(_load, files)
         return
@@ -30,7 +30,10 @@ def load_all(files: list[RecordFile]) -> Iterator[Loaded]:
 
 
 def _load_ahead(files: list[RecordFile]) -> Iterator[Loaded]:
-    """Only by a fork, where that is safe: a fresh interpreter would import from the repository's folder."""
+    """Load the files in a forked process where that is safe, and else in this one.
+
+    A fresh interpreter is never used, since it would import from the repository's folder.
+    """
     import multiprocessing
     import threading
 
@@ -50,7 +53,7 @@ def _load_ahead(files: list[RecordFile]) -> Iterator[Loaded]:
 
 
 def _load(file: RecordFile) -> Loaded:
-    """A record that trips the reader up is one faulty record, not the end of all rules."""
+    """Load one file. A crash of the reader becomes that file's problem, so the other records still load."""
     from pathrule.records.reader import load_record
 
     try:

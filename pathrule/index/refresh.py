@@ -55,10 +55,11 @@ def problems_in(cache: Cache) -> list[Problem]:
 
 
 def build_in_memory(root: str, choose: Chooser = list, only: RecordType | None = None) -> Cache:
+    """Build a cache that is never written to disk, of all the records or `only` of one type."""
     db = sqlite3.connect(":memory:", check_same_thread=False)
     tables.create(db)
     survey = Survey.when_git_is_done(root, only)
-    _update_untorn(db, survey, {}, choose(outdated(survey, {})), choose)
+    _update_until_steady(db, survey, {}, choose(outdated(survey, {})), choose)
     return Cache(db)
 
 
@@ -69,7 +70,10 @@ def rebuild(
     choose: Chooser = list,
     without_disk: Callable[[str], Cache] = build_in_memory,
 ) -> Cache:
-    """Raises TimeoutError if another build outlasts `timeout`."""
+    """Update the cache file and return it. Where it cannot be written, `without_disk` gives the cache.
+
+    Raises TimeoutError if another build outlasts `timeout`.
+    """
     file = cache_file(root)
     seen = stat_fingerprint(file)
     try:
@@ -107,7 +111,7 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
     draft = f"{file}.new"
     try:
         with closing(_open_draft(draft, current)) as db:
-            if not _update_untorn(db, survey, known, to_read, choose) and current:
+            if not _update_until_steady(db, survey, known, to_read, choose) and current:
                 return  # Rules that are a moment old are safer than some of them missing.
             db.commit()
         replace_file(draft, file)
@@ -116,10 +120,13 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
             os.unlink(draft)
 
 
-def _update_untorn(
+def _update_until_steady(
     db: sqlite3.Connection, survey: Survey, known: Known, to_read: list[RecordFile], choose: Chooser
 ) -> bool:
-    """A checkout deletes a file and writes it anew. Returns False if every try may have seen that moment."""
+    """Update the tables, and again until the rules did not change meanwhile. Returns whether that was reached.
+
+    A checkout deletes a file and writes it anew, and an update in between would lose the rule.
+    """
     update(db, survey, known, to_read)
     deadline = time.monotonic() + _RETRY_SECONDS
     while not survey.rules_stood_still():

@@ -1,4 +1,4 @@
-"""Works out, once per build, what the runtime needs to know about the store as a whole."""
+"""Works out, once per build, what hooks need to know about the store as a whole."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
     if len(problems) > len(announced):
         announced.append(f"{len(problems) - len(announced)} more faults in records: see `pathrule doctor`.")
     binding = _binding_rules(db, survey, known)
-    layer_folders = [shelf.folder for shelf in survey.layer_folders]
+    layer_folders = [layer_folder.folder for layer_folder in survey.layer_folders]
     guarded = Counter(dict(db.execute("SELECT prefix, 1 FROM scopes WHERE guards AND stable")))
     folders = list(_condensed(guarded, _GUARDED_FOLDERS))
     is_partial = survey.only is not None or any(
@@ -68,7 +68,10 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
 
 
 def _watched(survey: Survey, known: Known) -> dict[str, int]:
-    """A file without a record has no scope to bring it to a call's notice, so it is always watched."""
+    """Return the stamps that every call compares.
+
+    A file without a record has no scope to bring it to a call's notice, so it is always watched.
+    """
     rules = [path for path in known if survey.files[path].type == "rule"]
     always = [path for path in known if not known[path][2]][:FEW_FILES]
     always += list(known) if len(known) <= FEW_FILES else rules if len(rules) <= FEW_RULES else []
@@ -91,7 +94,7 @@ def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str]
 
 
 def _binding_rules(db: Connection, survey: Survey, known: Known) -> dict[str, str]:
-    """The id of each, by its file and, where that is reached through a link, by the link's target too."""
+    """Return the id of each binding rule by its file and, where that is a link, by the link's target too."""
     numbers = {number for (number,) in db.execute("SELECT number FROM records WHERE binding")}
     binding = {path: survey.files[path].id for path in known if known[path][2] in numbers}
     folders = {folder: os.path.realpath(folder) for folder in {os.path.dirname(path) for path in binding}}
@@ -104,7 +107,7 @@ def _binding_rules(db: Connection, survey: Survey, known: Known) -> dict[str, st
 
 
 def _file_problems(survey: Survey, known: Known) -> list[Problem]:
-    """Those of rules come first, since only the first few are announced."""
+    """Return the faults of all record files. Those of rules come first, since only a few are announced."""
     faulty = sorted(
         (path for path in known if known[path][3]), key=lambda p: (survey.files[p].type != "rule", p)
     )
@@ -112,6 +115,7 @@ def _file_problems(survey: Survey, known: Known) -> list[Problem]:
 
 
 def _shared_ids(db: Connection) -> Iterator[Problem]:
+    """Yield a problem for each record whose id an earlier one has."""
     shared = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
     first: dict[str, str] = {}
     for key, blob in db.execute(f"SELECT id, fields FROM records WHERE id IN ({shared}) ORDER BY number"):
@@ -122,6 +126,7 @@ def _shared_ids(db: Connection) -> Iterator[Problem]:
 
 
 def _map(db: Connection) -> list[tuple[str, int]]:
+    """Return the main folders that have records, each with its count."""
     counts = Counter(
         dict(db.execute("SELECT prefix, count(*) FROM scopes WHERE stable AND prefix != '' GROUP BY 1"))
     )

@@ -15,7 +15,10 @@ _GIT_TIMEOUT = 1.0
 
 
 class Survey:
-    """Every stamp is taken before its file is read, so a change in between shows at the next call."""
+    """The config, and a list of the record files with their stamps.
+
+    Every stamp is taken before its file is read, so a change in between shows at the next call.
+    """
 
     def __init__(self, root: str, only: RecordType | None = None) -> None:
         now = time.time_ns()
@@ -27,14 +30,15 @@ class Survey:
         self.ignores_case = _ignores_case(root)
         self.files: dict[str, RecordFile] = {}
         self._rule_stamps: dict[str, int] = {}
-        for shelf in self.layer_folders:
-            listing = scan(shelf, only)
+        for layer_folder in self.layer_folders:
+            listing = scan(layer_folder, only)
             self.problems += listing.problems
             self.watched |= {folder: settled_stamp(status, now) for folder, status in listing.folders.items()}
             self._rule_stamps |= {
                 folder: stamp_of(status) if status else ABSENT
                 for folder, status in listing.folders.items()
-                if folder == shelf.folder or folder.startswith(os.path.join(shelf.folder, FOLDERS["rule"]))
+                if folder == layer_folder.folder
+                or folder.startswith(os.path.join(layer_folder.folder, FOLDERS["rule"]))
             }
             self._rule_stamps |= {file.path: file.stamp for file in listing.files if file.type == "rule"}
             self.files |= {file.path: file for file in listing.files}
@@ -55,7 +59,12 @@ class Survey:
             return False
         # A file can go and come back within one tick of the clock, and leave its folder's stamp as it was.
         is_recent = any(self.watched.get(path) == UNSETTLED for path in self._rule_stamps)
-        found = (file for shelf in self.layer_folders if is_recent for file in scan(shelf, "rule").files)
+        found = (
+            file
+            for layer_folder in self.layer_folders
+            if is_recent
+            for file in scan(layer_folder, "rule").files
+        )
         return all(file.path in self.files for file in found)
 
     def shown(self, problem: Problem) -> str:
@@ -63,7 +72,10 @@ class Survey:
 
 
 def git_is_busy(root: str) -> bool:
-    """An older lock is a commit's that waits for its message, or was left by a crash."""
+    """Whether git has just locked the index.
+
+    An older lock is a commit's that waits for its message, or was left by a crash.
+    """
     try:
         return abs(time.time() - os.path.getmtime(os.path.join(git_folder(root) or root, "index.lock"))) < 2
     except OSError:
@@ -71,6 +83,7 @@ def git_is_busy(root: str) -> bool:
 
 
 def stamp_to_keep(file: RecordFile) -> int:
+    """Return the stamp to store for a file: UNSETTLED if it could still change unnoticed."""
     return file.stamp if file.is_settled else UNSETTLED
 
 

@@ -11,7 +11,7 @@ from pathrule.records.model import Record
 
 
 def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = False) -> Cache:
-    """Enough for the checks, and for nothing else."""
+    """Return a cache in memory of the given records, with only what checks need."""
     db = sqlite3.connect(":memory:")
     tables.create(db)
     tables.add(db, ((number, 0, record) for number, record in enumerate(records, 1)), ignores_case)

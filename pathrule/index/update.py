@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def outdated(survey: Survey, known: Known) -> list[RecordFile]:
-    """The files to read."""
+    """Return the files that are new or have changed since they were read."""
     return [
         file
         for path, file in survey.files.items()
@@ -28,7 +28,7 @@ def outdated(survey: Survey, known: Known) -> list[RecordFile]:
 
 
 def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFile]) -> None:
-    """`known` is what the tables hold, and is changed with them."""
+    """Read `to_read` into the tables and drop what is gone. `known`, which lists their files, changes too."""
     first_number = last_number = tables.get_part(db, "last number", 0)
     removed = [known.pop(path)[2] for path in known.keys() - survey.files.keys()]
 
@@ -57,7 +57,7 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A build makes millions of objects and no cycles to speak of."""
+    """Turn the garbage collector off for the block: a build makes millions of objects and few cycles."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -41,7 +41,7 @@ class Config(NamedTuple):
         return {"session": self.session_budget, "prompt": self.prompt_budget, "tool": self.tool_budget}
 
     def key(self, root: str) -> str:
-        """Names the workspace's log and trash, with or without an id."""
+        """Return the name of the workspace's log and trash, with or without an id."""
         return self.workspace_id or digest(root)
 
 
@@ -50,7 +50,7 @@ def config_file(root: str) -> str:
 
 
 def read_config(root: str) -> tuple[Config, list[Problem]]:
-    """Never raises: what is missing or bad gets its default."""
+    """Return the config and its faults. It never raises: what is missing or bad gets its default."""
     path = config_file(root)
     if not is_inside(path, root):
         return Config(), [Problem(path, 0, "a link leads out of the repository", "Replace it with a file")]
@@ -131,7 +131,7 @@ class _Reading:
                 self._report(typed, "`budgets` is not a table", f"Under [budgets], set {_BUDGET_KEYS}")
 
     def _budgets(self, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-        """A line that is added at the end of the file lands here."""
+        """Yield the settings under [budgets], and report any other that was appended there."""
         for typed in filter(_KEYS.exact, table):
             self._report(typed, f"`{typed}` is ignored under [budgets]", "Move it above that line")
         for event, typed, size in self._known(table, _BUDGET_KEYS):
@@ -154,7 +154,7 @@ class _Reading:
         return table
 
     def _known(self, table: dict[str, Any], keys: Vocabulary) -> Iterator[tuple[str, str, object]]:
-        """Keys that resemble none of ours may be a later version's."""
+        """Yield our key, the typed key and the value of each setting. Unknown keys may be a later version's."""
         for typed, value in table.items():
             if key := keys.exact(typed):
                 yield key, typed, value

@@ -53,7 +53,7 @@ _PLAIN_WORDS = re.compile(
 
 
 def credentials_in(text: str) -> Iterator[tuple[str, str]]:
-    """What each one seems to be, and its secret part."""
+    """Yield the kind and the secret part of each credential in the text."""
     for kind, pattern in _TOKENS.items():
         yield from ((kind, secret) for secret in re.findall(pattern, text) if not _is_phrase(secret))
     for user, password in _URL_PASSWORD.findall(text):
@@ -66,7 +66,7 @@ def credentials_in(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_phrase(value: str) -> bool:
-    """Such as `put-your-own-token-here`."""
+    """Whether the value is a placeholder in words, such as `put-your-own-token-here`."""
     return bool(_PLACEHOLDER.search(value) and _PHRASE.fullmatch(value))
 
 
@@ -75,7 +75,10 @@ def _looks_random(value: str) -> bool:
 
 
 def refuse_credentials(write: Write) -> None:
-    """One that the record had already does not block other edits, until the record changes layer."""
+    """Raise UserError if a write adds a credential.
+
+    One that the record had already does not block other edits, until the record changes layer.
+    """
     old, new = write.old, write.record
     files = {name: data for name, data in write.files.items() if data}
     earlier = "\n".join(_texts(old).values()) if old and old.layer == new.layer else ""
@@ -93,6 +96,6 @@ def refuse_credentials(write: Write) -> None:
 
 
 def _texts(record: Record) -> dict[str, str]:
-    """A rule's examples may show the very thing that it forbids."""
+    """Return a record's texts by field, without the examples, which may show what a rule forbids."""
     values = {"body": record.body, **header_values(record), "examples": ""}
     return {key: each if isinstance(each, str) else json.dumps(each) for key, each in values.items()}

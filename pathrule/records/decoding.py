@@ -32,11 +32,11 @@ class Decoded(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        """Nothing in a file tells one code page from another, so even text that looks right may be wrong."""
+        """Whether the encoding is a code page. Nothing in a file tells one from another."""
         return not self.encoding.startswith("utf")
 
     def encode(self, text: str) -> bytes:
-        """Other text, saved the same way. What a code page cannot hold makes the file UTF-8."""
+        """Encode other text the same way. What a code page cannot hold makes the file UTF-8."""
         text = text.replace("\n", self.newline)
         try:
             return self.mark + text.encode(self.encoding)
@@ -65,7 +65,7 @@ def decode(data: bytes) -> Decoded:
 
 
 def _unmarked(data: bytes) -> str:
-    """UTF-16 without a mark shows in the zero half of each ASCII character."""
+    """Guess the encoding of bytes without a mark. UTF-16 shows in the zero half of each ASCII character."""
     start = data[:200]
     even, odd = start[::2].count(0), start[1::2].count(0)
     if max(even, odd) * 8 <= len(start):
@@ -74,7 +74,7 @@ def _unmarked(data: bytes) -> str:
 
 
 def _in_code_page(data: bytes) -> tuple[str, str]:
-    """The same guess on every machine, so that a team reads one text."""
+    """Decode as Windows-1252 or else Latin-1, on every machine, so that a team reads one text."""
     try:
         return data.decode("cp1252"), "cp1252"
     except UnicodeDecodeError:

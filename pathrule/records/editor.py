@@ -22,7 +22,7 @@ _BLOCK_SCALAR = re.compile(r"[:-]\s+[|>][+\d-]{0,2}\s*$")
 
 
 def edit(text: str, old: Record, new: Record) -> str:
-    """`text` reads as `old`. The caller checks that the result reads as `new`."""
+    """Return `text`, which reads as `old`, changed to say `new`. The caller checks that it reads so."""
     document = split(text)
     before, after = header_values(old), header_values(new)
     changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
@@ -45,14 +45,14 @@ def edit(text: str, old: Record, new: Record) -> str:
 
 
 def _spelled_fields(document: Document) -> set[str | None]:
-    """Those under their own key. A key that resembles one of these is someone else's."""
+    """Return the fields that the header has under their exact key. Look-alike keys are someone else's."""
     header = read_header(document)
     metadata = header.find("metadata")
     return set(map(KEYS.exact, [*header, *(metadata if isinstance(metadata, Fields) else ())]))
 
 
 def _set_field(header: _Mapping, key: str, value: object, is_skill: bool) -> None:
-    """A field stays where it is. A new one goes to the top level or, in a skill, under `metadata`."""
+    """Set a field where it stands. A new one goes to the top level or, in a skill, under `metadata`."""
     holder = next(iter(header.find("metadata")), None)
     metadata = _Mapping(_as_block(holder)[1:] if holder else [], header.spelled, header.indent + "  ")
     at_top = bool(header.find(key)) or key == "description" or not (is_skill or metadata.find(key))
@@ -129,7 +129,7 @@ def _rewritten(chunk: _Chunk, key: str, value: object, indent: str) -> list[str]
 
 
 def _items(lines: list[str], indent: str, key: str, values: list[object]) -> list[str]:
-    """A list of one item a line. Those that stay keep their spelling and their comments."""
+    """Return the lines of a list of one item a line. Items that stay keep their spelling and comments."""
     chunks, below = _chunks(lines, indent, lambda line: line.lstrip().startswith("-"))
     unused = [(_meaning(key, chunk), chunk) for chunk in chunks]
     result = []
@@ -172,7 +172,7 @@ def _field(chunk: _Chunk, guess: bool) -> str | None:
 
 
 def _comments(lines: list[str]) -> list[str]:
-    """Those before any block of text, in which a `#` is no comment."""
+    """Return the comments in these lines, up to any block of text, where a `#` is no comment."""
     comments = []
     for line in lines:
         content, comment = ("", line) if _is_remark(line) else split_comment(line)

@@ -17,7 +17,7 @@ _LITERAL = re.compile(r"true|false|null|0|-?[1-9][0-9]{0,17}|-?(0|[1-9][0-9]{0,7
 
 
 def extra_in(data: bytes, record_id: str) -> dict[str, object]:
-    """From a record file that loads, and under the keys that a new file would give them."""
+    """Return the keys that are not ours in a record file that loads, named as a new file would name them."""
     header = read_header(split(decode(data).text), PLAIN_KEYS)
     others = other_keys(header)
 
@@ -39,7 +39,7 @@ def extra_in(data: bytes, record_id: str) -> dict[str, object]:
 
 
 def set_apart(values: Mapping[str, object]) -> dict[str, object]:
-    """Another tool's key gets a prefix if it would be read as one of ours."""
+    """Return the values with a prefix on each key that would be read as one of ours."""
     return {
         f"original_{key}_field" if KEYS.meant(key) or CHECK_KEYS.exact(key) else key: value
         for key, value in values.items()
@@ -47,7 +47,7 @@ def set_apart(values: Mapping[str, object]) -> dict[str, object]:
 
 
 def plain_value(value: Value) -> Any:
-    """A number becomes one only if it will be written back with the same digits."""
+    """Return a value as plain JSON. Text becomes a number only if it will be written back the same."""
     if isinstance(value, Fields):
         return {str(key): plain_value(item) for key, item in value.items()}
     if isinstance(value, Items):

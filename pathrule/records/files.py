@@ -63,7 +63,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, mode: int = 0
 
 
 def temporary_name(folder: str) -> str:
-    """Unique, and hidden so that it is never taken for a record."""
+    """Return a unique name in the folder, hidden so that it is never taken for a record."""
     return os.path.join(folder, f".pathrule-{os.urandom(8).hex()}.tmp")
 
 
@@ -89,7 +89,7 @@ def sync_folder(folder: str) -> None:
 
 
 def replace_file(source: str, target: str) -> None:
-    """`os.replace`, with timeout: Windows refuses while a reader or a virus scanner has the target open."""
+    """Do `os.replace`, with retries: Windows refuses while a reader or a virus scanner has the target open."""
     for pause in _WINDOWS_RETRIES if sys.platform == "win32" else ():
         with contextlib.suppress(PermissionError):
             return os.replace(source, target)

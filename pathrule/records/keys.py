@@ -7,7 +7,7 @@ from pathrule.records.header.document import MERGE_MARKER, Document, read_header
 from pathrule.records.header.fields import Faults, from_json
 from pathrule.records.header.spelling import Vocabulary, normalise_key
 from pathrule.records.header.values import Fields, HeaderError, Text, Value, text_at
-from pathrule.records.misplaced_keys import stray_fields
+from pathrule.records.misplaced_keys import misplaced_fields
 from pathrule.records.model import RecordType
 
 KEYS = Vocabulary(
@@ -30,7 +30,7 @@ PLAIN_KEYS = frozenset(map(normalise_key, (*KEYS.words, "path", "glob", "globs",
 
 
 def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str, Value]:
-    """Under our spelling of their keys. Raises HeaderError."""
+    """Return the header's values under our spelling of their keys. Raises HeaderError."""
     header = _with_metadata(read_header(document, PLAIN_KEYS))
     fields, others = faults.known(header, KEYS)
     for key in others:
@@ -41,19 +41,19 @@ def our_fields(document: Document, kind: RecordType, faults: Faults) -> dict[str
     vital = ("paths", "enforcement", "checks") if kind == "rule" else ("paths",)
     _refuse_indented(header, set(vital).difference(fields))
     if of_a_check := [key for key in others if CHECK_KEYS.exact(key)]:
-        fields["checks"] = _stray_check(header, of_a_check, "checks" in fields, faults)
+        fields["checks"] = _misplaced_check(header, of_a_check, "checks" in fields, faults)
     _inspect_body(document, set(vital).difference(fields), faults)
     return fields
 
 
 def other_keys(header: Fields) -> set[str]:
-    """Those that give no field, at the top or under `metadata`. The header is that of a record that loads."""
+    """Return the keys that give no field, at the top or under `metadata`, of a record that loads."""
     _, others = Faults("").known(_with_metadata(header), KEYS)
     return {key for key in others if not CHECK_KEYS.exact(key)}
 
 
 def _with_metadata(header: Fields) -> Fields:
-    """Ours may stand at the top or, as in a skill, under `metadata`."""
+    """Return the header with our keys under `metadata`, where a skill has them, lifted to the top."""
     if not isinstance(metadata := header.find("metadata"), Fields):
         return header
     merged = Fields(header)
@@ -74,7 +74,7 @@ def _refuse_indented(header: Fields, missing: set[str]) -> None:
                 )
 
 
-def _stray_check(header: Fields, keys: list[Text], has_checks: bool, faults: Faults) -> Fields:
+def _misplaced_check(header: Fields, keys: list[Text], has_checks: bool, faults: Faults) -> Fields:
     first = keys[0]
     if has_checks:
         raise HeaderError(first.line, f"`{first}` stands outside `checks`", "Indent it under its check")
@@ -85,7 +85,7 @@ def _stray_check(header: Fields, keys: list[Text], has_checks: bool, faults: Fau
 
 
 def _inspect_body(document: Document, missing: set[str], faults: Faults) -> None:
-    """A merge conflict may hide a whole header, and a closing line that came too soon part of one."""
+    """Report a merge conflict in the body, and refuse header lines that have slipped into it."""
     body = document.body
     if "<<<<<<<" in body and (marker := MERGE_MARKER.search(body)):
         line = document.body_line + body.count("\n", 0, marker.start())
@@ -93,7 +93,7 @@ def _inspect_body(document: Document, missing: set[str], faults: Faults) -> None
             raise HeaderError(line, "the file has a merge conflict", "Resolve it")
         if body.count("```", 0, marker.start()) % 2 == 0:
             faults.note(line, "the body has a merge conflict", "Resolve it")
-    for line, key, field in stray_fields(document) if missing else ():
+    for line, key, field in misplaced_fields(document) if missing else ():
         if field in missing:
             remedy = "Put it between two lines of --- at the very top of the file"
             raise HeaderError(line, f"`{key}` stands outside the header", remedy)

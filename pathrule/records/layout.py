@@ -30,7 +30,10 @@ class LayerFolder(NamedTuple):
     """The work tree that its records' paths start from, if they are for one alone."""
 
     def may_reach(self, path: str) -> bool:
-        """The team's links come with a clone, so they must stay in the work tree. A user's own need not."""
+        """Whether this layer's files may lie at the path, once links are resolved.
+
+        The team's links come with a clone, so they must stay in the work tree. A user's own need not.
+        """
         root = os.path.dirname(self.folder)
         return self.layer != "team" or (
             is_inside(path, root) and not is_inside(path, os.path.join(root, ".git"))
@@ -50,7 +53,7 @@ class RecordFile(NamedTuple):
     is_settled: bool = False
     """Whether any later change to the file would give it another stamp."""
     root: str = ""
-    """That of its shelf. Without it, no scope is compared with the files on disk."""
+    """That of its layer's folder. Without it, no scope is compared with the files on disk."""
 
 
 class Listing(NamedTuple):
@@ -61,7 +64,7 @@ class Listing(NamedTuple):
 
 
 def layer_folders(root: str, workspace_id: str) -> list[LayerFolder]:
-    """Team, personal and global. Without a workspace id there is no personal shelf."""
+    """Return the team, personal and global folders. Without a workspace id there is no personal one."""
     data = data_folder()
     personal = (
         [LayerFolder("personal", os.path.join(data, "personal", workspace_id), root)] if workspace_id else []
@@ -73,25 +76,25 @@ def layer_folders(root: str, workspace_id: str) -> list[LayerFolder]:
     ]
 
 
-def scan(shelf: LayerFolder, only: RecordType | None = None) -> Listing:
-    """The files of all types, or `only` of one, in the same order on every machine. Never raises."""
-    walk = _Walk(shelf)
+def scan(layer_folder: LayerFolder, only: RecordType | None = None) -> Listing:
+    """List the files of all types, or `only` of one, in the same order on every machine. Never raises."""
+    walk = _Walk(layer_folder)
     walk.top(only)
     walk.listing.files.sort()
     return walk.listing
 
 
 class _Walk:
-    def __init__(self, shelf: LayerFolder) -> None:
-        self.shelf = shelf
+    def __init__(self, layer_folder: LayerFolder) -> None:
+        self.layer_folder = layer_folder
         self.listing = Listing([], {}, [])
         self.followed: set[str] = set()
 
     def top(self, only: RecordType | None) -> None:
-        if not self._may_follow(self.shelf.folder):
-            self.listing.folders[self.shelf.folder] = _status(self.shelf.folder)
+        if not self._may_follow(self.layer_folder.folder):
+            self.listing.folders[self.layer_folder.folder] = _status(self.layer_folder.folder)
             return
-        for entry in self._entries(self.shelf.folder):
+        for entry in self._entries(self.layer_folder.folder):
             name = entry.name.lower()
             if name in TYPES:
                 if only in (None, TYPES[name]):
@@ -144,10 +147,10 @@ class _Walk:
                 entry.path,
                 record_id,
                 kind,
-                self.shelf.layer,
+                self.layer_folder.layer,
                 stamp_of(status),
                 is_settled(status),
-                self.shelf.root,
+                self.layer_folder.root,
             )
             self.listing.files.append(file)
             return True
@@ -156,7 +159,7 @@ class _Walk:
         return False
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        """Without hidden files, and the lock files of editors."""
+        """List a folder, without hidden files and the lock files of editors."""
         self.listing.folders[folder] = _status(folder)
         try:
             with os.scandir(folder) as entries:
@@ -164,19 +167,19 @@ class _Walk:
         except FileNotFoundError:
             return []
         except OSError as error:
-            if self.shelf.layer == "team" or self.listing.folders[folder]:
+            if self.layer_folder.layer == "team" or self.listing.folders[folder]:
                 self._report(folder, f"cannot be listed: {error.strerror}", "Make it a readable folder")
             return []
 
     def _may_follow(self, link: str) -> bool:
-        """Each target is entered once, and none that the link itself lies in, which ends loops."""
+        """Whether to enter a linked folder: each target once, and none that holds the link, which ends loops."""
         target = os.path.realpath(link)
         is_new = target not in self.followed
         self.followed.add(target)
         return self._stays_inside(link) and is_new and not is_inside(os.path.dirname(link), target)
 
     def _stays_inside(self, link: str) -> bool:
-        if self.shelf.may_reach(link):
+        if self.layer_folder.may_reach(link):
             return True
         self._report(
             link, "this link leads out of the work tree, and is not followed", "Replace it with a copy"

@@ -23,8 +23,8 @@ _SHAPES = {
 _FIELDS = {field: field for field in _SHAPES} | dict.fromkeys(("path", "glob", "globs", "applyto"), "paths")
 
 
-def stray_fields(document: Document) -> Iterator[tuple[int, str, str]]:
-    """The line of each, its key as typed, and the field that it was meant for."""
+def misplaced_fields(document: Document) -> Iterator[tuple[int, str, str]]:
+    """Yield each header line at the start of the body: its number, its key as typed, and the field meant."""
     lines = document.body.split("\n", _OPENING_LINES)[:_OPENING_LINES]
     for at, line in enumerate(lines):
         if line.startswith("```") and (document.opening or at):

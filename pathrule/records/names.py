@@ -20,7 +20,7 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|[. ]$|^ |^$')
 
 
 def slug(title: str) -> str:
-    """The title's words in lower case, with hyphens. Latin letters lose their accents; other scripts stay."""
+    """Return the title's words in lower case, with hyphens. Only Latin letters lose their accents."""
     letters = unicodedata.normalize("NFKD", re.sub("['’]", "", title)).lower()
     letters = unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", letters))
     spaced = "".join(each if unicodedata.category(each)[0] in "LNM" else " " for each in letters)
@@ -35,13 +35,13 @@ def is_safe_name(name: str) -> bool:
 
 
 def folders_of(path: str) -> Iterator[str]:
-    """Those on the way to a relative path with forward slashes, the innermost first."""
+    """Yield the folders on the way to a relative path with forward slashes, the innermost first."""
     while path := path.rpartition("/")[0]:
         yield path
 
 
 def id_key(record_id: str) -> str:
-    """Ids that one disk would take for the same name are the same id."""
+    """Return the form in which ids are compared. Those that a disk would take for one name are equal."""
     return fold(record_id, True)
 
 
@@ -70,7 +70,7 @@ class Ids:
         return record_id
 
     def for_title(self, title: str, fallback: str) -> str:
-        """`fallback` serves a title without letters."""
+        """Claim an id made from the title, or from `fallback` if the title has no letters."""
         candidate = stem = slug(title) or fallback
         while candidate in self or _DEVICE.match(candidate):
             self._last_number[stem] = self._last_number.get(stem, 1) + 1

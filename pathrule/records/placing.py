@@ -14,7 +14,7 @@ from pathrule.records.model import Record
 
 
 def place_of(record: Record) -> str:
-    """Its file or, for a skill, its folder."""
+    """Return a record's file or, for a skill, its folder."""
     return os.path.dirname(record.file) if record.type == "skill" else record.file
 
 
@@ -54,7 +54,7 @@ def copy_record(origin: Record, copy: Record, data: bytes) -> None:
 
 
 def delete_record(record: Record) -> None:
-    """Of a link, only the link goes."""
+    """Delete a record's file or folder. Of a link, only the link goes."""
     place = place_of(record)
     if record.type != "skill" or os.path.islink(place):
         os.unlink(place)
@@ -66,7 +66,7 @@ def delete_record(record: Record) -> None:
 
 
 def copy_file(source: str, target: str) -> None:
-    """Durably, and only a regular one."""
+    """Copy a regular file durably. Any other kind is skipped."""
     status = os.stat(source)
     if stat.S_ISREG(status.st_mode):
         with open(source, "rb") as file:

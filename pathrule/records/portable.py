@@ -36,7 +36,7 @@ class _File(BaseModel):
 
 
 class _Envelope(BaseModel):
-    """All but the header's fields, which the record reader validates."""
+    """A record's data besides the header's fields, which the record reader validates."""
 
     id: str
     type: RecordType
@@ -58,7 +58,7 @@ def bundle_of(record: Record) -> Bundle:
 
 
 def to_data(bundle: Bundle) -> dict[str, Any]:
-    """Fields at their default are left out."""
+    """Return a bundle as plain JSON values. Fields at their default are left out."""
     record = bundle.record
     files = [_file(name, data, name in bundle.executable).model_dump() for name, data in bundle.files.items()]
     rest = {"extra": dict(bundle.extra), "files": files}
@@ -80,7 +80,7 @@ def _file(name: str, data: bytes, executable: bool) -> _File:
 
 
 def from_data(data: Mapping[str, Any]) -> tuple[Bundle, list[Problem]]:
-    """Raises UserError where there is no record."""
+    """Return the bundle that `to_data` gave, and its faults. Raises UserError where there is no record."""
     if data.get("format") != FORMAT:
         raise UserError(f"its format is not {FORMAT}; a newer pathrule may read it")
     try:

@@ -15,7 +15,7 @@ def read_ids(value: Value | None, name: str) -> tuple[str, ...]:
 
 
 def read_links(value: Value | None) -> dict[str, tuple[str, ...]]:
-    """Ids without a relation are simply related."""
+    """Return the ids in `links` by relation. Ids without one are `related`."""
     links: dict[str, tuple[str, ...]] = {}
     for item in as_list(value):
         if isinstance(item, Fields) and item.repeats:
@@ -26,18 +26,18 @@ def read_links(value: Value | None) -> dict[str, tuple[str, ...]]:
     return links
 
 
-def read_stamps(value: Value | None, name: str) -> tuple[Signoff, ...]:
-    stamps = []
+def read_signoffs(value: Value | None, name: str) -> tuple[Signoff, ...]:
+    signoffs = []
     for item in as_list(value):
         by, at = (item.find("by"), item.find("at")) if isinstance(item, Fields) else (item, None)
         if not as_text(by, name):
             raise HeaderError(item.line, f"`{name}` does not say by whom", "Write {by: NAME, at: TIME}")
-        stamps.append(Signoff(as_text(by, name), as_text(at, name)))
-    return tuple(stamps)
+        signoffs.append(Signoff(as_text(by, name), as_text(at, name)))
+    return tuple(signoffs)
 
 
 def read_sources(value: Value | None) -> tuple[dict[str, str], ...]:
-    """Details that are not text stay in the file only."""
+    """Return the entries of `sources`. Details that are not text stay in the file only."""
     sources = []
     for item in as_list(value):
         details = item.items() if isinstance(item, Fields) else [("resource", item)]

@@ -21,7 +21,7 @@ from pathrule.records.header.values import HeaderError, Text, Value
 from pathrule.records.keys import our_fields
 from pathrule.records.layout import FOLDERS, RecordFile
 from pathrule.records.model import Enforcement, Priority, Problem, Record, RecordType, Status
-from pathrule.records.provenance import read_ids, read_links, read_sources, read_stamps
+from pathrule.records.provenance import read_ids, read_links, read_sources, read_signoffs
 from pathrule.records.scope_fields import read_scope
 
 MAX_RECORD_BYTES = 2**20
@@ -45,7 +45,7 @@ def version_of(data: bytes) -> str:
 
 
 def load_record(file: RecordFile) -> tuple[Record | None, list[Problem]]:
-    """Never raises. A file that has just gone is no problem."""
+    """Read and parse a record file. It never raises, and a file that has just gone is no problem."""
     try:
         return parse_record(read_limited(file.path, MAX_RECORD_BYTES), file)
     except FileNotFoundError:
@@ -55,7 +55,7 @@ def load_record(file: RecordFile) -> tuple[Record | None, list[Problem]]:
 
 
 def parse_record(data: bytes, file: RecordFile) -> tuple[Record | None, list[Problem]]:
-    """Never raises. Without a record, the first problem says why."""
+    """Return the record in these bytes, and its faults. Without a record, the first problem says why."""
     if len(data) > MAX_RECORD_BYTES:
         return None, [_unreadable(file, f"it is larger than the limit of {MAX_RECORD_BYTES:,} bytes")]
     faults = Faults(file.path)
@@ -72,7 +72,7 @@ def parse_record(data: bytes, file: RecordFile) -> tuple[Record | None, list[Pro
 
 
 def tidy_body(body: str) -> str:
-    """Without blank lines at either end. The first line keeps its indentation."""
+    """Strip the blank lines at either end. The first line keeps its indentation."""
     start = len(body) - len(body.lstrip())
     return body[body.rfind("\n", 0, start) + 1 :].rstrip()
 
@@ -115,7 +115,7 @@ class _Reading:
         return Record(self.file.id, kind, title, body, self.file.layer, self.file.path, version, **details)
 
     def _type(self) -> RecordType:
-        """What is a rule by its folder or by its header is a rule, so that no check is lost."""
+        """Return the record's type. A rule by its folder or by its header is a rule, so no check is lost."""
         kind, value = self.file.type, self.fields.get("type")
         if value is None or is_blank(value):
             return kind
@@ -167,8 +167,8 @@ _DETAILS: dict[str, Callable[[Value, Faults], object]] = {
     "tags": lambda value, _: tuple(dict.fromkeys(map(str, as_words(value, "tags")))),
     "links": lambda value, _: read_links(value),
     "stale_after": lambda value, _: as_instant(value, "stale_after"),
-    "generated": lambda value, _: next(iter(read_stamps(value, "generated")), None),
-    "verified": lambda value, _: read_stamps(value, "verified"),
+    "generated": lambda value, _: next(iter(read_signoffs(value, "generated")), None),
+    "verified": lambda value, _: read_signoffs(value, "verified"),
     "sources": lambda value, _: read_sources(value),
     "supersedes": lambda value, _: read_ids(value, "supersedes"),
 }

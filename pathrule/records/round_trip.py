@@ -21,7 +21,7 @@ def file_of(record: Record) -> RecordFile:
 
 
 def record_in(file: RecordFile) -> Record:
-    """A file that does not load gives an empty draft, through which it can be repaired or removed."""
+    """Return a file's record. One that does not load gives an empty draft, to repair or remove it by."""
     data = read_limited(file.path, MAX_RECORD_BYTES)
     stand_in = Record(
         file.id, file.type, file.id, "", file.layer, file.path, version_of(data), status="draft"
@@ -30,7 +30,7 @@ def record_in(file: RecordFile) -> Record:
 
 
 def readable(data: bytes, file: RecordFile) -> tuple[Record, list[Problem]]:
-    """Raises UserError where there is no record."""
+    """Return the record in these bytes, and its faults. Raises UserError where there is no record."""
     record, problems = parse_record(data, file)
     if record is None:
         raise UserError(str(problems[0]))

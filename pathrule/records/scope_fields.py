@@ -20,7 +20,7 @@ Scopes = tuple[str, ...]
 
 
 def read_scope(fields: dict[str, Value], file: RecordFile, faults: Faults) -> tuple[Scopes, Scopes]:
-    """The paths and the exclusions. Raises HeaderError."""
+    """Return a record's paths and exclusions. Raises HeaderError."""
     value = fields.get("paths")
     words = as_paths(value, "paths", faults, file.root)
     exclusions = as_paths(fields["exclude"], "exclude", faults, file.root) if "exclude" in fields else []
@@ -34,7 +34,7 @@ def read_scope(fields: dict[str, Value], file: RecordFile, faults: Faults) -> tu
 
 
 def _sorted_out(paths: list[Text], exclusions: list[Text], faults: Faults) -> tuple[list[Text], list[Text]]:
-    """A `!pattern` among the paths is an exclusion."""
+    """Return the paths and the exclusions, where a `!pattern` among the paths is an exclusion."""
     for word in exclusions:
         if word.startswith("!"):
             raise HeaderError(word.line, f"`exclude` cannot bring `{word}` back", "Exclude less instead")
@@ -55,7 +55,7 @@ def _means_no_path(value: Value, file: RecordFile) -> bool:
 
 
 def _scopes(words: list[Text], root: str, faults: Faults, *, required: bool) -> Scopes:
-    """Leaving out one of the `required` would widen the scope."""
+    """Normalise the words. A bad one is left out, or raises HeaderError if they are all `required`."""
     scopes = []
     patterns = 0
     for word in words:

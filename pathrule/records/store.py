@@ -51,6 +51,8 @@ class StaleVersion(UserError):
 
 @dataclass(frozen=True)
 class Write:
+    """One planned change to a record. Nothing happens until `apply` is called."""
+
     action: Action
     old: Record | None
     new: Record | None
@@ -83,7 +85,10 @@ class Store:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """It may be nested. A user has one lock, since work trees share personal and global records."""
+        """Hold the lock on record files. It may be nested.
+
+        A user has one lock, since work trees share personal and global records.
+        """
         if (config := read_config(self.root)[0]).format > FORMAT:
             raise UserError(str(newer_format(self.root, config)))
         if getattr(_this_thread, "has_lock", False):
@@ -97,14 +102,17 @@ class Store:
                 _this_thread.has_lock = False
 
     def files(self) -> list[RecordFile]:
-        return [file for shelf in self.layer_folders for file in scan(shelf).files]
+        return [file for layer_folder in self.layer_folders for file in scan(layer_folder).files]
 
     def ids(self) -> Ids:
-        """Those in use, in any layer."""
+        """Return the ids in use, in any layer."""
         return Ids(file.id for file in self.files())
 
     def creation(self, bundles: Sequence[Bundle]) -> list[Write]:
-        """A record without an id gets one from its title. An id that is taken is refused."""
+        """Plan the writing of new records.
+
+        A record without an id gets one from its title. An id that is taken is refused.
+        """
         ids = self.ids()
         for bundle in bundles:
             if bundle.record.id:
@@ -129,13 +137,13 @@ class Store:
     def update(
         self, old: Record, new: Record, files: Files | None = None, executable: frozenset[str] = frozenset()
     ) -> Write:
-        """Any change but that of the id. Another layer or type moves the file."""
+        """Plan any change but that of the id. Another layer or type moves the file."""
         before, new, files = current_bytes(old), tidy(new), files or {}
         _, faults = readable(before, file_of(old))
         if (old.type == "skill") != (new.type == "skill"):
             raise UserError(f"a {old.type} cannot become a {new.type}; add a new record that supersedes it")
         moves = (old.layer, old.type) != (new.layer, new.type)
-        moves = moves and old.file != self._shelf(new.layer).file_for(new.type, new.id)
+        moves = moves and old.file != self._layer_folder(new.layer).file_for(new.type, new.id)
         new = self._at_vacant_place(new) if moves else replace(new, file=old.file)
         check_files(old, files)
         data = before
@@ -166,7 +174,7 @@ class Store:
 
     def removal(self, old: Record) -> Write:
         def apply() -> None:
-            self.trash.keep(old, current_bytes(old), self._shelf(old.layer))
+            self.trash.keep(old, current_bytes(old), self._layer_folder(old.layer))
             delete_record(old)
 
         return Write("removed", old, None, apply)
@@ -175,9 +183,9 @@ class Store:
         kept = record_in(removed.file)
         if kept.id in self.ids():
             raise UserError(f"a record with the id {kept.id} exists; remove it to get the earlier one back")
-        shelf = self._shelf(kept.layer)
-        new = replace(kept, file=os.path.join(shelf.folder, os.path.relpath(kept.file, removed.bin)))
-        _require_reachable(new, shelf)
+        layer_folder = self._layer_folder(kept.layer)
+        new = replace(kept, file=os.path.join(layer_folder.folder, os.path.relpath(kept.file, removed.bin)))
+        _require_reachable(new, layer_folder)
 
         def apply() -> None:
             copy_record(kept, new, current_bytes(kept))
@@ -185,16 +193,16 @@ class Store:
 
         return Write("restored", None, new, apply)
 
-    def _shelf(self, layer: Layer) -> LayerFolder:
-        for shelf in self.layer_folders:
-            if shelf.layer == layer:
-                return shelf
+    def _layer_folder(self, layer: Layer) -> LayerFolder:
+        for layer_folder in self.layer_folders:
+            if layer_folder.layer == layer:
+                return layer_folder
         raise UserError("personal records need a workspace_id in .pathrule/config.toml; run `pathrule init`")
 
     def _at_vacant_place(self, record: Record) -> Record:
-        shelf = self._shelf(record.layer)
-        record = replace(record, file=shelf.file_for(record.type, record.id))
-        _require_reachable(record, shelf)
+        layer_folder = self._layer_folder(record.layer)
+        record = replace(record, file=layer_folder.file_for(record.type, record.id))
+        _require_reachable(record, layer_folder)
         return record
 
 
@@ -209,8 +217,8 @@ def current_bytes(record: Record) -> bytes:
     return data
 
 
-def _require_reachable(record: Record, shelf: LayerFolder) -> None:
-    if not shelf.may_reach(record.file):
+def _require_reachable(record: Record, layer_folder: LayerFolder) -> None:
+    if not layer_folder.may_reach(record.file):
         raise UserError(f"a link takes {record.file} out of the work tree; replace the link with a folder")
     require_vacant(record)
 

@@ -22,7 +22,7 @@ Files = Mapping[str, bytes | None]
 
 
 def supporting_files(record: Record) -> dict[str, str]:
-    """Each one's place on disk, by its path from the skill's folder. Links that leave it are left out."""
+    """Return each file's place on disk, by its path from the skill's folder. Links that leave it are out."""
     folder = os.path.dirname(record.file)
     found = {}
     for parent, folders, names in os.walk(folder) if record.type == "skill" else ():
@@ -58,7 +58,7 @@ def check_files(record: Record, files: Files) -> None:
 
 
 def _refuse_clashes(files: Files, present: Collection[str]) -> None:
-    """A file that is there already may be replaced, whatever stands beside it."""
+    """Raise UserError if a new name clashes with another, by case or as a file with a folder."""
     staying = [SKILL_FILE, *(name for name in present if name not in files)]
     after = [*staying, *(name for name, data in files.items() if data is not None)]
     counts = Counter(map(id_key, after))
@@ -80,7 +80,7 @@ def _refuse_clashes(files: Files, present: Collection[str]) -> None:
 
 
 def replaced_files(record: Record, files: Files) -> dict[str, str]:
-    """As `supporting_files`, of those whose present content a write would take away."""
+    """Return those of `supporting_files` whose present content a write would take away."""
     present = supporting_files(record) if files else {}
     return {
         name: path
@@ -90,7 +90,7 @@ def replaced_files(record: Record, files: Files) -> dict[str, str]:
 
 
 def write_files(skill_file: str, files: Files, executable: frozenset[str]) -> None:
-    """Deletions come first, so that a new file or folder can have the name of an old one."""
+    """Write and delete supporting files. Deletions come first, so that a name can be used again."""
     for name, data in files.items():
         if data is None and os.path.lexists(path := _place(skill_file, name)):
             os.unlink(path)

@@ -20,7 +20,7 @@ _RECORD_PATH = re.compile(
 
 
 def record_file_at(path: str) -> RecordFile | None:
-    """The path is from the root, and stays so. None if a file there is not read as a record."""
+    """Return the record file at a path from the root, or None if a file there is not read as a record."""
     found = _RECORD_PATH.fullmatch(path)
     if not found:
         return None
@@ -29,7 +29,7 @@ def record_file_at(path: str) -> RecordFile | None:
 
 
 def removed_files(root: str) -> dict[str, RecordFile]:
-    """Those that a commit deleted or that only HEAD still has, by `id_key`."""
+    """Return the record files that a commit deleted or that only HEAD still has, by `id_key`."""
     deletions = ("--no-renames", "--diff-filter=D", "HEAD", "--", STORE)
     commits = git_log.log(root, "--name-status", *deletions)
     paths = [change.path for commit in reversed(commits) for change in commit.changes]

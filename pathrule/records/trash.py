@@ -20,7 +20,7 @@ _BIN = re.compile(r"([0-9]+)-(team|personal|global)")
 
 @dataclass(frozen=True)
 class Removed:
-    """One removal. Its `bin` is laid out like the shelf that the record came from."""
+    """One removal. Its `bin` is laid out like the layer's folder that the record came from."""
 
     file: RecordFile
     bin: str
@@ -36,19 +36,24 @@ class Trash:
         self._own = os.path.join(folder, f"workspace-{workspace_key}")
         self._global = os.path.join(folder, "global")
 
-    def keep(self, record: Record, data: bytes, shelf: LayerFolder) -> None:
-        file = os.path.join(self._new_bin(record, record.layer), os.path.relpath(record.file, shelf.folder))
+    def keep(self, record: Record, data: bytes, layer_folder: LayerFolder) -> None:
+        file = os.path.join(
+            self._new_bin(record, record.layer), os.path.relpath(record.file, layer_folder.folder)
+        )
         copy_record(record, replace(record, file=file), data)
 
     def keep_files(self, skill: Record, files: Mapping[str, str]) -> None:
-        """A version does not cover supporting files, so their writer may not know of an edit by hand."""
+        """Save copies of a skill's supporting files before they are replaced.
+
+        A version does not cover supporting files, so their writer may not know of an edit by hand.
+        """
         if files:
             folder = os.path.join(self._new_bin(skill, "files"), skill.id)
             for name, path in files.items():
                 copy_file(path, os.path.join(folder, name))
 
     def contents(self) -> list[Removed]:
-        """The latest removal first."""
+        """Return the removed records, the latest first."""
         return sorted([*_contents(self._own), *_contents(self._global)], key=lambda each: -each.at_ns)
 
     def _new_bin(self, record: Record, kind: str) -> str:
@@ -60,5 +65,7 @@ class Trash:
 def _contents(folder: str) -> Iterator[Removed]:
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         if found := _BIN.fullmatch(name):
-            shelf = LayerFolder(cast("Layer", found[2]), os.path.join(folder, name))
-            yield from (Removed(file, shelf.folder, int(found[1])) for file in scan(shelf).files)
+            layer_folder = LayerFolder(cast("Layer", found[2]), os.path.join(folder, name))
+            yield from (
+                Removed(file, layer_folder.folder, int(found[1])) for file in scan(layer_folder).files
+            )

@@ -24,7 +24,10 @@ _NO_PATH = re.compile(rf"^[#{_QUOTES}]|[;:\"`]$|(?:[:;]|\w/)\s|\s[\"`]|\*[^\s*]*
 
 
 def as_paths(value: Value | None, name: str, faults: Faults, root: str = "") -> list[Text]:
-    """The files at `root` tell a name with a space from several names. Raises HeaderError."""
+    """Return the paths that a value lists. Raises HeaderError.
+
+    The files at `root` tell a name with a space from several names.
+    """
     paths = []
     for item in as_list(value):
         if not (isinstance(item, Text) and item.loose):
@@ -38,7 +41,7 @@ def as_paths(value: Value | None, name: str, faults: Faults, root: str = "") -> 
 
 
 def bare_lines(text: Text) -> list[str]:
-    """Each without a bullet, a comment, or backticks or curly quotes around it."""
+    """Return the text's lines, each without a bullet, a comment, or backticks or curly quotes around it."""
     lines = (_BULLET.sub("", _COMMENT.split(f" {line}")[0].strip()) for line in text.loose)
     return [_unquoted(line) for line in lines if line]
 
@@ -67,7 +70,7 @@ def _vetted(path: Text, faults: Faults, root: str) -> Text:
 
 
 def _is_piece_of_a_list(path: str) -> bool:
-    """Unlike `[locale]/page.tsx`, whose brackets are paired and part of a longer name."""
+    """Whether the brackets in a path are a list's, unlike those in `[locale]/page.tsx`."""
     return path.count("[") != path.count("]") or bool(re.fullmatch(r"\[[^\[\]]*\][^/.]*", path))
 
 
@@ -81,7 +84,7 @@ def _names_several(path: str, root: str) -> bool:
 
 
 def _existing(typed: str, root: str) -> list[str]:
-    """Those of a pattern's places that exist. Each ends before a wildcard, or with the first spaced name."""
+    """Return those of a pattern's places that exist. Each ends before a wildcard, or at a spaced name."""
     try:
         patterns = translate(normalise_scope(typed))[:_MOST_PIECES]
     except UserError:

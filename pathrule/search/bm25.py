@@ -40,6 +40,7 @@ class Posting:
         self.rarity = log(size / (with_term + 0.5)) / log(size / 1.5)
 
     def add_to(self, scores: dict[int, float], weight: float) -> None:
+        """Add the term's score, times `weight`, to that of each record that has it."""
         scale, so_far = weight * self.rarity / FULL_IMPACT, scores.get
         for number, impact in zip(self.numbers, self.impacts, strict=True):
             scores[number] = so_far(number, 0.0) + scale * impact

@@ -9,10 +9,11 @@ _WORDS_NAMED = 5
 
 
 class Hit:
-    """`words` are the user's own that matched, the most telling first. `word_score` is their part of the
-    score. The rest is from topics, and `related` are the words that only share a topic with the record.
+    """A record that matches a prompt, with its score and confidence.
 
-    `doubt` says what kept the confidence from being higher.
+    `words` are the user's own that matched, the most telling first. `word_score` is their part of the score.
+    The rest is from topics, and `related` are the words that only share a topic with the record. `doubt` says
+    what kept the confidence from being higher.
     """
 
     __slots__ = ("confidence", "doubt", "number", "related", "score", "word_score", "words")

@@ -29,7 +29,10 @@ class Matches:
 
 
 def rank_query(db: Connection, query: str, weights: Mapping[int, float] | None = None) -> Matches:
-    """Every record, of any status, with a word of the query. A word that none has may begin a longer one."""
+    """Score every record, of any status, that has a word of the query.
+
+    A word that no record has may be the start of a longer one.
+    """
     words = split_words(query)[:MOST_QUERY_WORDS]
     wanted = Query(words).weights
     for term in {term for word in words for term in terms_of(word)} & wanted.keys():

@@ -20,7 +20,7 @@ _FEWEST_TYPED_WORDS = 3
 
 
 def is_notification(prompt: str) -> bool:
-    """The client sends a finished background task as a prompt too, but those are not the user's words."""
+    """Whether the prompt is the client's report of a finished background task, and not the user's words."""
     return prompt[:_SHORT_PROMPT].lstrip().startswith("<task-notification>")
 
 
@@ -61,7 +61,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _reads_as_pasted(sentence: str) -> bool:
-    """Rich in digits and symbols, and not merely a sentence that names a path or two."""
+    """Whether a sentence is rich in digits and symbols, and not merely one that names a path or two."""
     data = sentence.encode("utf-8", "replace")
     if len(data) - len(data.translate(None, _MACHINE_BYTES)) <= _MACHINE_SHARE * len(data):
         return False

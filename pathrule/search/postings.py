@@ -59,7 +59,7 @@ def records_with(db: Connection, facet: str, values: Sequence[str]) -> set[int]:
 
 @lru_cache
 def _facet_term(facet: str, value: str) -> str:
-    """No word has a colon, so no query meets these."""
+    """Return the term for a facet's value. No word has a colon, so no query matches it."""
     return f":{facet}:{'-'.join(value.casefold().split())}".encode("utf-8", "replace").decode()
 
 

@@ -16,10 +16,11 @@ _HEX_DIGITS = "0123456789abcdefABCDEF"
 
 
 class Query:
-    """`weights` and `typed` give each term its weight and the user's own spelling.
+    """The terms of a text, with their weights.
 
-    `subjects` are the user's words that say what the text is about. Small talk has none.
-    `cues` may point to a topic: telling terms, and any two terms side by side, with their spelling.
+    `weights` and `typed` give each term its weight and the user's own spelling. `subjects` are the user's
+    words that say what the text is about; small talk has none. `cues` may point to a topic: telling terms,
+    and any two terms side by side, with their spelling.
     """
 
     __slots__ = ("_last", "cues", "is_chat", "subjects", "typed", "weights")
@@ -69,7 +70,7 @@ class Query:
         self._last = term, word
 
     def _add_compound(self, first: str, second: str) -> None:
-        """So that `time zone` finds timezone, and `logged in` finds login."""
+        """Add two words as one term, so that `time zone` finds timezone, and `logged in` finds login."""
         joined = (first + second).lower()
         if not (joined.isascii() and joined.isalpha()):
             return
@@ -86,5 +87,5 @@ class Query:
 
 
 def _is_hex_colour(word: str) -> bool:
-    """As in #ff6600. Digits alone may be any number, and letters alone a word such as facade."""
+    """Whether a word is a colour such as ff6600. Digits alone or letters alone (facade) are not."""
     return len(word) == 6 and not (word.strip(_HEX_DIGITS) or word.isdigit() or word.isalpha())

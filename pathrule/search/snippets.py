@@ -12,7 +12,7 @@ _MOST_WORDS = 20
 
 
 def snippet(text: str, terms: set[str]) -> str:
-    """One line of at most LENGTH characters, besides the ellipses that mark what was cut."""
+    """Return the stretch of text with the most terms: one line of LENGTH characters, besides ellipses."""
     text = " ".join(text.split())
     if len(text) <= LENGTH:
         return text

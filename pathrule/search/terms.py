@@ -54,7 +54,7 @@ def terms_of(word: str) -> list[str]:
 
 
 def forms_of(word: str) -> list[str]:
-    """What `terms_of` stems: lower case, without accents, and without words such as "the"."""
+    """Return a word's parts before stemming: in lower case, without accents or words such as "the"."""
     if word.isascii() and word.isalpha() and word.islower():  # Most words, and the quickest way.
         return [word[:LONGEST_TERM]] if len(word) > 1 and word not in FUNCTION_WORDS else []
     if is_unspaced(word):
@@ -85,7 +85,7 @@ def _parts(word: str) -> list[str]:
 
 
 def _split_camel_case(word: str) -> list[str]:
-    """`parseHTTPHeader` is parse, HTTP and Header. A plural such as `URLs` stays whole."""
+    """Split `parseHTTPHeader` into parse, HTTP and Header. A plural such as `URLs` stays whole."""
     starts = [0]
     for at in range(1, len(word)):
         if word[at].isupper():

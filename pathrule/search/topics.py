@@ -23,7 +23,7 @@ _INSTANCE_WEIGHT = 0.4
 
 
 def create(db: Connection) -> None:
-    """With the list in the cache, neither a prompt nor a change to one record has to read the file."""
+    """Copy the word list into the cache, so that neither a prompt nor an update has to read the file."""
     db.execute(
         "CREATE TABLE cues (cue TEXT, topic TEXT, weight REAL, PRIMARY KEY (cue, topic)) WITHOUT ROWID"
     )

@@ -21,7 +21,7 @@ _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
 class Document(NamedTuple):
-    """The four parts make up the text. Without a header, all but `body` are empty."""
+    """A file's text in four parts. Without a header, all but `body` are empty."""
 
     opening: str
     header: str
@@ -38,7 +38,7 @@ class Document(NamedTuple):
 
 
 def split(text: str) -> Document:
-    """`text` has plain newlines, as `decoding.decode` gives it. Raises HeaderError."""
+    """Split a text with plain newlines into header and body. Raises HeaderError."""
     opening = _OPENING.match(text)
     if not opening:
         return Document("", "", "", text)

@@ -18,7 +18,7 @@ class _Quoted(str):
 
 
 def unambiguous(key: str, value: object) -> object:
-    """Without quotes, our own reader may report a path with a space as several paths."""
+    """Mark paths with a space for quoting, since our own reader may take one for several paths."""
     if key not in ("paths", "exclude"):
         return value
     if isinstance(value, list):

@@ -21,14 +21,14 @@ def is_blank(value: Value | None) -> bool:
 
 
 def as_list(value: Value | None) -> list[Value]:
-    """One thing stands for a list of it."""
+    """Return a value's items without the blank ones. A single value is a list of one."""
     if value is None or is_blank(value):
         return []
     return [item for item in value if not is_blank(item)] if isinstance(value, Items) else [value]
 
 
 def as_text(value: Value | None, name: str) -> str:
-    """The text as YAML reads it. Raises HeaderError, like all that follow."""
+    """Return the text as YAML reads it. Raises HeaderError, like the other `as_` functions."""
     if value is None or is_blank(value):
         return ""
     if isinstance(value, Text):
@@ -39,13 +39,13 @@ def as_text(value: Value | None, name: str) -> str:
 
 
 def as_prose(value: Value | None, name: str) -> str:
-    """Text in which ` #12` starts no comment."""
+    """Return the text as it was typed, where ` #12` starts no comment."""
     text = as_text(value, name)
     return (value.typed if text and isinstance(value, Text) and not value.quoted else text).strip()
 
 
 def as_words(value: Value | None, name: str) -> list[Text]:
-    """A list, or one text with commas or lines between its items. Backslashes stay as typed."""
+    """Return the items of a list, or of a text with commas or lines between them. Backslashes stay."""
     words = []
     for item in as_list(value):
         text = item.typed if isinstance(item, Text) and item.quoted else as_text(item, name)
@@ -74,13 +74,13 @@ def as_instant(value: Value | None, name: str) -> str:
 
 
 def instant(text: str) -> str:
-    """ISO 8601 with an offset. A date or time without one is in UTC. Raises ValueError."""
+    """Return a date or time as ISO 8601 with an offset, which is UTC by default. Raises ValueError."""
     moment = datetime.fromisoformat(text.upper())
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat().replace("+00:00", "Z")
 
 
 def from_json(value: Value) -> Value:
-    """A skill's metadata holds only strings, so lists and mappings are written there as JSON."""
+    """Parse a text that holds a JSON list or mapping, as a skill's metadata does. Other values pass."""
     if not (isinstance(value, Text) and value.startswith(('["', "[{", '{"'))):
         return value
     try:
@@ -90,7 +90,7 @@ def from_json(value: Value) -> Value:
 
 
 def from_data(data: object, line: int = 0) -> Value:
-    """Plain JSON values, as if they had been read from a header."""
+    """Return plain JSON values as if they had been read from a header."""
     value: Value
     if isinstance(data, dict):
         value = Fields({text_at(line, key): from_data(item, line) for key, item in data.items()})
@@ -105,7 +105,10 @@ def from_data(data: object, line: int = 0) -> Value:
 
 
 class Unread(Problem):
-    """Part of a list is in the file but not in the record, so writing the list anew would erase it."""
+    """A problem with a list item that could not be read.
+
+    Part of a list is in the file but not in the record, so writing the list anew would erase it.
+    """
 
 
 class Faults:
@@ -131,7 +134,7 @@ class Faults:
         return word
 
     def choice(self, value: Value | None, name: str, vocabulary: Vocabulary) -> str | None:
-        """None if it is left out."""
+        """Return which word of the vocabulary the value is, or None if it is left out. Raises HeaderError."""
         if value is None or not (text := as_text(value, name)):
             return None
         if word := self.word(text_at(value.line, text), vocabulary):

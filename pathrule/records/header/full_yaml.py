@@ -29,7 +29,7 @@ _HASH_IN_TEXT = re.compile(r"(?:\s+#[^\s#](?:(?!\s#\s).)*)?")
 
 
 def load_full(lines: list[str], first_line: int) -> Value:
-    """Raises HeaderError."""
+    """Parse a header's lines as YAML. Raises HeaderError."""
     try:
         return _Builder(lines, first_line).document()
     except yaml.YAMLError as error:
@@ -41,7 +41,7 @@ def load_full(lines: list[str], first_line: int) -> Value:
 
 
 class _Builder:
-    """Works from the parser's events, so that the limits hold before anything large is built."""
+    """Builds values from the parser's events, so that the limits hold before anything large is built."""
 
     def __init__(self, lines: list[str], first_line: int) -> None:
         self.lines = lines

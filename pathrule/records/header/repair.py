@@ -26,7 +26,10 @@ _PIECE = re.compile(rf"(?:(?<=[\s,\[{{])|^){QUOTED}|\s#(?:\s.*|$)|\\.|.")
 
 
 def repair(lines: list[str], keys: Container[str]) -> list[str]:
-    """`keys` are plain spellings. A line that starts with one is never taken for more of the text above."""
+    """Return the lines with their values quoted where YAML needs it.
+
+    `keys` are normalised. A line that starts with one is never taken for more of the text above.
+    """
     lines = [_NO_SPACE_AFTER_KEY.sub(r"\1: ", _with_plain_spaces(line)) for line in lines]
     repaired: list[str] = []
     while len(repaired) < len(lines):
@@ -68,7 +71,7 @@ def split_comment(line: str) -> tuple[str, str]:
 
 
 def _with_plain_spaces(line: str) -> str:
-    """Up to its value. Editors put tabs there, and text that is pasted from a page has no-break spaces."""
+    """Replace the tabs and no-break spaces before a line's value, which editors and pasting bring."""
     return _BEFORE_THE_VALUE.sub(lambda found: found[0].replace("\xa0", " ").expandtabs(4), line)
 
 
@@ -84,7 +87,7 @@ def _end_of_value(lines: list[str], start: int, indent: int) -> int:
 
 
 def _mended(lines: list[str], column: int, keys: Container[str]) -> list[str]:
-    """One value, which starts at `column` of the first line."""
+    """Return the lines of one value, which starts at `column` of the first, as valid YAML if possible."""
     first, *rest = lines[0][column:].rstrip(), *lines[1:]
     if _BLOCK_SCALAR.fullmatch(first) or _is_yaml([f"key: {first}", *(f" {line}" for line in rest)]):
         return lines
@@ -114,7 +117,7 @@ def _nesting(piece: str) -> int:
 
 
 def _is_complete(value: str) -> bool:
-    """A quote or a bracket that never closes is a slip, and what was meant is anyone's guess."""
+    """Whether the value's opening quote or bracket, if it has one, is closed."""
     closer = {"[": "]", "{": "}", '"': '"', "'": "'"}.get(value[:1], "")
     return closer in value[1:]
 

@@ -23,11 +23,11 @@ _BARE_IN_BRACKETS = re.compile(r"[\w./](?>(?: *+[^ :#,?\[\]{}])*)")
 
 
 class NotSimple(Exception):
-    """It may be valid all the same."""
+    """The header needs the full parser. It may well be valid."""
 
 
 def load(lines: list[str], first_line: int = 1) -> Value:
-    """Raises HeaderError."""
+    """Parse a header's lines: here if they are simple, and else with PyYAML. Raises HeaderError."""
     try:
         return load_simple(lines, first_line)
     except NotSimple:
@@ -37,7 +37,7 @@ def load(lines: list[str], first_line: int = 1) -> Value:
 
 
 def load_simple(lines: list[str], first_line: int) -> Value:
-    """Raises NotSimple."""
+    """Parse a header that uses only simple YAML. Raises NotSimple."""
     text = "".join(lines)
     if len(text) > _LONGEST or not text.isprintable():
         raise NotSimple
@@ -100,7 +100,7 @@ def _rest_of_line(content: str, at: int, line: int) -> Value:
 
 
 def _key(content: str, at: int, line: int) -> tuple[Text, int]:
-    """Like those that follow, it also returns where it ends."""
+    """Return the key at `at`, and where it ends. The functions below return their end too."""
     if not (found := _KEY.match(content, at)):
         raise NotSimple
     return _bare(found[1], line), found.end()
@@ -139,7 +139,7 @@ def _bracketed(content: str, start: int, line: int, brackets: int) -> tuple[Valu
 
 @lru_cache(maxsize=1024)
 def _bare(content: str, line: int) -> Text:
-    """Most headers have the same keys on the same lines, and nothing changes a text once it is made."""
+    """Return an unquoted text. It is cached, since most headers have the same keys on the same lines."""
     text = text_at(line, content)
     text.loose = (content,)
     return text

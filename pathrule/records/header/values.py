@@ -30,7 +30,7 @@ class HeaderError(Exception):
 
 
 class NotYaml(HeaderError):
-    """Strict YAML rejects it, or reads it in a way that nobody means. It may yet be repaired."""
+    """A header that strict YAML rejects, or reads in a way that nobody means. It may yet be repaired."""
 
 
 class Text(str):

@@ -21,7 +21,7 @@ def fuse(*rankings: Iterable[int]) -> dict[int, float]:
 
 
 def fuse_hits(by_words: Sequence[Hit], by_meaning: Sequence[int]) -> list[Hit]:
-    """A prompt's hits. Meaning takes no body away, and adds one only where the words agree."""
+    """Join a prompt's two rankings. Meaning takes no body away, and adds one only where the words agree."""
     known = {hit.number: hit for hit in by_words}
     agreed = by_words[0] if by_words and by_meaning and by_words[0].number == by_meaning[0] else None
     hits = []

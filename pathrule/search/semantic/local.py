@@ -14,7 +14,10 @@ _WEIGHTS, _TOKENIZER, _POOLING = "onnx/model.onnx", "tokenizer.json", "1_Pooling
 
 
 class LocalModel:
-    """`model` is a name on Hugging Face, or the absolute path of a folder with the same files."""
+    """An embedding model that runs in this process.
+
+    `model` is a name on Hugging Face, or the absolute path of a folder with the same files.
+    """
 
     def __init__(self, model: str) -> None:
         # Its official builds report to their maker unless this is set before they load.
@@ -44,7 +47,7 @@ class LocalModel:
             raise Unavailable(f"the model failed: {_first_line(error)}") from error
 
     def _embed(self, text: str) -> list[float]:
-        """One text at a time, so that nothing is padded and every token counts."""
+        """Embed one text alone, so that nothing is padded and every token counts."""
         tokens = self._tokenizer.encode(text)
         known = {
             "input_ids": tokens.ids,
@@ -57,7 +60,10 @@ class LocalModel:
 
 
 def _folder_of(model: str) -> Path:
-    """A relative name is never a folder, since that would let a repository supply the model."""
+    """Return the folder of a model's files, downloading them if need be.
+
+    A relative name is never a folder, since that would let a repository supply the model.
+    """
     if (folder := Path(model).expanduser()).is_absolute():
         return folder
     import huggingface_hub as hub  # type: ignore[import-not-found, unused-ignore]

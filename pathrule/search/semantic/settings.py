@@ -28,7 +28,7 @@ def config_file() -> Path:
 
 
 def read_settings() -> Settings | None:
-    """None if the user has not asked for search by meaning."""
+    """Return the user's settings, or None if they have not asked for search by meaning."""
     file = config_file()
     # A relative XDG_CONFIG_HOME would lead into the repository.
     if not file.is_absolute() or not os.path.isfile(file):
