@@ -9,23 +9,23 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pathrule.base.locks import Locked
-from pathrule.base.places import STORE
 from pathrule.base.request import current_request
 from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.clients.events import BEFORE, Event
-from pathrule.index.refresh import rebuild
+from pathrule.index.refresh import build_in_memory, rebuild
 from pathrule.index.survey import git_is_busy
-from pathrule.records.layout import LayerFolder, RecordFile
+from pathrule.records.layout import RecordFile
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
 WAIT = 8.0
 """Seconds from the start of a build. After that, hooks answer from what there is without waiting."""
-HUGE_STORE = 15_000
-"""With more files than this, a first build takes too long for any hook to wait for it."""
-_WAIT_FOR_AN_UPDATE = 3.0
+RULES_FIRST_ABOVE = 15_000
+"""A build of more files than this outlasts WAIT, so it publishes the rules before it reads the rest."""
 _MOST_IN_A_HOOK = 1000
+_MOST_RULES_IN_MEMORY = 10_000
+"""Reading more could outlast the client's timeout, and then not even the notice would arrive."""
 _STILL_BUILDING = "the records are still being indexed, so some may not be in force for a moment."
 
 
@@ -34,14 +34,14 @@ class _TooMany(Exception):
 
 
 def cache_for_hook(root: str, event: Event) -> Cache:
-    try:
-        cache = _unless_slow(root, event) if _is_huge(root) else _with_patience(root)
-    except TimeoutError:
-        cache = None
-    return cache or _meanwhile(root, event)
+    """Return the current cache or, if its build takes too long, a stand-in that carries a notice."""
+    with suppress(TimeoutError):
+        return _rebuild_in_time(root)
+    return _stand_in(root, event)
 
 
-def _with_patience(root: str) -> Cache | None:
+def _rebuild_in_time(root: str) -> Cache:
+    """Rebuild here if few files changed, and else wait for a builder. Raises TimeoutError after WAIT."""
     with suppress(_TooMany):
         return rebuild(root, timeout=max(WAIT - _building_for(root), 0), choose=_only_if_few)
     from subprocess import TimeoutExpired
@@ -49,43 +49,23 @@ def _with_patience(root: str) -> Cache | None:
     try:
         _start_builder(root).wait(WAIT)
     except TimeoutExpired:
-        return None
+        raise TimeoutError from None
     cache = _on_disk(root)
     # A builder that ended without a cache had no disk to put it on.
     return cache if cache and cache.is_current() else rebuild(root, timeout=WAIT)
 
 
-def _unless_slow(root: str, event: Event) -> Cache | None:
-    if _building_for(root):
-        return None
-    if _on_disk(root):
-        with suppress(_TooMany):
-            return rebuild(
-                root,
-                timeout=_WAIT_FOR_AN_UPDATE,
-                choose=_only_if_few,
-                without_disk=lambda root: _provisional(root, event),
-            )
-    _start_builder(root)
-    return None
+def _stand_in(root: str, event: Event) -> Cache:
+    """Return the cache on disk if it will do, and else one in memory of the rules alone.
 
-
-def _meanwhile(root: str, event: Event) -> Cache:
-    """A verdict needs the rules as they are now. A partial cache has them, and an earlier one may not.
-
+    A verdict needs the rules as they are now. A partial cache has them, and an earlier one may not.
     While git is rewriting the files, though, the earlier cache is the better guess.
     """
     cache = _on_disk(root)
     if not cache or (event.kind == BEFORE and not cache.is_partial and not git_is_busy(root)):
-        cache = _provisional(root, event)
+        cache = build_in_memory(root, lambda files: files[:_MOST_RULES_IN_MEMORY], only="rule")
     cache.problems.append(_STILL_BUILDING)
     return cache
-
-
-def _provisional(root: str, event: Event) -> Cache:
-    from pathrule.index.provisional import provisional_cache
-
-    return provisional_cache(root, event, _MOST_IN_A_HOOK)
 
 
 def _on_disk(root: str) -> Cache | None:
@@ -95,19 +75,6 @@ def _on_disk(root: str) -> Cache | None:
         return None
 
 
-def _is_huge(root: str) -> bool:
-    """Names are far quicker to count than files are to survey."""
-    store = os.path.join(root, STORE)
-    if not LayerFolder("team", store).may_reach(store):
-        return False
-    count = 0
-    for _, _, names in os.walk(store):
-        count += len(names)
-        if count > HUGE_STORE:
-            return True
-    return False
-
-
 def _only_if_few(files: list[RecordFile]) -> list[RecordFile]:
     if len(files) > _MOST_IN_A_HOOK:
         raise _TooMany
@@ -115,11 +82,12 @@ def _only_if_few(files: list[RecordFile]) -> list[RecordFile]:
 
 
 def _marker(root: str) -> str:
-    """The builder keeps this file locked. Its time is when the build began."""
+    """Return the file that the builder keeps locked. Its time is when the build began."""
     return f"{cache_file(root)}.building"
 
 
 def _building_for(root: str) -> float:
+    """Return for how many seconds a builder has been at work, or 0 if none is."""
     try:
         with Locked(_marker(root), 0):
             return 0
@@ -130,7 +98,7 @@ def _building_for(root: str) -> float:
 
 
 def _start_builder(root: str) -> Popen[bytes]:
-    """-P keeps a module in the repository from being imported."""
+    """Start a build in a process of its own. -P keeps it from importing a module of the repository."""
     from subprocess import DEVNULL, Popen
 
     command = [sys.executable, "-P", "-m", __name__, root]
@@ -152,11 +120,11 @@ def _build(root: str) -> None:
 
 
 def _rules_first(files: list[RecordFile]) -> list[RecordFile]:
-    return [file for file in files if file.type == "rule"] if len(files) > HUGE_STORE else files
+    return [file for file in files if file.type == "rule"] if len(files) > RULES_FIRST_ABOVE else files
 
 
 def _give_up(root: str) -> Cache:
-    """A cache in the builder's memory would serve nobody."""
+    """End the builder where the cache cannot be written: one in its memory would serve nobody."""
     raise SystemExit
 
 

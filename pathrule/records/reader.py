@@ -21,7 +21,7 @@ from pathrule.records.header.values import HeaderError, Text, Value
 from pathrule.records.keys import our_fields
 from pathrule.records.layout import FOLDERS, RecordFile
 from pathrule.records.model import Enforcement, Priority, Problem, Record, RecordType, Status
-from pathrule.records.provenance import read_ids, read_links, read_sources, read_signoffs
+from pathrule.records.provenance import read_ids, read_links, read_signoffs, read_sources
 from pathrule.records.scope_fields import read_scope
 
 MAX_RECORD_BYTES = 2**20

@@ -1,12 +1,11 @@
 import os
-import shutil
 import time
 
 import pytest
 
 from pathrule.base.locks import Locked
 from pathrule.cache.reader import cache_file
-from pathrule.index.background import HUGE_STORE, WAIT
+from pathrule.index.background import WAIT
 from pathrule.index.refresh import fresh_cache, rebuild
 from tests.support.claude import Claude
 from tests.support.repo import PROTECT
@@ -31,29 +30,14 @@ def test_a_large_first_build_runs_apart_and_imports_nothing_from_the_repository(
     assert not (repo.root / "ran").exists()
 
 
-def test_no_hook_waits_for_the_first_build_of_a_huge_store_and_its_rules_hold(repo):
-    for n in range(HUGE_STORE):
-        repo.write({f".pathrule/memories/m{n}.md": f"---\npaths: [pkg/{n}]\n---\nZQ{n}Q\n"})
+def test_the_rules_that_a_long_build_published_first_hold(repo, claude, request):
+    repo.record("memory", "fact")
     repo.record("rule", "gen", paths=["gen"], **PROTECT)
-    claude = Claude(repo, processes=True)
-    with Locked(f"{cache_file(str(repo.root))}.lock", 0):  # The builder cannot begin before this ends.
-        assert "still being indexed" in claude.start().notice
-        assert (claude.write("gen/a").decision, claude.write("pkg/7/a").decision) == ("deny", "")
-    deadline = time.monotonic() + 120
-    while "ZQ7Q" not in claude.read("pkg/7/a").context:
-        assert claude.write("gen/a").decision == "deny" and time.monotonic() < deadline
-        time.sleep(0.5)
-
-
-def test_files_behind_a_link_out_of_the_repository_are_not_counted_as_a_huge_store(repo, tmp_path_factory):
-    outside = tmp_path_factory.mktemp("outside")
-    for n in range(HUGE_STORE + 1):
-        (outside / str(n)).touch()
-    shutil.rmtree(repo.root / ".pathrule", ignore_errors=True)
-    (repo.root / ".pathrule").symlink_to(outside)
-    notice = Claude(repo, processes=True).start().notice
-    assert "still being indexed" not in notice
-    assert "link" in notice
+    rebuild(str(repo.root), choose=lambda files: [file for file in files if file.type == "rule"])
+    request.getfixturevalue("long_build")
+    heard = claude.write("gen/a")
+    assert heard.decision == "deny"
+    assert "still being indexed" in heard.notice
 
 
 @pytest.mark.usefixtures("long_build")
