@@ -40,7 +40,7 @@ class WorkTree:
             self.sweep()
 
     def sweep(self, *sweeps: str) -> None:
-        """Refresh the cache if any of the `rules` or the `others` was edited in place. It costs a stat each."""
+        """Refresh the cache if any of the `rules` or the `others` was edited in place, at a stat each."""
         if not self._settled and not self.cache.is_current(*sweeps):
             self._update()
 
@@ -144,7 +144,7 @@ class WorkTrees:
         return repo_paths[-1] if repo_paths else None
 
     def locate(self, path: str, follows: bool = True) -> list[RepoPath]:
-        """Return an absolute path within its work tree: as given, then with its links resolved if that differs.
+        """Find an absolute path's work tree: as given, then with its links resolved if that differs.
 
         Unless it `follows`, a link at the end of the path is the thing meant.
         """

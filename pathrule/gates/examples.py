@@ -20,7 +20,7 @@ from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
 from pathrule.gates.dry_run import planned_call
 from pathrule.gates.example_files import clear_targets, create_files, scope_places
-from pathrule.index.trial import trial_cache
+from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
 from pathrule.workspace import Workspace, file_of_entry

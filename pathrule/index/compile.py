@@ -10,8 +10,8 @@ from typing import Any
 from pathrule.actions.shell.commands import compile_words
 from pathrule.base.globs import Pattern, expand_braces, fold, translate
 from pathrule.checks.required_literals import analyse
-from pathrule.records.imported import unedited_sources
 from pathrule.records.model import Check, Record
+from pathrule.records.provenance import unedited_sources
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\s][^\[\]|\n]{0,200})(?<! )(?:\|[^\[\]\n]*)?\]\]")
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1|`[^`\n]*`", re.MULTILINE | re.DOTALL)

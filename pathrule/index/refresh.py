@@ -6,7 +6,7 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
 from pathrule.base.locks import Locked
@@ -18,7 +18,7 @@ from pathrule.index.survey import Survey
 from pathrule.index.update import outdated, update
 from pathrule.records.files import replace_file
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Problem, RecordType
+from pathrule.records.model import Problem, Record, RecordType
 
 Chooser = Callable[[list[RecordFile]], list[RecordFile]]
 """Picks which of the outdated files a build reads. It may raise to call the build off."""
@@ -123,7 +123,7 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
 def _update_until_steady(
     db: sqlite3.Connection, survey: Survey, known: Known, to_read: list[RecordFile], choose: Chooser
 ) -> bool:
-    """Update the tables, and again until the rules did not change meanwhile. Returns whether that was reached.
+    """Update the tables until the rules stay unchanged throughout. Returns False if they never do.
 
     A checkout deletes a file and writes it anew, and an update in between would lose the rule.
     """
@@ -150,3 +150,12 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
     else:
         tables.create(db)
     return db
+
+
+def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = False) -> Cache:
+    """Return a cache in memory of the given records, with only what checks need."""
+    db = sqlite3.connect(":memory:")
+    tables.create(db)
+    tables.add(db, ((number, 0, record) for number, record in enumerate(records, 1)), ignores_case)
+    tables.put_part(db, "head", {"root": root, "ignores_case": ignores_case, "has_binding_rules": False})
+    return Cache(db)

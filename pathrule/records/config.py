@@ -154,7 +154,7 @@ class _Reading:
         return table
 
     def _known(self, table: dict[str, Any], keys: Vocabulary) -> Iterator[tuple[str, str, object]]:
-        """Yield our key, the typed key and the value of each setting. Unknown keys may be a later version's."""
+        """Yield our key, the typed key and the value of each setting. Others may be a later version's."""
         for typed, value in table.items():
             if key := keys.exact(typed):
                 yield key, typed, value

@@ -89,7 +89,7 @@ def sync_folder(folder: str) -> None:
 
 
 def replace_file(source: str, target: str) -> None:
-    """Do `os.replace`, with retries: Windows refuses while a reader or a virus scanner has the target open."""
+    """Do `os.replace`, with retries: Windows refuses while a reader or a scanner has the target open."""
     for pause in _WINDOWS_RETRIES if sys.platform == "win32" else ():
         with contextlib.suppress(PermissionError):
             return os.replace(source, target)

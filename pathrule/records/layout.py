@@ -172,7 +172,7 @@ class _Walk:
             return []
 
     def _may_follow(self, link: str) -> bool:
-        """Whether to enter a linked folder: each target once, and none that holds the link, which ends loops."""
+        """Whether to enter a linked folder: each target once, and none that holds the link."""
         target = os.path.realpath(link)
         is_new = target not in self.followed
         self.followed.add(target)

@@ -1,10 +1,11 @@
-"""Reads the fields that say where a record came from and how it relates to others."""
+"""The fields that say where a record came from and how it relates to others."""
 
 from __future__ import annotations
 
+from pathrule.base.stdlib import short_hash
 from pathrule.records.header.fields import as_list, as_text, as_words
 from pathrule.records.header.values import Fields, HeaderError, Value
-from pathrule.records.model import Signoff
+from pathrule.records.model import Record, Signoff
 
 DEFAULT_RELATION = "related"
 
@@ -46,3 +47,19 @@ def read_sources(value: Value | None) -> tuple[dict[str, str], ...]:
             raise HeaderError(item.line, "a source has no `resource`", "Write {resource: PATH_OR_URL}")
         sources.append(source)
     return tuple(sources)
+
+
+def text_digest(text: str) -> str:
+    return short_hash(text.encode("utf-8", "replace"))
+
+
+def unedited_sources(record: Record) -> tuple[str, ...]:
+    """The sources whose `digest` shows that the record's body is still as it was imported.
+
+    Where a source only imports or links to the text, the file that holds it (`origin`) is listed too.
+    """
+    digest = text_digest(record.body) if record.sources else ""
+    unedited = (source for source in record.sources if source.get("digest") == digest)
+    return tuple(
+        dict.fromkeys(each[key] for each in unedited for key in ("resource", "origin") if key in each)
+    )

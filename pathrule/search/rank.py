@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from pathrule.search.bm25 import TOPIC, read_postings, terms_in, topics_of
-from pathrule.search.confidence import MOST_SHOWN, OUTRANKED, judge
-from pathrule.search.hits import LIKELY, SURE, WEAK, Hit, best_of_each
+from pathrule.search.hits import LIKELY, MOST_SHOWN, OUTRANKED, SURE, WEAK, Hit, best_of_each, judge
 from pathrule.search.passages import passages_of
 from pathrule.search.query import Query
 

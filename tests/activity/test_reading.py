@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.activity import log
-from pathrule.activity.reading import Filter, list_activity, read_events, read_moment
-from pathrule.activity.tail import Tail
+from pathrule.activity.reading import Filter, Tail, list_activity, read_events, read_moment
 from pathrule.base.errors import UserError
 from tests.support.cli import pathrule
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pathrule.index.refresh import fresh_cache
-from pathrule.search.confidence import MOST_SHOWN
+from pathrule.search.hits import MOST_SHOWN
 from pathrule.search.rank import SURE, WEAK, rank_prompt
 from pathrule.search.terms import split_words
 from tests.benchmarks.relevance_real import real_records

@@ -6,7 +6,7 @@ import pytest
 
 from pathrule.clients.companions.generated import BEGIN, END
 from pathrule.importing.selection import anything_to_import
-from pathrule.records.imported import unedited_sources
+from pathrule.records.provenance import unedited_sources
 from pathrule.records.supporting import supporting_files
 from tests.support.claude import Claude
 from tests.support.cli import pathrule

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from pathrule.clients.companions.generated import BEGIN, END
-from pathrule.records.imported import unedited_sources
+from pathrule.records.provenance import unedited_sources
 from tests.support.cli import pathrule
 from tests.support.importing import CONFIG, lay_out, outcomes, run_import, saved
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathrule.records.model import Record
-from pathrule.search.confidence import MOST_SHOWN
+from pathrule.search.hits import MOST_SHOWN
 from pathrule.search.matches import rank_query
 from pathrule.search.passages import PASSAGES_AT_EACH_END, passages_of
 from pathrule.search.rank import LIKELY, MOST_HITS, SURE, WEAK, rank_prompt

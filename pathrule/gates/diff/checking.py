@@ -16,7 +16,7 @@ from pathrule.gates.diff.weakening import weakened_rules
 from pathrule.gates.differences import Difference, pair_renames
 from pathrule.gates.judge import Judge
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
-from pathrule.index.trial import trial_cache
+from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Record
 from pathrule.workspace import Workspace
 

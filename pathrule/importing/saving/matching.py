@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from pathrule.importing.saving.plan import resources
 from pathrule.importing.saving.tracking import followed, origins, remembered, was_moved
-from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
+from pathrule.records.provenance import text_digest
 
 _ALIKE = 0.5
 

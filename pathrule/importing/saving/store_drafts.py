@@ -10,9 +10,9 @@ from pathrule.base.errors import UserError
 from pathrule.importing.drafts import Draft, Note
 from pathrule.importing.saving.plan import ImportPlan, files_of, resources
 from pathrule.importing.saving.tracking import is_followed
-from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
 from pathrule.records.names import id_key, slug
+from pathrule.records.provenance import text_digest
 from pathrule.records.render import tidy
 from pathrule.records.wiki_links import relink
 

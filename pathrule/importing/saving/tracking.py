@@ -11,8 +11,8 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
-from pathrule.records.imported import text_digest
 from pathrule.records.model import Record
+from pathrule.records.provenance import text_digest
 from pathrule.records.render import tidy
 
 DETAILS = ("title", "description", "paths", "exclude", "status")

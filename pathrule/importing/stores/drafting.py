@@ -10,12 +10,11 @@ from pathrule.base.git import GitError, git
 from pathrule.importing.drafts import Draft
 from pathrule.importing.stores.origin import ExportedRecord, ExternalMemory, Found, Origin, listed
 from pathrule.records.header.values import MAX_DEPTH
-from pathrule.records.imported import text_digest
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Bundle, Record, RecordType
 from pathrule.records.names import Ids, slug
 from pathrule.records.portable import record_from
-from pathrule.records.provenance import DEFAULT_RELATION
+from pathrule.records.provenance import DEFAULT_RELATION, text_digest
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values, tidy
 from pathrule.records.store import Store

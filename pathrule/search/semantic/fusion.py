@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pathrule.search.confidence import MOST_SHOWN, OUTRANKED
+from pathrule.search.hits import MOST_SHOWN, OUTRANKED
 from pathrule.search.rank import LIKELY, MOST_HITS, SURE, WEAK, Hit
 
 _DAMPING = 3

@@ -6,8 +6,8 @@ import pytest
 
 from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.run import import_store
-from pathrule.records.imported import text_digest
 from pathrule.records.model import Check, Record
+from pathrule.records.provenance import text_digest
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
 from tests.support.importing import CONFIG, saved, snapshot
