@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 _ENTRIES = "SELECT number, stamp, fields FROM records"
 _IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
+_COMPILING = ("checks/kinds", "index", "search")
+"""The packages whose code decides what a cache holds."""
 _INSTALLATION = f"{__file__} {os.stat(__file__).st_mtime_ns}"
 """Taken on loading: a server that outlives an upgrade goes on compiling records in its old way."""
 
@@ -168,7 +170,7 @@ def cache_file(root: str) -> str:
 def signature(root: str) -> tuple[object, ...]:
     """All that a cache depends on besides the records. The stamps change with every upgrade of pathrule."""
     package = os.path.dirname(os.path.dirname(__file__))
-    code = [stat_fingerprint(path) for path in (__file__, f"{package}/search", f"{package}/index")]
+    code = [stat_fingerprint(path) for path in (__file__, *(f"{package}/{name}" for name in _COMPILING))]
     return root, code, sys.hexversion, variable("HOME"), variable("XDG_DATA_HOME")
 
 

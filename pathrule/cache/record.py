@@ -10,9 +10,7 @@ if TYPE_CHECKING:
 
     from pathrule.base.globs import Parts, Pattern
     from pathrule.cache.reader import Cache
-
-    CompiledCheck = dict[str, Any]
-    """`kind`, and that kind's own keys. `pathrule.index.compile` makes them."""
+    from pathrule.checks.check import AnyCheck
 
 
 class CachedRecord:
@@ -35,7 +33,12 @@ class CachedRecord:
     supersedes: tuple[str, ...]
     patterns: tuple[Pattern, ...]
     exclusions: tuple[Pattern, ...]
-    checks: tuple[CompiledCheck, ...]
+    packed_checks: tuple[tuple[str, tuple[str, ...], tuple[object, ...]], ...]
+    """The kind, the triggers and the compiled values of each check."""
+    triggers: frozenset[str]
+    """Those of all its checks."""
+    path_triggers: frozenset[str]
+    """Those of the checks that need no text to judge."""
     guards_files: bool
     """Whether a change to a file could break one of the checks."""
     written_on: str
@@ -51,6 +54,7 @@ class CachedRecord:
         self.cache = cache
         self.number = number
         self.stamp = stamp
+        self._checks: dict[str, list[AnyCheck]] = {}
 
     def __repr__(self) -> str:
         return f"Entry({self.id!r})"
@@ -72,6 +76,24 @@ class CachedRecord:
     def binding(self) -> bool:
         """Whether this is a rule that stops calls, and so one that an agent may not weaken."""
         return self.in_force and self.enforcement != "advisory"
+
+    @property
+    def checks(self) -> list[AnyCheck]:
+        return self.checks_on("")
+
+    def checks_on(self, trigger: str) -> list[AnyCheck]:
+        """The checks that have this trigger, or all for "". Only their kinds are imported."""
+        if not self.triggers or (trigger and trigger not in self.triggers):
+            return []
+        if trigger not in self._checks:
+            from pathrule.checks.kinds import kind_class
+
+            self._checks[trigger] = [
+                kind_class(kind).unpack(values)
+                for kind, triggers, values in self.packed_checks
+                if not trigger or trigger in triggers
+            ]
+        return self._checks[trigger]
 
     def covers(self, parts: Parts) -> bool:
         return any(covers(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-_MOST_NEEDLES = 64
+_MOST_LITERALS = 64
 
 
 def analyse(pattern: str) -> tuple[str, tuple[str, ...]]:
@@ -17,15 +17,18 @@ def analyse(pattern: str) -> tuple[str, tuple[str, ...]]:
         tree = re._parser.parse(pattern, re.MULTILINE)  # type: ignore[attr-defined]
         if tree.state.flags & re.IGNORECASE:
             return "", ()
-        needles = _needles(tree)
+        literals = _required(tree)
         is_literal = all(str(operator) == "LITERAL" for operator, _ in tree)
     except (AttributeError, TypeError, ValueError, RecursionError, re.error):
         return "", ()
-    return "".join(needles) if is_literal else "", needles
+    return "".join(literals) if is_literal else "", literals
 
 
-def _needles(sequence: Any) -> tuple[str, ...]:
-    """Each step of a sequence must match, so the step with the longest strings speaks for all."""
+def _required(sequence: Any) -> tuple[str, ...]:
+    """Strings of which every match of the sequence holds one.
+
+    Every step has to match, so any step's strings will do. The longest clear the most texts.
+    """
     options: list[tuple[str, ...]] = []
     run = ""
     for operator, value in sequence:
@@ -35,16 +38,16 @@ def _needles(sequence: Any) -> tuple[str, ...]:
             options += [(run,) if run else (), _within(str(operator), value)]
             run = ""
     options.append((run,) if run else ())
-    return max(options, key=lambda needles: min(map(len, needles), default=0))
+    return max(options, key=lambda literals: min(map(len, literals), default=0))
 
 
 def _within(operator: str, value: Any) -> tuple[str, ...]:
     if operator == "SUBPATTERN" and not value[1] & re.IGNORECASE:
-        return _needles(value[3])
+        return _required(value[3])
     if operator.endswith("_REPEAT") and value[0] > 0:
-        return _needles(value[2])
+        return _required(value[2])
     if operator == "BRANCH":
-        branches = [_needles(branch) for branch in value[1]]
-        needles = tuple(needle for branch in branches for needle in branch)
-        return needles if all(branches) and len(needles) <= _MOST_NEEDLES else ()
+        branches = [_required(branch) for branch in value[1]]
+        literals = tuple(literal for branch in branches for literal in branch)
+        return literals if all(branches) and len(literals) <= _MOST_LITERALS else ()
     return ()

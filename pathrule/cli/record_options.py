@@ -5,13 +5,13 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pathrule.base.errors import UserError
+from pathrule.checks.kinds import KINDS, all_kinds, kinds_with
 from pathrule.cli import output
 from pathrule.cli.options import NoPath, Texts, option
-from pathrule.records.checks import KINDS
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import read_limited
 from pathrule.records.model import Priority, Status
@@ -56,25 +56,8 @@ class RecordOptions:
     advisory: Annotated[bool, for_rules("--advisory", None, "Only warn, as a new rule does by default.")] = (
         False
     )
-    protect: Annotated[
-        Texts, for_rules("--protect", "OPERATIONS", "Check: no file gets any of read,create,modify,delete.")
-    ] = None
-    committed_only: Annotated[
-        bool, for_rules("--committed-only", None, "With --protect: spare files that are not in HEAD.")
-    ] = False
-    unless_command: Annotated[
-        Texts, for_rules("--unless-command", "WORDS", "With --protect: spare what this command changes.")
-    ] = None
-    forbid_text: Annotated[Texts, for_rules("--forbid-text", "REGEX", "Check: no file gains this text.")] = (
-        None
-    )
-    require_text: Annotated[Texts, for_rules("--require-text", "REGEX", "Check: files have this text.")] = (
-        None
-    )
-    forbid_command: Annotated[
-        Texts, for_rules("--forbid-command", "WORDS", "Check: no such command runs: 'git push --force|-f'.")
-    ] = None
-    forbid_tool: Annotated[Texts, for_rules("--forbid-tool", "GLOB", "Check: no such tool is called.")] = None
+    check_flags: dict[str, Any] = field(default_factory=dict)
+    """The values of the flags that the kinds of check declare, by key."""
     breaks: Annotated[Texts, for_rules("--breaks", "COMMAND", "An example that breaks the rule.")] = None
     keeps: Annotated[Texts, for_rules("--keeps", "COMMAND", "An example that keeps the rule.")] = None
 
@@ -109,18 +92,19 @@ class RecordOptions:
         return {name: value for name, value in values.items() if value}
 
     def checks(self) -> list[dict[str, object]]:
-        checks: list[dict[str, object]] = [
-            {kind: text} for kind in KINDS if kind != "protect" for text in getattr(self, kind) or ()
+        """The checks that the flags give, as a header would have them."""
+        given = {key: value for key, value in self.check_flags.items() if value}
+        for key in given.keys() - KINDS:
+            if given.keys().isdisjoint(owners := kinds_with(key)):
+                raise UserError(
+                    f"{flag_of(key)} works only with {' or '.join(map(flag_of, owners))}; "
+                    "to change the check of an existing rule, give it anew after `--clear checks`"
+                )
+        return [
+            {main.key: value, **{each.key: given[each.key] for each in options if each.key in given}}
+            for main, *options in (kind.fields for kind in all_kinds() if kind.kind in given)
+            for value in main.from_flags(given[main.key])
         ]
-        spared = {"committed_only": self.committed_only, "unless_command": self.unless_command or []}
-        if self.protect:
-            return [{"protect": ",".join(self.protect), **spared}, *checks]
-        if any(spared.values()):
-            raise UserError(
-                "--committed-only and --unless-command work only with --protect; "
-                "to change the check of an existing rule, give it anew after `--clear checks`"
-            )
-        return checks
 
     def _enforcement(self) -> str | None:
         chosen = [level for level in ("strict", "ask", "advisory") if getattr(self, level)]
@@ -129,19 +113,49 @@ class RecordOptions:
         return next(iter(chosen), None)
 
 
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def _check_parameters() -> dict[str, inspect.Parameter]:
+    """A flag for each key of each kind of check."""
+    parameters: dict[str, inspect.Parameter] = {}
+    for each in (each for kind in all_kinds() for each in kind.fields):
+        owners = " or ".join(map(flag_of, kinds_with(each.key)))
+        flag = for_rules(
+            flag_of(each.key), each.metavar, f"{f'With {owners}' if owners else 'Check'}: {each.help}"
+        )
+        annotation, default = (
+            (Annotated[Texts, flag], None) if each.metavar else (Annotated[bool, flag], False)
+        )
+        name = f"check_{each.key}"  # A key may be a keyword of Python.
+        parameters.setdefault(
+            each.key,
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation),
+        )
+    return parameters
+
+
 def with_record_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer reads options from a signature, so put them there in place of `record: RecordOptions`."""
-    shared = inspect.signature(RecordOptions).parameters
+    """Put these options in a command's signature, where Typer looks, in place of `record: RecordOptions`."""
+    of_checks = _check_parameters()
+    own_options = inspect.signature(RecordOptions).parameters
+    shared = [
+        parameter
+        for name, own in own_options.items()
+        for parameter in (of_checks.values() if name == "check_flags" else [own])
+    ]
 
     @functools.wraps(command)
     def gathering(**given: Any) -> None:
-        record = RecordOptions(**{name: given.pop(name) for name in shared})
+        given["check_flags"] = {key: given.pop(parameter.name) for key, parameter in of_checks.items()}
+        record = RecordOptions(**{name: given.pop(name) for name in own_options})
         command(record=record, **given)
 
     parameters = [
         parameter.replace(kind=parameter.KEYWORD_ONLY)
         for name, own in inspect.signature(command).parameters.items()
-        for parameter in (shared.values() if name == "record" else [own])
+        for parameter in (shared if name == "record" else [own])
     ]
     gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return gathering

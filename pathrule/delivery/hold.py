@@ -66,4 +66,4 @@ def _unseen(written: list[Offer], event: Event, session: Session) -> list[Offer]
 
 def _is_held_for(offer: Offer) -> bool:
     rule, hold = offer.entry, offer.entry.cache.hold
-    return rule.type == "rule" and not rule.checks and hold in ("all", rule.priority)
+    return rule.type == "rule" and not rule.triggers and hold in ("all", rule.priority)

@@ -25,8 +25,6 @@ from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
 from pathrule.workspace import Workspace, file_of_entry
 
-_OF_A_FOLDER = ("forbid_command", "forbid_tool")
-
 
 class FailedExample(BaseModel):
     rule: str
@@ -101,9 +99,5 @@ def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
         )
         for cwd in (root, *in_scope):
             if findings := check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees).violations:
-                return [
-                    finding.action_text
-                    for finding in findings
-                    if cwd == root or finding.check in _OF_A_FOLDER
-                ]
+                return [finding.action_text for finding in findings if cwd == root or not finding.in_file]
         return []

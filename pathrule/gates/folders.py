@@ -74,5 +74,5 @@ def _text_of(origin: str) -> Text:
 
 def _concerns(rule: CachedRecord, action: Action) -> bool:
     if action.operation == DELETE:
-        return any(DELETE in check.get("operations", ()) for check in rule.checks)
+        return DELETE in rule.triggers
     return rule.guards_files

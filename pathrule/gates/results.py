@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from pathrule.gates.verdict import Violation
 
@@ -18,6 +18,7 @@ class ReportedViolation(BaseModel):
     """From the root: the file, or the folder that a command runs in."""
     line: int | None
     message: str
+    in_file: bool = Field(default=True, exclude=True)
 
     @classmethod
     def of(cls, finding: Violation) -> ReportedViolation:
@@ -30,6 +31,7 @@ class ReportedViolation(BaseModel):
             check=finding.check,
             path=finding.path or ".",
             line=finding.line or None,
+            in_file=finding.in_file,
             message=f"{finding.action_text} breaks rule {rule.id}",
         )
 

@@ -10,21 +10,31 @@ if TYPE_CHECKING:
 class Violation:
     """One way in which one rule is broken.
 
-    check  The kind of check that failed.
-    action_text   What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
-    path   From the root of the work tree: the file, or the folder that a command runs in.
-    line   Of the file, for a text check; otherwise 0.
+    check        The kind of check that failed.
+    action_text  What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
+    path         From the root of the work tree: the file or, unless `in_file`, the folder where it happened.
+    line         Of the file; 0 where it is about no one line.
     """
 
-    def __init__(self, rule: CachedRecord, check: str, action_text: str, path: str, line: int = 0) -> None:
+    def __init__(
+        self,
+        rule: CachedRecord,
+        check: str,
+        action_text: str,
+        path: str,
+        line: int = 0,
+        *,
+        in_file: bool = True,
+    ) -> None:
         self.rule = rule
         self.check = check
         self.action_text = action_text
         self.path = path
         self.line = line
+        self.in_file = in_file
 
     def __repr__(self) -> str:
-        return f"Finding({self.rule.id!r}, {self.action_text!r})"
+        return f"Violation({self.rule.id!r}, {self.action_text!r})"
 
 
 class Verdict:

@@ -7,7 +7,8 @@ from typing import Any
 
 from pathrule.base.errors import UserError
 from pathrule.operations.record_inputs import PassageReplacement, RecordFields, RecordLists, RecordUpdate
-from pathrule.records.checks import read_checks, read_examples
+from pathrule.records.checks import read_checks
+from pathrule.records.examples import read_examples
 from pathrule.records.header.fields import Faults, from_data
 from pathrule.records.header.values import HeaderError
 from pathrule.records.model import Record

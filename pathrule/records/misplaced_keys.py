@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import get_args
 
-from pathrule.records.checks import KINDS
+from pathrule.checks.kinds import KINDS
 from pathrule.records.header.document import Document
 from pathrule.records.model import Enforcement
 

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pathrule.checks.check import AnyCheck
+
 RecordType = Literal["memory", "rule", "skill"]
 Layer = Literal["team", "personal", "global"]
 """Who has a record: all who have the repository, this user in this repository, or this user everywhere."""
@@ -16,20 +18,8 @@ Priority = Literal["high", "medium", "low"]
 Enforcement = Literal["advisory", "ask", "strict"]
 Status = Literal["draft", "stable", "deprecated"]
 Operation = Literal["read", "create", "modify", "delete"]
-CheckKind = Literal["protect", "forbid_text", "require_text", "forbid_command", "forbid_tool"]
 
 WHOLE_REPOSITORY = "."
-
-
-@dataclass(frozen=True)
-class Check:
-    """`protect` uses the last three fields; the other kinds use `pattern`."""
-
-    kind: CheckKind
-    pattern: str = ""
-    operations: tuple[Operation, ...] = ()
-    committed_only: bool = False
-    unless_command: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,7 +62,7 @@ class Record:
     exclude: tuple[str, ...] = ()
     priority: Priority = "medium"
     enforcement: Enforcement = "advisory"
-    checks: tuple[Check, ...] = ()
+    checks: tuple[AnyCheck, ...] = ()
     examples: tuple[Example, ...] = ()
     description: str = ""
     tags: tuple[str, ...] = ()

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from pathrule.base.stdlib import short_hash
-from pathrule.records.checks import read_checks, read_examples
+from pathrule.records.checks import read_checks
 from pathrule.records.decoding import NotText, decode
+from pathrule.records.examples import read_examples
 from pathrule.records.files import read_limited
 from pathrule.records.header.document import Document, split
 from pathrule.records.header.fields import Faults, as_instant, as_prose, as_words, is_blank

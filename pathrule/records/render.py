@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.records.extra import set_apart
 from pathrule.records.header.emitter import entries
 from pathrule.records.header.fields import as_words, from_data, instant
-from pathrule.records.model import Check, Example, Record, Signoff
+from pathrule.records.model import Example, Record, Signoff
 from pathrule.records.reader import default_title, tidy_body
 from pathrule.records.scopes import normalise_scope
 
@@ -60,7 +60,7 @@ def header_values(record: Record) -> dict[str, Any]:
         "exclude": list(record.exclude),
         "priority": record.priority,
         "enforcement": record.enforcement,
-        "checks": [_check(check) for check in record.checks],
+        "checks": [check.render() for check in record.checks],
         "examples": _filled(examples),
         "tags": list(record.tags),
         "links": {relation: list(ids) for relation, ids in record.links.items()},
@@ -76,14 +76,6 @@ def header_values(record: Record) -> dict[str, Any]:
         for key, value in values.items()
         if key in _ALWAYS_WRITTEN or (value and value != _DEFAULTS.get(key))
     }
-
-
-def _check(check: Check) -> dict[str, object]:
-    if check.kind != "protect":
-        return {check.kind: check.pattern}
-    unless = check.unless_command[0] if len(check.unless_command) == 1 else list(check.unless_command)
-    options = {"committed_only": check.committed_only, "unless_command": unless}
-    return {"protect": list(check.operations), **_filled(options)}
 
 
 def _example(example: Example) -> dict[str, object]:

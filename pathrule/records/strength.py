@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.records.model import Check, Record
+from pathrule.records.model import Record
 from pathrule.records.scopes import is_within
 
 
@@ -31,19 +31,7 @@ def weakens(old: Record, new: Record | None) -> str:
         *(
             f"drops or loosens a {check.kind} check"
             for check in old.checks
-            if not _is_kept(check, new.checks)
+            if not check.is_kept_by([each for each in new.checks if each.kind == check.kind])
         ),
     ]
     return reasons[0] if reasons else ""
-
-
-def _is_kept(old: Check, checks: tuple[Check, ...]) -> bool:
-    if old.kind != "protect":
-        return old in checks
-    guarded = {
-        operation
-        for check in checks
-        if check.committed_only <= old.committed_only and set(check.unless_command) <= set(old.unless_command)
-        for operation in check.operations
-    }
-    return guarded >= set(old.operations)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from pathrule.actions.shell.commands import Words, words_match
 from pathrule.cache.record import CachedRecord
+from pathrule.checks.check import AnyCheck
 from pathrule.operations.vetting.duplicates import plain_text
 from pathrule.records.names import id_key
 from pathrule.review.inspection import Inspection
@@ -20,7 +19,7 @@ Clash = tuple[CachedRecord, CachedRecord, str]
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
     rules = [entry for entry in inspection.in_force if entry.checks and entry.paths]
-    clashes = (*_same_titles(inspection), *_texts(rules), *_commands(rules), *_declared(inspection))
+    clashes = (*_same_titles(inspection), *_checks(rules), *_declared(inspection))
     for one, other, evidence in clashes:
         if one is other:
             fix = "Correct its checks."
@@ -49,44 +48,25 @@ def _declared(inspection: Inspection) -> Iterator[Clash]:
             yield entry, other, f"{entry.id} says that it contradicts {other.id}, and both are in force."
 
 
-def _texts(rules: list[CachedRecord]) -> Iterator[Clash]:
-    """Patterns are compared as text and never run, since a record's pattern may take for ever."""
-    forbidding: dict[tuple[str, str], list[CachedRecord]] = defaultdict(list)
-    requiring: dict[tuple[str, tuple[str, ...]], list[CachedRecord]] = defaultdict(list)
+def _checks(rules: list[CachedRecord]) -> Iterator[Clash]:
+    """The pairs of rules with checks that contradict each other where both apply."""
+    by_kind: dict[str, dict[AnyCheck, list[CachedRecord]]] = defaultdict(lambda: defaultdict(list))
     for rule in rules:
         for check in rule.checks:
-            if check["kind"] == "forbid_text":
-                forbidding[check["pattern"], check["literal"]].append(rule)
-            elif check["kind"] == "require_text":
-                requiring[check["pattern"], check["needles"]].append(rule)
-    for (wanted, needles), (unwanted, literal) in product(requiring, forbidding):
-        if wanted == unwanted or (literal and needles and all(literal in needle for needle in needles)):
-            for one, other in product(requiring[wanted, needles], forbidding[unwanted, literal]):
-                if meet(one, other):
-                    evidence = f"{one.id} requires `{wanted}` and {other.id} forbids `{unwanted}`"
-                    yield one, other, f"{evidence}, so no new file in both scopes can keep both."
+            by_kind[check.kind][check].append(rule)
+    for checks in by_kind.values():
+        for check, owners in checks.items():
+            for opposite, others in by_kind.get(check.opposite, {}).items():
+                if check.contradiction(opposite, "", ""):
+                    for one, other in _both_in_force(check, owners, opposite, others):
+                        yield one, other, check.contradiction(opposite, one.id, other.id)
 
 
-def _commands(rules: list[CachedRecord]) -> Iterator[Clash]:
-    forbidding: dict[Words, list[CachedRecord]] = defaultdict(list)
-    sparing: dict[tuple[Words, ...], list[CachedRecord]] = defaultdict(list)
-    for rule in rules:
-        for check in rule.checks:
-            # One that is forbidden in some folders can still be run from the others.
-            if check["kind"] == "forbid_command" and rule.paths == (".",) and not rule.exclude:
-                forbidding[check["words"]].append(rule)
-            elif check.get("unless"):
-                sparing[tuple(check["unless"])].append(rule)
-    for ways, guards in sparing.items():
-        commands = [command for way in ways for command in _spellings(way)]
-        for words, (other, *_) in forbidding.items():
-            if all(words_match(words, command) for command in commands):
-                for one in guards:
-                    way = shlex.join(commands[0])
-                    yield one, other, f"{one.id} allows changes only by `{way}`, which {other.id} forbids."
-
-
-def _spellings(words: Words) -> list[tuple[str, ...]]:
-    """Enough of the shortest commands that the words stand for to hold each alternative."""
-    choices = (words[0], *words[1], *words[2])
-    return [tuple(choice[at % len(choice)] for choice in choices) for at in range(max(map(len, choices)))]
+def _both_in_force(
+    check: AnyCheck, owners: list[CachedRecord], opposite: AnyCheck, others: list[CachedRecord]
+) -> Iterator[tuple[CachedRecord, CachedRecord]]:
+    """Checks on the same thing clash where their scopes meet. A command can be run from any other folder."""
+    if set(check.triggers) & set(opposite.triggers):
+        return ((one, other) for one, other in product(owners, others) if meet(one, other))
+    everywhere = [other for other in others if other.paths == (".",) and not other.exclude]
+    return product(owners, everywhere[:1])

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from pathrule.actions.action import CREATE, READ
 from pathrule.base.globs import fold, literal_prefix, translate
 from pathrule.cache.record import CachedRecord
 from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
@@ -34,12 +35,12 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
 
 def _keeps_files_away(rule: CachedRecord) -> bool:
     """An empty scope is the very aim of a rule that only forbids creating files there."""
-    return bool(rule.checks) and all(check.get("operations") == ("create",) for check in rule.checks)
+    return rule.triggers == {CREATE}
 
 
 def _guards_absent_files(rule: CachedRecord) -> bool:
     """A rule against creating or reading a file, such as `.env`, is still needed once git has none."""
-    return any({"create", "read"} & set(check.get("operations") or ()) for check in rule.checks)
+    return not rule.path_triggers.isdisjoint((CREATE, READ))
 
 
 def _gone_files(departures: Departures, scope: str) -> list[str]:
@@ -86,7 +87,7 @@ def _moved_example(example: Example, rule: Record, old: str, new: str) -> Exampl
     named = {
         word
         for check in rule.checks
-        for text in (check.pattern, *check.unless_command)
+        for text in (check.main_text, *check.exempt_commands)
         for word in text.split()
     }
     ending = "/" if old in named else r"(?![\w.-])"

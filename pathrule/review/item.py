@@ -56,7 +56,7 @@ def fingerprint(*values: object) -> str:
 
 def wording_of(entry: CachedRecord) -> str:
     """Unlike the version, this stays the same when the record is verified or its line endings change."""
-    return fingerprint(entry.title, entry.body, [check["pattern"] for check in entry.checks])
+    return fingerprint(entry.title, entry.body, [check.main_text for check in entry.checks])
 
 
 def change(workspace: Workspace, entry: CachedRecord, revise: Revise) -> WriteResult:

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from pathrule.base.errors import UserError
+from pathrule.checks.kinds import all_kinds
 from pathrule.gates.privacy import refuse_private_reads
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
@@ -78,11 +79,7 @@ class WriteRule(_Create):
     tags: Texts = ()
     priority: Priority | None = None
     enforcement: Enforcement | None = None
-    checks: Objects = Field(
-        (),
-        description="Each one of {protect:[read|create|modify|delete],unless_command?}, {forbid_text:regex}, "
-        "{require_text:regex}, {forbid_command:'git push --force|-f'}, {forbid_tool:glob}",
-    )
+    checks: Objects = Field((), description=f"Each one of {', '.join(kind.sketch() for kind in all_kinds())}")
     examples: Examples = Field({}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}")
     supersedes: Texts = ()
     layer: Layer | None = None

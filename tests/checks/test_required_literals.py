@@ -20,7 +20,7 @@ from pathrule.checks.required_literals import analyse
         (r"(?!safe)", "", ()),
     ],
 )
-def test_needles(pattern, literal, needles):
+def test_a_patterns_plain_strings_are_found(pattern, literal, needles):
     assert analyse(pattern) == (literal, needles)
 
 
@@ -29,7 +29,7 @@ PIECES = ["a", "b", "ab", "B", "(", ")", "|", "?", "*", "+", ".", "(?i:", "(?!",
 
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join), st.text("abAB\n", max_size=6))
-def test_a_text_without_a_needle_never_matches(pattern, text):
+def test_a_text_without_a_required_literal_never_matches(pattern, text):
     try:
         found = re.search(pattern, text, re.MULTILINE)
     except re.error:

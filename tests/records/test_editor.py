@@ -5,9 +5,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pathrule.checks.kinds import new_check
 from pathrule.records.editor import edit
 from pathrule.records.header.document import split
-from pathrule.records.model import Check, Example, Record, Signoff
+from pathrule.records.model import Example, Record, Signoff
 from pathrule.records.render import render, tidy
 from tests.support.records import parse, seeded
 
@@ -46,7 +47,7 @@ def edited(text, kind="rule", **fields):
         ({"tags": ("a", "no")}, "# the end", "tags: [a, 'no']\n# the end"),
         ({"paths": ("services/billing", "web")}, "- *.sql # temporary", "- web\n  # temporary"),
         (
-            {"checks": (Check("forbid_text", r"\bfloat\b"), Check("forbid_tool", "a"))},
+            {"checks": (new_check("forbid_text", r"\bfloat\b"), new_check("forbid_tool", "a"))},
             "kept\n",
             "kept\n- forbid_tool: a\n",
         ),
@@ -95,11 +96,11 @@ IDS = st.lists(st.sampled_from(["a", "no", "12", "My Notes"]), max_size=2).map(t
 STAMPS = st.builds(Signoff, WORDS, st.sampled_from(["", "2030-01-01T00:00:00Z"]))
 CHECKS = st.sampled_from(
     [
-        Check("protect", operations=("read", "delete"), committed_only=True, unless_command=("a b", "c")),
-        Check("forbid_text", r"""\b'x': "\d" #y """),
-        Check("require_text", "[a-z]"),
-        Check("forbid_command", "git push --force|-f"),
-        Check("forbid_tool", "*"),
+        new_check("protect", operations=("read", "delete"), committed_only=True, unless_command=("a b", "c")),
+        new_check("forbid_text", r"""\b'x': "\d" #y """),
+        new_check("require_text", "[a-z]"),
+        new_check("forbid_command", "git push --force|-f"),
+        new_check("forbid_tool", "*"),
     ]
 )
 

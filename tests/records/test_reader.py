@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathrule.records.model import Check, Example, Signoff
+from pathrule.checks.kinds import new_check
+from pathrule.records.model import Example, Signoff
 from tests.support.records import parse, parse_header, seeded
 
 PROTECT = "checks: [{protect: [read]}]"
@@ -73,10 +74,10 @@ def test_paths_are_read_as_typed(header, paths):
         ('title: "Done" means merged', "title", '"Done" means merged'),
         ("title: Fix #12 first # a comment", "title", "Fix #12 first"),
         ("description: Use when: a\n  or b", "description", "Use when: a or b"),
-        ("checks: {forbid_tool: `Web*`}", "checks", (Check("forbid_tool", "Web*"),)),
-        ("checks:\n- forbid_command: “git push” #why", "checks", (Check("forbid_command", "git push"),)),
-        ("checks:\n- forbid_command: - git push", "checks", (Check("forbid_command", "git push"),)),
-        ("checks:\n- forbid_command: * --force", "checks", (Check("forbid_command", "* --force"),)),
+        ("checks: {forbid_tool: `Web*`}", "checks", (new_check("forbid_tool", "Web*"),)),
+        ("checks:\n- forbid_command: “git push” #why", "checks", (new_check("forbid_command", "git push"),)),
+        ("checks:\n- forbid_command: - git push", "checks", (new_check("forbid_command", "git push"),)),
+        ("checks:\n- forbid_command: * --force", "checks", (new_check("forbid_command", "* --force"),)),
         ("priority: HIGH", "priority", "high"),
         ("tags: a, no", "tags", ("a", "no")),
         ("Stale-After: 2030-01-31", "stale_after", "2030-01-31T00:00:00Z"),
@@ -113,7 +114,7 @@ def test_other_fields_are_read_as_typed(header, field, value):
 )
 def test_regular_expressions_keep_their_meaning(typed, pattern):
     record, problems = parse_header(f"checks:\n  - forbid_text: {typed}")
-    assert (record.checks, problems) == ((Check("forbid_text", pattern),), [])
+    assert (record.checks, problems) == ((new_check("forbid_text", pattern),), [])
 
 
 @pytest.mark.parametrize(
@@ -134,10 +135,10 @@ def test_regular_expressions_keep_their_meaning(typed, pattern):
         (f"enforcement: stirct\n{PROTECT}", "enforcement", "strict", 2),
         (f"enforcement:\n{PROTECT}", "enforcement", "advisory", 2),
         ("enforcement: strict", "enforcement", "strict", 2),
-        ("forbid_tool: a", "checks", (Check("forbid_tool", "a"),), 2),
-        ("checks:\n- forbid_txt: a", "checks", (Check("forbid_text", "a"),), 3),
-        ("checks:\n- forbid_text: `a`", "checks", (Check("forbid_text", "`a`"),), 3),
-        ("checks:\n- forbid_command:\n    rm\n    mv", "checks", (Check("forbid_command", "rm mv"),), 4),
+        ("forbid_tool: a", "checks", (new_check("forbid_tool", "a"),), 2),
+        ("checks:\n- forbid_txt: a", "checks", (new_check("forbid_text", "a"),), 3),
+        ("checks:\n- forbid_text: `a`", "checks", (new_check("forbid_text", "`a`"),), 3),
+        ("checks:\n- forbid_command:\n    rm\n    mv", "checks", (new_check("forbid_command", "rm mv"),), 4),
         ("priority: 7", "priority", "medium", 2),
         ("stale_after: soon", "stale_after", "", 2),
         ("type: memory", "type", "rule", 2),
@@ -242,7 +243,7 @@ def test_aliases_cannot_multiply():
 )
 def test_a_bad_check_names_its_rule_and_spares_the_others(bad):
     record, (problem,) = parse_header(f"enforcement: strict\nchecks:\n  - {bad}\n  - forbid_tool: a")
-    assert record.checks == (Check("forbid_tool", "a"),)
+    assert record.checks == (new_check("forbid_tool", "a"),)
     assert problem.line == 4 and "rule x" in problem.message
 
 

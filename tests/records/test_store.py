@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 from pathrule.base.errors import UserError
+from pathrule.checks.kinds import new_check
 from pathrule.operations.lookup import find_record
 from pathrule.records.files import write_atomically
-from pathrule.records.model import Bundle, Check, Record
+from pathrule.records.model import Bundle, Record
 from pathrule.records.store import StaleVersion
 from tests.support.records import add, change, workspace_of
 
@@ -79,7 +80,7 @@ def test_an_edit_keeps_the_encoding_and_the_newlines(repo, encoding):
         {"body": "a\0b"},
         {"body": "\ud800"},
         {"body": "x" * 2**20},
-        {"checks": (Check("forbid_text", "a\nb"),)},
+        {"checks": (new_check("forbid_text", "a\nb"),)},
     ],
 )
 def test_what_would_not_read_back_is_refused(repo, fields):

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from pathrule.records.model import Check, Record
+from pathrule.checks.kinds import new_check
+from pathrule.records.model import Record
 from pathrule.records.scopes import is_within
 from pathrule.records.strength import weakens
 
-GUARD = Check("protect", operations=("create", "modify"), unless_command=("make",))
-TEXT = Check("forbid_text", "x")
+GUARD = new_check("protect", operations=("create", "modify"), unless_command=("make",))
+TEXT = new_check("forbid_text", "x")
 RULE = Record(
     "r", "rule", "R", "", paths=("src/gen",), exclude=("*.md",), enforcement="strict", checks=(GUARD, TEXT)
 )
@@ -24,10 +25,10 @@ RULE = Record(
         {"paths": ("src/gen/*.ts",)},
         {"exclude": ("*.md", "src/gen/a")},
         {"checks": (GUARD,)},
-        {"checks": (GUARD, Check("forbid_text", "xx"))},
-        {"checks": (replace(GUARD, operations=("create",)), TEXT)},
-        {"checks": (replace(GUARD, committed_only=True), TEXT)},
-        {"checks": (replace(GUARD, unless_command=("make", "sed")), TEXT)},
+        {"checks": (GUARD, new_check("forbid_text", "xx"))},
+        {"checks": (GUARD.replace(operations=("create",)), TEXT)},
+        {"checks": (GUARD.replace(committed_only=True), TEXT)},
+        {"checks": (GUARD.replace(unless_command=("make", "sed")), TEXT)},
     ],
 )
 def test_what_weakens_a_rule(fields):
@@ -40,7 +41,7 @@ def test_what_weakens_a_rule(fields):
         {"title": "New", "body": "Clearer.", "priority": "low"},
         {"paths": ("src", "lib")},
         {"exclude": ("docs/a.md",)},
-        {"checks": (TEXT, Check("protect", operations=("create", "modify", "delete")))},
+        {"checks": (TEXT, new_check("protect", operations=("create", "modify", "delete")))},
     ],
 )
 def test_what_does_not(fields):

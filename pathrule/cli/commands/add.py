@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from pathrule.base.errors import UserError
+from pathrule.checks.kinds import KINDS
 from pathrule.cli import output
 from pathrule.cli.options import option
-from pathrule.cli.record_options import RecordOptions, with_record_options
+from pathrule.cli.record_options import RecordOptions, flag_of, with_record_options
 from pathrule.cli.record_output import report_write
 from pathrule.operations.record_inputs import NewRecord
 from pathrule.operations.writing import create_record
-from pathrule.records.checks import KINDS
 from pathrule.records.model import Layer, RecordType
 from pathrule.workspace import Workspace
 
@@ -43,6 +43,6 @@ def command(
     """
     new = NewRecord.of(type=kind, title=title, id=record_id, layer=layer, **record.fields(), **record.lists())
     if kind == "rule" and (record.strict or record.ask) and not record.checks():
-        named = ", ".join(f"--{check.replace('_', '-')}" for check in KINDS)
+        named = ", ".join(map(flag_of, KINDS))
         raise UserError(f"a rule needs a check to stop anything; add one of {named}")
     report_write(create_record(Workspace.find(), new), as_json)

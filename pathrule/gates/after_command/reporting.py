@@ -51,7 +51,7 @@ def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) ->
     sparable = [
         each
         for each in differences
-        if any(check.get("unless") for rule in each.spot.records for check in rule.checks)
+        if any(check.exempt_commands for rule in each.spot.records for check in rule.checks)
     ]
     if not any(snapshot["opaque"][1:] or judge.change(each.change(line)) for each in sparable):
         return lambda _: [line]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 
+from pathrule.actions.action import WRITES
 from pathrule.base.git import git_fields
 from pathrule.base.locks import open_private
 from pathrule.base.places import STORE, cache_folder, digest, git_folder
@@ -153,7 +154,7 @@ def _pathspecs(tree: WorkTree) -> list[str]:
 
 def _protects(rule: CachedRecord) -> bool:
     """Whether it protects files against some write."""
-    return any(set(check.get("operations", ())) - {"read"} for check in rule.checks)
+    return not rule.path_triggers.isdisjoint(WRITES)
 
 
 def _is_followed(rule: CachedRecord, folder: RepoPath) -> bool:

@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from pathrule.actions.shell.commands import compile_words
 from pathrule.base.errors import UserError
 from pathrule.base.globs import has_wildcard, translate
+from pathrule.checks.check import AnyCheck
+from pathrule.checks.kinds.forbid_command import ForbidCommand
+from pathrule.checks.kinds.protect import Protect
 from pathrule.importing.instructions.markdown import prose
 from pathrule.importing.instructions.repo_files import RepoFiles
-from pathrule.records.model import WHOLE_REPOSITORY, Check, Example, Operation
+from pathrule.records.model import WHOLE_REPOSITORY, Example, Operation
 from pathrule.records.scopes import normalise_scope
 
 _WRITES: tuple[Operation, ...] = ("create", "modify", "delete")
@@ -56,7 +59,7 @@ class Prohibition:
     line: str
     title: str
     paths: tuple[str, ...]
-    checks: tuple[Check, ...]
+    checks: tuple[AnyCheck, ...]
     examples: tuple[Example, ...]
     has_exception: bool
     """The line allows it in some cases, which only a person can tell."""
@@ -82,7 +85,7 @@ def prohibitions(text: str, scope: tuple[str, ...], tree: RepoFiles) -> Iterator
                 yield Prohibition(line, title, *parts, has_exception=bool(found["exception"]))
 
 
-_Parts = tuple[tuple[str, ...], tuple[Check, ...], tuple[Example, ...]]
+_Parts = tuple[tuple[str, ...], tuple[AnyCheck, ...], tuple[Example, ...]]
 """The paths, checks and examples of a prohibition."""
 
 
@@ -98,7 +101,7 @@ def _commands(
     others = re.findall(r"`([^`\n]+)`", found.string.replace(found["things"], "", 1))
     if any(set(thing.split()) <= set(other.split()) for thing in things for other in others):
         return None
-    checks = tuple(Check("forbid_command", thing) for thing in things)
+    checks = tuple(ForbidCommand.parse(thing) for thing in things)
     breaks = [Example(True, command=thing) for thing in things]
     return scope, checks, (*breaks, *(Example(False, command=command) for command in offered))
 
@@ -112,7 +115,7 @@ def _files(
         return None
     verbs = (found["verb"], found["other"] or "")
     operations = tuple(dict.fromkeys(each for verb in verbs for each in _OPERATIONS.get(verb.lower(), ())))
-    check = Check("protect", operations=operations, unless_command=tuple(offered))
+    check = Protect.parse(operations, unless_command=tuple(offered))
     samples = ["/".join(translate(path)[0]).replace("**/", "").replace("*", "x") for path in paths]
     samples = [f"{path}/x" if path in tree.folders else path for path in samples]
     operation = "modify" if "modify" in operations else operations[0]

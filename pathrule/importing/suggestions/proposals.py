@@ -26,7 +26,7 @@ def wish_of(record: Record) -> tuple[object, ...]:
     """The same for two records that guard, or replace, the same thing."""
     return (
         record.paths,
-        tuple((check.pattern, check.operations) for check in record.checks),
+        tuple((check.main_text, check.triggers) for check in record.checks),
         record.supersedes,
     )
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from pathrule.checks.kinds import new_check
 from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.run import import_store
-from pathrule.records.model import Check, Record
+from pathrule.records.model import Record
 from pathrule.records.provenance import text_digest
 from pathrule.workspace import Workspace
 from tests.support.cli import pathrule
@@ -29,7 +30,7 @@ def memory(name, body, **fields):
 
 
 def test_nothing_is_added_and_the_second_time_nothing_changes(repo):
-    checks = (Check("forbid_command", "git push"),)
+    checks = (new_check("forbid_command", "git push"),)
     drafts = [
         Draft(Record("Old", "memory", "Old", "Same.", layer="personal")),
         Draft(

@@ -1,0 +1,217 @@
+"""The types of field that kinds are made of, each with its compiled value."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from pathrule.base.errors import UserError
+from pathrule.base.globs import expand_braces, name_matches
+from pathrule.base.text import UNKNOWN
+from pathrule.checks.check import BadValue, Field, V
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    from pathrule.actions.action import Command
+    from pathrule.actions.shell.commands import Words
+    from pathrule.checks.worker import Worker
+
+MAX_PATTERN_CHARACTERS = 10_000
+
+
+class Pattern(str):
+    """A text as its author wrote it. What it compiles to is in attributes, which the cache stores."""
+
+
+class Expression(Pattern):
+    """A regular expression, in which `^` and `$` match at each line.
+
+    literal            The one string that it matches, if it is that plain.
+    required_literals  Every match holds one of these, so most texts are cleared without loading `re`.
+    """
+
+    literal: str
+    required_literals: tuple[str, ...]
+
+    def gained(self, before: str, after: str, worker: Worker) -> list[int]:
+        """The lines on which `after` has a match more than `before`."""
+        return worker.search(self, "gained", before, after, UNKNOWN) if self._may_match(after) else []
+
+    def first_line(self, text: str, worker: Worker) -> int:
+        """The line of the first match, or 0."""
+        return sum(worker.search(self, "first", text)) if self._may_match(text) else 0
+
+    def _may_match(self, text: str) -> bool:
+        return not self.required_literals or any(each in text for each in self.required_literals)
+
+
+class CommandPattern(Pattern):
+    """The words of a command, such as `git push --force|-f`."""
+
+    words: Words
+
+    def matches(self, command: Command) -> bool:
+        from pathrule.actions.shell.commands import words_match
+
+        return words_match(self.words, command)
+
+    def spellings(self) -> list[Command]:
+        """Enough of the shortest commands that match to hold each alternative."""
+        choices = (self.words[0], *self.words[1], *self.words[2])
+        return [tuple(choice[at % len(choice)] for choice in choices) for at in range(max(map(len, choices)))]
+
+
+class NamePattern(Pattern):
+    """A wildcard for a name, with alternatives in braces or between bars."""
+
+    globs: tuple[str, ...]
+
+    def matches(self, name: str) -> bool:
+        return any(name_matches(glob, name) for glob in self.globs)
+
+
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    P = TypeVar("P", bound=Pattern)
+else:
+    P = None
+
+
+class _PatternField(Field[P]):
+    pattern_type: type[P]
+
+    def parse(self, given: str) -> P:
+        if not 0 < len(given) <= MAX_PATTERN_CHARACTERS:
+            raise BadValue(f"is empty or over {MAX_PATTERN_CHARACTERS:,} characters long")
+        try:
+            return self.unpack((str(given), self.compile(given)))
+        except UserError as error:
+            raise BadValue(f"is not valid ({error})") from None
+
+    @abstractmethod
+    def compile(self, text: str) -> dict[str, object]:
+        """The attributes of the pattern."""
+
+    def render(self, value: P) -> str:
+        return str(value)
+
+    def pack(self, value: P) -> object:
+        return str(value), vars(value)
+
+    def unpack(self, packed: tuple[str, dict[str, object]]) -> P:
+        pattern = self.pattern_type(packed[0])
+        vars(pattern).update(packed[1])
+        return pattern
+
+
+class Regex(_PatternField[Expression]):
+    notation, metavar, sketch = "regex", "REGEX", "regex"
+    pattern_type = Expression
+
+    def compile(self, text: str) -> dict[str, object]:
+        import re
+        import warnings
+
+        from pathrule.checks.required_literals import analyse
+
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                re.compile(text)
+            except (re.error, RecursionError, OverflowError) as error:
+                remedy = "Put a backslash before each literal ( [ . * + or ?"
+                raise BadValue(f"is not a valid regular expression ({error})", remedy) from None
+            literal, required = analyse(text)
+        return {"literal": literal, "required_literals": required}
+
+
+class CommandWords(_PatternField[CommandPattern]):
+    notation, metavar, sketch = "command", "WORDS", "'git push --force|-f'"
+    pattern_type = CommandPattern
+
+    def compile(self, text: str) -> dict[str, object]:
+        from pathrule.actions.shell.commands import compile_words
+
+        return {"words": compile_words(text)}
+
+
+class NameGlob(_PatternField[NamePattern]):
+    notation, metavar, sketch = "names", "GLOB", "glob"
+    pattern_type = NamePattern
+
+    def compile(self, text: str) -> dict[str, object]:
+        return {"globs": tuple(glob for part in text.split("|") for glob in expand_braces(part.strip()))}
+
+
+class Flag(Field[bool]):
+    notation, metavar, sketch = "flag", None, "true"
+    default = False
+
+    def parse(self, given: bool) -> bool:
+        return given
+
+
+class Choices(Field[tuple[str, ...]]):
+    """One or more words from a fixed list.
+
+    noun      What one of them is called.
+    synonyms  For a word, the others that are read as it, with spaces between.
+    groups    Words that are read as several.
+    """
+
+    notation = "choices"
+    is_list = True
+    default = ()
+
+    def __init__(
+        self,
+        help: str,
+        noun: str,
+        words: tuple[str, ...],
+        synonyms: Mapping[str, str] | None = None,
+        groups: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> None:
+        super().__init__(help)
+        self.noun = noun
+        self.words = words
+        self.synonyms = synonyms
+        self.groups = groups or {}
+        self.metavar, self.sketch = f"{noun.upper()}S", f"[{'|'.join(words)}]"
+
+    def parse(self, given: Iterable[str]) -> tuple[str, ...]:
+        if chosen := tuple(dict.fromkeys(given)):
+            return chosen
+        raise BadValue(f"names no {self.noun}", f"List {', '.join(self.words[:-1])} or {self.words[-1]}")
+
+    def render(self, value: tuple[str, ...]) -> list[str]:
+        return list(value)
+
+    def from_flags(self, given: list[str]) -> list[object]:
+        return [",".join(given)]
+
+
+class ListOf(Field[tuple[V, ...]]):
+    """Any number of values of another field. A header may give one without a list around it."""
+
+    is_list = True
+    default = ()
+
+    def __init__(self, item: Field[V]) -> None:
+        super().__init__(item.help)
+        self.item = item
+        self.notation, self.metavar, self.sketch = item.notation, item.metavar, item.sketch
+
+    def parse(self, given: Any) -> tuple[V, ...]:
+        return tuple(map(self.item.parse, given if isinstance(given, (list, tuple)) else [given]))
+
+    def render(self, value: tuple[V, ...]) -> object:
+        items = list(map(self.item.render, value))
+        return items[0] if len(items) == 1 else items
+
+    def pack(self, value: tuple[V, ...]) -> object:
+        return tuple(map(self.item.pack, value))
+
+    def unpack(self, packed: tuple[object, ...]) -> tuple[V, ...]:
+        return tuple(map(self.item.unpack, packed))

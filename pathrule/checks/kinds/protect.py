@@ -1,0 +1,67 @@
+"""Files in scope are not read, created, modified or deleted."""
+
+from __future__ import annotations
+
+from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, WRITES
+from pathrule.checks.check import Check
+from pathrule.checks.fields import Choices, CommandPattern, CommandWords, Flag, ListOf
+from pathrule.checks.subjects import Evidence, FileChange
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from pathrule.actions.action import Command
+    from pathrule.checks.kinds.forbid_command import ForbidCommand
+    from pathrule.checks.worker import Worker
+
+_VERBS = {READ: "reading", CREATE: "creating", MODIFY: "modifying", DELETE: "deleting"}
+
+
+class Protect(Check[FileChange]):
+    operations = Choices(
+        "no file gets any of read,create,modify,delete.",
+        "operation",
+        tuple(_VERBS),
+        synonyms={CREATE: "add new", MODIFY: "edit update change", DELETE: "remove"},
+        groups={"write": WRITES},
+    )
+    committed_only = Flag("spare files that are not in HEAD.")
+    unless_command = ListOf(CommandWords("spare what this command changes."))
+    opposite = "forbid_command"
+
+    @property
+    def triggers(self) -> tuple[str, ...]:
+        return self.operations
+
+    @property
+    def exempt_commands(self) -> tuple[CommandPattern, ...]:
+        return self.unless_command
+
+    def judge(self, subject: FileChange, worker: Worker) -> Iterator[Evidence]:
+        if not self._spares(subject.commands) and (not self.committed_only or subject.is_committed()):
+            yield Evidence(f"{_VERBS[subject.trigger]} {subject.path or '.'}")
+
+    def _spares(self, commands: tuple[Command, ...] | None) -> bool:
+        """Whether an exempt command made the change or, where nobody can tell, could have."""
+        if commands is None:
+            return bool(self.unless_command)
+        return any(pattern.matches(command) for pattern in self.unless_command for command in commands)
+
+    def is_kept_by(self, checks: Sequence[Protect]) -> bool:
+        guarded = {
+            operation
+            for check in checks
+            if check.committed_only <= self.committed_only
+            and set(check.unless_command) <= set(self.unless_command)
+            for operation in check.operations
+        }
+        return guarded >= set(self.operations)
+
+    def contradiction(self, other: ForbidCommand, own_id: str, other_id: str) -> str:
+        import shlex
+
+        ways = [command for pattern in self.unless_command for command in pattern.spellings()]
+        if ways and all(map(other.pattern.matches, ways)):
+            return f"{own_id} allows changes only by `{shlex.join(ways[0])}`, which {other_id} forbids."
+        return ""

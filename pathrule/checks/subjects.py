@@ -1,0 +1,89 @@
+"""What a gate hands to a check, and what it gets back."""
+
+from __future__ import annotations
+
+from pathrule.actions.action import RUN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pathrule.actions.action import Command
+
+CALL = "call"
+"""The trigger of a ToolUse. The other triggers are the operations of `pathrule.actions.action`."""
+
+
+class Subject:
+    """Something that happens within a rule's scope. A check sees it if `trigger` is among its `triggers`.
+
+    `path` is from the root of the work tree: a file, or the folder in which the thing happens.
+    """
+
+    trigger: str
+    path: str
+
+
+class FileChange(Subject):
+    """A file is read, created, modified or deleted. Which of those is its `trigger`.
+
+    texts         Gives the text before (None for a new file) and after, or None if there is none to judge.
+                  UNKNOWN stands in the later text for each stretch that cannot be worked out.
+    is_committed  Tells whether the file is in the commit that the change is measured from.
+    commands      Those that may have made the change. None where nobody can tell, as in a diff.
+    """
+
+    def __init__(
+        self,
+        trigger: str,
+        path: str,
+        texts: Callable[[], tuple[str | None, str] | None],
+        is_committed: Callable[[], bool],
+        commands: tuple[Command, ...] | None,
+    ) -> None:
+        self.trigger = trigger
+        self.path = path
+        self.texts = texts
+        self.is_committed = is_committed
+        self.commands = commands
+
+
+class CommandRun(Subject):
+    """A command is about to run."""
+
+    trigger = RUN
+
+    def __init__(self, path: str, command: Command) -> None:
+        self.path = path
+        self.command = command
+
+
+class ToolUse(Subject):
+    """A tool is about to be called. `names` has the client's own name for it first, then its aliases."""
+
+    trigger = CALL
+
+    def __init__(self, path: str, names: tuple[str, ...]) -> None:
+        self.path = path
+        self.names = names
+
+
+class Evidence:
+    """One way in which a subject fails a check.
+
+    action_text  Worded to stand before "breaks rule": "deleting gen/api.ts".
+    line         Of the file; 0 where it is about no one line.
+    """
+
+    def __init__(self, action_text: str, line: int = 0) -> None:
+        self.action_text = action_text
+        self.line = line
+
+
+class Undecided(Exception):
+    """A check could not be judged. The user is told: "the `part` of rule ID `cause`. `remedy` in FILE"."""
+
+    def __init__(self, part: str, cause: str, remedy: str) -> None:
+        self.part = part
+        self.cause = cause
+        self.remedy = remedy
