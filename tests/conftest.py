@@ -20,6 +20,15 @@ CLIENT_VARIABLES = (
 """They would send `init --user` to real files, and make a hook take the test for another client."""
 
 
+SLOW = ("tests/live/", "tests/faults/", "tests/web/test_browser.py", "tests/test_packaging.py")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test has a home folder of its own, with a space and an accent in its path."""

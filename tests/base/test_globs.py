@@ -39,6 +39,7 @@ def test_brace_expansion_is_bounded():
 SEGMENTS = st.one_of(st.just("**"), st.text("ab*?", min_size=1, max_size=4).filter(lambda s: "**" not in s))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(SEGMENTS, max_size=4), st.lists(st.text("ab", min_size=1, max_size=3), max_size=5))
 def test_matching_agrees_with_a_regular_expression(pattern, path):

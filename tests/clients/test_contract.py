@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.test_hook import CHEAP, LIST_IMPORTS
 
 import pathrule
 from pathrule.clients.registry import client_names

@@ -29,6 +29,7 @@ def assert_holds_the_release(records):
         assert {key: records[released["id"]][key] for key in released} == released
 
 
+@pytest.mark.slow
 def test_nothing_promised_is_gone_and_all_that_is_offered_is_promised(repo, home):
     offered = surface(repo, home)
     assert sorted(promised() - offered) == []

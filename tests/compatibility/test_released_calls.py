@@ -44,18 +44,21 @@ def test_a_skill_with_names_that_differ_only_in_case_can_still_be_kept_up(run, r
     assert repo.read(".pathrule/skills/s/A.md") == "New."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [("--port", "7284"), ("--host", "127.0.0.1")])
 def test_the_default_address_may_be_given_to_a_server_on_stdio(run, repo, flags):
     with mcp.connect(mcp.over_stdio(repo, *flags)) as server:
         assert server.call("get_tree")["nodes"]
 
 
+@pytest.mark.slow
 def test_a_server_over_http_starts_despite_names_that_match_no_caller(run, repo):
     warnings = ("--allow-host takes a name", "--allow-origin takes a URL")
     with mcp.http_server(repo, "--allow-host", "https://a.test", "--allow-origin", "a.test", warns=warnings):
         pass
 
 
+@pytest.mark.slow
 def test_an_empty_host_serves_this_machine(run, repo):
     with mcp.http_server(repo, "--host", "", warns=["--host is empty"]) as url:
         assert url.startswith("http://127.0.0.1:")

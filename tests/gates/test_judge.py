@@ -154,6 +154,7 @@ def test_notebook_cells_are_judged_as_people_see_them(repo, claude):
     assert claude.before("NotebookEdit", **cell, edit_mode="insert").decision == "deny"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("processes", [False, True], ids=["spawned", "forked"])
 def test_a_pattern_that_backtracks_is_skipped_with_a_notice_and_the_rest_apply(repo, processes):
     repo.record("rule", "a-slow", enforcement="strict", checks=[{"forbid_text": r"(a+)+$"}])

@@ -7,7 +7,7 @@ import yaml
 
 from tests.support.repo import PROTECT
 
-MANIFEST = Path(__file__).parents[3] / ".pre-commit-hooks.yaml"
+MANIFEST = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import sys
+import time
 from pathlib import Path
 
 import platformdirs
@@ -9,6 +10,7 @@ import pytest
 from pathrule.activity.faults import fault_files
 from pathrule.activity.log import append, log_files
 from pathrule.base import places, stdlib
+from pathrule.base.stamps import TICK_NS
 from pathrule.hook.process import reply_to
 from pathrule.index.refresh import fresh_cache
 from tests.support.repo import PROTECT
@@ -52,8 +54,8 @@ def test_a_hook_imports_only_the_runtime_and_cheap_modules(repo, fields):
     repo.write({"src/a.py": "x = 1\n"})
     repo.record("rule", "gen", "Money amounts are rounded.", paths=["gen"], **PROTECT)
     repo.record("rule", "text", checks=[{"forbid_text": r"legacy\w+"}, {"forbid_command": "npm install"}])
-    while not fresh_cache(str(repo.root)).is_current():
-        pass
+    time.sleep(3 * TICK_NS / 1e9)  # A file's time has to be past before the cache trusts it.
+    fresh_cache(str(repo.root))
     payload = json.dumps(
         {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(repo.root), **fields}
     )

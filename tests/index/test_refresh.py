@@ -150,6 +150,7 @@ def test_a_widened_rule_is_in_force_in_a_large_store(repo, claude):
     assert claude.write("b/x").decision == "deny"
 
 
+@pytest.mark.slow
 def test_a_long_build_shows_its_progress_and_keeps_every_record_and_fault(repo):
     for n in range(5000):
         repo.record("memory", f"m{n}", f"ZQ{n}Q", paths=[f"pkg/{n}"])

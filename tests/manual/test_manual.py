@@ -16,8 +16,6 @@ PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 # These serve until they are stopped, or need something that only the reader has. They are parsed, not run.
 NOT_RUN = re.compile(r"pathrule (mcp|ui)\b|--follow\b|pack add https:|-[0-9a-f]{10}\b|--at \d")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
@@ -34,6 +32,7 @@ def parse(words):
     contexts[" ".join(words[:depth])].command.make_context(words[depth - 1], words[depth:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_the_examples_run_in_order(repo, page):
     repo.write({"CLAUDE.md": "Run the tests first.\n", "../house-rules/rules/tidy.md": "Keep it tidy.\n"})
@@ -68,7 +67,7 @@ def test_the_records_and_recipes_shown_are_valid():
     assert all(record.checks for record, _ in parsed)
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, CHECKOUT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 def test_every_link_leads_to_a_file_and_a_heading(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from pathrule.base.stamps import TICK_NS
 from pathrule.clients.companions.generated import BEGIN, END, MARKER
 from pathrule.operations.companions import carry_out, plan_for, refresh
 from tests.support.cli import pathrule
@@ -249,7 +250,7 @@ def test_every_write_refreshes_the_companions(repo):
 
 def test_refresh_rewrites_only_what_changed_and_misses_nothing(repo):
     def settle():
-        time.sleep(0.03)
+        time.sleep(3 * TICK_NS / 1e9)
         assert refresh(str(repo.root)) == []
 
     settle()

@@ -114,6 +114,7 @@ def project(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("under", [".", "apps/web"])
 def test_each_pack_has_strict_rules_whose_examples_pass(repo, under):
     assert built_in_names() == ["git-safety", "lock-files", "migrations", "secrets", "vendored"]

@@ -224,6 +224,7 @@ def test_removing_a_pack_goes_to_the_trash(repo, added):
     assert "First." in repo.read(RULE)
 
 
+@pytest.mark.slow
 def test_branches_that_add_different_packs_merge_cleanly(repo, house):
     repo.commit()
     for branch, source in (("one", "git-safety"), ("two", house.root)):

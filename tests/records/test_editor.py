@@ -134,6 +134,7 @@ def records(kind):
     ).map(tidy)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["rule", "skill"])
 @seeded
 @given(data=st.data())
@@ -148,6 +149,7 @@ def test_what_is_rendered_or_edited_reads_back_and_is_strict_yaml(kind, data):
         assert all(isinstance(value, str) for value in header.get("metadata", {}).values())
 
 
+@pytest.mark.slow
 @seeded
 @given(records("rule"))
 def test_any_edit_of_a_lenient_header_keeps_its_comments(new):

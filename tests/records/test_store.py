@@ -24,6 +24,7 @@ for turn in range(5):
 """
 
 
+@pytest.mark.slow
 def test_processes_and_threads_that_write_at_once_lose_nothing(repo, pytestconfig):
     workspace = workspace_of(repo)
     add(workspace, "Log")

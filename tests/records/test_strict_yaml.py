@@ -43,6 +43,7 @@ def test_simple_headers_are_read_alike(header):
     assert_agreement(header)
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=1000)
 @given(
     st.sampled_from(SIMPLE),

@@ -1,5 +1,6 @@
 import sqlite3
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +31,7 @@ def built(*changes):
     return [sorted(db.execute(f"SELECT * FROM {table}")) for table in ("postings", "record_terms")]
 
 
+@pytest.mark.slow
 @seeded
 @given(st.dictionaries(st.integers(0, 2**31), RECORDS, max_size=8), st.data())
 def test_any_order_of_changes_equals_one_build(records, data):

@@ -209,6 +209,7 @@ def test_search_completes_words_and_keeps_everyday_ones(query, found):
     assert list(rank_query(index_of(THREE), query).scores) == found
 
 
+@pytest.mark.slow
 @seeded
 @given(st.text(st.characters()), st.integers(1, 40))
 def test_any_text_is_safe(text, repeats):

@@ -67,6 +67,7 @@ def test_a_read_only_token_can_only_read(site, repo, mode):
         assert client.call("read_records", ids=["note"])["records"]
 
 
+@pytest.mark.slow
 def test_only_a_server_that_may_write_refreshes_companions(site, repo):
     config = repo.read(".pathrule/config.toml")
     repo.write({".pathrule/config.toml": 'companions = ["agents"]\n' + config})

@@ -100,6 +100,7 @@ def test_the_log_joins_claudes_calls_to_its_session(repo, monkeypatch, name, by,
     assert (event["client"], event["session"] == "abc") == (client, has_session)
 
 
+@pytest.mark.slow
 def test_it_survives_a_bad_line_and_exits_when_stdin_closes(repo):
     program = mcp.over_stdio(repo)
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
@@ -114,6 +115,7 @@ def test_it_survives_a_bad_line_and_exits_when_stdin_closes(repo):
         assert process.wait(mcp.TIMEOUT) == 0
 
 
+@pytest.mark.slow
 def test_requests_sent_before_stdin_closes_are_answered(repo):
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
     write = {"name": "write_memory", "arguments": {"title": "A", "body": "b"}}

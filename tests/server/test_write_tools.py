@@ -168,6 +168,7 @@ def test_a_new_record_cannot_supersede_a_strict_rule(local, repo):
     assert not (repo.root / ".pathrule/rules/better.md").exists()
 
 
+@pytest.mark.slow
 def test_calls_at_once_through_several_servers_lose_nothing(site, repo):
     clients = [site.client(way, mode) for way in ("stdio", "http") for mode in ("legacy", "auto")]
 
@@ -182,6 +183,7 @@ def test_calls_at_once_through_several_servers_lose_nothing(site, repo):
     )
 
 
+@pytest.mark.slow
 def test_writes_that_wait_for_the_lock_hold_up_no_read(local, repo):
     repo.record("memory", "note")
     with Store(str(repo.root)).locked():

@@ -2,9 +2,12 @@ import os
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 from tests.support.cli import pathrule
 
 
+@pytest.mark.slow
 def test_the_demo_shows_what_is_pushed_and_what_is_denied(tmp_path):
     start, prompt, read, reread, write, sed, make, commit, push = pathrule(tmp_path, "demo", "--json").json[
         "steps"
@@ -18,6 +21,7 @@ def test_the_demo_shows_what_is_pushed_and_what_is_denied(tmp_path):
     assert not any(step["denied"] for step in (read, make, commit))
 
 
+@pytest.mark.slow
 def test_the_demo_runs_unactivated_and_leaves_nothing_behind(repo, home, tmp_path):
     (tmp_path / "tmp").mkdir()
     repo.env |= {"PATH": os.defpath, "TMPDIR": str(tmp_path / "tmp"), "XDG_CACHE_HOME": str(home / "cache")}

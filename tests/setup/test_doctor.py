@@ -59,6 +59,7 @@ def files(*folders):
     return {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_healthy_set_up_has_no_findings_and_no_trace_is_left(repo, home, monkeypatch):
     repo.record("rule", "frozen", paths=["gen"], **PROTECT)
     set_up(repo, *client_names())

@@ -12,6 +12,7 @@ from tests.web import shop
 from tests.web.site import words
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize("options", [[], ["--no-open"]])
 def test_it_serves_until_it_is_interrupted(repo, stranger, options):

@@ -3,6 +3,8 @@ import re
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 from pathrule.web.views import PAGE_SIZE
 from tests.support.cli import pathrule
 from tests.support.damage import damage_cache
@@ -62,6 +64,7 @@ def test_a_record_has_its_checks_and_links(repo, client):
     assert "mentions discounts missing" in words(client.get("record?id=coupons"))
 
 
+@pytest.mark.slow
 def test_a_record_has_its_history(repo, client):
     for n in range(9):
         repo.record("rule", "use-pnpm", f"Take {n}.")
@@ -110,6 +113,7 @@ def test_activity_has_a_chart_its_table_and_timelines(client, claude):
     assert re.search("Pushed before Read .* no-floats .* Denied before Bash no-force-push", timeline)
 
 
+@pytest.mark.slow
 def test_long_lists_come_in_pages_and_lose_nothing(repo, client):
     count = PAGE_SIZE + 10
     for n in range(count):

@@ -86,6 +86,7 @@ def scan_with_texts(root, command):
         assert isinstance(action.text(), str)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_arbitrary_text_is_scanned_without_a_fault(root, seed):
     chance = random.Random(seed)
@@ -96,6 +97,7 @@ def test_arbitrary_text_is_scanned_without_a_fault(root, seed):
         scan_with_texts(root, "".join(damaged))
 
 
+@pytest.mark.slow
 def test_every_program_takes_arbitrary_arguments(root):
     chance = random.Random(0)
     for name in PROGRAMS:

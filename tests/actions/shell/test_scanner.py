@@ -275,6 +275,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", LIMITS)
 def test_past_a_limit_there_is_a_notice_and_earlier_findings_stay(root, cause):
     plan = planned(root, LIMITS[cause])

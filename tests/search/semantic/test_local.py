@@ -11,6 +11,7 @@ needs_extra = pytest.mark.skipif(
 )
 
 
+@pytest.mark.slow
 @needs_extra
 def test_minilm_finds_records_that_share_no_word_with_the_query(workspace, configure, repo):
     wanted = {"dollars and pennies": "money", "visually impaired people on our website": "a11y"}
