@@ -8,8 +8,6 @@ a title and settle who the rivals are, but only the words themselves earn a body
 
 from __future__ import annotations
 
-from pathrule.search.chat import is_ordinary
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -38,7 +36,6 @@ _MOST_RIVALS = 3
 _USUAL_RECORD_TERMS, _USUAL_SUBJECTS = 60, 10
 
 _FAINT = "only words that are common or mentioned in passing"
-_CHAT = "only one ordinary word, in what reads as chat"
 _PASTED = "only in pasted text"
 
 
@@ -82,9 +79,8 @@ def _named(words: list[str]) -> str:
 
 def judge(hits: list[Hit], query: Query, pasted: bool, terms_in: Callable[[int], int]) -> None:
     """Set the confidence of one passage's hits, which are in order, best first."""
-    is_chat = _is_mere_chat(hits, query)
     for place, hit in enumerate(hits):
-        hit.doubt = _CHAT if is_chat else _against_title(hit, place, hits[0], pasted)
+        hit.doubt = _against_title(hit, place, hits[0], pasted)
         if not hit.doubt:
             hit.doubt = _PASTED if pasted else _against_body(hit, hits, query.subjects, terms_in)
             hit.confidence = LIKELY if hit.doubt else SURE
@@ -98,11 +94,6 @@ def _against_title(hit: Hit, place: int, best: Hit, pasted: bool) -> str:
     if place >= MOST_SHOWN or hit.score < _TITLE_SHARE * best.score:
         return OUTRANKED
     return ""
-
-
-def _is_mere_chat(hits: list[Hit], query: Query) -> bool:
-    shared = (query.subjects.intersection((*hit.words, *hit.related)) for hit in hits)
-    return query.is_chat and all(len(words) <= 1 and all(map(is_ordinary, words)) for words in shared)
 
 
 def _against_body(hit: Hit, hits: list[Hit], subjects: set[str], terms_in: Callable[[int], int]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.search.chat import is_chat
 from pathrule.search.stems import stem
 from pathrule.search.terms import forms_of, is_unspaced
 from pathrule.search.vocabulary import COMPLIMENTED, COMPLIMENTS, PARTICLES, is_everyday
@@ -23,10 +22,9 @@ class Query:
     and any two terms side by side, with their spelling.
     """
 
-    __slots__ = ("_last", "cues", "is_chat", "subjects", "typed", "weights")
+    __slots__ = ("_last", "cues", "subjects", "typed", "weights")
 
     def __init__(self, words: list[str]) -> None:
-        self.is_chat = is_chat(words)
         self.weights: dict[str, float] = {}
         self.typed: dict[str, str] = {}
         self.cues: dict[str, str] = {}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 
-def word_set(text: str) -> frozenset[str]:
+def _word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FUNCTION_WORDS = word_set("""
+FUNCTION_WORDS = _word_set("""
     about after again against all also am an and any are aren as at be because been before being between
     both but by can cannot could couldn did didn do does doesn doing don during each either else for from
     had has hasn have haven having he her here him his how if in into is isn it its itself just ll may me
@@ -18,12 +18,12 @@ FUNCTION_WORDS = word_set("""
 """)
 """Never indexed."""
 
-PARTICLES = word_set("back down in off on out over up")
-COMPLIMENTS = word_set("excellent fair good great happy nice")
-COMPLIMENTED = word_set("catch friday holidays job monday point progress weekend")
+PARTICLES = _word_set("back down in off on out over up")
+COMPLIMENTS = _word_set("excellent fair good great happy nice")
+COMPLIMENTED = _word_set("catch friday holidays job monday point progress weekend")
 """Everyday words only after a compliment, as in "great job"."""
 
-_EVERYDAY = word_set("""
+_EVERYDAY = _word_set("""
     able above accidentally actual add afternoon ago agree ahead allow almost alone along already alright
     always amazing another answer anybody anyone anything anyway appear approach area around ask away
     awesome back bad basic begin behind believe below best better big bit break brief brilliant bring broke
@@ -47,7 +47,7 @@ _EVERYDAY = word_set("""
     want way week welcome well went whatever whenever whole wonder work worries worry wow write wrong yay
     yeah year yep yes yesterday yourself yup
 """)
-_EVERYDAY_ELSEWHERE = word_set(
+_EVERYDAY_ELSEWHERE = _word_set(
     # Spanish
     "adelante ahora algo aqui asi bien buenas bueno buenos claro como con continua cuando de del dias el "
     "en es esa ese eso esta este esto favor funciona gracias hacer hay hola la las listo lo los mas "
@@ -91,7 +91,7 @@ _EVERYDAY_ELSEWHERE = word_set(
 
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 _LAST_LETTERS = frozenset(ending[-1] for ending, _ in _ENDINGS)
-_NOT_INFLECTIONS = word_set("coupling hourly news nightly seed setting settings weekly")
+_NOT_INFLECTIONS = _word_set("coupling hourly news nightly seed setting settings weekly")
 
 
 def is_everyday(word: str) -> bool:
@@ -102,15 +102,9 @@ def is_everyday(word: str) -> bool:
         return all("ぁ" <= letter <= "ゟ" for letter in word)  # Hiragana alone is grammar.
     if word.isdigit():
         return len(word) < 3
-    return is_form_of(word, _EVERYDAY)
-
-
-def is_form_of(word: str, words: frozenset[str]) -> bool:
-    """Whether it is one of these, or a regular English form of one."""
-    if word in words:
-        return True
     if word[-1] not in _LAST_LETTERS or word in _NOT_INFLECTIONS:
         return False
     return any(
-        word.endswith(ending) and word[: -len(ending)] + restored in words for ending, restored in _ENDINGS
+        word.endswith(ending) and word[: -len(ending)] + restored in _EVERYDAY
+        for ending, restored in _ENDINGS
     )

@@ -97,19 +97,6 @@ def test_other_languages(record, small_talk, task):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "is_answered"),
-    [
-        *(("oops, wrong window", False), ("sorry, I had the windows open", False)),
-        *(("can you fix the window", True), ("my window has the wrong size", True)),
-        *(("the window flickers", True), ("sorry, I meant the viewport", True)),
-    ],
-)
-def test_an_ordinary_word_counts_in_work_and_not_in_chat(prompt, is_answered):
-    db = index_of([*THREE, memory("Window size", "Read it from the viewport.")])
-    assert bool(shown(db, prompt)) == is_answered
-
-
-@pytest.mark.parametrize(
     "layout",
     ["{ask}\n{log}", "{log}\n{ask}", "{ask}:\n```\n{log}```\nthanks", "{ask}. {line}", "{line}. {ask}"],
 )
