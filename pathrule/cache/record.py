@@ -36,9 +36,9 @@ class CachedRecord:
     packed_checks: tuple[tuple[str, tuple[str, ...], tuple[object, ...]], ...]
     """The kind, the triggers and the compiled values of each check."""
     triggers: frozenset[str]
-    """Those of all its checks."""
+    """The triggers of all its checks."""
     path_triggers: frozenset[str]
-    """Those of the checks that need no text to judge."""
+    """The triggers of the checks that need no text to judge."""
     guards_files: bool
     """Whether a change to a file could break one of the checks."""
     written_on: str
@@ -57,7 +57,7 @@ class CachedRecord:
         self._checks: dict[str, list[AnyCheck]] = {}
 
     def __repr__(self) -> str:
-        return f"Entry({self.id!r})"
+        return f"CachedRecord({self.id!r})"
 
     @property
     def body(self) -> str:
@@ -65,7 +65,7 @@ class CachedRecord:
 
     @property
     def key(self) -> tuple[str, str]:
-        """Names this version of the record in every work tree."""
+        """The id and version, which name this version of the record in every work tree."""
         return self.id, self.version
 
     @property
@@ -103,7 +103,7 @@ class CachedRecord:
         return any(reaches_below(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)
 
     def nearness(self, parts: Parts) -> int:
-        """Greater for a scope that is nearer to the path. The whole repository is 0."""
+        """Return how closely the scope fits the path: more for a nearer one, 0 for the whole repository."""
         found = [pattern for pattern in self.patterns if covers(pattern, parts)]
         return max((len(literal_prefix(pattern)) + len(pattern) for pattern in found), default=0)
 

@@ -1,9 +1,7 @@
-"""Translates one record into the form that the runtime needs no further work to use."""
+"""Translates one record into the form in which the cache holds it, ready for a hook to use."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -12,16 +10,14 @@ from pathrule.base.globs import Pattern, fold, translate
 from pathrule.records.model import Record
 from pathrule.records.provenance import unedited_sources
 
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|\s][^\[\]|\n]{0,200})(?<! )(?:\|[^\[\]\n]*)?\]\]")
-_CODE = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1|`[^`\n]*`", re.MULTILINE | re.DOTALL)
 _AS_THEY_ARE = (
     *("id", "type", "title", "description", "layer", "file", "version"),
     *("status", "priority", "enforcement", "tags", "paths", "exclude", "supersedes"),
 )
 
 
-def entry_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
-    """The attributes of a `pathrule.cache.record.Entry`."""
+def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
+    """Return the attributes of a record's `CachedRecord`."""
     triggers = frozenset(each for check in record.checks for each in check.triggers)
     return {name: getattr(record, name) for name in _AS_THEY_ARE} | {
         "patterns": _patterns(record.paths, ignores_case),
@@ -37,14 +33,6 @@ def entry_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
         "has_sources": bool(record.sources),
         "copied_from": unedited_sources(record),
     }
-
-
-def links(record: Record) -> Iterator[tuple[str, str]]:
-    """Each relation and the id that it points to."""
-    for relation, targets in (*record.links.items(), ("supersedes", record.supersedes)):
-        yield from ((relation, target) for target in targets)
-    if "[[" in record.body:
-        yield from (("mentions", target) for target in _WIKI_LINK.findall(_CODE.sub("", record.body)))
 
 
 def _patterns(scopes: tuple[str, ...], ignores_case: bool) -> tuple[Pattern, ...]:

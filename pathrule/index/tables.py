@@ -65,9 +65,10 @@ def restamp(db: Connection, number: int, stamp: int) -> None:
 
 
 def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_case: bool) -> None:
-    from pathrule.index.compile import entry_fields, links
+    from pathrule.index.compile import cached_fields
+    from pathrule.records.links import links
 
-    fields = entry_fields(record, ignores_case)
+    fields = cached_fields(record, ignores_case)
     stable = record.status == "stable"
     binding = stable and record.enforcement != "advisory"
     row = (number, _key(record.id), bool(record.checks), binding, stamp, marshal.dumps(fields))

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from pathrule.base.globs import literal_prefix, translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
-from pathrule.index.compile import links
 from pathrule.index.refresh import problems_in
 from pathrule.operations.lookup import find_record, removals
 from pathrule.operations.record_views import (
@@ -21,6 +20,7 @@ from pathrule.operations.record_views import (
     RemovedRecord,
     SupportingFile,
 )
+from pathrule.records.links import links
 from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values

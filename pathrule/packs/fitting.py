@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from pathrule.base.globs import expand_braces, has_wildcard
 from pathrule.records.extra import extra_in
+from pathrule.records.links import relink
 from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, Record
 from pathrule.records.render import render, tidy
 from pathrule.records.round_trip import encoded
-from pathrule.records.wiki_links import relink
 
 
 def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:

@@ -55,7 +55,7 @@ class Record:
     body: str
     layer: Layer = "team"
     file: str = ""
-    """Absolute. Empty, like `version`, until the record is saved."""
+    """The absolute path. Empty, like `version`, until the record is saved."""
     version: str = ""
     paths: tuple[str, ...] = (WHOLE_REPOSITORY,)
     """Normalised: forward slashes, none at either end. Empty for a record found by relevance only."""
@@ -74,7 +74,7 @@ class Record:
     generated: Signoff | None = None
     verified: tuple[Signoff, ...] = ()
     sources: tuple[Mapping[str, str], ...] = ()
-    """Each has a `resource`."""
+    """Where the record came from. Each source has a `resource`."""
     supersedes: tuple[str, ...] = ()
 
 

@@ -67,8 +67,8 @@ def header_values(record: Record) -> dict[str, Any]:
         "status": record.status,
         "stale_after": record.stale_after,
         "supersedes": list(record.supersedes),
-        "generated": record.generated and _stamp(record.generated),
-        "verified": [_stamp(stamp) for stamp in record.verified],
+        "generated": record.generated and _signoff(record.generated),
+        "verified": [_signoff(each) for each in record.verified],
         "sources": [dict(source) for source in record.sources],
     }
     return {
@@ -82,8 +82,8 @@ def _example(example: Example) -> dict[str, object]:
     return _filled({key: value for key, value in vars(example).items() if key != "breaks"})
 
 
-def _stamp(stamp: Signoff) -> dict[str, object]:
-    return _filled(vars(stamp))
+def _signoff(signoff: Signoff) -> dict[str, object]:
+    return _filled(vars(signoff))
 
 
 def _filled(values: Mapping[str, object]) -> dict[str, object]:
@@ -104,7 +104,7 @@ def as_metadata(key: str, value: Any) -> tuple[str, str]:
 
 
 def render(record: Record, extra: Mapping[str, object]) -> str:
-    """`extra` holds header keys that are not ours."""
+    """Return the text of a new file for the record. `extra` holds header keys that are not ours."""
     values = header_values(record)
     others = {key: value for key, value in extra.items() if key != "metadata"}
     given = extra.get("metadata")

@@ -10,11 +10,11 @@ from pathrule.base.errors import UserError
 from pathrule.importing.drafts import Draft, Note
 from pathrule.importing.saving.plan import ImportPlan, files_of, resources
 from pathrule.importing.saving.tracking import is_followed
+from pathrule.records.links import relink
 from pathrule.records.model import Record
 from pathrule.records.names import id_key, slug
 from pathrule.records.provenance import text_digest
 from pathrule.records.render import tidy
-from pathrule.records.wiki_links import relink
 
 
 def save_as_they_are(plan: ImportPlan, drafts: Sequence[Draft]) -> None:

@@ -11,6 +11,7 @@ from pathrule.importing.drafts import Draft
 from pathrule.importing.stores.origin import ExportedRecord, ExternalMemory, Found, Origin, listed
 from pathrule.records.header.values import MAX_DEPTH
 from pathrule.records.layout import RecordFile
+from pathrule.records.links import relink
 from pathrule.records.model import Bundle, Record, RecordType
 from pathrule.records.names import Ids, slug
 from pathrule.records.portable import record_from
@@ -18,7 +19,6 @@ from pathrule.records.provenance import DEFAULT_RELATION, text_digest
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values, tidy
 from pathrule.records.store import Store
-from pathrule.records.wiki_links import relink
 
 MAX_RECORDS = 50_000
 

@@ -21,10 +21,10 @@ from pathrule.records.header.document import read_header, split
 from pathrule.records.header.fields import as_prose
 from pathrule.records.header.values import HeaderError, Text
 from pathrule.records.keys import KEYS
+from pathrule.records.links import page_name, prose
 from pathrule.records.portable import FIELDS
 from pathrule.records.provenance import DEFAULT_RELATION
 from pathrule.records.reader import MAX_RECORD_BYTES, default_title
-from pathrule.records.wiki_links import page_name, prose
 
 Page = tuple[dict[str, Any], str]
 """A header as plain JSON values, and the body."""

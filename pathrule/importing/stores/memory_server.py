@@ -20,7 +20,7 @@ from pathrule.importing.stores.origin import (
     listed,
     parse_json,
 )
-from pathrule.index.compile import links
+from pathrule.records.links import links
 from pathrule.records.model import Bundle
 from pathrule.records.names import Ids
 from pathrule.records.portable import to_data

@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 from pathrule.base.errors import UserError
 from pathrule.importing.stores import jsonl
 from pathrule.importing.stores.origin import ExportedRecord, Origin
-from pathrule.index.compile import links
 from pathrule.records.layout import FOLDERS
+from pathrule.records.links import links
 from pathrule.records.model import Bundle, Record
 from pathrule.records.names import Ids
 from pathrule.records.portable import FIELDS, FORMAT, page
