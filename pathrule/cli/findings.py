@@ -76,7 +76,7 @@ def _sarif_result(finding: ReportedViolation, waiver: Waiver | None) -> dict[str
 
 
 def _line(finding: ReportedViolation) -> str:
-    """A file's finding opens in the form that editors jump to."""
+    """One finding as a line. One in a file opens in the form that editors jump to."""
     is_in_file = finding.path != "." and finding.in_file
     place = f"{finding.path}:{finding.line or 1}: " if is_in_file else ""
     return f"{place}{_level(finding)}: {finding.message}"

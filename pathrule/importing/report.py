@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pathrule.importing.drafts import NoteKind
-from pathrule.importing.suggestions.proposals import ProposalKind
 from pathrule.records.model import Layer, RecordType
 
+ProposalKind = Literal["path", "check"]
 Outcome = Literal["created", "updated", "unchanged", "conflict", "deprecated", "removed", "detached"]
 """A record in `conflict` is left as it is. A `detached` one stays, and follows its source no more."""
 

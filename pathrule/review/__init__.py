@@ -5,7 +5,7 @@
 
 from pathrule.review.queue import review
 from pathrule.review.results import Action, Kind, Review, ReviewFinding, Settled
-from pathrule.review.settling import at_a_shell, settle
+from pathrule.review.settling import settle, with_shell_rights
 
 __all__ = [
     "Action",
@@ -13,7 +13,7 @@ __all__ = [
     "Review",
     "ReviewFinding",
     "Settled",
-    "at_a_shell",
     "review",
     "settle",
+    "with_shell_rights",
 ]

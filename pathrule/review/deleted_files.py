@@ -21,7 +21,7 @@ _UNSEEN = "Scopes and named files that are gone"
 
 
 @dataclass(frozen=True)
-class Departure:
+class Fate:
     """What became of a file, a folder or all the files of a pattern."""
 
     commit: Commit
@@ -41,7 +41,7 @@ class Departure:
         return f"it was deleted {when}"
 
 
-class Departures:
+class DeletedFiles:
     """Tells from git's history what became of files that are gone."""
 
     def __init__(self, root: str, ignores_case: bool, notices: list[str]) -> None:
@@ -63,7 +63,7 @@ class Departures:
     def gone(self) -> PathIndex:
         return PathIndex(self._deletions, self._ignores_case)
 
-    def explain(self, places: Sequence[tuple[str, list[str]]]) -> list[Departure | None]:
+    def explain(self, places: Sequence[tuple[str, list[str]]]) -> list[Fate | None]:
         """What became of each place, which is a path and the gone files at it.
 
         None for one that is only out of git's sight.
@@ -72,7 +72,7 @@ class Departures:
         ignored = self._ignored(sorted({files[0] for files in bulks if not self._is_within_a_link(files[0])}))
         self._read_renames(file for files in bulks for file in files)
         return [
-            None if files[0] in ignored or self._is_behind_a_link(path) else self._departure(path, files)
+            None if files[0] in ignored or self._is_behind_a_link(path) else self._fate(path, files)
             for (path, _), files in zip(places, bulks, strict=True)
         ]
 
@@ -166,7 +166,7 @@ class Departures:
             file = self._next_path(file) or file
         return file
 
-    def _departure(self, path: str, files: list[str]) -> Departure:
+    def _fate(self, path: str, files: list[str]) -> Fate:
         depth = len(path.split("/")) if path else 0
         survivors = {file: today for file in files if self._is_present(today := self._last_path(file))}
         homes = Counter(
@@ -180,7 +180,7 @@ class Departures:
         # Files that were renamed and deleted later left with that deletion.
         ends = [] if moved_to or scattered_to else map(self._last_path, files)
         lost = next((file for file in ends if file in self._deletions), files[0])
-        return Departure(self._deletions[lost], moved_to, scattered_to)
+        return Fate(self._deletions[lost], moved_to, scattered_to)
 
 
 _BETWEEN_LITERALS = re.compile(r"[*?/]")

@@ -25,27 +25,27 @@ class Dismissals:
         self._root = workspace.root
         self._own = os.path.join(data_folder(), _FOLDER, workspace.key)
 
-    def __contains__(self, concern: ReviewItem) -> bool:
-        return os.path.lexists(self.file_of(concern))
+    def __contains__(self, item: ReviewItem) -> bool:
+        return os.path.lexists(self.file_of(item))
 
-    def file_of(self, concern: ReviewItem) -> str:
-        folder = os.path.join(self._store, _FOLDER) if concern.shared else self._own
-        return os.path.join(folder, f"{concern.id}.toml")
+    def file_of(self, item: ReviewItem) -> str:
+        folder = os.path.join(self._store, _FOLDER) if item.shared else self._own
+        return os.path.join(folder, f"{item.id}.toml")
 
-    def add(self, concern: ReviewItem) -> None:
+    def add(self, item: ReviewItem) -> None:
         """Dismiss a finding.
 
         Who and when is left to git, so that two people who dismiss one finding write the same file.
         """
-        about = {"kind": concern.kind, "records": sorted(entry.id for entry in concern.entries)}
-        write_atomically(self._writable(concern), (_HEADING + tomlkit.dumps(about)).encode())
+        about = {"kind": item.kind, "records": sorted(entry.id for entry in item.entries)}
+        write_atomically(self._writable(item), (_HEADING + tomlkit.dumps(about)).encode())
 
-    def remove(self, concern: ReviewItem) -> None:
+    def remove(self, item: ReviewItem) -> None:
         with suppress(FileNotFoundError):
-            os.unlink(self._writable(concern))
+            os.unlink(self._writable(item))
 
-    def _writable(self, concern: ReviewItem) -> str:
-        file = self.file_of(concern)
-        if concern.shared and not (is_inside(file, self._store) and is_inside(self._store, self._root)):
+    def _writable(self, item: ReviewItem) -> str:
+        file = self.file_of(item)
+        if item.shared and not (is_inside(file, self._store) and is_inside(self._store, self._root)):
             raise UserError(f"a link takes {file} out of the store; replace the link with a folder")
         return file

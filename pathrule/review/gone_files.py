@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pathrule.base.globs import fold, literal_prefix
 from pathrule.cache.record import CachedRecord
-from pathrule.review.deleted_files import Departure
+from pathrule.review.deleted_files import Fate
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import ReviewItem, setting
 
@@ -26,7 +26,7 @@ _KNOWS_IT_IS_GONE = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced|gone|no longer|former(?:ly)?|previously|used to"
     r"|(?:not|n't|never) (?:re-?)?(?:create|add|introduce|exist|bring back))\b"
 )
-_DOER_OR_HEIR = re.compile(
+_REMOVER_OR_REPLACEMENT = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|moved|replaced)\s+(?:\w+\s+){0,3}(?:by|with|via|to|into)\s+(`[^`]+`|\S+)"
 )
 
@@ -38,11 +38,11 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
         for name in _names_in(inspection.body(entry))
         if (path := _gone_path(inspection, entry, name))
     ]
-    departures = inspection.departures
-    fates = departures.explain([(path, departures.gone.at(path)) for _, _, path in found])
-    for (entry, name, path), departure in zip(found, fates, strict=True):
-        if departure:
-            yield _concern(entry, name, path, departure)
+    deleted_files = inspection.deleted_files
+    fates = deleted_files.explain([(path, deleted_files.gone.at(path)) for _, _, path in found])
+    for (entry, name, path), fate in zip(found, fates, strict=True):
+        if fate:
+            yield _item(entry, name, path, fate)
 
 
 def _names_in(body: str) -> list[str]:
@@ -63,7 +63,7 @@ def _about_the_present(sentence: str) -> list[str]:
 
     Where it tells of a removal, that is only what does the removing or takes the place.
     """
-    return _DOER_OR_HEIR.findall(sentence) if _KNOWS_IT_IS_GONE.search(sentence) else [sentence]
+    return _REMOVER_OR_REPLACEMENT.findall(sentence) if _KNOWS_IT_IS_GONE.search(sentence) else [sentence]
 
 
 def _name(word: str) -> str:
@@ -77,10 +77,10 @@ def _gone_path(inspection: Inspection, entry: CachedRecord, name: str) -> str:
 
     A name is read from the record's own folders or the root. Any file of that name that is left may be meant.
     """
-    departures, path = inspection.departures, fold(name, inspection.cache.ignores_case)
-    if any(departures.present.ending_in(path)):
+    deleted_files, path = inspection.deleted_files, fold(name, inspection.cache.ignores_case)
+    if any(deleted_files.present.ending_in(path)):
         return ""
-    once = set(departures.gone.ending_in(path))
+    once = set(deleted_files.gone.ending_in(path))
     starts = ["/".join(literal_prefix(pattern)) for pattern in entry.patterns]
     # A plain word such as `projects/` is often an example, so it is not looked for above the scope.
     is_word = "/" not in name and not _FILE_NAME.fullmatch(name)
@@ -90,15 +90,15 @@ def _gone_path(inspection: Inspection, entry: CachedRecord, name: str) -> str:
     return next(iter(readings or (in_scope if len(in_scope) == 1 else [])), "")
 
 
-def _concern(entry: CachedRecord, name: str, path: str, departure: Departure) -> ReviewItem:
+def _item(entry: CachedRecord, name: str, path: str, fate: Fate) -> ReviewItem:
     fix, apply = "Correct the text.", None
-    if departure.moved_to:
-        new = departure.moved_to.removeprefix(path[: -len(name)])
+    if fate.moved_to:
+        new = fate.moved_to.removeprefix(path[: -len(name)])
         mentions = _CODE if " " in name else _WORD
         body = mentions.sub(lambda word: _respelled(word[0], name, new), entry.body)
         fix, apply = f"Write {new} instead.", setting(body=body)
-    evidence = f"Its text names {name}, which is gone: {departure}."
-    return ReviewItem("file-gone", (entry,), (name, departure.moved_to), evidence, fix, apply)
+    evidence = f"Its text names {name}, which is gone: {fate}."
+    return ReviewItem("file-gone", (entry,), (name, fate.moved_to), evidence, fix, apply)
 
 
 def _respelled(word: str, old: str, new: str) -> str:

@@ -12,7 +12,7 @@ from pathrule.actions.action import CREATE, READ
 from pathrule.base.globs import fold, literal_prefix, translate
 from pathrule.cache.record import CachedRecord
 from pathrule.records.model import WHOLE_REPOSITORY, Example, Record
-from pathrule.review.deleted_files import Departure, Departures
+from pathrule.review.deleted_files import DeletedFiles, Fate
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import DEPRECATE, Remedy, ReviewItem, revising, setting
 
@@ -20,34 +20,34 @@ from pathrule.review.item import DEPRECATE, Remedy, ReviewItem, revising, settin
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
     entries = [entry for entry in inspection.about_this_repository if not _keeps_files_away(entry)]
     scopes = {scope for entry in entries for scope in entry.paths} - {WHOLE_REPOSITORY}
-    departures, ignores_case = inspection.departures, inspection.cache.ignores_case
-    gone = {scope: files for scope in scopes if (files := _gone_files(departures, fold(scope, ignores_case)))}
-    explained = departures.explain([(_fixed_start(scope), files) for scope, files in gone.items()])
+    deleted_files, ignores_case = inspection.deleted_files, inspection.cache.ignores_case
+    gone = {
+        scope: files for scope in scopes if (files := _gone_files(deleted_files, fold(scope, ignores_case)))
+    }
+    explained = deleted_files.explain([(_fixed_start(scope), files) for scope, files in gone.items()])
     fates = dict(zip(gone, explained, strict=True))
     for entry in entries:
         for scope in entry.paths:
-            departure = fates.get(scope)
-            if departure and (
-                departure.moved_to or departure.scattered_to or not _guards_absent_files(entry)
-            ):
-                yield _concern(entry, scope, departure)
+            fate = fates.get(scope)
+            if fate and (fate.moved_to or fate.scattered_to or not _guards_absent_files(entry)):
+                yield _item(entry, scope, fate)
 
 
 def _keeps_files_away(rule: CachedRecord) -> bool:
-    """An empty scope is the very aim of a rule that only forbids creating files there."""
+    """Whether a rule only forbids creating files, so that an empty scope is its aim."""
     return rule.triggers == {CREATE}
 
 
 def _guards_absent_files(rule: CachedRecord) -> bool:
-    """A rule against creating or reading a file, such as `.env`, is still needed once git has none."""
+    """Whether a rule forbids creating or reading a file, which matters also once git has none."""
     return not rule.path_triggers.isdisjoint((CREATE, READ))
 
 
-def _gone_files(departures: Departures, scope: str) -> list[str]:
+def _gone_files(deleted_files: DeletedFiles, scope: str) -> list[str]:
     patterns = translate(scope)
-    if any(any(departures.present.matching(pattern)) for pattern in patterns):
+    if any(any(deleted_files.present.matching(pattern)) for pattern in patterns):
         return []
-    return [file for pattern in patterns for file in departures.gone.matching(pattern)]
+    return [file for pattern in patterns for file in deleted_files.gone.matching(pattern)]
 
 
 def _fixed_start(scope: str) -> str:
@@ -56,23 +56,23 @@ def _fixed_start(scope: str) -> str:
     return "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
-def _concern(entry: CachedRecord, scope: str, departure: Departure) -> ReviewItem:
+def _item(entry: CachedRecord, scope: str, fate: Fate) -> ReviewItem:
     start, others = _fixed_start(scope), tuple(path for path in entry.paths if path != scope)
     apply: Remedy | None
-    if departure.moved_to and (new := _moved(scope, start, departure.moved_to)) != scope:
-        fix, apply = f"Change the scope to {new}.", revising(partial(_followed, scope, departure.moved_to))
-    elif departure.scattered_to or _guards_absent_files(entry):
+    if fate.moved_to and (new := _moved(scope, start, fate.moved_to)) != scope:
+        fix, apply = f"Change the scope to {new}.", revising(partial(_followed, scope, fate.moved_to))
+    elif fate.scattered_to or _guards_absent_files(entry):
         fix, apply = "Give it the new paths.", None
     elif others:
         fix, apply = f"Take {scope} out of the scope.", setting(paths=others)
     else:
         fix, apply = "Deprecate the record.", DEPRECATE
-    evidence = f"Its scope {scope} matches no file any more: {departure}."
-    return ReviewItem("scope-gone", (entry,), (scope, departure.moved_to), evidence, fix, apply)
+    evidence = f"Its scope {scope} matches no file any more: {fate}."
+    return ReviewItem("scope-gone", (entry,), (scope, fate.moved_to), evidence, fix, apply)
 
 
 def _followed(scope: str, new: str, record: Record) -> Record:
-    """Exclusions and examples move with the scope."""
+    """The record with a scope moved to its new place, along with its exclusions and examples."""
     old = _fixed_start(scope)
     return replace(
         record,

@@ -9,7 +9,7 @@ from pathrule.activity.events import LogEvent
 from pathrule.activity.reading import Filter, read_events
 from pathrule.cache.record import CachedRecord
 from pathrule.operations.reading import faults_in
-from pathrule.review.deleted_files import Departures
+from pathrule.review.deleted_files import DeletedFiles
 from pathrule.workspace import Workspace, visible
 
 _PROBLEMS_TOLD = 5
@@ -52,5 +52,5 @@ class Inspection:
         return [entry for entry in self.in_force if entry.layer != "global"]
 
     @cached_property
-    def departures(self) -> Departures:
-        return Departures(self.workspace.root, self.cache.ignores_case, self.notices)
+    def deleted_files(self) -> DeletedFiles:
+        return DeletedFiles(self.workspace.root, self.cache.ignores_case, self.notices)

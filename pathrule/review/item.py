@@ -1,4 +1,4 @@
-"""A finding as its finder states it: with the means to fix it."""
+"""A finding of the review, with the means to fix it."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ Remedy = Callable[[Workspace, tuple[CachedRecord, ...]], list[WriteResult]]
 
 @dataclass(frozen=True)
 class ReviewItem:
+    """One finding, as its finder states it."""
+
     kind: Kind
     entries: tuple[CachedRecord, ...]
     facts: tuple[str, ...]
@@ -55,12 +57,12 @@ def fingerprint(*values: object) -> str:
 
 
 def wording_of(entry: CachedRecord) -> str:
-    """Unlike the version, this stays the same when the record is verified or its line endings change."""
+    """A fingerprint of what a record says. Unlike the version, it survives verifying and line endings."""
     return fingerprint(entry.title, entry.body, [check.main_text for check in entry.checks])
 
 
 def change(workspace: Workspace, entry: CachedRecord, revise: Revise) -> WriteResult:
-    """Raises StaleVersion if the record is no longer the one that the finding is about."""
+    """Revise a record. Raises StaleVersion if it is no longer the one that the finding is about."""
     old = current_record(workspace, entry.id, file_of_entry(entry).layer, entry.version)
     return save_change(workspace, old, revise(old))
 

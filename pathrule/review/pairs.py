@@ -59,20 +59,20 @@ def about_two(kind: Kind, pair: Iterable[CachedRecord], evidence: str) -> Review
 
     That is the team's, the enforced or the later one. Where all is equal, the first.
     """
-    keeper, other = sorted(pair, key=_claim, reverse=True)
+    keeper, other = sorted(pair, key=_precedence, reverse=True)
     facts = tuple(sorted(map(wording_of, (keeper, other))))
-    concern = ReviewItem(kind, (keeper, other), facts, evidence, "Edit or deprecate one of them.")
+    item = ReviewItem(kind, (keeper, other), facts, evidence, "Edit or deprecate one of them.")
     if _reaches_further(other, keeper) or id_key(keeper.id) == id_key(other.id):
-        return concern
+        return item
     widens = kind == "duplicate"
     if widens and _leaves_a_gap(keeper, other):
-        return concern
+        return item
     more = f", and give {keeper.id} its paths too" if widens and _paths_gained(keeper, other) else ""
     fix = f"Supersede {other.id} with {keeper.id}{more}."
-    return replace(concern, fix=fix, apply=partial(_supersede, widens))
+    return replace(item, fix=fix, apply=partial(_supersede, widens))
 
 
-def _claim(entry: CachedRecord) -> tuple[object, ...]:
+def _precedence(entry: CachedRecord) -> tuple[object, ...]:
     return (
         entry.layer == "team",
         entry.layer == "global",

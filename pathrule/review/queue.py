@@ -55,39 +55,39 @@ def review(
         raise UserError("the offset and the limit cannot be negative")
     inspection = Inspection(workspace)
     dismissals = Dismissals(workspace)
-    found = [each for kind in FINDERS if not kinds or kind in kinds for each in concerns(inspection, kind)]
-    hidden = {concern.id for concern in found if concern in dismissals}
-    listed = [concern for concern in found if (concern.id in hidden) == dismissed]
+    found = [each for kind in FINDERS if not kinds or kind in kinds for each in items_of(inspection, kind)]
+    hidden = {item.id for item in found if item in dismissals}
+    listed = [item for item in found if (item.id in hidden) == dismissed]
     return Review(
-        findings=[as_finding(workspace, concern, dismissed) for concern in listed[offset:][:limit]],
+        findings=[as_finding(workspace, item, dismissed) for item in listed[offset:][:limit]],
         total=len(listed),
-        counts=Counter(concern.kind for concern in listed),
-        failing=0 if dismissed else sum(concern.fails for concern in listed),
+        counts=Counter(item.kind for item in listed),
+        failing=0 if dismissed else sum(item.fails for item in listed),
         dismissed=len(hidden),
         notices=list(dict.fromkeys(inspection.notices)),
     )
 
 
-def concerns(inspection: Inspection, kind: Kind) -> list[ReviewItem]:
-    distinct = {concern.id: concern for concern in FINDERS[kind](inspection)}
-    return sorted(distinct.values(), key=lambda concern: (concern.entries[0].id, concern.facts))
+def items_of(inspection: Inspection, kind: Kind) -> list[ReviewItem]:
+    distinct = {item.id: item for item in FINDERS[kind](inspection)}
+    return sorted(distinct.values(), key=lambda item: (item.entries[0].id, item.facts))
 
 
-def as_finding(workspace: Workspace, concern: ReviewItem, dismissed: bool) -> ReviewFinding:
+def as_finding(workspace: Workspace, item: ReviewItem, dismissed: bool) -> ReviewFinding:
     offered: dict[Action, bool] = {
-        "apply": concern.apply is not None,
-        "verify": concern.kind != "draft",
+        "apply": item.apply is not None,
+        "verify": item.kind != "draft",
         "dismiss": not dismissed,
         "reopen": dismissed,
     }
     return ReviewFinding(
-        id=concern.id,
-        kind=concern.kind,
-        records=[RecordSummary.of(workspace, entry) for entry in concern.entries],
-        evidence=concern.evidence,
-        fix=concern.fix,
+        id=item.id,
+        kind=item.kind,
+        records=[RecordSummary.of(workspace, entry) for entry in item.entries],
+        evidence=item.evidence,
+        fix=item.fix,
         actions=[action for action, is_offered in offered.items() if is_offered],
-        shared=concern.shared,
-        fails=concern.fails and not dismissed,
+        shared=item.shared,
+        fails=item.fails and not dismissed,
         dismissed=dismissed,
     )

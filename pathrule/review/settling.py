@@ -11,7 +11,7 @@ from pathrule.records.names import id_key
 from pathrule.review.dismissals import Dismissals
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import VERIFY, ReviewItem
-from pathrule.review.queue import FINDERS, as_finding, concerns
+from pathrule.review.queue import FINDERS, as_finding, items_of
 from pathrule.review.results import Action, Settled
 from pathrule.workspace import Workspace
 
@@ -23,34 +23,34 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
     anew, so one whose evidence has changed since it was listed is refused.
     """
     inspection = Inspection(workspace)
-    concern = _find(inspection, finding_id.strip())
+    item = _find(inspection, finding_id.strip())
     dismissals = Dismissals(workspace)
-    finding = as_finding(workspace, concern, concern in dismissals)
+    finding = as_finding(workspace, item, item in dismissals)
     if action not in finding.actions:
-        advice = concern.fix if action == "apply" else f"You can {' or '.join(finding.actions)} it."
-        raise UserError(f"there is nothing to {action} for {concern.id}. {advice}")
-    hides = action == "dismiss" or (action == "verify" and not concern.verify)
+        advice = item.fix if action == "apply" else f"You can {' or '.join(finding.actions)} it."
+        raise UserError(f"there is nothing to {action} for {item.id}. {advice}")
+    hides = action == "dismiss" or (action == "verify" and not item.verify)
     if hides and workspace.actor.is_agent:
         raise UserError(
-            f"only a person may close {concern.id} without a fix. If the finding is mistaken, tell the "
-            f"user why, and that `pathrule review --{action} {concern.id}` closes it"
+            f"only a person may close {item.id} without a fix. If the finding is mistaken, tell the "
+            f"user why, and that `pathrule review --{action} {item.id}` closes it"
         )
-    remedy = {"apply": concern.apply, "verify": concern.verify or VERIFY}.get(action)
+    remedy = {"apply": item.apply, "verify": item.verify or VERIFY}.get(action)
     with workspace.store.locked():
-        writes = remedy(workspace, _keeping(concern, keep)) if remedy else []
-        told = list(map(_told, writes))
+        writes = remedy(workspace, _keeping(item, keep)) if remedy else []
+        sentences = list(map(_described, writes))
         if hides:
-            dismissals.add(concern)
-            told.append(f"Dismissed {concern.id} until its evidence changes.")
-            if concern.shared:
-                told.append(f"Commit {workspace.shown(dismissals.file_of(concern))} to share that.")
+            dismissals.add(item)
+            sentences.append(f"Dismissed {item.id} until its evidence changes.")
+            if item.shared:
+                sentences.append(f"Commit {workspace.shown(dismissals.file_of(item))} to share that.")
         elif action == "reopen":
-            dismissals.remove(concern)
-            told.append(f"Reopened {concern.id}.")
-    return Settled(finding=finding, action=action, message=" ".join(told), writes=writes)
+            dismissals.remove(item)
+            sentences.append(f"Reopened {item.id}.")
+    return Settled(finding=finding, action=action, message=" ".join(sentences), writes=writes)
 
 
-def at_a_shell(workspace: Workspace) -> Workspace:
+def with_shell_rights(workspace: Workspace) -> Workspace:
     """The workspace, with only an agent's rights if this is an agent's shell.
 
     A hook cannot see what a finding's fix would change.
@@ -62,25 +62,25 @@ def at_a_shell(workspace: Workspace) -> Workspace:
 def _find(inspection: Inspection, finding_id: str) -> ReviewItem:
     for kind in FINDERS:
         if kind == finding_id.rpartition("-")[0]:
-            for concern in concerns(inspection, kind):
-                if concern.id == finding_id:
-                    return concern
+            for item in items_of(inspection, kind):
+                if item.id == finding_id:
+                    return item
     raise UserError(
         f"there is no finding {finding_id[:80]}; it may be settled, or its evidence may have changed. "
         "`pathrule review` lists those there are"
     )
 
 
-def _keeping(concern: ReviewItem, keep: str | None) -> tuple[CachedRecord, ...]:
+def _keeping(item: ReviewItem, keep: str | None) -> tuple[CachedRecord, ...]:
     if keep is None:
-        return concern.entries
-    if id_key(keep) not in (id_key(entry.id) for entry in concern.entries) or len(concern.entries) < 2:
-        names = " and ".join(entry.id for entry in concern.entries)
-        raise UserError(f"{concern.id} is about {names}, so it offers no choice to keep {keep[:80]}")
-    return tuple(sorted(concern.entries, key=lambda entry: id_key(entry.id) != id_key(keep)))
+        return item.entries
+    if id_key(keep) not in (id_key(entry.id) for entry in item.entries) or len(item.entries) < 2:
+        names = " and ".join(entry.id for entry in item.entries)
+        raise UserError(f"{item.id} is about {names}, so it offers no choice to keep {keep[:80]}")
+    return tuple(sorted(item.entries, key=lambda entry: id_key(entry.id) != id_key(keep)))
 
 
-def _told(write: WriteResult) -> str:
+def _described(write: WriteResult) -> str:
     is_deprecation = (write.action, write.status) == ("updated", "deprecated")
     verb = "Deprecated" if is_deprecation else write.action.capitalize()
     replaced = f", which now replaces {', '.join(write.superseded)}" if write.superseded else ""

@@ -165,7 +165,7 @@ class DeleteRecord(_Write):
 
 
 def _vet_examples(workspace: Workspace, examples: Examples) -> None:
-    """The refusal of a failing example quotes what its command would run."""
+    """Refuse examples that read private files, since a failing example's error quotes its command."""
     for example in chain.from_iterable(examples.values()):
         refuse_private_reads(workspace, example.get("command", ""))
 

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from pathrule.base.errors import UserError
 from pathrule.operations.cache_damage import despite_damage
 from pathrule.records.store import StaleVersion
-from pathrule.review import at_a_shell
+from pathrule.review import with_shell_rights
 from pathrule.web.access import STATIC, Access, AccessMiddleware, refusal
 from pathrule.web.pages import activity, paths, records, review, trial
 from pathrule.web.rendering import render
@@ -75,7 +75,7 @@ class _Site:
         self._access = access
         self._base = access.base
         # No hook sees these requests, so a page that an agent started has only an agent's rights.
-        self._actor = at_a_shell(workspace).actor
+        self._actor = with_shell_rights(workspace).actor
         self._unreported: list[ChangeMade] = []
 
     def route(self, method: str, name: str, view: View) -> Route:

@@ -16,7 +16,7 @@ def lay_out(repo, files, links=None):
         (repo.root / link).symlink_to(target)
 
 
-def harvest(repo, files, links=None):
+def read_files(repo, files, links=None):
     lay_out(repo, files, links)
     return read_instructions(RepoFiles.of(repo.root))
 

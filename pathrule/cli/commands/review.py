@@ -7,7 +7,7 @@ import typer
 
 from pathrule.base.errors import UserError
 from pathrule.cli import output
-from pathrule.review import Action, Kind, Review, at_a_shell, review, settle
+from pathrule.review import Action, Kind, Review, review, settle, with_shell_rights
 from pathrule.workspace import Workspace
 
 _SHOWN = 50
@@ -48,7 +48,7 @@ def command(
     if keep is not None and apply is None:
         raise UserError("--keep goes with --apply")
     if asked:
-        settled = settle(at_a_shell(Workspace.find()), *asked[0], keep=keep)
+        settled = settle(with_shell_rights(Workspace.find()), *asked[0], keep=keep)
         output.report(settled, as_json, lambda each: output.say(each.message))
         return
     limit = _SHOWN if limit is None and not as_json else limit

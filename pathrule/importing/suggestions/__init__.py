@@ -1,1 +1,1 @@
-"""What imported text could do better as a record. A wrong suggestion costs more than a missed one."""
+"""Suggests narrower scopes and checks for imported text. A wrong suggestion costs more than a missed one."""

@@ -66,7 +66,10 @@ class Prohibition:
 
 
 def prohibitions(text: str, scope: tuple[str, ...], tree: RepoFiles) -> Iterator[Prohibition]:
-    """A line that adds a condition ("during tests", "on main") is passed over: a check would do too much."""
+    """The lines of a text that a check could enforce.
+
+    A line that adds a condition ("during tests", "on main") is passed over: a check would do too much.
+    """
     for raw in prose(text).split("\n"):
         line = _BULLET.sub("", raw).strip()
         bare = _BOLD.sub(r"\1", line) if len(line) <= _LONGEST_LINE else ""
@@ -148,7 +151,7 @@ def _path(written: str, bases: list[str], tree: RepoFiles) -> str:
 
 
 def _is_command(text: str) -> bool:
-    """One word may be a script's name (`dev`), and is no program that we could recognise."""
+    """Whether a text is surely a command. One unknown word, such as `dev`, may be a script's name."""
     if not _PLAIN_COMMAND.fullmatch(text) or not (" " in text or text in _PROGRAMS or text.endswith(".sh")):
         return False
     try:

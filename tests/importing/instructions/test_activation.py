@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.importing import harvest, notes
+from tests.support.importing import notes, read_files
 
 ALL, NONE = (".",), ()
 CURSOR, CLAUDE, WINDSURF = ".cursor/rules/a.mdc", ".claude/rules/a.md", ".windsurf/rules/a.md"
@@ -107,7 +107,7 @@ FORMS = [
 
 @pytest.mark.parametrize(("file", "header", "paths", "note"), FORMS)
 def test_scope(repo, file, header, paths, note):
-    found = harvest(repo, {file: "Text.\n" if header is None else f"---\n{header}\n---\nText.\n"})
+    found = read_files(repo, {file: "Text.\n" if header is None else f"---\n{header}\n---\nText.\n"})
     assert [(draft.record.body, draft.record.paths) for draft in found.drafts] == [("Text.", paths)]
     assert note in notes(found) if note else not found.notes
 
@@ -127,7 +127,7 @@ def test_scope(repo, file, header, paths, note):
     ],
 )
 def test_exclusions(repo, patterns, paths, exclude):
-    (draft,) = harvest(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n"}).drafts
+    (draft,) = read_files(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n"}).drafts
     assert (draft.record.paths, draft.record.exclude) == (paths, exclude)
 
 
@@ -145,7 +145,7 @@ def test_exclusions(repo, patterns, paths, exclude):
     ],
 )
 def test_a_pattern_misses_none_of_its_files(repo, patterns, file, paths, note):
-    found = harvest(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n", file: ""})
+    found = read_files(repo, {CLAUDE: f"---\npaths: {patterns}\n---\nText.\n", file: ""})
     assert [(draft.record.paths, draft.record.exclude) for draft in found.drafts] == [(paths, ())]
     assert note in notes(found) if note else not found.notes
 
@@ -167,7 +167,7 @@ def test_a_pattern_misses_none_of_its_files(repo, patterns, file, paths, note):
     ],
 )
 def test_odd_headers_lose_no_text(repo, text, body, paths, note):
-    found = harvest(repo, {CURSOR: text})
+    found = read_files(repo, {CURSOR: text})
     assert [(draft.record.body, draft.record.paths) for draft in found.drafts] == [(body, paths)]
     assert note in notes(found)
 
@@ -176,7 +176,7 @@ def test_odd_headers_lose_no_text(repo, text, body, paths, note):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_however_it_was_saved(repo, encoding, newline):
     text = "---\nglobs: café/**\n---\n# Crème\n\nUse “this” – not that.\n"
-    found = harvest(repo, {CURSOR: text.replace("\n", newline).encode(encoding)})
+    found = read_files(repo, {CURSOR: text.replace("\n", newline).encode(encoding)})
     record = found.drafts[0].record
     assert (record.title, record.body, record.paths) == (
         "Crème",
@@ -190,5 +190,5 @@ def test_however_it_was_saved(repo, encoding, newline):
     ("text", "encoding"), [("Всегда запускай тесты", "cp1251"), ("Před změnou", "cp1250")]
 )
 def test_another_code_page_is_named(repo, text, encoding):
-    found = harvest(repo, {"CLAUDE.md": text.encode(encoding)})
+    found = read_files(repo, {"CLAUDE.md": text.encode(encoding)})
     assert "may be misread as Windows-1252" in notes(found)

@@ -6,19 +6,19 @@ import pytest
 
 from pathrule.clients.companions.generated import BEGIN, END
 from pathrule.clients.companions.text import rule_file
-from tests.support.importing import harvest, notes, scopes
+from tests.support.importing import notes, read_files, scopes
 
 
 def test_an_import_takes_the_scope_of_its_importer(repo):
     files = {"a/CLAUDE.md": "See @../d/one.md, first.", "d/one.md": "@e/two", "d/e/two": "Two."}
-    found = harvest(repo, files)
+    found = read_files(repo, files)
     assert scopes(found) == {"See @../d/one.md, first.": ("a",), "Two.": ("a",)}
     assert found.drafts[1].record.sources == ({"resource": "a/CLAUDE.md", "origin": "d/e/two"},)
 
 
 def test_imports_stop_after_four_hops_and_at_loops(repo):
     chain = {f"{n}.md": f"Text {n}. @{n + 1}.md @1.md" for n in range(1, 6)}
-    found = harvest(repo, {"AGENTS.md": "@1.md", **chain})
+    found = read_files(repo, {"AGENTS.md": "@1.md", **chain})
     assert [body[:6] for body in scopes(found)] == ["Text 1", "Text 2", "Text 3", "Text 4"]
     assert "5.md is left out: it is more than 4 imports away" in notes(found)
 
@@ -39,29 +39,29 @@ def test_imports_stop_after_four_hops_and_at_loops(repo):
     ],
 )
 def test_what_is_no_import(repo, text):
-    found = harvest(repo, {"CLAUDE.md": text, "x.md": "Other."})
+    found = read_files(repo, {"CLAUDE.md": text, "x.md": "Other."})
     assert list(scopes(found)) == [text] and not found.notes
 
 
 @pytest.mark.parametrize("text", ["See [@x.md](x.md).", "See [@x.md].", "- A ` here\n- @x.md and ` there"])
 def test_an_import_among_markup_is_followed(repo, text):
-    assert list(scopes(harvest(repo, {"CLAUDE.md": text, "x.md": "Other."}))) == [text, "Other."]
+    assert list(scopes(read_files(repo, {"CLAUDE.md": text, "x.md": "Other."}))) == [text, "Other."]
 
 
 @pytest.mark.parametrize("rule", [".cursor/rules/a.mdc", ".kiro/steering/a.md", "docs/a.mdc"])
 def test_an_imported_rule_is_one_record_without_its_header(repo, rule):
-    found = harvest(repo, {"CLAUDE.md": f"@{rule}", rule: "---\nglobs: src/**\n---\nText."})
+    found = read_files(repo, {"CLAUDE.md": f"@{rule}", rule: "---\nglobs: src/**\n---\nText."})
     assert [(draft.record.body, draft.record.paths) for draft in found.drafts] == [("Text.", (".",))]
 
 
 def test_agents_md_keeps_its_comments_however_it_is_reached(repo):
     text = "<!-- Note.\n\n@x.md -->\n\n# Guide\n\nText."
-    (draft,) = harvest(repo, {"AGENTS.md": text, "CLAUDE.md": "@AGENTS.md", "x.md": "Other."}).drafts
+    (draft,) = read_files(repo, {"AGENTS.md": text, "CLAUDE.md": "@AGENTS.md", "x.md": "Other."}).drafts
     assert (draft.record.title, draft.record.body) == ("Guide", text)
 
 
 def test_imported_data_is_fenced(repo):
-    found = harvest(repo, {"CLAUDE.md": "@a.toml", "a.toml": "# Not a heading\nx = 1\n"})
+    found = read_files(repo, {"CLAUDE.md": "@a.toml", "a.toml": "# Not a heading\nx = 1\n"})
     assert list(scopes(found)) == ["```toml\n# Not a heading\nx = 1\n```"]
 
 
@@ -76,13 +76,13 @@ def test_imported_data_is_fenced(repo):
     ],
 )
 def test_one_record_names_each_file_that_a_client_loads(repo, files, links):
-    (draft,) = harvest(repo, {"AGENTS.md": "Text.\n", **files}, links).drafts
+    (draft,) = read_files(repo, {"AGENTS.md": "Text.\n", **files}, links).drafts
     assert [source["resource"] for source in draft.record.sources] == ["AGENTS.md", "CLAUDE.md"]
 
 
 def test_a_link_gives_the_scope_of_its_own_folder(repo):
     links = {"a/AGENTS.md": "../docs/README.md", "b/AGENTS.md": repo.root / "docs/README.md"}
-    assert scopes(harvest(repo, {"docs/README.md": "Text."}, links)) == {"Text.": ("a", "b")}
+    assert scopes(read_files(repo, {"docs/README.md": "Text."}, links)) == {"Text.": ("a", "b")}
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_link_gives_the_scope_of_its_own_folder(repo):
     ],
 )
 def test_linked_folders(repo, files, links):
-    found = harvest(repo, {"shared/rules/a.md": "---\npaths: api/**\n---\nText.", **files}, links)
+    found = read_files(repo, {"shared/rules/a.md": "---\npaths: api/**\n---\nText.", **files}, links)
     assert scopes(found) == {"Text.": ("api/**",)}
 
 
@@ -103,7 +103,7 @@ def test_nothing_outside_the_repository_is_read(repo, home):
         (folder / "secret.md").write_text("Secret.", "utf-8")
     text = f"Own. @../secret.md @~/secret.md @{home.parent.as_posix()}/x.md @.git/config @out/secret.md"
     links = {"AGENTS.md": "../secret.md", ".claude/rules": home, "out": "..", "GEMINI.md": "GEMINI.md"}
-    found = harvest(repo, {"CLAUDE.md": text, ".cursorrules": "../secret.md"}, links)
+    found = read_files(repo, {"CLAUDE.md": text, ".cursorrules": "../secret.md"}, links)
     assert list(scopes(found)) == [text]
     assert notes(found).count("leads out of the repository") == 7
     assert "leads into .git" in notes(found) and "loop" in notes(found)
@@ -117,21 +117,21 @@ def test_personal_text_stays_personal(repo):
         "b/CLAUDE.md": "Ignored.",
         "mine.md": "Mine.",
     }
-    layers = {draft.record.body: draft.record.layer for draft in harvest(repo, files).drafts}
+    layers = {draft.record.body: draft.record.layer for draft in read_files(repo, files).drafts}
     assert layers == {"Ours. @mine.md": "team", **dict.fromkeys(["Local.", "Ignored.", "Mine."], "personal")}
 
 
 def test_ignored_folders_and_other_repositories_are_passed_over(repo):
     repo.git("init", "-q", "inner")
     files = ["node_modules/x/CLAUDE.md", ".cursor/rules/a.mdc", "inner/CLAUDE.md"]
-    found = harvest(repo, {".gitignore": "node_modules/\n.cursor/\n", **dict.fromkeys(files, "Text.")})
+    found = read_files(repo, {".gitignore": "node_modules/\n.cursor/\n", **dict.fromkeys(files, "Text.")})
     assert not found.drafts
     assert notes(found).startswith("skipped .cursor: git ignores this folder")
 
 
 def test_outside_git(repo):
     shutil.rmtree(repo.root / ".git")
-    assert scopes(harvest(repo, {"a/CLAUDE.md": "A.", "node_modules/x/CLAUDE.md": "B."})) == {"A.": ("a",)}
+    assert scopes(read_files(repo, {"a/CLAUDE.md": "A.", "node_modules/x/CLAUDE.md": "B."})) == {"A.": ("a",)}
 
 
 def test_our_own_text_is_passed_over(repo):
@@ -141,12 +141,12 @@ def test_our_own_text_is_passed_over(repo):
         ".cursor/rules/renamed.mdc": rule_file("alwaysApply: true", "Generated."),
         ".pathrule/skills/x/AGENTS.md": "A supporting file.",
     }
-    assert list(scopes(harvest(repo, files))) == ["Before.\n\nAfter."]
+    assert list(scopes(read_files(repo, files))) == ["Before.\n\nAfter."]
 
 
 def test_only_block_comments_are_dropped(repo):
     kept = "One <!-- inline --> line.\n\n```\n<!-- in code -->\n```"
-    found = harvest(
+    found = read_files(
         repo, {"CLAUDE.md": f"<!-- a\n\n@x.md -->\n\n{kept}\n\n<!-- b --> Tail.", "x.md": "Other."}
     )
     assert list(scopes(found)) == [f"{kept}\n\n Tail."]
@@ -173,7 +173,7 @@ def test_only_block_comments_are_dropped(repo):
     ids=lambda value: value[:20],
 )
 def test_every_skipped_file_has_its_reason(repo, file, content, reason):
-    found = harvest(repo, {file: content})
+    found = read_files(repo, {file: content})
     assert not found.drafts
     assert notes(found).startswith(f"skipped {file}: ") and reason in notes(found)
 
@@ -184,12 +184,12 @@ def test_references_of_other_tools_stay_pointers(repo):
         ".kiro/steering/a.md": "#[[file:x.md]]",
         "x.md": "X.",
     }
-    assert list(scopes(harvest(repo, files))) == ["See [x](mdc:x.md).", "#[[file:x.md]]"]
+    assert list(scopes(read_files(repo, files))) == ["See [x](mdc:x.md).", "#[[file:x.md]]"]
 
 
 def test_a_section_found_twice_is_one_record_with_both_scopes(repo):
     files = {f"{name}/AGENTS.md": f"# {name}\n\nAbout {name}.\n\n## Style\n\nUse tabs.\n" for name in "ab"}
-    assert scopes(harvest(repo, files)) == {
+    assert scopes(read_files(repo, files)) == {
         "# a\n\nAbout a.": ("a",),
         "## Style\n\nUse tabs.": ("a", "b"),
         "# b\n\nAbout b.": ("b",),
@@ -205,6 +205,6 @@ def test_a_section_found_twice_is_one_record_with_both_scopes(repo):
 )
 def test_a_copy_stays_if_only_its_own_header_has_some_text(repo, name, header, other):
     files = {name.format("a"): f"---\n{header}\n---\nText.", name.format("b"): f"---\n{other}\n---\nText."}
-    found = harvest(repo, files)
+    found = read_files(repo, files)
     assert len(found.drafts) == 1
     assert [bool(source.why_it_stays) for source in found.sources.values()] == [False, True]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.importing import harvest, notes
+from tests.support.importing import notes, read_files
 
 SKILL = "---\nname: ship\ndescription: Ship it: safely\n{}---\nSteps.\n"
 
@@ -20,7 +20,7 @@ SKILL = "---\nname: ship\ndescription: Ship it: safely\n{}---\nSteps.\n"
     ],
 )
 def test_scope(repo, folder, header, paths):
-    (draft,) = harvest(repo, {f"{folder}/skills/x/SKILL.md": SKILL.format(header)}).drafts
+    (draft,) = read_files(repo, {f"{folder}/skills/x/SKILL.md": SKILL.format(header)}).drafts
     record = draft.record
     assert (record.type, record.id, record.description, record.paths) == (
         "skill",
@@ -31,7 +31,7 @@ def test_scope(repo, folder, header, paths):
 
 
 def test_a_skill_without_a_header_is_named_after_its_folder(repo):
-    found = harvest(repo, {".claude/skills/ship/skill.md": "# Shipping\n\nShips the\nsite.\n\nSteps."})
+    found = read_files(repo, {".claude/skills/ship/skill.md": "# Shipping\n\nShips the\nsite.\n\nSteps."})
     assert (found.drafts[0].record.id, found.drafts[0].record.description) == ("ship", "Ships the site.")
     assert "no `name`" in notes(found) and "no `description`" in notes(found)
 
@@ -41,7 +41,7 @@ def test_a_linked_skill_comes_once_with_its_files(repo):
     repo.write({f".agents/skills/ship/{name}": data for name, data in {**own, ".env": b"KEY=1"}.items()})
     (repo.root / ".agents/skills/ship/run.sh").chmod(0o755)
     files = {".gitignore": ".env", ".agents/skills/ship/SKILL.md": SKILL.format("tools: Read\nturns: 5\n")}
-    found = harvest(
+    found = read_files(
         repo, files, {".claude/skills": "../.agents/skills", ".cursor/skills/x": "../../.claude/skills/ship"}
     )
     (draft,) = found.drafts
@@ -51,7 +51,7 @@ def test_a_linked_skill_comes_once_with_its_files(repo):
 
 
 def test_a_stray_skill_file_does_not_swallow_the_skills(repo):
-    found = harvest(
+    found = read_files(
         repo, {".claude/skills/SKILL.md": "Index.", ".claude/skills/x/SKILL.md": SKILL.format("")}
     )
     assert [draft.record.id for draft in found.drafts] == ["ship"]
@@ -60,7 +60,7 @@ def test_a_stray_skill_file_does_not_swallow_the_skills(repo):
 
 def test_a_supporting_file_that_is_taken_for_a_link_is_named(repo):
     files = {"SKILL.md": SKILL.format(""), "latest": "v2.md", "v2.md": "Two."}
-    found = harvest(repo, {f".claude/skills/x/{name}": text for name, text in files.items()})
+    found = read_files(repo, {f".claude/skills/x/{name}": text for name, text in files.items()})
     assert (
         notes(found) == "guessed .claude/skills/x/latest: it holds only a path, and is read as a link to it"
     )

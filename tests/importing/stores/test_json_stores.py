@@ -119,8 +119,8 @@ def test_a_committed_export_cannot_add_to_other_repositories(repo):
     repo.write({"all.jsonl": jsonl({"format": "pathrule/1", "id": "a", "type": "rule", "layer": "global"})})
     assert read_store(repo.root / "all.jsonl", repo.root).drafts[0].record.layer == "global"
     repo.commit()
-    harvest = read_store(repo.root / "all.jsonl", repo.root)
-    assert harvest.drafts[0].record.layer == "personal" and "committed" in harvest.notes[0].reason
+    read_files = read_store(repo.root / "all.jsonl", repo.root)
+    assert read_files.drafts[0].record.layer == "personal" and "committed" in read_files.notes[0].reason
 
 
 @pytest.mark.parametrize(
