@@ -1,4 +1,4 @@
-"""A gate's findings as an answer to the client."""
+"""Words a verdict for the agent: which rules it breaks, how, and what they ask for instead."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def answer_before_call(verdict: Verdict, event: Event, context: ContextBuilder |
 
 
 def answer_after_command(verdict: Verdict, context: ContextBuilder | None = None) -> Answer:
-    """The after-command gate's findings."""
+    """Report what a command broke, and where the content that it replaced is kept."""
     copies = [
         f"{MARK} {one_line(path)} had uncommitted content, which git cannot bring back. "
         f"It is kept at {one_line(copy, 400)}"
@@ -60,21 +60,21 @@ def _explained(verdict: Verdict, context: ContextBuilder | None) -> str:
     return text
 
 
-_DEEDS_SHOWN = 3
+_ACTIONS_SHOWN = 3
 _RULES_SHOWN = 25
 
 
-def explain(findings: list[Violation], budget: int) -> tuple[str, list[CachedRecord]]:
-    """Each broken rule with its deeds, title and body, strictest first; and the rules that fit in full."""
-    deeds: dict[tuple[str, str], dict[str, None]] = {}
+def explain(violations: list[Violation], budget: int) -> tuple[str, list[CachedRecord]]:
+    """Word each broken rule, strictest first. Also returns the rules whose body fitted in full."""
+    action_texts: dict[tuple[str, str], dict[str, None]] = {}
     rules = {}
-    for finding in findings:
-        rules[finding.rule.key] = finding.rule
-        deeds.setdefault(finding.rule.key, {})[finding.action_text] = None
+    for violation in violations:
+        rules[violation.rule.key] = violation.rule
+        action_texts.setdefault(violation.rule.key, {})[violation.action_text] = None
     ordered = sorted(rules.values(), key=lambda rule: (rule.enforcement != "strict", not rule.binding))
     shown = ordered[:_RULES_SHOWN]
-    deeds_shown = _DEEDS_SHOWN if len(shown) <= 5 else 1
-    heads = [_head(rule, list(deeds[rule.key]), deeds_shown) for rule in shown]
+    texts_shown = _ACTIONS_SHOWN if len(shown) <= 5 else 1
+    heads = [_head(rule, list(action_texts[rule.key]), texts_shown) for rule in shown]
     rest = f"{MARK} And {len(ordered) - len(shown)} more rules." if len(ordered) > len(shown) else ""
     room = budget - size(joined(*heads, rest)) - len(shown)
     bodies, whole = {}, []
@@ -92,8 +92,8 @@ def explain(findings: list[Violation], budget: int) -> tuple[str, list[CachedRec
     return shortened(text, budget), whole
 
 
-def _head(rule: CachedRecord, deeds: list[str], most: int) -> str:
-    what = "; ".join(one_line(deed, 240) for deed in deeds[:most])
-    more = f" (and {len(deeds) - most} more)" if len(deeds) > most else ""
+def _head(rule: CachedRecord, action_texts: list[str], most: int) -> str:
+    what = "; ".join(one_line(action_text, 240) for action_text in action_texts[:most])
+    more = f" (and {len(action_texts) - most} more)" if len(action_texts) > most else ""
     sentence = f"{what[:1].upper()}{what[1:]}{more}"
     return f"{MARK} {sentence} breaks rule {one_line(rule.id)} ({rule.enforcement}): {one_line(rule.title)}"

@@ -21,74 +21,77 @@ if TYPE_CHECKING:
 
 
 def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Verdict:
-    home = trees.locate_cwd(cwd)
+    """Judge a call's tool, commands, reads and writes, and whether it would lift a rule."""
+    session_cwd = trees.locate_cwd(cwd)
     with Judge() as judge:
-        findings = judge.tool(home, call.tool, call.aliases) if home else []
+        violations = judge.tool(session_cwd, call.tool, call.aliases) if session_cwd else []
         for action in plan.actions:
             if action.operation == RUN:
-                findings += _command_findings(action, home, trees, judge)
+                violations += _command_violations(action, session_cwd, trees, judge)
             elif action.operation == READ:
-                for spot in trees.locate(action.path):
-                    read = Change(spot, READ, committed=spot.is_committed, commands=action.commands)
-                    findings += judge.change(read)
+                for place in trees.locate(action.path):
+                    read = Change(place, READ, committed=place.is_committed, commands=action.commands)
+                    violations += judge.change(read)
         if writes := [action for action in plan.actions if action.operation in WRITES]:
-            findings += _write_findings(writes, plan, home, trees, judge)
+            violations += _write_violations(writes, plan, session_cwd, trees, judge)
     if writes or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
-        from pathrule.gates.self_protection import call_findings
+        from pathrule.gates.self_protection import call_violations
 
-        findings += call_findings(call, plan, home, trees)
+        violations += call_violations(call, plan, session_cwd, trees)
     verdict = Verdict()
-    verdict.violations, verdict.notices = findings, plan.notices + judge.notices
+    verdict.violations, verdict.notices = violations, plan.notices + judge.notices
     return verdict
 
 
-def _command_findings(
-    action: Action, home: RepoPath | None, trees: WorkTrees, judge: Judge
+def _command_violations(
+    action: Action, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
 ) -> list[Violation]:
-    """A command whose folder is unknown is held to the rules of the whole repository."""
-    folders = trees.locate(action.path or (home.tree.root if home else ""))
+    """Judge a command. One whose folder is unknown is held to the rules of the whole repository."""
+    folders = trees.locate(action.path or (session_cwd.tree.root if session_cwd else ""))
     return [
-        finding
+        violation
         for folder in folders
         for command in action.commands[:1]
-        for finding in judge.command(folder, command)
+        for violation in judge.command(folder, command)
     ]
 
 
-def _write_findings(
-    writes: list[Action], plan: CallPlan, home: RepoPath | None, trees: WorkTrees, judge: Judge
+def _write_violations(
+    writes: list[Action], plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
 ) -> list[Violation]:
     if any(action.tree for action in writes):
         from pathrule.gates.folders import file_by_file
 
-        writes = file_by_file(writes, plan, home, trees)
-    located = [(action, spot) for action in writes for spot in trees.locate(action.path, action.follows)]
-    last = {spot.absolute: action for action, spot in located}
-    findings = []
-    for action, spot in located:
-        change = _written(spot, action, plan, trees, is_last=last[spot.absolute] is action)
+        writes = file_by_file(writes, plan, session_cwd, trees)
+    located = [(action, place) for action in writes for place in trees.locate(action.path, action.follows)]
+    last = {place.absolute: action for action, place in located}
+    violations = []
+    for action, place in located:
+        change = _as_change(place, action, plan, trees, is_last=last[place.absolute] is action)
         if change and (found := judge.change(change)):
             from pathrule.gates.reports import undoes_a_report
 
-            findings += [] if undoes_a_report(spot.absolute, last[spot.absolute]) else found
-    return findings
+            violations += [] if undoes_a_report(place.absolute, last[place.absolute]) else found
+    return violations
 
 
-def _written(
-    spot: RepoPath, action: Action, plan: CallPlan, trees: WorkTrees, *, is_last: bool
+def _as_change(
+    place: RepoPath, action: Action, plan: CallPlan, trees: WorkTrees, *, is_last: bool
 ) -> Change | None:
     """The write as a difference from the disk as it is now, whatever steps of the call lead there."""
-    exists = os.path.lexists(spot.absolute)
+    exists = os.path.lexists(place.absolute)
     if action.operation == DELETE:
-        return Change(spot, DELETE, committed=spot.is_committed, commands=action.commands) if exists else None
+        return (
+            Change(place, DELETE, committed=place.is_committed, commands=action.commands) if exists else None
+        )
     moved = action.origin and (action.moved or not plan.exists(action.origin))
     origins = trees.locate(action.origin, follows=False) if moved else []
     return Change(
-        spot,
+        place,
         MODIFY if exists else CREATE,
-        before=lambda: text_on_disk(spot.absolute),
+        before=lambda: text_on_disk(place.absolute),
         after=action.text if is_last else None,
-        committed=spot.is_committed,
+        committed=place.is_committed,
         commands=action.commands,
         renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
     )
@@ -99,8 +102,8 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
 
     plan = plan_call(event.call, event.cwd)
     may_write = bool(event.call.command) and not plan.read_only
-    if may_write and (home := trees.locate_cwd(event.cwd)):
-        home.tree.sweep("rules")
+    if may_write and (session_cwd := trees.locate_cwd(event.cwd)):
+        session_cwd.tree.sweep("rules")
     verdict = check_call(event.call, plan, event.cwd, trees)
     watched = any(tree.cache.guarded_folders for tree in trees.opened.values())
     if may_write and watched and not verdict.denies(event.can_ask):

@@ -1,4 +1,7 @@
-"""A picture of the disk that shows the shell scanner one folder and nothing else."""
+"""Limits what the shell scanner sees of the disk, for rules' examples and for remote callers.
+
+The scanner works out `$(cat FILE)` and wildcards from the disk, and a violation quotes the result.
+"""
 
 from __future__ import annotations
 
@@ -6,13 +9,19 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from pathrule.actions.action import READ
 from pathrule.actions.overlay import Overlay
+from pathrule.actions.plan import CallPlan
+from pathrule.actions.shell.scanner import scan
+from pathrule.base.errors import UserError
+from pathrule.base.git import GitError, git
 from pathrule.base.text import UNKNOWN
 from pathrule.records.files import is_inside
+from pathrule.workspace import Workspace
 
 
 class ConfinedDisk(Overlay):
-    """`was_left` tells whether a command asked for more. Within the root, `is_shared` can keep files back."""
+    """Shows only the files within `root` that `is_shared` accepts. `was_left`: a command asked for more."""
 
     def __init__(self, root: str, is_shared: Callable[[str], bool] = lambda path: True) -> None:
         super().__init__()
@@ -44,3 +53,31 @@ class ConfinedDisk(Overlay):
             return super().listing(path)
         self.was_left = True
         return {}
+
+
+def refuse_private_reads(workspace: Workspace, command: str) -> None:
+    """Refuse a remote caller's command if its verdict rests on more than the files that git tracks."""
+    if not command or not workspace.is_remote:
+        return
+    disk = ConfinedDisk(workspace.root, lambda path: _is_tracked_or_missing(workspace.root, path))
+    plan = CallPlan(disk)
+    scan(plan, command, workspace.cwd)
+    for action in plan.actions:
+        action.text()  # A text check would work it out.
+        # An archive's members are read past the overlay.
+        if action.operation == READ and not plan.is_written(action.path) and not disk.holds(action.path):
+            disk.was_left = True
+    if disk.was_left:
+        raise UserError(
+            "over HTTP, a command can be checked only against files that git tracks in this repository, "
+            "and this one depends on another; check the path with an operation instead"
+        )
+
+
+def _is_tracked_or_missing(root: str, path: str) -> bool:
+    try:
+        return not os.path.isfile(path) or bool(
+            git(root, "ls-files", "--", f":(literal){os.path.realpath(path)}")
+        )
+    except GitError:
+        return False

@@ -1,4 +1,4 @@
-"""A file in two states, as gates 2 and 3 find it."""
+"""A file in two states, as the after-command gate and the diff gate find it."""
 
 from __future__ import annotations
 
@@ -16,12 +16,15 @@ _MOST_PAIRS = 10_000
 
 
 class Difference:
-    """The texts are None where there is no file. `kept` is the copy of earlier content that git lacks."""
+    """One changed file. A text is None where there is no file.
+
+    `kept` is the copy of earlier content that git lacks.
+    """
 
     def __init__(
-        self, spot: RepoPath, before: bytes | None, after: bytes | None, *, committed: bool, kept: str = ""
+        self, place: RepoPath, before: bytes | None, after: bytes | None, *, committed: bool, kept: str = ""
     ) -> None:
-        self.spot = spot
+        self.place = place
         self.before = None if before is None else decode(before)
         self.after = None if after is None else decode(after)
         self.committed = committed
@@ -32,13 +35,13 @@ class Difference:
     def change(self, commands: tuple[Command, ...] | None) -> Change:
         origin = self.renamed_from
         return Change(
-            self.spot,
+            self.place,
             self.operation,
             before=lambda: self.before or "",
             after=None if self.after is None else lambda: self.after or "",
             committed=lambda: self.committed,
             commands=commands,
-            renamed_from=(origin.spot, lambda: origin.before or "") if origin else None,
+            renamed_from=(origin.place, lambda: origin.before or "") if origin else None,
         )
 
 

@@ -37,13 +37,13 @@ def check_action(
     plan = plan_call(call, workspace.cwd)
     verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
     seen = [each for each in verdict.violations if each.rule.layer in workspace.layers]
-    breaches = {(breach.rule, breach.message): breach for breach in map(ReportedViolation.of, seen)}
+    reported = {(reported.rule, reported.message): reported for reported in map(ReportedViolation.of, seen)}
     notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
-    return CheckResult(findings=list(breaches.values()), notices=notices)
+    return CheckResult(findings=list(reported.values()), notices=notices)
 
 
 def _trees(workspace: Workspace, path: str) -> WorkTrees:
-    """As in the hook, each path is judged by its own work tree. A remote caller is shown only this one."""
+    """The work trees to judge by: each path's own, as in the hook, or only this one for a remote caller."""
     if not workspace.is_remote:
         trees = WorkTrees(fresh_cache)
         trees.pin(workspace.cache())

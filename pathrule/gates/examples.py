@@ -8,18 +8,22 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
 
 from pydantic import BaseModel
 
-from pathrule.actions.calls import plan_call
+from pathrule.actions.action import LOOK, MODIFY, RUN
+from pathrule.actions.calls import ToolCall, plan_call
 from pathrule.base.errors import UserError
+from pathrule.base.globs import ANY_DEPTH, translate
 from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
 from pathrule.gates.dry_run import planned_call
-from pathrule.gates.example_files import clear_targets, create_files, scope_places
 from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
@@ -45,7 +49,7 @@ class ExampleResults(BaseModel):
 
 
 def run_examples(workspace: Workspace, ids: Sequence[str] = ()) -> ExampleResults:
-    """Those of the rules named, or of all rules that are not deprecated."""
+    """Run the examples of the rules named, or of all rules that are not deprecated."""
     cache = workspace.cache(thorough=True)
     for rule_id in ids:
         if not any(entry.type == "rule" for entry in cache.by_id(rule_id)):
@@ -68,12 +72,12 @@ def run_examples(workspace: Workspace, ids: Sequence[str] = ()) -> ExampleResult
 def failing_examples(rule: Record) -> list[FailedExample]:
     failures = []
     for example in rule.examples:
-        deeds = _deeds(rule, example, overwrites=False)
-        if example.breaks and not deeds and example.operation is None:
-            deeds = _deeds(rule, example, overwrites=True)
-        if bool(deeds) != example.breaks:
+        action_texts = _action_texts(rule, example, overwrites=False)
+        if example.breaks and not action_texts and example.operation is None:
+            action_texts = _action_texts(rule, example, overwrites=True)
+        if bool(action_texts) != example.breaks:
             shown = example.command or example.tool or f"{example.operation or 'write'} {example.path}"
-            outcome = f"{deeds[0]} fails a check" if deeds else "no check fails"
+            outcome = f"{action_texts[0]} fails a check" if action_texts else "no check fails"
             expected = "breaks" if example.breaks else "keeps"
             message = f"`{shown}` is listed under `{expected}`, but {outcome}"
             failures.append(
@@ -82,7 +86,7 @@ def failing_examples(rule: Record) -> list[FailedExample]:
     return failures
 
 
-def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
+def _action_texts(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
     """How the example breaks the rule. With `overwrites`, a file that it simply writes is there already."""
     with tempfile.TemporaryDirectory() as scratch:
         root = os.path.realpath(scratch)
@@ -98,6 +102,73 @@ def _deeds(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
             scope_places(root, rule)[:1] if example.tool or (example.command and example.breaks) else []
         )
         for cwd in (root, *in_scope):
-            if findings := check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees).violations:
-                return [finding.action_text for finding in findings if cwd == root or not finding.in_file]
+            if violations := check_call(
+                call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees
+            ).violations:
+                return [
+                    violation.action_text for violation in violations if cwd == root or not violation.in_file
+                ]
         return []
+
+
+_WILDCARDS = str.maketrans("*?", "xx")
+_MOST_FILES = 200
+_SAMPLE = "sample"
+
+
+def create_files(root: str, rule: Record, example: Example, call: ToolCall) -> None:
+    """Make each file that the example names, and a sample in each part of the rule's scope."""
+    Path(root, ".git").touch()
+    entered = _entered(root, example)
+    _make(root, [os.path.join(root, example.path), *(os.path.join(folder, _SAMPLE) for folder in entered)])
+    actions = plan_call(call, root, ConfinedDisk(root)).actions
+    runs = [action for action in actions if action.operation == RUN and action.path]
+    # A command acts on no operand that is missing, so its words have to stand in for its actions.
+    words = [os.path.join(run.path, word) for run in runs for word in run.commands[0][1:] if word[:1] != "-"]
+    folders = [path for path in scope_places(root, rule) if "." not in os.path.basename(path)]
+    folders += [action.path for action in actions if action.operation == RUN]
+    _make(
+        root,
+        [
+            *(os.path.join(folder, _SAMPLE) for folder in folders),
+            *scope_places(root, rule),
+            *(action.path for action in actions if action.operation not in (RUN, LOOK)),
+            *words,
+        ],
+    )
+
+
+def clear_targets(root: str, call: ToolCall) -> None:
+    """Take away the files that the call writes or touches without reading them, so that it creates them."""
+    actions = plan_call(call, root, ConfinedDisk(root)).actions
+    needed = {action.path for action in actions if action.operation not in (MODIFY, LOOK)}
+    for action in actions:
+        if action.path not in needed and _is_within(root, action.path):
+            with suppress(OSError):
+                os.unlink(action.path)
+
+
+def scope_places(root: str, rule: Record) -> list[str]:
+    """A path that each pattern of the scope covers."""
+    patterns = [pattern for scope in rule.paths for pattern in translate(scope) if pattern]
+    paths = ["/".join(part for part in pattern if part != ANY_DEPTH) for pattern in patterns]
+    return [os.path.normpath(os.path.join(root, path.translate(_WILDCARDS))) for path in paths]
+
+
+def _entered(root: str, example: Example) -> list[str]:
+    words = example.command.replace(";", " ").replace("(", " ").split()
+    return [os.path.join(root, folder) for word, folder in pairwise(words) if word in ("cd", "pushd")]
+
+
+def _make(root: str, paths: Iterable[str]) -> None:
+    """Make empty files where there is nothing yet, the deepest first, so that their parents are folders."""
+    files = sorted({os.path.normpath(path.translate(_WILDCARDS)) for path in paths}, key=len, reverse=True)
+    for file in files[:_MOST_FILES]:
+        if _is_within(root, file):
+            with suppress(OSError, ValueError):
+                os.makedirs(os.path.dirname(file), exist_ok=True)
+                Path(file).touch(exist_ok=False)
+
+
+def _is_within(root: str, path: str) -> bool:
+    return os.path.normpath(path).startswith(os.path.join(root, ""))

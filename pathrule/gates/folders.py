@@ -23,35 +23,37 @@ _MOST_FILES_A_RULE = 1000
 
 
 def file_by_file(
-    writes: list[Action], plan: CallPlan, home: RepoPath | None, trees: WorkTrees
+    writes: list[Action], plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees
 ) -> list[Action]:
     actions = []
     for action in writes:
         if not action.tree:
             actions.append(action)
             continue
-        for spot in folder_spots(action, home, trees):
+        for place in folder_targets(action, session_cwd, trees):
             try:
-                actions.extend(_file_actions(action, spot))
+                actions.extend(_file_actions(action, place))
             except TooManyFiles:
                 plan.notices.append(f"{action.path} holds too many files to check them all before the call.")
     return actions
 
 
-def folder_spots(action: Action, home: RepoPath | None, trees: WorkTrees) -> list[RepoPath]:
-    """Where a folder action lands. Clearing away another whole checkout breaks none of its rules."""
-    spots = trees.locate(action.path, action.follows)
+def folder_targets(action: Action, session_cwd: RepoPath | None, trees: WorkTrees) -> list[RepoPath]:
+    """Locate the folder of an action. Deleting another whole checkout breaks none of its rules."""
+    places = trees.locate(action.path, action.follows)
     if action.operation != DELETE:
-        return spots
-    if home and os.path.join(home.tree.root, "").startswith(os.path.join(os.path.realpath(action.path), "")):
-        return [RepoPath(home.tree, "")]
-    return [spot for spot in spots if spot.path]
+        return places
+    if session_cwd and os.path.join(session_cwd.tree.root, "").startswith(
+        os.path.join(os.path.realpath(action.path), "")
+    ):
+        return [RepoPath(session_cwd.tree, "")]
+    return [place for place in places if place.path]
 
 
-def _file_actions(action: Action, spot: RepoPath) -> Iterator[Action]:
-    rules = [rule for rule in spot.tree.checking_below(spot.parts) if _concerns(rule, action)]
+def _file_actions(action: Action, place: RepoPath) -> Iterator[Action]:
+    rules = [rule for rule in place.tree.checking_below(place.parts) if _concerns(rule, action)]
     counts = dict.fromkeys(rules, 0)
-    for relative, covering in files_in_scope(rules, spot, action.origin or spot.absolute, MOST_NAMES):
+    for relative, covering in files_in_scope(rules, place, action.origin or place.absolute, MOST_NAMES):
         if all(counts[rule] >= _MOST_FILES_A_RULE for rule in covering):
             continue
         for rule in covering:
@@ -59,7 +61,7 @@ def _file_actions(action: Action, spot: RepoPath) -> Iterator[Action]:
         origin = os.path.join(action.origin, *relative.split("/")) if action.origin else ""
         yield Action(
             action.operation,
-            spot.below(relative).absolute,
+            place.below(relative).absolute,
             text=_text_of(origin),
             commands=action.commands,
             origin=origin,

@@ -32,5 +32,5 @@ def config_file(cache: Cache) -> str:
 
 
 def holds(folder: str, path: str) -> bool:
-    """Case is ignored: a wrong guess only leads to a closer look."""
+    """Whether the path is in the folder. Case is ignored, since a wrong yes only costs a closer look."""
     return os.path.join(path, "").casefold().startswith(os.path.join(folder, "").casefold())

@@ -21,7 +21,8 @@ _CHANGES_NOTHING = {"--help", "-h", "--dry-run"}
 _WAIVER = "pathrule-waive"
 
 
-def command_deeds(action: Action, line: str, plan: CallPlan, folder: RepoPath) -> Iterator[str]:
+def command_action_texts(action: Action, line: str, plan: CallPlan, folder: RepoPath) -> Iterator[str]:
+    """Word each way in which this command would lift an enforced rule."""
     command = action.commands[0]
     program = program_name(command[0])
     if program == "pathrule" and not _CHANGES_NOTHING & set(command):
@@ -83,7 +84,7 @@ def _waivers(text: str, folder: RepoPath) -> Iterator[str]:
 
 
 def _new_work_tree(path: str, folder: RepoPath) -> Iterator[str]:
-    """A folder that becomes a repository of its own leaves this one's rules behind."""
+    """Name the rules that `git init` would lift: a repository of its own is not governed by this one."""
     relative = os.path.relpath(path, folder.tree.root).replace(os.sep, "/")
     if os.path.isdir(path) and relative != "." and not relative.startswith(".."):
         parts = folder.tree.cache.parts(relative)

@@ -19,7 +19,10 @@ NO_FILE = ""
 
 
 class Report:
-    """The states are fingerprints. `kept` is the copy of earlier content that git cannot bring back."""
+    """A reported change: the file's fingerprints before and after it.
+
+    `kept` is the copy of earlier content that git cannot bring back.
+    """
 
     def __init__(self, earlier: str, reported: str, kept: str) -> None:
         self.earlier = earlier

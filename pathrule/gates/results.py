@@ -21,18 +21,18 @@ class ReportedViolation(BaseModel):
     in_file: bool = Field(default=True, exclude=True)
 
     @classmethod
-    def of(cls, finding: Violation) -> ReportedViolation:
-        rule = finding.rule
+    def of(cls, violation: Violation) -> ReportedViolation:
+        rule = violation.rule
         return cls(
             rule=rule.id,
             title=rule.title,
             body=rule.body,
             enforcement=rule.enforcement,
-            check=finding.check,
-            path=finding.path or ".",
-            line=finding.line or None,
-            in_file=finding.in_file,
-            message=f"{finding.action_text} breaks rule {rule.id}",
+            check=violation.check,
+            path=violation.path or ".",
+            line=violation.line or None,
+            in_file=violation.in_file,
+            message=f"{violation.action_text} breaks rule {rule.id}",
         )
 
     @property
@@ -58,5 +58,5 @@ class CheckResult(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def passed(self) -> bool:
-        """A broken advisory rule only warns."""
-        return not any(finding.blocks for finding in self.findings)
+        """Whether nothing blocks. A broken advisory rule only warns."""
+        return not any(violation.blocks for violation in self.findings)

@@ -25,7 +25,7 @@ ID = "self-protection"
 
 
 class SelfProtection(CachedRecord):
-    """The built-in rule that these findings break."""
+    """The built-in rule that these violations break."""
 
     def __init__(self, cache: Cache) -> None:
         fields = {
@@ -44,53 +44,61 @@ class SelfProtection(CachedRecord):
         return "Keep to the rule. If it seems wrong, say so and let the user decide."
 
 
-def call_findings(call: ToolCall, plan: CallPlan, home: RepoPath | None, trees: WorkTrees) -> list[Violation]:
-    findings = []
+def call_violations(
+    call: ToolCall, plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees
+) -> list[Violation]:
+    """Find the writes and commands of a call that would lift an enforced rule."""
+    violations = []
     for action in plan.actions:
         if action.operation in WRITES:
-            findings += _write_findings(action, home, trees)
+            violations += _write_violations(action, session_cwd, trees)
         elif action.operation == RUN and action.commands and _needs_a_look(action, call.command):
-            from pathrule.gates.lifting_commands import command_deeds
+            from pathrule.gates.lifting_commands import command_action_texts
 
-            folder = (trees.locate_cwd(action.path) if action.path else None) or home
+            folder = (trees.locate_cwd(action.path) if action.path else None) or session_cwd
             if folder and folder.tree.cache.has_binding_rules:
-                deeds = command_deeds(action, call.command, plan, folder)
-                findings += [
-                    Violation(SelfProtection(folder.tree.cache), ID, deed, folder.path) for deed in deeds
+                action_texts = command_action_texts(action, call.command, plan, folder)
+                violations += [
+                    Violation(SelfProtection(folder.tree.cache), ID, action_text, folder.path)
+                    for action_text in action_texts
                 ]
-    return findings
+    return violations
 
 
-def file_findings(cache: Cache, path: str, before: Text, after: Text | None) -> list[Violation]:
+def file_violations(cache: Cache, path: str, before: Text, after: Text | None) -> list[Violation]:
     """Judge a change to one file, by its absolute path. `after` is None where it is deleted."""
     shown = path.removeprefix(os.path.join(cache.root, "")).replace(os.sep, "/")
-    deeds = _file_deeds(cache, path, shown, before, after) if cache.has_binding_rules else ()
-    return [Violation(SelfProtection(cache), ID, deed, shown) for deed in deeds]
+    action_texts = _file_action_texts(cache, path, shown, before, after) if cache.has_binding_rules else ()
+    return [Violation(SelfProtection(cache), ID, action_text, shown) for action_text in action_texts]
 
 
 def _needs_a_look(action: Action, line: str) -> bool:
     return "pathrule" in line.lower() or not {"init", "commit", "merge"}.isdisjoint(action.commands[0])
 
 
-def _write_findings(action: Action, home: RepoPath | None, trees: WorkTrees) -> list[Violation]:
-    spots = trees.locate(action.path, action.follows)
+def _write_violations(action: Action, session_cwd: RepoPath | None, trees: WorkTrees) -> list[Violation]:
+    places = trees.locate(action.path, action.follows)
     if action.tree and action.operation == DELETE:
-        from pathrule.gates.folders import folder_spots
+        from pathrule.gates.folders import folder_targets
 
-        spots = folder_spots(action, home, trees)
+        places = folder_targets(action, session_cwd, trees)
     # Personal rules and a client's user-level settings lie outside every work tree.
     outside = dict.fromkeys([action.path, os.path.realpath(action.path)] if action.follows else [action.path])
-    targets = [(spot.tree.cache, spot.absolute) for spot in spots]
-    targets += [(home.tree.cache, path) for path in outside if home and not holds(home.tree.root, path)]
-    findings = []
+    targets = [(place.tree.cache, place.absolute) for place in places]
+    targets += [
+        (session_cwd.tree.cache, path)
+        for path in outside
+        if session_cwd and not holds(session_cwd.tree.root, path)
+    ]
+    violations = []
     for cache, path in targets:
         if cache.has_binding_rules:
             for file, after in _files(cache, action, path):
-                if found := file_findings(cache, file, _text_of(file), after):
+                if found := file_violations(cache, file, _text_of(file), after):
                     from pathrule.gates.reports import undoes_a_report
 
-                    findings += [] if undoes_a_report(file, action) else found
-    return findings
+                    violations += [] if undoes_a_report(file, action) else found
+    return violations
 
 
 def _files(cache: Cache, action: Action, path: str) -> Iterator[tuple[str, Text | None]]:
@@ -109,7 +117,9 @@ def _files(cache: Cache, action: Action, path: str) -> Iterator[tuple[str, Text 
                 yield file, _text_of(source)
 
 
-def _file_deeds(cache: Cache, path: str, shown: str, before: Text, after: Text | None) -> Iterator[str]:
+def _file_action_texts(
+    cache: Cache, path: str, shown: str, before: Text, after: Text | None
+) -> Iterator[str]:
     if not could_lift_a_rule(cache, path) or (after and UNKNOWN not in after() and after() == before()):
         return
     verb = "changing" if after else "removing"

@@ -51,8 +51,8 @@ class Verdict:
 
     @property
     def enforcement(self) -> str:
-        """The highest among the findings, or "" if there are none."""
-        levels = {finding.rule.enforcement for finding in self.violations}
+        """The highest among the violations, or "" if there are none."""
+        levels = {violation.rule.enforcement for violation in self.violations}
         return next((level for level in ("strict", "ask", "advisory") if level in levels), "")
 
     def denies(self, client_can_ask: bool) -> bool:

@@ -49,7 +49,7 @@ class _Importer:
 
 
 def _cached_code(folder: str, stem: str) -> "CodeType | None":
-    """The header of current bytecode holds no flags, and the source's time and size (PEP 552)."""
+    """A module's code, if its bytecode is current: that has the source's time and size (PEP 552)."""
     try:
         source = os.stat(f"{folder}{os.sep}{stem}.py")
         with open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_BYTECODE_ENDING}", "rb", buffering=0) as file:

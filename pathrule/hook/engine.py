@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 
+from pathrule.activity import log
 from pathrule.base.wording import CLIENT_CAP, joined, one_line, shortened, size
 from pathrule.cache.reader import DAMAGE
 from pathrule.cache.trees import WorkTrees
-from pathrule.clients.events import DENY, START
+from pathrule.clients.events import AFTER, ASK, DENY, START
 from pathrule.delivery.context import ContextBuilder
 from pathrule.delivery.session import SessionFile
 from pathrule.hook.handlers import HANDLERS
-from pathrule.hook.journal import log_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import Refresh
     from pathrule.clients.events import Answer, Event
     from pathrule.delivery.session import Session
+    from pathrule.gates.verdict import Violation
     from pathrule.hook.handlers import Handler
 
 _NO_STATE = "its state folder cannot be written, so records may arrive more than once and no write is held."
@@ -109,3 +111,35 @@ def _without_state(
     at_start = handler.event.kind == START and bool(handler.event.session)
     answer.notice = notice if file.is_first_failure() or at_start else ""
     return answer, context
+
+
+_MOST_FINDINGS = 20
+
+
+def log_answer(
+    workspace_key: str, event: Event, violations: list[Violation], answer: Answer, context: ContextBuilder
+) -> None:
+    """Append the answer to the activity log. `violations` are those that it states."""
+    lines: list[dict[str, object]] = []
+    if violations:
+        kinds = {DENY: "denial", ASK: "ask", "": "report" if event.kind == AFTER else "warning"}
+        broken = [_named(each.rule, check=each.check, path=each.path) for each in violations[:_MOST_FINDINGS]]
+        lines.append({"kind": kinds[answer.decision], "records": broken})
+    held = [_named(offer.entry) for offer, _, _ in context.items if offer.why == "hold"]
+    if held:
+        lines.append({"kind": "hold", "records": held})
+    if context.items or context.text:
+        arrived = [
+            _named(offer.entry, why=offer.why, form=form, size=size) for offer, form, size in context.items
+        ]
+        total = len(context.text) + (len(answer.reason) if held else 0)
+        lines.append({"kind": "delivery", "size": total, "records": arrived})
+    if lines:
+        who = {"client": event.client, "session": event.session, "agent": event.agent}
+        log.log(
+            workspace_key, [line | who | {"event": event.kind, "tool": event.call.tool} for line in lines]
+        )
+
+
+def _named(entry: CachedRecord, **more: object) -> dict[str, object]:
+    return {"id": entry.id, "version": entry.version, **more}

@@ -23,7 +23,7 @@ MOST_INPUT_BYTES = 64 * 2**20
 
 
 def main(arguments: list[str]) -> None:
-    """`arguments` are the client's name, then flags for its translator."""
+    """Answer the event on standard input. `arguments` are the client's name, then its translator's flags."""
     if not arguments or arguments[0].startswith("-") or sys.stdin.isatty():
         print("Clients run this, as `pathrule hook CLIENT`, with an event on standard input.")
         return

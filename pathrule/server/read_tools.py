@@ -9,8 +9,8 @@ from pydantic import Field
 from pathrule.activity.events import Mention
 from pathrule.activity.recording import log_delivery
 from pathrule.base.errors import UserError
+from pathrule.gates.confinement import refuse_private_reads
 from pathrule.gates.dry_run import check_action
-from pathrule.gates.privacy import refuse_private_reads
 from pathrule.operations.context import fetch_context
 from pathrule.operations.reading import read_skill_file, show_record
 from pathrule.operations.record_views import RecordDetail, TreeNode

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from pathrule.base.errors import UserError
 from pathrule.checks.kinds import all_kinds
-from pathrule.gates.privacy import refuse_private_reads
+from pathrule.gates.confinement import refuse_private_reads
 from pathrule.operations.reading import show_record
 from pathrule.operations.record_inputs import NewRecord, RecordUpdate
 from pathrule.operations.writing import create_record, remove_record, update_record

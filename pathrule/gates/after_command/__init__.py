@@ -17,7 +17,7 @@ def check_command(event: Event, trees: WorkTrees) -> Verdict:
     """Judge the command that has just ended, if a snapshot was taken before it. Most calls have none."""
     verdict = Verdict()
     if event.call.command and os.path.exists(file := pending_file(event)):
-        from pathrule.gates.after_command.review import review
+        from pathrule.gates.after_command.comparing import compare_with_snapshot
 
-        review(file, trees, verdict)
+        compare_with_snapshot(file, trees, verdict)
     return verdict

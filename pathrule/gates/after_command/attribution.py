@@ -14,7 +14,7 @@ from pathrule.gates.differences import Difference, pair_renames
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.trees import WorkTree
-    from pathrule.gates.after_command.history import GitMoves
+    from pathrule.gates.after_command.git_moves import GitMoves
     from pathrule.gates.after_command.snapshot import TreeState
     from pathrule.gates.after_command.status import Status
 
@@ -29,52 +29,52 @@ class Attribution:
     """
 
     def __init__(
-        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], history: GitMoves
+        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], moves: GitMoves
     ) -> None:
-        self._state, self._now, self._history = state, now, history
+        self._state, self._now, self._moves = state, now, moves
         self.own: list[Difference] = []
         self.discarded: list[Difference] = []
-        spots = [spot for spot in (RepoPath(tree, path) for path in suspects) if is_guarded(spot)]
-        if not spots:
+        places = [place for place in (RepoPath(tree, path) for path in suspects) if is_guarded(place)]
+        if not places:
             return
-        paths = [spot.path for spot in spots]
-        self._merged, self._stashed = history.merged(), history.stashed()
-        pairs = [(state["head"], now.head), *self._merged, *history.committed.values()]
+        paths = [place.path for place in places]
+        self._merged, self._stashed = moves.merged(), moves.stashed()
+        pairs = [(state["head"], now.head), *self._merged, *moves.committed.values()]
         self._blobs = {
             commit: read_blobs(tree.root, commit, paths) for commit in {c for pair in pairs for c in pair}
         }
-        for spot in spots:
-            self._sort(spot)
+        for place in places:
+            self._sort(place)
         pair_renames(self.own)
 
-    def _sort(self, spot: RepoPath) -> None:
-        path, state, history = spot.path, self._state, self._history
-        base, left_in = history.committed.get(path, (self._now.head if history.moved else state["head"], ""))
+    def _sort(self, place: RepoPath) -> None:
+        path, state, moves = place.path, self._state, self._moves
+        base, left_in = moves.committed.get(path, (self._now.head if moves.moved else state["head"], ""))
         was, kept = state["files"].get(path, (None, ""))
         at_start, at_base = self._blobs[state["head"]].get(path), self._blobs[base].get(path)
         before = at_base if was is None else None if was == ABSENT else read_file(kept) if kept else UNREAD
-        after = self._blobs[left_in].get(path) if left_in else read_file(spot.absolute)
-        if before == after and (after != UNREAD or history.moved):
+        after = self._blobs[left_in].get(path) if left_in else read_file(place.absolute)
+        if before == after and (after != UNREAD or moves.moved):
             return
-        if was is None and not left_in and _untouched_since(spot, state["taken_ns"]):
+        if was is None and not left_in and _untouched_since(place, state["taken_ns"]):
             return
         if self._came_with_a_merge(path, at_base, after, was_clean=was is None):
             return
-        difference = Difference(spot, before, after, committed=at_base is not None, kept=kept)
-        is_a_commits = history.moved and (_same(after, at_base) or (was is None and _same(after, at_start)))
+        difference = Difference(place, before, after, committed=at_base is not None, kept=kept)
+        is_a_commits = moves.moved and (_same(after, at_base) or (was is None and _same(after, at_start)))
         if is_a_commits and (was is None or path in self._stashed):
             return
         if is_a_commits and (at_start, at_base) != (None, None):
-            self.discarded += [] if path in history.committed or _same(before, at_start) else [difference]
-        elif not (history.moved and was is not None and at_start != at_base):
+            self.discarded += [] if path in moves.committed or _same(before, at_start) else [difference]
+        elif not (moves.moved and was is not None and at_start != at_base):
             # Otherwise it is an uncommitted edit that git carried over to another version of the file.
             self.own.append(difference)
 
     def _came_with_a_merge(
         self, path: str, ours: bytes | None, after: bytes | None, *, was_clean: bool
     ) -> bool:
-        """It is the other side's version or, where both sides changed it, may be git's blend of the two."""
-        if path in self._now.unmerged and (was_clean or self._history.moved):
+        """Whether the content is the merged side's or, where both sides changed it, may be git's blend."""
+        if path in self._now.unmerged and (was_clean or self._moves.moved):
             return True
         for start, end in self._merged:
             common, theirs = self._blobs[start].get(path), self._blobs[end].get(path)
@@ -84,15 +84,18 @@ class Attribution:
 
 
 def _same(one: bytes | None, other: bytes | None) -> bool:
-    """git may check a file out with other line endings than it stores."""
+    """Whether two contents are equal but for line endings, which git may change on checkout."""
     return one == other or (one is not None and other is not None and decode(one) == decode(other))
 
 
-def _untouched_since(spot: RepoPath, moment_ns: int) -> bool:
-    """A file can be new to git's listing and yet old, when `.gitignore` changed or the listing was cut."""
-    path = spot.absolute
+def _untouched_since(place: RepoPath, moment_ns: int) -> bool:
+    """Whether a file and its folders are older than the moment.
+
+    A file can be new to git's listing and yet old, when `.gitignore` changed or the listing was cut.
+    """
+    path = place.absolute
     try:
-        while len(path) > len(spot.tree.root):
+        while len(path) > len(place.tree.root):
             changed_ns = os.lstat(path).st_ctime_ns
             slack = _CLOCK_SLACK_NS if changed_ns % 1_000_000_000 == 0 else _CLOCK_SLACK_NS // 100
             if max(changed_ns, os.lstat(path).st_mtime_ns) > moment_ns - slack:

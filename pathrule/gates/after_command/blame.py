@@ -23,7 +23,7 @@ _INTERPRETERS = ("python", "node", "tsx", "ts-node", "perl", "ruby", "php", "sh"
 
 
 class Blame:
-    """Lets the scanner into the line's scripts, make recipes and package scripts, and those they call."""
+    """Finds who writes each file, by scanning the line's scripts, make recipes and package scripts."""
 
     def __init__(self, snapshot: Snapshot, changed: list[str]) -> None:
         self._changed = changed

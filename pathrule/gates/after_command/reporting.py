@@ -1,4 +1,4 @@
-"""Turns a command's differences into findings, and says how to undo them without losing anyone's work."""
+"""Turns a command's differences into violations, and says how to undo them without losing anyone's work."""
 
 from __future__ import annotations
 
@@ -22,56 +22,58 @@ if TYPE_CHECKING:
 def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
     for difference in changes.discarded:
         # A move breaks no rule, but nobody's work should vanish unmentioned. Undoing a report is no loss.
-        earlier = read_report(difference.spot.absolute)
+        earlier = read_report(difference.place.absolute)
         if kept := earlier.kept if earlier else difference.kept:
-            verdict.kept[difference.spot.path] = kept
+            verdict.kept[difference.place.path] = kept
     with Judge() as judge:
         authors = _authors(changes.own, snapshot, judge)
         for difference in changes.own:
-            path = difference.spot.absolute
+            path = difference.place.absolute
             earlier = read_report(path)
             if earlier and earlier.reported != fingerprint(difference.before):
                 earlier = None
             if earlier and earlier.earlier == fingerprint(difference.after):
                 write_report(path, None)
                 continue
-            findings = _new_findings(difference, authors(path), snapshot, judge)
-            if findings or earlier:
+            violations = _new_violations(difference, authors(path), snapshot, judge)
+            if violations or earlier:
                 first = earlier or Report(fingerprint(difference.before), "", difference.kept)
                 write_report(path, Report(first.earlier, fingerprint(difference.after), first.kept))
-                verdict.violations += findings
-                if findings and first.kept:
-                    verdict.kept[difference.spot.path] = first.kept
+                verdict.violations += violations
+                if violations and first.kept:
+                    verdict.kept[difference.place.path] = first.kept
     verdict.notices += judge.notices
 
 
 def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) -> Callable[[str], Authors]:
-    """Who wrote a file matters only to `unless_command`, and is plain if that alone could have."""
+    """A function from a file to the commands that may have written it. Only exemptions depend on that."""
     line = tuple(snapshot["commands"])
     sparable = [
         each
         for each in differences
-        if any(check.exempt_commands for rule in each.spot.records for check in rule.checks)
+        if any(check.exempt_commands for rule in each.place.records for check in rule.checks)
     ]
     if not any(snapshot["opaque"][1:] or judge.change(each.change(line)) for each in sparable):
         return lambda _: [line]
     from pathrule.gates.after_command.blame import Blame
 
-    return Blame(snapshot, [each.spot.absolute for each in sparable]).authors
+    return Blame(snapshot, [each.place.absolute for each in sparable]).authors
 
 
-def _new_findings(
+def _new_violations(
     difference: Difference, authors: Authors, snapshot: Snapshot, judge: Judge
 ) -> list[Violation]:
-    """What the before-call gate warned of, or the user agreed to, is not told again."""
-    spot, told = difference.spot, snapshot["told"]
-    findings = [
-        finding
+    """Judge one difference, leaving out what was warned of or approved before the command."""
+    place, told = difference.place, snapshot["told"]
+    violations = [
+        violation
         for commands in authors
-        for finding in judge.change(difference.change(commands))
-        if (finding.rule.id, finding.path) not in told
+        for violation in judge.change(difference.change(commands))
+        if (violation.rule.id, violation.path) not in told
     ]
     if all(rule_id != self_protection.ID for rule_id, _ in told):
         change = difference.change(None)
-        findings += self_protection.file_findings(spot.tree.cache, spot.absolute, change.before, change.after)
-    return findings
+        violations += self_protection.file_violations(
+            place.tree.cache, place.absolute, change.before, change.after
+        )
+    return violations

@@ -54,12 +54,12 @@ _MOST_EXAMINED = 2000
 def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdict) -> None:
     """Note the state of each work tree that the command could change and that has a rule to break."""
     folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
-    touched = {spot.tree: None for path in dict.fromkeys(folders) for spot in trees.locate(path)}
-    file, home = pending_file(event), trees.locate_cwd(event.cwd)
+    touched = {place.tree: None for path in dict.fromkeys(folders) for place in trees.locate(path)}
+    file, session_cwd = pending_file(event), trees.locate_cwd(event.cwd)
     states: list[TreeState] = []
     try:
         for tree in touched:
-            if not home or tree is not home.tree:  # The before-call gate has swept that one.
+            if not session_cwd or tree is not session_cwd.tree:  # The before-call gate has swept that one.
                 tree.sweep("rules")
             if tree.cache.guarded_folders and git_folder(tree.root):
                 states.append(_tree_state(tree, f"{file}.{len(states)}", verdict.notices))
@@ -69,7 +69,7 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
                 "trees": states,
                 "commands": [command for action in runs for command in action.commands[:1]],
                 "opaque": [(action.path, action.commands) for action in plan.opaque],
-                "told": [(finding.rule.id, finding.path) for finding in verdict.violations],
+                "told": [(violation.rule.id, violation.path) for violation in verdict.violations],
             }
             with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
                 output.write(marshal.dumps(snapshot))  # type: ignore[arg-type]
@@ -78,9 +78,9 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
         verdict.notices.append(f"what scripts change is not being checked ({cause}).")
 
 
-def is_guarded(spot: RepoPath) -> bool:
-    return any(rule.guards_files for rule in spot.records) or could_lift_a_rule(
-        spot.tree.cache, spot.absolute
+def is_guarded(place: RepoPath) -> bool:
+    return any(rule.guards_files for rule in place.records) or could_lift_a_rule(
+        place.tree.cache, place.absolute
     )
 
 
@@ -133,7 +133,7 @@ def _copy(path: str, copy: str) -> str:
 
 
 def _keep_rules(cache_file: str, link: str) -> str:
-    """A cache file is replaced and never changed, so a second name for it keeps the rules as they are."""
+    """Keep the rules as they are now, by a hard link: a cache file is replaced, and never changed."""
     try:
         os.makedirs(os.path.dirname(link), 0o700, exist_ok=True)
         if os.path.lexists(link):

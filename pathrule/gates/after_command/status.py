@@ -81,7 +81,7 @@ class Status:
             self.unmerged.add(path)
 
     def _add_ignored(self, folder: RepoPath) -> None:
-        """git names an ignored folder and not its files, so those that matter are listed here."""
+        """List the guarded files of an ignored folder, since git names only the folder."""
         tree = self._tree
         self.paths += [name for name in tree.cache.hook_files if name.startswith(f"{folder.path}/")]
         for file in own_files(tree.cache, folder.absolute) if folder.parts[0] == STORE else ():
@@ -126,7 +126,7 @@ class Status:
 
 
 def read_from(path: str, offset: int = 0) -> bytes:
-    """Nothing, if the file cannot be read."""
+    """A file's bytes from an offset on; none if it cannot be read."""
     try:
         with open(path, "rb") as file:
             file.seek(offset)
@@ -158,7 +158,7 @@ def _protects(rule: CachedRecord) -> bool:
 
 
 def _is_followed(rule: CachedRecord, folder: RepoPath) -> bool:
-    """A scope such as `**/.env` is not followed into dependencies and builds, which are huge."""
+    """Whether to list the folder for this rule. A huge one, such as `.venv`, only if the scope names it."""
     name = folder.parts[-1]
     skipped = name in _DEPENDENCIES or (name in _BUILDS and not rule.covers(folder.parts))
     return not skipped or any(name in pattern for pattern in rule.patterns)

@@ -45,7 +45,7 @@ def check_diff(
             _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison)
         if base is not None:
             weakened = list(weakened_rules(comparison))
-            result.findings += [breach for _, breach in weakened]
+            result.findings += [reported for _, reported in weakened]
             _hold_to([rule for rule, _ in weakened], result, cache, comparison)
             result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
     except GitError as error:
@@ -55,7 +55,7 @@ def check_diff(
 
 
 def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> CheckResult:
-    broken = {finding.rule.casefold() for finding in result.findings}
+    broken = {violation.rule.casefold() for violation in result.findings}
     for rule in waive:
         if rule.casefold() not in broken and not any(entry.type == "rule" for entry in cache.by_id(rule)):
             raise UserError(f"there is no rule '{rule}' to waive; `pathrule list --type rule` shows them")
@@ -66,24 +66,24 @@ def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> Che
 
 def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
-    spots = [RepoPath(tree, path) for path in comparison.paths]
-    guarded = {spot.path: spot for spot in spots if any(rule.guards_files for rule in spot.records)}
+    places = [RepoPath(tree, path) for path in comparison.paths]
+    guarded = {place.path: place for place in places if any(rule.guards_files for rule in place.records)}
     old, new = comparison.old.contents(list(guarded)), comparison.new.contents(list(guarded))
     differences = [
-        Difference(spot, old.get(path), new.get(path), committed=path in old)
-        for path, spot in guarded.items()
+        Difference(place, old.get(path), new.get(path), committed=path in old)
+        for path, place in guarded.items()
         if old.get(path) != new.get(path) or new.get(path) == UNREAD
     ]
     pair_renames(differences)
     with Judge() as judge:
-        findings = [finding for each in differences for finding in judge.change(each.change(None))]
+        violations = [violation for each in differences for violation in judge.change(each.change(None))]
     unread = [
         f"the text of {path} was not checked: it is unreadable or over {MOST_BYTES // 2**20} MB."
         for path, content in new.items()
         if content == UNREAD
     ]
     return CheckResult(
-        findings=list(map(ReportedViolation.of, findings)), notices=[*dict.fromkeys(judge.notices), *unread]
+        findings=list(map(ReportedViolation.of, violations)), notices=[*dict.fromkeys(judge.notices), *unread]
     )
 
 
@@ -91,5 +91,5 @@ def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison:
     """Also judge the diff by rules as they were, before the working tree weakened them."""
     if rules:
         earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
-        findings = result.findings + _judged(earlier, comparison).findings
-        result.findings = list({finding.message: finding for finding in findings}.values())
+        violations = result.findings + _judged(earlier, comparison).findings
+        result.findings = list({violation.message: violation for violation in violations}.values())

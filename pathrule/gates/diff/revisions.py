@@ -20,7 +20,7 @@ class Side:
     """A commit or a tree; empty for the working tree."""
 
     def contents(self, paths: list[str]) -> dict[str, bytes]:
-        """Of those that exist. A link's content is the path that it holds."""
+        """The content of those paths that exist. A link's content is the path that it holds."""
         if self.tree:
             return read_blobs(self.root, self.tree, paths)
         found = ((path, read_file(os.path.join(self.root, path))) for path in paths)
@@ -57,7 +57,7 @@ class Comparison:
 
     @classmethod
     def between(cls, old: Side, new: Side) -> Comparison:
-        """In the middle of a merge, what equals the other side is that side's doing."""
+        """Compare two sides. During a merge, a file that equals the merged commit's is left out."""
         paths = new.differing_from(old.tree)
         if other_side := resolve(old.root, "MERGE_HEAD"):
             paths &= new.differing_from(other_side)

@@ -14,7 +14,7 @@ _SCISSORS = re.compile(r"^. -+ >8 -+$", re.M)
 
 
 def in_message(message: str, source: str) -> Iterator[Waiver]:
-    """Anywhere in the message, since a squash merge moves trailers into its middle."""
+    """Find the waivers anywhere in a message, since a squash merge moves trailers into its middle."""
     for quoted, plain, reason in _TRAILER.findall(_SCISSORS.split(message)[0]):
         yield Waiver(rule=quoted or plain.rstrip(",:;"), reason=reason.strip(), source=source)
 
@@ -26,11 +26,11 @@ def in_commits(root: str, since: str) -> Iterator[Waiver]:
         yield from in_message(message, commit)
 
 
-def apply(waivers: list[Waiver], findings: list[ReportedViolation]) -> list[ReportedViolation]:
-    """Hand each waived finding to its waiver, and return the rest."""
+def apply(waivers: list[Waiver], violations: list[ReportedViolation]) -> list[ReportedViolation]:
+    """Hand each waived violation to its waiver, and return the rest."""
     by_rule = {waiver.rule.casefold(): waiver for waiver in reversed(waivers)}
     left: list[ReportedViolation] = []
-    for finding in findings:
-        waiver = by_rule.get(finding.rule.casefold())
-        (waiver.findings if waiver else left).append(finding)
+    for violation in violations:
+        waiver = by_rule.get(violation.rule.casefold())
+        (waiver.findings if waiver else left).append(violation)
     return left

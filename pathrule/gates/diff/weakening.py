@@ -22,7 +22,7 @@ Route = tuple[str, ...]
 
 
 def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, ReportedViolation]]:
-    """Each such rule as it was, with the finding. A rule that was only renamed is not weakened."""
+    """Each such rule as it was, with the violation. A rule that was only renamed is not weakened."""
     changed = set(comparison.paths)
     old = _changed_records(comparison.old, changed) if changed else {}
     new = _changed_records(comparison.new, changed) if old else {}
@@ -40,7 +40,7 @@ def weakened_rules(comparison: Comparison) -> Iterator[tuple[Record, ReportedVio
 
 
 def _changed_records(side: Side, changed: set[str]) -> dict[str, Record]:
-    """By their path in the store. A file among the memories is a rule too, if it says so."""
+    """The changed records, by their path in the store. A file among the memories may be a rule too."""
     files = [
         (file, route[-1])
         for path, route in _routes(side)
@@ -71,6 +71,6 @@ def _routes(side: Side) -> Iterator[tuple[str, Route]]:
 
 
 def _target(link: str, content: bytes) -> str:
-    """From the root; "" for one that is not within the work tree."""
+    """Where a link leads, from the root; "" if that is not within the work tree."""
     target = posixpath.normpath(posixpath.join(posixpath.dirname(link), os.fsdecode(content)))
     return "" if target.split("/")[0] in ("", ".", "..") or "\0" in target else target

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from pathrule.base.places import cache_folder, digest
 from pathrule.cache.record import CachedRecord
-from pathrule.search.semantic.settings import Settings
+from pathrule.search.semantic.settings import SemanticSettings
 from pathrule.search.semantic.source import EmbeddingSource, Unavailable
 from pathrule.search.semantic.vectors import Vectors
 
@@ -37,7 +37,7 @@ class Neighbours:
 
 
 def neighbours(
-    settings: Settings,
+    settings: SemanticSettings,
     text: str,
     candidates: Sequence[CachedRecord],
     progress: Progress | None = None,
@@ -67,7 +67,7 @@ def neighbours(
 
 
 @lru_cache(maxsize=1)
-def _source(settings: Settings) -> EmbeddingSource:
+def _source(settings: SemanticSettings) -> EmbeddingSource:
     if settings.url is not None:
         from pathrule.search.semantic.endpoint import Endpoint
 

@@ -13,7 +13,7 @@ from pathrule.base.text import text_on_disk
 from pathrule.search.semantic.source import Unavailable
 
 
-class Settings(BaseModel):
+class SemanticSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     model: str = Field(min_length=1)
@@ -27,7 +27,7 @@ def config_file() -> Path:
     return platformdirs.user_config_path("pathrule", appauthor=False) / "config.toml"
 
 
-def read_settings() -> Settings | None:
+def read_settings() -> SemanticSettings | None:
     """Return the user's settings, or None if they have not asked for search by meaning."""
     file = config_file()
     # A relative XDG_CONFIG_HOME would lead into the repository.
@@ -35,7 +35,7 @@ def read_settings() -> Settings | None:
         return None
     try:
         table = tomllib.loads(text_on_disk(str(file))).get("semantic")
-        return None if table is None else Settings.model_validate(table)
+        return None if table is None else SemanticSettings.model_validate(table)
     except tomllib.TOMLDecodeError as error:
         raise Unavailable(f"{file} is not valid TOML: {error}") from error
     except ValidationError as error:

@@ -81,7 +81,7 @@ class GitMoves:
         return self._ask("merge-base", commit, self._state["head"])
 
     def _stash_sides(self, stash: str) -> list[tuple[str, str]]:
-        """A stash's third parent holds its untracked files."""
+        """The pairs of commits whose differences make up a stash. Its third parent has untracked files."""
         untracked = self._ask("rev-parse", "--verify", f"{stash}^3")
         return [(f"{stash}^", stash), *([(EMPTY, untracked)] if untracked else [])]
 

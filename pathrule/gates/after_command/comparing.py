@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MOST_FILES = 5000
 
 
-def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
+def compare_with_snapshot(file: str, trees: WorkTrees, verdict: Verdict) -> None:
     """Add to the verdict what changed since the snapshot in `file` was taken."""
     try:
         with open(file, "rb") as stored:
@@ -29,7 +29,7 @@ def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
         os.unlink(file)
     except (OSError, EOFError, ValueError, TypeError):
         return
-    for state in map(_brought_up_to_date, snapshot["trees"]):
+    for state in map(_with_defaults, snapshot["trees"]):
         try:
             if os.path.isdir(state["root"]):
                 _review_tree(snapshot, state, _as_it_was(state, trees), verdict)
@@ -41,8 +41,8 @@ def review(file: str, trees: WorkTrees, verdict: Verdict) -> None:
             pass
 
 
-def _brought_up_to_date(state: Any) -> TreeState:
-    """The command may have upgraded pathrule. The first release kept the stashes as a list of commits."""
+def _with_defaults(state: Any) -> TreeState:
+    """Fill in what a snapshot lacks if the command upgraded pathrule."""
     state.setdefault("stash_log", "".join(f"{each} {each}\n" for each in state.get("stashes", ())).encode())
     state.setdefault("repositories", [])
     return state  # type: ignore[no-any-return]
@@ -68,10 +68,10 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
     suspects += [path for path in now.paths if path not in known]
     if not suspects and (now.head, now.reflog_size) == (state["head"], state["reflog_size"]):
         return
-    from pathrule.gates.after_command.history import GitMoves
+    from pathrule.gates.after_command.git_moves import GitMoves
 
-    history = GitMoves(snapshot, state, now)
-    suspects = list(dict.fromkeys(suspects + [path for path in history.committed if path not in known]))
+    moves = GitMoves(snapshot, state, now)
+    suspects = list(dict.fromkeys(suspects + [path for path in moves.committed if path not in known]))
     if not suspects:
         return
     if len(suspects) > _MOST_FILES:
@@ -81,4 +81,4 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
     from pathrule.gates.after_command.attribution import Attribution
     from pathrule.gates.after_command.reporting import report
 
-    report(Attribution(tree, state, now, suspects[:_MOST_FILES], history), snapshot, verdict)
+    report(Attribution(tree, state, now, suspects[:_MOST_FILES], moves), snapshot, verdict)
