@@ -21,6 +21,8 @@ CREATE = "create"
 MODIFY = "modify"
 DELETE = "delete"
 RUN = "run"
+CALL = "call"
+"""A tool is called. A plan has no such action, but a check may be triggered by it."""
 WRITES = (CREATE, MODIFY, DELETE)
 
 _PART_COST = 500

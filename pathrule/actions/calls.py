@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from pathrule.actions.plan import CallPlan
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.actions.overlay import Overlay
+    from pathrule.actions.plan import CallPlan
 
 
 class ToolCall:
@@ -42,6 +41,8 @@ class ToolCall:
 
 def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan:
     """Work out what the call would do when made in `cwd`."""
+    from pathrule.actions.plan import CallPlan
+
     plan = CallPlan(disk)
     if call.add_files:
         call.add_files(plan)

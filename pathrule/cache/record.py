@@ -6,6 +6,7 @@ from pathrule.base.globs import covers, literal_prefix, reaches_below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from pathrule.base.globs import Parts, Pattern
@@ -33,8 +34,8 @@ class CachedRecord:
     supersedes: tuple[str, ...]
     patterns: tuple[Pattern, ...]
     exclusions: tuple[Pattern, ...]
-    packed_checks: tuple[tuple[str, tuple[str, ...], tuple[object, ...]], ...]
-    """The kind, the triggers and the compiled values of each check."""
+    packed_checks: tuple[tuple[str, tuple[str, ...], tuple[str, ...], tuple[object, ...]], ...]
+    """The kind, the triggers, the cues and the compiled values of each check."""
     triggers: frozenset[str]
     """The triggers of all its checks."""
     path_triggers: frozenset[str]
@@ -54,7 +55,7 @@ class CachedRecord:
         self.cache = cache
         self.number = number
         self.stamp = stamp
-        self._checks: dict[str, list[AnyCheck]] = {}
+        self._checks: dict[int, AnyCheck] = {}
 
     def __repr__(self) -> str:
         return f"CachedRecord({self.id!r})"
@@ -79,21 +80,23 @@ class CachedRecord:
 
     @property
     def checks(self) -> list[AnyCheck]:
-        return self.checks_on("")
+        return [self._check(position) for position in range(len(self.packed_checks))]
 
-    def checks_on(self, trigger: str) -> list[AnyCheck]:
-        """The checks that have this trigger, or all for "". Only their kinds are imported."""
-        if not self.triggers or (trigger and trigger not in self.triggers):
-            return []
-        if trigger not in self._checks:
+    def checks_on(self, trigger: str, text: Callable[[], str] | None = None) -> list[AnyCheck]:
+        """The checks that have this trigger, less those whose cues the `text` lacks."""
+        return [
+            self._check(position)
+            for position, (_, triggers, cues, _) in enumerate(self.packed_checks)
+            if trigger in triggers and (not (cues and text) or any(map(text().__contains__, cues)))
+        ]
+
+    def _check(self, position: int) -> AnyCheck:
+        if position not in self._checks:
             from pathrule.checks.kinds import kind_class
 
-            self._checks[trigger] = [
-                kind_class(kind).unpack(values)
-                for kind, triggers, values in self.packed_checks
-                if not trigger or trigger in triggers
-            ]
-        return self._checks[trigger]
+            kind, _, _, values = self.packed_checks[position]
+            self._checks[position] = kind_class(kind).unpack(values)
+        return self._checks[position]
 
     def covers(self, parts: Parts) -> bool:
         return any(covers(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)

@@ -128,6 +128,14 @@ class Check(ABC, Generic[S]):
         """Each way in which the subject breaks this check. Raises Undecided."""
 
     @property
+    def cues(self) -> tuple[str, ...]:
+        """Strings of which a file's new text, or a command, must hold one to break this check, if known.
+
+        Most subjects hold none, and a hook then need not import the kind.
+        """
+        return ()
+
+    @property
     def exempt_commands(self) -> tuple[CommandPattern, ...]:
         """The commands whose changes to files are spared, so that a gate has to tell who made a change."""
         return ()

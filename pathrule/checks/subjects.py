@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import RUN
+from pathrule.actions.action import CALL, RUN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pathrule.actions.action import Command
-
-CALL = "call"
-"""The trigger of a ToolUse. The other triggers are the operations of `pathrule.actions.action`."""
 
 
 class Subject:

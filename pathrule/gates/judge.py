@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import CREATE, RUN
+from pathrule.actions.action import CALL, CREATE, RUN
 from pathrule.base.text import UNKNOWN
-from pathrule.checks.subjects import CALL, CommandRun, FileChange, ToolUse, Undecided
 from pathrule.gates.verdict import Violation
 
 TYPE_CHECKING = False
@@ -14,7 +13,8 @@ if TYPE_CHECKING:
     from pathrule.actions.action import Command, Text
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import RepoPath
-    from pathrule.checks.subjects import Subject
+    from pathrule.checks.check import AnyCheck
+    from pathrule.checks.subjects import FileChange, Subject
     from pathrule.checks.worker import Worker
 
 
@@ -47,9 +47,22 @@ class Change:
         self.renamed_from = renamed_from
 
     def subject_for(self, rule: CachedRecord) -> FileChange:
+        from pathrule.checks.subjects import FileChange
+
         return FileChange(
             self.operation, self.file.path, lambda: self._texts(rule), self.committed, self.commands
         )
+
+    def new_text(self) -> str:
+        """The text afterwards, as checks read it; "" if there is none."""
+        return self._readable(self.after()) if self.after else ""
+
+    def _readable(self, text: str) -> str:
+        if not self.file.path.endswith(".ipynb"):
+            return text
+        from pathrule.actions.notebooks import readable
+
+        return readable(text)
 
     def _texts(self, rule: CachedRecord) -> tuple[str | None, str] | None:
         """The text before and after. None for binary files, and for those that pathrule generates."""
@@ -64,11 +77,7 @@ class Change:
         texts = [*earlier, self.after()]
         if UNKNOWN in texts or texts[-1] in earlier or "\0" in texts[-1][:8000]:
             return None
-        if self.file.path.endswith(".ipynb"):
-            from pathrule.actions.notebooks import readable
-
-            texts = [readable(text) for text in texts]
-        *earlier, after = (without_our_block(parts, text) for text in texts)
+        *earlier, after = (without_our_block(parts, self._readable(text)) for text in texts)
         return "\n".join(earlier) if earlier else None, after
 
 
@@ -101,40 +110,56 @@ class Judge:
             self._worker.close()
 
     def change(self, change: Change) -> list[Violation]:
-        return self.judge(change.file.records, change.operation, change.subject_for)
+        return self.judge(change.file.records, change.operation, change.subject_for, change.new_text)
 
     def command(self, folder: RepoPath, command: Command) -> list[Violation]:
-        return self.judge(folder.records, RUN, lambda rule: CommandRun(folder.path, command))
+        def subject(rule: CachedRecord) -> Subject:
+            from pathrule.checks.subjects import CommandRun
+
+            return CommandRun(folder.path, command)
+
+        line = " ".join(command)
+        return self.judge(folder.records, RUN, subject, lambda: f"{line} {line.lower()}")
 
     def tool(self, folder: RepoPath, name: str, aliases: tuple[str, ...] = ()) -> list[Violation]:
-        return self.judge(folder.records, CALL, lambda rule: ToolUse(folder.path, (name, *aliases)))
+        def subject(rule: CachedRecord) -> Subject:
+            from pathrule.checks.subjects import ToolUse
+
+            return ToolUse(folder.path, (name, *aliases))
+
+        return self.judge(folder.records, CALL, subject)
 
     def judge(
-        self, rules: list[CachedRecord], trigger: str, subject_for: Callable[[CachedRecord], Subject]
+        self,
+        rules: list[CachedRecord],
+        trigger: str,
+        subject_for: Callable[[CachedRecord], Subject],
+        text: Text | None = None,
     ) -> list[Violation]:
-        """Run the checks that have this trigger, each on the subject as its rule sees it."""
-        violations = []
-        for rule in rules:
-            for check in rule.checks_on(trigger):
-                subject = subject_for(rule)
-                try:
-                    for evidence in check.judge(subject, self._started_worker()):
-                        violations.append(
-                            Violation(
-                                rule,
-                                check.kind,
-                                evidence.action_text,
-                                subject.path,
-                                evidence.line,
-                                in_file=isinstance(subject, FileChange),
-                            )
-                        )
-                except Undecided as error:
-                    self.notices.append(
-                        f"the {error.part} of rule {rule.id} {error.cause}, so its {check.kind} check was "
-                        f"skipped. {error.remedy} in {rule.file}."
-                    )
-        return violations
+        """Run the checks that have this trigger, on the subject as each rule sees it. `text` is for cues."""
+        text = text and _once(text)
+        return [
+            violation
+            for rule in rules
+            for check in rule.checks_on(trigger, text)
+            for violation in self._run(rule, check, subject_for(rule))
+        ]
+
+    def _run(self, rule: CachedRecord, check: AnyCheck, subject: Subject) -> list[Violation]:
+        from pathrule.checks.subjects import FileChange, Undecided
+
+        in_file = isinstance(subject, FileChange)
+        try:
+            return [
+                Violation(rule, check.kind, each.action_text, subject.path, each.line, in_file=in_file)
+                for each in check.judge(subject, self._started_worker())
+            ]
+        except Undecided as error:
+            self.notices.append(
+                f"the {error.part} of rule {rule.id} {error.cause}, so its {check.kind} check was skipped. "
+                f"{error.remedy} in {rule.file}."
+            )
+            return []
 
     def _started_worker(self) -> Worker:
         if not self._worker:

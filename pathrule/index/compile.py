@@ -22,7 +22,9 @@ def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
     return {name: getattr(record, name) for name in _AS_THEY_ARE} | {
         "patterns": _patterns(record.paths, ignores_case),
         "exclusions": _patterns(record.exclude, ignores_case),
-        "packed_checks": tuple((check.kind, check.triggers, check.pack()) for check in record.checks),
+        "packed_checks": tuple(
+            (check.kind, check.triggers, check.cues, check.pack()) for check in record.checks
+        ),
         "triggers": triggers,
         "path_triggers": frozenset(
             each for check in record.checks if not check.reads_text for each in check.triggers

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathrule.actions.action import RUN
+from pathrule.base.globs import has_wildcard
 from pathrule.base.text import UNKNOWN
 from pathrule.checks.check import Check
 from pathrule.checks.fields import CommandWords
@@ -21,6 +22,11 @@ _WORDS_SHOWN = 12
 class ForbidCommand(Check[CommandRun]):
     pattern = CommandWords("no such command runs: 'git push --force|-f'.")
     triggers = (RUN,)
+
+    @property
+    def cues(self) -> tuple[str, ...]:
+        programs = self.pattern.words[0]
+        return () if any(map(has_wildcard, programs)) else programs
 
     def judge(self, subject: CommandRun, worker: Worker) -> Iterator[Evidence]:
         if self.pattern.matches(subject.command) and not self._only_asks_for_help(subject.command):

@@ -20,6 +20,10 @@ class ForbidText(Check[FileChange]):
     triggers = (CREATE, MODIFY)
     reads_text = True
 
+    @property
+    def cues(self) -> tuple[str, ...]:
+        return self.pattern.required_literals
+
     def judge(self, subject: FileChange, worker: Worker) -> Iterator[Evidence]:
         if not (texts := subject.texts()):
             return

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from pathrule.actions.action import CALL
 from pathrule.checks.check import Check
 from pathrule.checks.fields import NameGlob
-from pathrule.checks.subjects import CALL, Evidence, ToolUse
+from pathrule.checks.subjects import Evidence, ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
