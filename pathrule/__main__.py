@@ -25,7 +25,7 @@ def hook(arguments: list[str]) -> None:
     _leave_ascii_locale()
     from pathrule.hook.bytecode import import_from_bytecode
 
-    import_from_bytecode()
+    import_from_bytecode("pathrule.hook.process")
     from pathrule.hook.process import main as answer_hook
 
     answer_hook(arguments)

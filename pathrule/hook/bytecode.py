@@ -1,51 +1,61 @@
 """Loads pathrule's own modules for a hook, straight from the bytecode that Python has cached for them.
 
-A hook needs some fifty small modules, and Python's search for each takes as long as running it.
-Bytecode that is missing or out of date is left to Python, which also writes it anew.
+A hook needs some fifty small modules, and Python's search and bookkeeping for each take as long as running
+it. Bytecode that is missing or out of date is left to Python, which also writes it anew. This takes no
+import locks, so it is only for a process with one thread.
 """
 
+import builtins
 import marshal
 import os
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec
     from importlib.util import MAGIC_NUMBER
     from types import CodeType, ModuleType
+    from typing import Any
 else:
-    try:  # The same as the public names, without the cost of importing `importlib`.
-        from _frozen_importlib import ModuleSpec
+    try:  # The same as the public name, without the cost of importing `importlib`.
         from _frozen_importlib_external import MAGIC_NUMBER
     except ImportError:
-        from importlib.machinery import ModuleSpec
         from importlib.util import MAGIC_NUMBER
 
 _BYTECODE_ENDING = f".{sys.implementation.cache_tag}.pyc"
 
 
 class _Importer:
-    def find_spec(self, name: str, path: "Sequence[str] | None", target: object = None) -> ModuleSpec | None:
-        if not path or not name.startswith("pathrule."):
-            return None
-        folder, stem, package = path[0], name.rpartition(".")[2], None
-        if not (code := _cached_code(folder, stem)):
-            folder, stem = f"{folder}{os.sep}{stem}", "__init__"
-            code, package = _cached_code(folder, stem), [folder]
-        if not code:
-            return None
-        spec = ModuleSpec(name, self, origin=f"{folder}{os.sep}{stem}.py", loader_state=code)  # type: ignore[arg-type]
-        spec.submodule_search_locations = package
-        return spec
+    def __init__(self) -> None:
+        self._builtins = vars(builtins) | {"__import__": self.import_module}
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def import_module(self, name: str, *rest: "Any", **options: "Any") -> "ModuleType":
+        """Stands in for `__import__` in the modules that this loads."""
+        if name not in sys.modules and name.startswith("pathrule."):
+            self._load(name)
+        return __import__(name, *rest, **options)
 
-    def exec_module(self, module: "ModuleType") -> None:
-        spec = vars(module)["__spec__"]
-        module.__file__ = spec.origin
-        exec(spec.loader_state, vars(module))
+    def _load(self, name: str) -> None:
+        parent_name, _, stem = name.rpartition(".")
+        if parent_name not in sys.modules:
+            self.import_module(parent_name)
+        if name in sys.modules:  # The parent has imported it.
+            return
+        module, folder = type(sys)(name), sys.modules[parent_name].__path__[0]
+        if code := _cached_code(folder, stem):
+            module.__package__, module.__file__ = parent_name, f"{folder}{os.sep}{stem}.py"
+        elif code := _cached_code(folder := f"{folder}{os.sep}{stem}", "__init__"):
+            module.__package__, module.__file__ = name, f"{folder}{os.sep}__init__.py"
+            module.__path__ = [folder]
+        else:
+            return
+        vars(module).update(__loader__=self, __builtins__=self._builtins)
+        sys.modules[name] = module
+        try:
+            exec(code, vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        setattr(sys.modules[parent_name], stem, module)
 
 
 def _cached_code(folder: str, stem: str) -> "CodeType | None":
@@ -60,5 +70,6 @@ def _cached_code(folder: str, stem: str) -> "CodeType | None":
         return None
 
 
-def import_from_bytecode() -> None:
-    sys.meta_path.insert(0, _Importer())
+def import_from_bytecode(name: str) -> None:
+    """Import a module of pathrule in this way, and so all that it imports, now or later."""
+    _Importer().import_module(name)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathrule.base.wording import size
 from pathrule.clients.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
 from pathrule.delivery.context import offers_at
-from pathrule.delivery.corrections import name_worktree, withdraw_removed
 from pathrule.gates.verdict import Verdict
 
 TYPE_CHECKING = False
@@ -43,6 +42,8 @@ class Handler:
 
     def _correct(self, context: ContextBuilder) -> None:
         """Tell the context what has changed since it last heard from us."""
+        from pathrule.delivery.corrections import name_worktree, withdraw_removed
+
         for tree in list(self.trees.opened.values()):
             withdraw_removed(tree.cache, context)
         if self.cwd:

@@ -9,7 +9,7 @@ import pathrule.hook.bytecode
 
 PROGRAM = """
 from pathrule.bytecode import import_from_bytecode
-import_from_bytecode()
+import_from_bytecode("pathrule.inner.module")
 from pathrule.inner import module
 print(module.VALUE, type(module.__loader__).__name__, type(module.inner.__loader__).__name__, module.__file__)
 """
