@@ -18,6 +18,7 @@ class ToolCall:
     identity   Equal for two calls that do the same.
     id         The same before and after the call; `identity` where the client gives none.
     command    The command line, if the tool is a shell.
+    shell      The syntax of that line: "bash" or "powershell".
     add_files  Adds a file tool's actions to a plan.
     """
 
@@ -29,6 +30,7 @@ class ToolCall:
         aliases: tuple[str, ...] = (),
         id: str = "",
         command: str = "",
+        shell: str = "bash",
         add_files: Callable[[CallPlan], None] | None = None,
     ) -> None:
         self.tool = tool
@@ -36,6 +38,7 @@ class ToolCall:
         self.identity = identity
         self.id = id or identity
         self.command = command
+        self.shell = shell
         self.add_files = add_files
 
 
