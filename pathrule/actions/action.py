@@ -24,6 +24,7 @@ RUN = "run"
 CALL = "call"
 """A tool is called. A plan has no such action, but a check may be triggered by it."""
 WRITES = (CREATE, MODIFY, DELETE)
+NOWHERE = "/dev/null"
 
 _PART_COST = 500
 """Each part counts as this many characters, so that even empty ones are limited."""
@@ -43,10 +44,12 @@ class Action:
     moved     The origin goes away, so what it already held is no gain.
     tree      The path is a folder, and the operation applies to each file below it (below the
               origin, for a copy or move). Checks list a tree only where a rule could apply.
+    goes_to   For READ, where the content goes instead of being shown: a file's path, or NOWHERE. Empty if
+              it may be shown. Working it out may start git.
     follows   A symbolic link at the path is followed. False where the link itself is acted on.
     """
 
-    __slots__ = ("commands", "follows", "moved", "operation", "origin", "path", "text", "tree")
+    __slots__ = ("commands", "follows", "goes_to", "moved", "operation", "origin", "path", "text", "tree")
 
     def __init__(
         self,
@@ -68,6 +71,7 @@ class Action:
         self.moved = moved
         self.tree = tree
         self.follows = follows
+        self.goes_to: Text = str
 
     def __repr__(self) -> str:
         return f"Action({self.operation!r}, {self.path!r})"

@@ -52,5 +52,5 @@ def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan
     if call.command:
         from pathrule.actions.shell.scanner import scan
 
-        scan(plan, call.command, cwd)
+        scan(plan, call.command, cwd, call.shell)
     return plan

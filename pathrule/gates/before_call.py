@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, RUN, WRITES
+from pathrule.actions.action import CREATE, DELETE, MODIFY, NOWHERE, READ, RUN, WRITES
 from pathrule.actions.calls import plan_call
 from pathrule.actions.plan import CallPlan
 from pathrule.base.text import text_on_disk
@@ -29,9 +29,7 @@ def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Ve
             if action.operation == RUN:
                 violations += _command_violations(action, session_cwd, trees, judge)
             elif action.operation == READ:
-                for place in trees.locate(action.path):
-                    read = Change(place, READ, committed=place.is_committed, commands=action.commands)
-                    violations += judge.change(read)
+                violations += _read_violations(action, trees, judge)
         if writes := [action for action in plan.actions if action.operation in WRITES]:
             violations += _write_violations(writes, plan, session_cwd, trees, judge)
     if writes or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
@@ -53,6 +51,27 @@ def _command_violations(
         for folder in folders
         for command in action.commands[:1]
         for violation in judge.command(folder, command)
+    ]
+
+
+def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Violation]:
+    """Judge a read. It breaks no rule if its content goes nowhere, or to a file that is guarded as well."""
+
+    def judged(place: RepoPath) -> list[Violation]:
+        return judge.change(Change(place, READ, committed=place.is_committed, commands=action.commands))
+
+    found = [violation for place in trees.locate(action.path) for violation in judged(place)]
+    if not found or (destination := action.goes_to()) == NOWHERE:
+        return []
+    if os.path.isdir(action.path):
+        # A folder is as secret as the files in it: a virtual environment may be called `.env`.
+        inside = [each for place in trees.locate(action.path) for each in judged(place.below("*"))]
+        return [violation for violation in found if any(each.rule.id == violation.rule.id for each in inside)]
+    guards = [{each.rule.enforcement for each in judged(place)} for place in trees.locate(destination)]
+    return [
+        violation
+        for violation in found
+        if not guards or any(levels.isdisjoint({"strict", violation.rule.enforcement}) for levels in guards)
     ]
 
 

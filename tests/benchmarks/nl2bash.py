@@ -9,7 +9,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from pathrule.actions.action import RUN
 from pathrule.actions.plan import CallPlan
+from pathrule.actions.shell.commands import row_of
 from pathrule.actions.shell.parser import Parser
 from pathrule.actions.shell.scanner import scan
 from pathrule.actions.shell.state import Shell
@@ -21,6 +23,10 @@ def outcome(command, folder):
     scan(plan, command, folder)
     for action in plan.actions:
         action.text()
+    runs = [action.commands for action in plan.actions if action.operation == RUN]
+    for inner, outer in (commands[:2] for commands in runs if commands[1:]):
+        if row_of(outer).may_wrap:
+            print(f"{outer[0]} is taken to run {inner[0]}\n    {command}")
     if plan.notices:
         print(f"{plan.notices[0]}\n    {command}")
         return "fault" if "fault" in plan.notices[0] else "past a limit"

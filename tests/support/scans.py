@@ -37,9 +37,9 @@ def create_files(root):
     return root
 
 
-def planned(root, command):
+def planned(root, command, syntax="bash"):
     plan = CallPlan()
-    scan(plan, command, str(root))
+    scan(plan, command, str(root), syntax)
     assert not [notice for notice in plan.notices if "fault" in notice], command
     return plan
 

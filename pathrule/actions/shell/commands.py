@@ -26,6 +26,7 @@ _SWITCHES = (
     "--dry-run --json --offline --frozen --locked --watch"
 )
 _VALUE_ENDINGS = ("config", "cwd", "dir", "directory", "file", "path", "level", "profile", "region", "url")
+_DRY_RUN_FLAGS = "--dry-run --dryrun --dry"
 _SUBCOMMANDS = (
     "run run-script exec help test build install add remove get list show view info search config init "
     "create update delete start stop"
@@ -96,6 +97,26 @@ def operands(command: Command) -> list[str]:
     return _read(command).operands if command else []
 
 
+def row_of(command: Command) -> Program:
+    """Return the row of the tables that applies to the command, with its subcommands."""
+    return _read(command).program
+
+
+def dry_run_flags(command: Command) -> set[str]:
+    """Return the flags with which the command only shows what it would do."""
+    words = _read(command)
+    program, flags = words.program, words.flags
+    if command[0][:1].isupper() and "-WhatIf" in command:
+        return {"-WhatIf"}
+    if program_name(command[0]) == "npm" and words.operands[:1] in (["run"], ["run-script"], ["start"]):
+        flags = set(words.operands)  # npm runs the script anyway, and hands it only what follows `--`.
+    # Any other listed program has no such flag, and may take it for a file.
+    usual = _DRY_RUN_FLAGS if program.opaque or program.style == Program.LEADING else ""
+    given = flags.intersection(f"{program.preview} {usual}".split())
+    refusals = {f"{flag}={value}" for flag in given for value in ("false", "none", "no", "0")}
+    return given if flags.isdisjoint({*refusals, "--no-dry-run"}) else set()
+
+
 def _read(command: Command) -> SortedWords:
 
     return SortedWords(program_name(command[0]), command[1:])
@@ -127,6 +148,7 @@ def _is_present(word: str, sorted_words: SortedWords) -> bool:
 class SortedWords:
     """A whole command's words, sorted into flags and operands, also where no table knows the program.
 
+    program   The row that applies.
     operands  Subcommands first.
     doubtful  The positions of operands that may really be the value of the flag before them.
     flags     Every spelling of what is set: `-o`, and with a value also `-o=file`.
@@ -145,11 +167,14 @@ class SortedWords:
             name, program, words = f"{name} {first[0]}", inner, arguments.operands[1:]
             arguments.operands = first
             self._add(arguments, guess=False)
+        self.program = program
         if program.style == Program.RAW:
             program = Program(style=Program.WHOLE if name == "find" else Program.ANYWHERE)
         self._add(Arguments(program, words), guess=program is UNLISTED or program.subcommands)
         if program is UNLISTED:
             self.flags.update(word for word in words if word.startswith("-"))
+        if (implied := program.implied.split()) and self.flags.isdisjoint(implied[1:]):
+            self.flags.add(implied[0])
         self._doubt_settings(name)
 
     def _add(self, arguments: Arguments, *, guess: bool) -> None:

@@ -26,7 +26,7 @@ from pathrule.actions.shell.syntax import (
 from pathrule.base.text import UNKNOWN
 
 WORD_ENDS = " \t\n;&|<>()"
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _SPECIAL_PARAMETERS = tuple("0123456789@*#?$!-")
 _OPERATORS = ":- := :+ :? ## %% // /# /% ^^ ,, - = + ? # % / ^ , : @"
 _OPENERS = ("{", "if", "for", "select", "while", "until", "case", "function", "[[")
@@ -36,15 +36,14 @@ _DECLARERS = ("export", "local", "declare", "typeset", "readonly")
 _LONGEST_ARITHMETIC = 2_000
 
 
-class Parser:
-    """Reads bash from a position in a text. Words and commands nest in each other, so it reads both."""
+class Cursor:
+    """A position in a text that is being parsed, within the limits of nesting and length."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.at = 0
         self.depth = 0
         self._parts = iter(range(MAX_WORDS))
-        self._heredocs: list[Redirect] = []
 
     def peek(self) -> str:
         return self.text[self.at : self.at + 1]
@@ -62,6 +61,14 @@ class Parser:
             self.at += 1
         return text[start : self.at]
 
+    def take_until(self, ends: str) -> str:
+        start = end = self.at
+        text, size = self.text, len(self.text)
+        while end < size and text[end] not in ends:
+            end += 1
+        self.at = end
+        return text[start:end]
+
     def require(self, closer: str) -> None:
         if not self.take(closer):
             raise ShellSyntaxError(f"expected {closer}")
@@ -74,6 +81,14 @@ class Parser:
     def count_part(self) -> None:
         if next(self._parts, None) is None:
             raise LimitPassed(f"has over {MAX_WORDS:,} words")
+
+
+class Parser(Cursor):
+    """Reads bash from a position in a text. Words and commands nest in each other, so it reads both."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._heredocs: list[Redirect] = []
 
     # Words
 
@@ -90,7 +105,7 @@ class Parser:
             elif character in "$`":
                 parts += self._expansion(quoted=False)
             else:
-                parts.append(Literal(self._plain(ends + "\\'\"$`"), False))
+                parts.append(Literal(self.take_until(ends + "\\'\"$`"), False))
                 if ends is WORD_ENDS and self.peek() == "(" and self.text[self.at - 1] in "?*+@!":
                     parts.append(Literal(self._pattern_group(), False))
         return parts
@@ -106,7 +121,7 @@ class Parser:
                 escaped = self.take("$", "`", "\\", "\n", end) or "\\"
                 parts.append(Literal(escaped.strip("\n"), True))
             else:
-                parts.append(Literal(self._plain("$`\\" + end), True))
+                parts.append(Literal(self.take_until("$`\\" + end), True))
         return parts
 
     def within(self, text: str) -> Parser:
@@ -130,18 +145,10 @@ class Parser:
                 return Arithmetic(self.within(expression).quoted_text())
         return None
 
-    def _plain(self, ends: str) -> str:
-        start = end = self.at
-        text, size = self.text, len(self.text)
-        while end < size and text[end] not in ends:
-            end += 1
-        self.at = end
-        return text[start:end]
-
     def _pattern_group(self) -> str:
         start, depth = self.at, 0
         while self.at == start or depth:
-            self._plain("()\n")
+            self.take_until("()\n")
             if not (sign := self.take("(", ")")):
                 raise ShellSyntaxError("expected )")
             depth += 1 if sign == "(" else -1
@@ -164,7 +171,7 @@ class Parser:
 
     def _escaped_until(self, end: str) -> str:
         start = self.at
-        while self._plain("\\" + end) or self.peek() == "\\":
+        while self.take_until("\\" + end) or self.peek() == "\\":
             self.at += 2 * (self.peek() == "\\")
         self.require(end)
         return self.text[start : self.at - 1]
@@ -185,7 +192,7 @@ class Parser:
             return [Substitution("$", self.enclosed_commands(), quoted)]
         if self.take("{"):
             return [self._braced(quoted)]
-        name = self.take(*_SPECIAL_PARAMETERS) or self.take_while(_NAME_CHARACTERS)
+        name = self.take(*_SPECIAL_PARAMETERS) or self.take_while(NAME_CHARACTERS)
         return [Parameter(name, quoted) if name else Literal("$", quoted)]
 
     def _backticks(self, quoted: bool) -> Part:
@@ -201,7 +208,7 @@ class Parser:
     def _braced(self, quoted: bool) -> Parameter:
         self.descend()
         prefix = "" if self.text.startswith("}", self.at + 1) else self.take("#", "!")
-        part = Parameter(self.take_while(_NAME_CHARACTERS) or self.take(*_SPECIAL_PARAMETERS), quoted, prefix)
+        part = Parameter(self.take_while(NAME_CHARACTERS) or self.take(*_SPECIAL_PARAMETERS), quoted, prefix)
         if self.take("["):
             part.index = self.word("]}")
             self.require("]")

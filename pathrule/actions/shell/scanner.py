@@ -6,7 +6,16 @@ from pathrule.actions.action import WRITES, unknown_text
 from pathrule.actions.shell.expansion import expand_text, expand_words
 from pathrule.actions.shell.parser import Parser
 from pathrule.actions.shell.simple_command import SimpleCommand
-from pathrule.actions.shell.state import MAX_CHARACTERS, TOO_DEEP, EarlyExit, LimitPassed, Scan, Shell, Status
+from pathrule.actions.shell.state import (
+    MAX_CHARACTERS,
+    POWERSHELL,
+    TOO_DEEP,
+    EarlyExit,
+    LimitPassed,
+    Scan,
+    Shell,
+    Status,
+)
 from pathrule.actions.shell.streams import Pipe, expand_targets, redirect_streams
 from pathrule.actions.shell.syntax import Assignment, Chain, Node, Pipeline, ShellSyntaxError, Simple
 from pathrule.base.text import UNKNOWN
@@ -16,13 +25,16 @@ if TYPE_CHECKING:
     from pathrule.actions.plan import CallPlan
 
 
-def scan(plan: CallPlan, command: str, cwd: str) -> None:
+def scan(plan: CallPlan, command: str, cwd: str, syntax: str = "bash") -> None:
     """Add what the command line would do to the plan. What was found before a limit or a fault stays."""
     shell = Shell(plan, cwd, Scan(command))
     try:
         if len(command) > MAX_CHARACTERS:
             raise LimitPassed(f"is over {MAX_CHARACTERS:,} characters long")
-        in_subshell(shell, command)
+        if syntax == POWERSHELL:
+            run_powershell(shell, command)
+        else:
+            in_subshell(shell, command)
     except LimitPassed as limit:
         _give_up(shell, str(limit))
     except RecursionError:
@@ -51,6 +63,23 @@ def run_script(shell: Shell, text: str) -> Status:
         if line is None:
             return status
         status = execute(shell, line)
+
+
+def run_powershell(child: Shell, text: str) -> None:
+    """Follow PowerShell in a shell that ends with it. It is read only in part, so it is never read-only."""
+    from pathrule.actions.shell.powershell import PowerShellParser
+
+    child.scan.spend(1, len(text))
+    child.check_afterwards()
+    child.options = {POWERSHELL, "noglob"}
+    child.variables |= {"IFS": ["\n"], "$": ["$"], "$true": ["True"], "$false": ["False"], "$null": [""]}
+    try:
+        for statement in iter(PowerShellParser(text).line, None):
+            execute(child, statement)
+    except EarlyExit:
+        pass
+    except ShellSyntaxError as error:
+        _give_up(child, f"holds PowerShell that pathrule cannot read ({error})")
 
 
 def in_subshell(child: Shell, commands: Node | str) -> Status:

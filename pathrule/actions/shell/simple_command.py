@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import READ, lazy_text, unknown_text
+from pathrule.actions.action import LOOK, NOWHERE, READ, lazy_text, unknown_text
 from pathrule.actions.shell.commands import program_name
-from pathrule.actions.shell.streams import device, open_to_read, open_to_write, redirect_streams
+from pathrule.actions.shell.streams import NullDevice, device, open_to_read, open_to_write, redirect_streams
 from pathrule.actions.shell.syntax import is_name
 from pathrule.actions.shell.tables import UNLISTED, Arguments, Program, find_program, find_subcommand
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from pathrule.actions.action import Text
+    from pathrule.actions.action import Action, Text
     from pathrule.actions.shell.state import Shell, Status
     from pathrule.actions.shell.syntax import Redirect
 
@@ -27,10 +27,11 @@ _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/", "/opt/homebrew/", "/opt/local/", "/
 class SimpleCommand:
     """One run of a program. Handlers describe it through the methods, which take words as it got them.
 
-    name     The row's name, with any subcommand.
-    cwd      The folder that the program runs in, which a flag may have changed. Empty if unknown.
-    dry      A flag keeps it from changing anything.
-    status   Whether it succeeds, if a handler knows.
+    name      The row's name, with any subcommand.
+    cwd       The folder that the program runs in, which a flag may have changed. Empty if unknown.
+    dry       A flag keeps it from changing anything.
+    is_quiet  It prints nothing of what it reads.
+    status    Whether it succeeds, if a handler knows.
     """
 
     def __init__(self, shell: Shell, words: Sequence[str], *, functions: bool = True) -> None:
@@ -41,10 +42,13 @@ class SimpleCommand:
         self.name = program_name(words[0])
         self.status: Status = None
         self.keeps_redirects = False
+        self.input_reads: list[Action] = []
+        """The reads of the files whose content is piped or redirected to it."""
         self._printed = False
         self.program = _FUNCTION if functions and words[0] in shell.functions else self._row()
         self.args = self._arguments(words[1:])
         self.dry = self.args.has(self.program.dry)
+        self.is_quiet = self.program.quiet == Program.ALWAYS or self.args.has(self.program.quiet)
 
     def _row(self) -> Program:
         folder, slash, _ = self.words[0].rpartition("/")
@@ -54,6 +58,7 @@ class SimpleCommand:
         """Whether the folder holds installed programs. A project's own `bin/test` is not `test`."""
         return (
             folder.endswith("node_modules/.bin")
+            or (self.words[0].endswith(".exe") and (folder[1:2] == ":" or folder.startswith("/")))
             or (folder.startswith(_SYSTEM_FOLDERS) and folder.endswith("bin"))
             or os.path.isfile(os.path.join(self.cwd, os.path.dirname(folder), "pyvenv.cfg"))
         )
@@ -88,8 +93,13 @@ class SimpleCommand:
         replaced = {}
         try:
             replaced = redirect_streams(shell, redirects)
+            self.input_reads = shell.stream(0).take_reads() + self.reads_since(first_action)
+            first_own = len(plan.actions)
             with shell.scan:
                 self._apply_row()
+            if self._only_filters(plan.actions[first_own:]):
+                output = NullDevice() if self.is_quiet else shell.stream(1)
+                output.carry(shell, self.input_reads + self.reads_since(first_own))
             shell.scan.spend((len(self.words) + len(plan.actions) - first_action) / 10)
             shell.scan.last_was_test = self.program.is_test
             if not self._printed:
@@ -101,13 +111,25 @@ class SimpleCommand:
                 shell.streams.update(replaced)
         return self.status
 
+    def _only_filters(self, actions: list[Action]) -> bool:
+        """Whether what the program reads can leave it only through its output."""
+        return (
+            (self.is_quiet or self.program.operands.endswith(("read", "search")))
+            and all(action.operation in (READ, LOOK) for action in actions)
+            and self.shell.scan.running not in self.plan.opaque[-1:]
+            and not any("/dev/" in word and word != NOWHERE for word in self.words)
+        )
+
+    def reads_since(self, position: int) -> list[Action]:
+        return [action for action in self.plan.actions[position:] if action.operation == READ]
+
     def _apply_row(self) -> None:
         program, args = self.program, self.args
         if "/" in self.words[0] and program is UNLISTED:
             _load("shells.script_file")(self)
             return
         goals = [word for word in args.operands if program.goals and "=" not in word and not word.isdigit()]
-        if goals[1:]:
+        if goals[1:] and not args.has(program.preview):
             for goal in goals:
                 self.run([self.words[0], goal])
             return
@@ -120,6 +142,9 @@ class SimpleCommand:
                 self.run(args.operands[program.wraps :])
         else:
             self.apply_roles(program.operands)
+            if program.operands in ("read", "look") and not program.is_test:
+                self.succeed_if_present(args.operands)
+            self.follow_wrapped()
         for word in args.values(program.writes):
             self.write(word)
         if program.opaque or args.has(program.risky):
@@ -236,6 +261,17 @@ class SimpleCommand:
         self._printed = True
         self.status = status
 
+    def forget_outcome(self) -> None:
+        """Make the status and the output unknown again, after `delegate`."""
+        self._printed, self.status = False, None
+
+    def succeed_if_present(self, words: list[str]) -> None:
+        """Count a program that only reads or lists as successful if its files are there."""
+        paths = [self.path(word) for word in words]
+        is_there = os.path.isfile if self.program.operands == "read" else os.path.exists
+        if paths and all(path and self.plan.exists(path) and is_there(path) for path in paths):
+            self.status = True
+
     def lose_track(self) -> None:
         if not self.dry:
             self.shell.lose_track()
@@ -245,6 +281,18 @@ class SimpleCommand:
         child = self.shell.fork()
         child.cwd = self.cwd
         return child
+
+    def name_script(self, words: Sequence[str]) -> None:
+        """Add the script that this interpreter runs as a command of its own, so that rules can name it."""
+        self.plan.commands = (tuple(words), *self.plan.commands)
+        self.plan.run(self.cwd, opaque=False)
+
+    def follow_wrapped(self) -> None:
+        """Follow the command among the arguments, if the program may be a wrapper and there is one."""
+        if self.program.may_wrap and self.args.operands:
+            from pathrule.actions.shell.wrappers import follow_wrapped
+
+            follow_wrapped(self)
 
     def run(self, words: Sequence[str], child: Shell | None = None) -> None:
         """Run a wrapped command, which may start with `NAME=value` words."""

@@ -40,6 +40,9 @@ TOO_DEEP = f"is nested over {MAX_NESTING} levels deep"
 Status = bool | None
 """Whether a command succeeds. None where there is no telling."""
 
+POWERSHELL = "powershell"
+"""The name of that syntax, and an option of each shell that follows it."""
+
 _LONGEST_PATH = 4096
 _CHARACTERS_PER_STEP = 250
 
@@ -60,6 +63,7 @@ class Scan:
     may_have_written  An opaque command, or a branch that may not run, may have changed files.
     listed_files      Files that were listed without asking for a name, each with the folder that was listed.
                       A search in one of them counts as a search of that folder.
+    new_work_trees    The folders that `git worktree add` makes, each with the root that it is a checkout of.
     pipes             The streams behind the paths that process substitution gives.
     last_was_test     The latest command was a test, such as `grep` or `[`.
     """
@@ -69,6 +73,7 @@ class Scan:
         self.running: Action | None = None
         self.may_have_written = False
         self.listed_files: dict[str, str] = {}
+        self.new_work_trees: dict[str, str] = {}
         self.pipes: dict[str, Stream] = {}
         self.last_was_test = False
         self.lines_read = 0
@@ -183,6 +188,8 @@ class Shell:
         cwd = self.cwd if cwd is None else cwd
         if not word or len(word) > _LONGEST_PATH or not _is_file_name(word):
             return None
+        if POWERSHELL in self.options:
+            word = word.replace("\\", "/")
         if os.name == "nt" and word[0] == "/" and word[1:2].isalpha() and word[2:3] in ("/", ""):
             word = f"{word[1:2]}:/{word[3:]}"  # Git Bash spells C:/x as /c/x.
         if not (cwd or os.path.isabs(word)):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import Joined, unknown_text
+import os
+
+from pathrule.actions.action import NOWHERE, Joined, unknown_text
 from pathrule.actions.shell.expansion import expand_text, expand_word
 from pathrule.base.text import UNKNOWN
 
@@ -22,6 +24,13 @@ class Stream:
     def write(self, text: Text) -> None:
         pass
 
+    def carry(self, shell: Shell, reads: list[Action]) -> None:
+        """Note that the content of these reads is written to this stream, and to no other."""
+
+    def take_reads(self) -> list[Action]:
+        """Return the reads whose content waits in this stream, for its first reader."""
+        return []
+
     def take(self) -> Text:
         """All the input that is left."""
         return unknown_text
@@ -38,6 +47,14 @@ class Pipe(Stream):
         self._waiting = list(texts)
         self._text = ""
         self._at = 0
+        self._reads: list[Action] = []
+
+    def carry(self, shell: Shell, reads: list[Action]) -> None:
+        self._reads += reads
+
+    def take_reads(self) -> list[Action]:
+        reads, self._reads = self._reads, []
+        return reads
 
     def write(self, text: Text) -> None:
         self._waiting.append(text)
@@ -58,6 +75,13 @@ class Pipe(Stream):
         return line
 
 
+class NullDevice(Pipe):
+    """`/dev/null`."""
+
+    def carry(self, shell: Shell, reads: list[Action]) -> None:
+        divert(shell, reads, NOWHERE)
+
+
 class OpenFile(Stream):
     """A file that is open for writing.
 
@@ -76,6 +100,21 @@ class OpenFile(Stream):
         self._write.commands = self._plan.commands if sole_writer else self._opener
         self._untouched = False
 
+    def carry(self, shell: Shell, reads: list[Action]) -> None:
+        divert(shell, reads, self._write.path)
+
+
+def divert(shell: Shell, reads: list[Action], path: str) -> None:
+    """Note that the content of these reads goes to a file, or NOWHERE, and is not shown.
+
+    A work tree that the line makes has no rules on disk yet, so the same place in its origin stands in.
+    """
+    for folder, origin in shell.scan.new_work_trees.items():
+        if path.startswith(folder + os.sep):
+            path = origin + path.removeprefix(folder)
+    for read in reads:
+        read.goes_to = lambda: path
+
 
 def device(shell: Shell, word: str) -> Stream | None:
     """Return the stream behind a `/dev` path, or None for an ordinary file."""
@@ -87,7 +126,7 @@ def device(shell: Shell, word: str) -> Stream | None:
         return shell.stream(_STANDARD_STREAMS[word])
     if _is_descriptor(number := word.removeprefix("/dev/fd/")):
         return shell.stream(int(number))
-    return Pipe() if word == "/dev/null" else Stream()
+    return NullDevice() if word == NOWHERE else Stream()
 
 
 def open_to_read(shell: Shell, word: str, cwd: str | None = None) -> Stream:

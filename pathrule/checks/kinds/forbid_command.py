@@ -29,11 +29,29 @@ class ForbidCommand(Check[CommandRun]):
         return () if any(map(has_wildcard, programs)) else programs
 
     def judge(self, subject: CommandRun, worker: Worker) -> Iterator[Evidence]:
-        if self.pattern.matches(subject.command) and not self._only_asks_for_help(subject.command):
-            shown = " ".join(subject.command[:_WORDS_SHOWN]).replace(UNKNOWN, "…")
-            yield Evidence(f"running `{shown}`")
+        for command in [subject.command, *self._wrapped(subject.command)]:
+            if self.pattern.matches(command) and not (self._asks_for_help(command) or self._is_dry(command)):
+                shown = " ".join(command[:_WORDS_SHOWN]).replace(UNKNOWN, "…")
+                yield Evidence(f"running `{shown}`")
+                return
 
-    def _only_asks_for_help(self, command: Command) -> bool:
+    def _wrapped(self, command: Command) -> list[Command]:
+        """The commands that an unknown wrapper may run. A pattern of one word is no evidence for one."""
+        names, leading, anywhere = self.pattern.words
+        if not (leading or anywhere) or not any(name.strip("*") in " ".join(command[1:]) for name in names):
+            return []
+        from pathrule.actions.shell.wrappers import possible_commands
+
+        return possible_commands(command)
+
+    def _asks_for_help(self, command: Command) -> bool:
         """Whether it is like `npm install --help`. After more words, the flag may be for another program."""
         _, leading, anywhere = self.pattern.words
         return command[1 + len(leading) :] == ("--help",) and bool(leading) and not anywhere
+
+    def _is_dry(self, command: Command) -> bool:
+        """Whether it is a dry run, by a flag that the rule does not name."""
+        from pathrule.actions.shell.commands import dry_run_flags
+
+        named = {word.partition("=")[0] for choice in self.pattern.words[2] for word in choice}
+        return bool(flags := dry_run_flags(command)) and flags.isdisjoint(named)

@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.shell.simple_command import SimpleCommand
 
+_SYNTAX_CHECKS = {"node": "-c --check", "perl": "-c", "ruby": "-c", "php": "-l"}
+
 
 def _code(call: SimpleCommand, flags: str) -> tuple[str, list[str]]:
     """The code that this command line supplies, if any, and the arguments that the code gets."""
@@ -18,6 +20,8 @@ def _code(call: SimpleCommand, flags: str) -> tuple[str, list[str]]:
         return "\n".join(call.args.values(flags)), words
     for word in words:
         call.mention(word)
+    if words and words[0] != "-" and not call.args.has(_SYNTAX_CHECKS.get(call.name, "")):
+        call.name_script(words)
     return script_text(call, words[0] if words else "-") or UNKNOWN, words[1:]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.overlay import FOLDER
-from pathrule.actions.shell.streams import device
+from pathrule.actions.shell.streams import device, divert
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -67,8 +67,11 @@ def install(call: SimpleCommand) -> None:
 
 def copy(call: SimpleCommand, source: str, target: str, skips: Callable[[str], bool] | None = None) -> None:
     """Copy a file or a folder. `skips` picks names to leave out, at any depth."""
+    first_action = len(call.plan.actions)
     text = call.read(source)
     origin = call.path(source)
+    if not call.is_folder(source) and (destination := call.path(target)):
+        divert(call.shell, call.reads_since(first_action), call.plan.real_path(destination))
     if _is_kept(call, target):
         call.look(target)
     elif not origin or device(call.shell, target):

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 def cd(call: SimpleCommand) -> None:
     word = call.args.operands[0] if call.args.operands else None
     if word in (None, "-"):
-        _enter(call, (call.shell.lookup("OLDPWD" if word else "HOME") or [UNKNOWN])[0])
+        enter_folder(call, (call.shell.lookup("OLDPWD" if word else "HOME") or [UNKNOWN])[0])
     else:
-        _enter(call, word or ".")
+        enter_folder(call, word or ".")
     if word != "-":
         call.print()
 
 
-def _enter(call: SimpleCommand, word: str) -> None:
+def enter_folder(call: SimpleCommand, word: str) -> None:
     shell, plan = call.shell, call.plan
     # Unlike other programs, cd takes `..` to mean the way it came.
     path = shell.path(
@@ -41,7 +41,7 @@ def pushd(call: SimpleCommand) -> None:
     if not word and shell.folders:
         popd(call)
     else:
-        _enter(call, UNKNOWN if word[:1] in "+-" else word)
+        enter_folder(call, UNKNOWN if word[:1] in "+-" else word)
     if call.status is not False:
         shell.folders = [*shell.folders, left]
 
@@ -49,7 +49,7 @@ def pushd(call: SimpleCommand) -> None:
 def popd(call: SimpleCommand) -> None:
     shell = call.shell
     if shell.folders:
-        _enter(call, UNKNOWN if call.args.operands else shell.folders[-1] or UNKNOWN)
+        enter_folder(call, UNKNOWN if call.args.operands else shell.folders[-1] or UNKNOWN)
         shell.folders = shell.folders[:-1]
 
 
@@ -62,6 +62,7 @@ def ls(call: SimpleCommand) -> None:
     args, words = call.args, call.args.operands or ["."]
     for word in words:
         call.look(word)
+    call.succeed_if_present(words)
     if (
         args.only("-1 -d -a -A -r -t")
         and call.shell.knows_disk

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import RUN, WRITES, lazy_text
+from pathrule.actions.action import NOWHERE, RUN, WRITES, lazy_text
 from pathrule.actions.shell.commands import program_name
 from pathrule.actions.shell.state import MAX_ENTRIES
 from pathrule.base.places import find_root
@@ -10,6 +10,7 @@ from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.actions.action import Text
     from pathrule.actions.shell.simple_command import SimpleCommand
 
 _SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch -e -t"
@@ -17,6 +18,8 @@ _INDEX_CHANGERS = {"add", "stage", "commit", "stash", "reset", "rm", "mv", "chec
 _ASKS_IF_CLEAN = "--quiet --exit-code"
 _GREP_FLAGS = "-l --files-with-matches --name-only -z -e -E -F -P -i -w -I"
 _SECONDS_TO_ASK = 1
+_NO_PROGRAMS = ("-c", "core.fsmonitor=false")
+"""Keeps a setting of the repository from starting a program."""
 
 
 def history(call: SimpleCommand) -> None:
@@ -26,6 +29,7 @@ def history(call: SimpleCommand) -> None:
         call.name in ("git log", "git whatchanged") or args.has(_SUMMARIES)
     )
     note = call.read if shows else call.look
+    first_action = len(call.plan.actions)
     for position, word in enumerate(args.operands):
         if (args.dashes is not None and position >= args.dashes) or call.exists(word):
             note(word)
@@ -34,8 +38,50 @@ def history(call: SimpleCommand) -> None:
     for value in args.values("-L"):
         if ":" in value:
             call.read(value.rpartition(":")[2])
+    if (reads := call.reads_since(first_action)) and _shows_only_what_git_has(call):
+        for read in reads:
+            read.goes_to = _nowhere_if_git_lacks(call, read.path)
     if call.name == "git diff" and args.has(_ASKS_IF_CLEAN):
         call.status = _is_clean(call)
+
+
+def _shows_only_what_git_has(call: SimpleCommand) -> bool:
+    """Whether an untracked file stays unseen. Given a path outside, `git diff` compares any two files."""
+    leaves = any(word.startswith(("/", "../")) or "/../" in word for word in call.args.operands)
+    return not (
+        call.args.has("--no-index --contents") or (leaves and call.args.operands[1:]) or _index_changed(call)
+    )
+
+
+def _nowhere_if_git_lacks(call: SimpleCommand, path: str) -> Text:
+    """Return where a file's content goes: NOWHERE if neither the index nor a commit in question has it."""
+
+    def goes_to() -> str:
+        from pathrule.base.git import GitError, git
+
+        args, scan = call.args, call.shell.scan
+        names_commit = args.dashes != 0 and not all(map(call.exists, args.operands[: args.dashes]))
+        questions: list[tuple[str, ...]] = [("ls-files", "--with-tree=HEAD")]
+        if names_commit or call.name != "git diff":
+            questions.append(("rev-list", "-1", "--all", "--reflog"))
+        try:
+            for question in questions:
+                words = (*_NO_PROGRAMS, *question, "--", f":(literal){path}")
+                if scan.git_calls_left <= 0 or git(call.cwd, *words, timeout=_SECONDS_TO_ASK):
+                    return ""
+        except GitError:
+            scan.git_calls_left = 0
+            return ""
+        return NOWHERE
+
+    return lazy_text(goes_to)
+
+
+def add_work_tree(call: SimpleCommand) -> None:
+    call.apply_roles("mention")
+    if call.args.operands and (path := call.path(call.args.operands[0])) and (root := find_root(call.cwd)):
+        call.shell.scan.new_work_trees[path] = root
+        call.plan.mkdir(path)
 
 
 def _is_clean(call: SimpleCommand) -> bool | None:
@@ -187,10 +233,8 @@ def _ask_git(call: SimpleCommand, verb: str, words: list[str]) -> list[str] | No
     if not call.cwd or not all(call.shell.path(word) for word in words) or scan.git_calls_left <= 0:
         return None
     scan.git_calls_left -= 1
-    # No setting of the repository may start a program.
-    settings = ("-c", "core.fsmonitor=false")
     try:
-        names = git_fields(call.cwd, *settings, verb, "-z", *words, timeout=_SECONDS_TO_ASK)
+        names = git_fields(call.cwd, *_NO_PROGRAMS, verb, "-z", *words, timeout=_SECONDS_TO_ASK)
     except GitError:
         return None
     return names[:MAX_ENTRIES] + [UNKNOWN] * (len(names) > MAX_ENTRIES)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import time
 
 from pathrule.actions.shell.state import MAX_ITEMS
 from pathrule.actions.shell.syntax import whole_number
-from pathrule.base.request import variable
+from pathrule.actions.shell.wrappers import find_on_path
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -63,11 +62,9 @@ def date(call: SimpleCommand) -> None:
 
 def which(call: SimpleCommand) -> None:
     """Succeed for a program on the hook's PATH. Otherwise there is no telling: the shell may know others."""
-    folders = [folder for folder in variable("PATH").split(os.pathsep) if os.path.isabs(folder)]
     names = call.args.operands
-    if len(names) == 1 and names[0].replace("-", "_").isidentifier() and "PATH" not in call.shell.variables:
-        files = (os.path.join(folder, names[0]) for folder in folders)
-        if found := next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None):
-            call.status = True
-            if call.name == "which" or call.args.has("-v -p -P"):
-                call.print(found + "\n")
+    is_plain = len(names) == 1 and names[0].replace("-", "_").isidentifier()
+    if is_plain and "PATH" not in call.shell.variables and (found := find_on_path(names[0])):
+        call.status = True
+        if call.name == "which" or call.args.has("-v -p -P"):
+            call.print(found + "\n")

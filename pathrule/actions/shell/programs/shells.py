@@ -44,8 +44,11 @@ def shell(call: SimpleCommand) -> None:
     elif call.args.has("-c"):
         run_text(call, "".join(words[:1]), words[1:])
     elif not words or words[0] == "-" or call.args.has("-s"):
+        for read in call.input_reads:
+            call.name_script([read.path, *words])
         run_text(call, call.stdin()(), [call.name, *words])
     elif (text := script_text(call, words[0])) is not None:
+        call.name_script(words)
         run_text(call, text, words)
     else:
         _run_script_on_disk(call, words)
@@ -62,6 +65,7 @@ def script_file(call: SimpleCommand) -> None:
         call.run([*first_line[2:].split(), *call.words])
     else:
         call.apply_roles("mention")
+        call.follow_wrapped()
         call.lose_track()
 
 
@@ -71,6 +75,7 @@ def source(call: SimpleCommand) -> None:
     word = call.args.operands[0]
     if (text := script_text(call, word)) is None:
         call.read(word)
+        call.name_script(call.args.operands)
         call.lose_track()
         return
     try:
@@ -152,7 +157,3 @@ def after_dashes(call: SimpleCommand) -> None:
         call.lose_track()
     else:
         call.run(call.args.operands[call.args.dashes :])
-
-
-def subcommand_as_program(call: SimpleCommand) -> None:
-    call.run([call.name.partition(" ")[2], *call.args.operands])

@@ -25,11 +25,15 @@ class Program:
     script       Flags whose value stands in for the first operand: `grep -e`.
     in_place     Flags that make it edit the operands that it would only read or mention.
     dry          Flags that make it change nothing.
+    preview      Flags that make it only show what it would do. An opaque program needs no `--dry-run` here.
+    quiet        Flags with which it prints nothing of what it reads, or ALWAYS.
+    implied      A flag that counts as given, then the flags that keep it from that.
     risky        Flags that make it opaque.
     opaque       It may change files that its arguments do not name.
     wraps        It runs the command that follows this many operands.
+    may_wrap     Its operands may be a command or a script, which `wrappers` looks for.
     goals        Several operands are as many runs of it: `make clean all`.
-    style        How flags are told from operands: one of the four constants below.
+    style        How flags are told from operands: ANYWHERE, LEADING, WHOLE or RAW.
     subcommands  The first operand may select a row of its own, such as "uv run".
     handler      "module.function" in `programs` (or "inline.function"), for what the other fields cannot say.
     only_with    Flags without which the handler is not needed, and so is not loaded.
@@ -41,6 +45,8 @@ class Program:
     LEADING = "flags end at the first operand"
     WHOLE = "a single dash starts a long flag"
     RAW = "every argument is an operand"
+
+    ALWAYS = "with any flags"
 
     def __init__(
         self,
@@ -56,9 +62,13 @@ class Program:
         script: str = "",
         in_place: str = "",
         dry: str = "",
+        preview: str = "",
+        quiet: str = "",
+        implied: str = "",
         risky: str = "",
         opaque: bool = False,
         wraps: int | None = None,
+        may_wrap: bool = False,
         goals: bool = False,
         style: str = ANYWHERE,
         subcommands: bool = False,
@@ -78,9 +88,13 @@ class Program:
         self.script = script
         self.in_place = in_place
         self.dry = dry
+        self.preview = preview
+        self.quiet = quiet
+        self.implied = implied
         self.risky = risky
         self.opaque = opaque
         self.wraps = wraps
+        self.may_wrap = may_wrap
         self.goals = goals
         self.style = style
         self.subcommands = subcommands
@@ -163,14 +177,15 @@ class Arguments:
         return [default, *self.values(flags)][-1]
 
 
-UNLISTED = Program("mention", opaque=True)
+UNLISTED = Program("mention", opaque=True, may_wrap=True)
 _rows: dict[str, Program] = {}
 _loaded: set[str] = set()
 
 
 def find_program(name: str) -> Program | None:
     """The row of a program, or of a subcommand such as "git push". Tables load as they are needed."""
-    for table in ("git",) if name.partition(" ")[0] == "git" else ("system", "development"):
+    tables = ["git"] if name.partition(" ")[0] == "git" else ["system", "development"]
+    for table in ["powershell", *tables] if name[:1].isupper() else tables:
         if name in _rows:
             break
         if table not in _loaded:

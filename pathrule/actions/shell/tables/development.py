@@ -14,9 +14,13 @@ _RUFF_VALUES = (
 )
 
 
-def _tool(values: str = "", *, folder: str = "", style: str = Program.ANYWHERE) -> Program:
+def _tool(
+    values: str = "", *, folder: str = "", style: str = Program.ANYWHERE, may_wrap: bool = False
+) -> Program:
     """A program with subcommands that may change anything."""
-    return Program("mention", values, folder=folder, style=style, opaque=True, subcommands=True)
+    return Program(
+        "mention", values, folder=folder, style=style, opaque=True, subcommands=True, may_wrap=may_wrap
+    )
 
 
 ROWS = {
@@ -33,30 +37,31 @@ ROWS = {
     ),
     "ruby": Program(values="-e -r -I", attached="-i -F -W", style=LEADING, handler="inline.run_perl_or_ruby"),
     "php": Program(values="-r -d", style=LEADING, handler="inline.run_php"),
+    "fish, csh, tcsh, lua, Rscript, julia, elixir": _tool(may_wrap=True),
     "json.tool": Program("read write", "--indent"),
     # Package managers, and their ways to run a command
     "npm": _tool(_NPM_VALUES, folder="--prefix -C"),
-    "pnpm": _tool("--filter -F --loglevel --reporter --registry", folder="-C --dir --prefix"),
-    "yarn": _tool("--registry --cache-folder --modules-folder", folder="--cwd"),
+    "pnpm": _tool("--filter -F --loglevel --reporter --registry", folder="-C --dir --prefix", may_wrap=True),
+    "yarn": _tool("--registry --cache-folder --modules-folder", folder="--cwd", may_wrap=True),
+    "yarn npm": _tool(),
     "bun": Program(
         "mention",
         "--filter -F -e --eval",
         folder="--cwd",
         opaque=True,
         subcommands=True,
+        may_wrap=True,
         handler="inline.run_node",
         only_with="-e --eval",
     ),
     "npx, pnpx, bunx, npm exec, npm x, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x": Program(
         values=_NPM_VALUES + " -p --package -c --call", style=LEADING, handler="shells.package_runner"
     ),
-    "pnpm prettier, pnpm eslint, pnpm biome, pnpm rimraf, yarn prettier, yarn eslint, yarn biome, "
-    "yarn rimraf": Program(style=Program.RAW, handler="shells.subcommand_as_program"),
     "npm ls, npm list, npm view, npm outdated, npm why, pnpm ls, pnpm list, pnpm why": Program(),
     "pip": _tool("-r --requirement -c -e -i --index-url -t --target --python --proxy --cache-dir --log"),
     "pip list, pip show, pip freeze, pip check": Program(),
     "uv": _tool(_UV_VALUES, folder="--directory"),
-    "uv tool": _tool(_UV_VALUES),
+    "uv tool, uv pip": _tool(_UV_VALUES),
     "uv run, uvx, uv tool run": Program(values=_UV_VALUES, folder="--directory", wraps=0),
     "poetry": _tool("-P --project", folder="-C --directory"),
     "pipx, pipenv, pdm, hatch, rye, pixi, bundle, conda, mamba, micromamba, direnv, rbenv, pyenv, "
@@ -76,6 +81,7 @@ ROWS = {
         attached="-j -l",
         folder="-C --directory",
         opaque=True,
+        preview="-n --dry-run --just-print --recon",
         goals=True,
     ),
     "just": _tool("-f --justfile", folder="-d --working-directory"),
@@ -129,7 +135,7 @@ ROWS = {
         "edit", "--profile -l -s --skip --sp", dry="-c --check --check-only --diff -d --stdout", opaque=True
     ),
     "rustfmt": Program("edit", "--edition --config --config-path", dry="--check --emit", opaque=True),
-    "deno": _tool(),
+    "deno": _tool(may_wrap=True),
     "deno fmt, terraform fmt, tofu fmt, mdformat, stylua": Program(
         "edit", "--config --wrap", dry="--check -check", style=WHOLE, opaque=True
     ),

@@ -4,6 +4,7 @@ from pathrule.actions.shell.tables import Program
 
 LEADING, RAW, WHOLE = Program.LEADING, Program.RAW, Program.WHOLE
 _QUIET = "-q --brief -s --silent --quiet"
+_NO_LINES = "-q --quiet -c --count -l --files-with-matches --files-without-match"
 _COPY_VALUES = "-t --target-directory -S --suffix"
 
 ROWS = {
@@ -33,6 +34,8 @@ ROWS = {
     "sh, bash, zsh, dash, ksh, ash": Program(
         values="-o -O --rcfile --init-file", style=LEADING, dry="-n", handler="shells.shell"
     ),
+    "pwsh, powershell": Program(style=RAW, handler="cmdlets.powershell"),
+    "cmd": Program(style=RAW, handler="cmdlets.cmd"),
     "su, runuser, script": Program(values="-c --command -s -u -g", handler="shells.command_flag"),
     "watch": Program(values="-n --interval", style=LEADING, handler="shells.watch"),
     "flock": Program(values="-w --timeout -E", style=LEADING, handler="shells.flock"),
@@ -88,19 +91,23 @@ ROWS = {
     "head, tail": Program("read", "-n --lines -c --bytes -s --pid", prints="filters.head_or_tail"),
     "tac": Program("read", "-s", prints="filters.tac"),
     "less, more, bat, batcat, rev, zcat, bzcat, xzcat, zless, strings, hexdump, od, comm, expand, "
-    "unexpand, fold, fmt, pr, column, md5sum, md5, sha1sum, sha256sum, sha512sum, shasum, cksum, b2sum, "
-    "base32": Program("read"),
-    "wc": Program("search"),
+    "unexpand, fold, fmt, pr, column, base32": Program("read"),
+    "md5sum, md5, sha1sum, sha256sum, sha512sum, shasum, cksum, b2sum": Program("read", quiet=Program.ALWAYS),
+    "wc": Program("search", quiet=Program.ALWAYS),
     "nl": Program("read", "-b -n -s -w -v -i"),
     "base64": Program("read", "-w --wrap", writes="-o --output", prints="filters.base64"),
     "cut": Program("read", "-d --delimiter -f --fields -c --characters -b --bytes", prints="filters.cut"),
     "paste": Program("read", "-d --delimiters"),
     "join": Program("read", "-t -1 -2 -j -o -a -v -e"),
-    "diff, cmp, sdiff, diff3, colordiff": Program(
+    "cmp": Program(
+        "read", "-i -n", handler="conditions.compare_files", only_with=_QUIET, quiet=_QUIET, is_test=True
+    ),
+    "diff, sdiff, diff3, colordiff": Program(
         "read",
         "-U -C -I -x --exclude -L --label -W",
         handler="conditions.compare_files",
         only_with=_QUIET,
+        quiet="-q --brief --silent --quiet",
         is_test=True,
     ),
     "sort": Program(
@@ -119,6 +126,7 @@ ROWS = {
         reads="-f --file",
         handler="grep.grep",
         only_with="-q --quiet --silent",
+        quiet=_NO_LINES + " -L --silent",
         is_test=True,
         prints="grep_output.grep",
     ),
@@ -129,12 +137,13 @@ ROWS = {
         picks="-g --glob --iglob",
         script="-e --regexp -f --file",
         reads="-f --file",
+        quiet=_NO_LINES + " --count-matches",
         risky="--pre",
         handler="grep.ripgrep_files",
         only_with="--files",
         is_test=True,
     ),
-    "jq, gojq": Program(style=RAW, handler="jq.jq"),
+    "jq, gojq": Program("data read", style=RAW, handler="jq.jq"),
     "yq": Program(values="-o -p -I --indent --output-format --input-format", handler="jq.yq"),
     # Programs that write
     "tee, sponge": Program(handler="files.tee"),
@@ -158,15 +167,16 @@ ROWS = {
     "rsync, scp": Program(
         values="-e --rsh --exclude --include -f --filter --exclude-from --include-from --files-from --chmod",
         dry="-n --dry-run --list-only",
+        preview="-n --dry-run",
         handler="copies.rsync",
     ),
     "dos2unix, unix2dos": Program("edit", dry="-i --info", risky="-n"),
     # Editors
     "sed, gsed": Program(
-        values="-l --line-length -e --expression -f --file", attached="-i -I", handler="sed.sed"
+        "data read", "-l --line-length -e --expression -f --file", attached="-i -I", handler="sed.sed"
     ),
     "awk, gawk, mawk, nawk": Program(
-        values="-F -v -i --include -e --source", reads="-f --file", style=LEADING, handler="awk.awk"
+        "data read", "-F -v -i --include -e --source", reads="-f --file", style=LEADING, handler="awk.awk"
     ),
     "ed, ex, vi, vim, nvim": Program(values="-c --cmd -u -p -S", handler="editors.line_editor"),
     "sd": Program("data data edit", "-f --flags -n", dry="-p --preview"),
@@ -174,6 +184,7 @@ ROWS = {
         values="-p --strip -i --input -o --output -r -F -z -B -D -V",
         folder="-d --directory",
         dry="--dry-run --check -C",
+        preview="--dry-run",
         handler="patching.patch",
     ),
     "apply_patch, applypatch": Program(style=RAW, handler="patching.apply_patch"),
