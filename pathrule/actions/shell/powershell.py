@@ -251,8 +251,10 @@ class PowerShellParser(Cursor):
         if self.peek() == "{":  # A hash table's body, or a script block in a list.
             self._enclosed("{", "}")
             return [Literal(UNKNOWN, True)]
-        if self.take("@"):  # A hash table, or a variable that holds parameters.
-            self.take_while(NAME_CHARACTERS)
+        if self.take("@"):  # A hash table, a variable that holds parameters, or the start of `@scope/name`.
+            name = self.take_while(NAME_CHARACTERS)
+            if self.peek() not in _WORD_ENDS:
+                return [Literal("@" + name, True)]
             return self._value() if self.peek() == "{" else [Literal(UNKNOWN, True)]
         return [self._variable()] if self.take("$") else []
 

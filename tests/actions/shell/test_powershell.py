@@ -127,12 +127,18 @@ def test_powershell_is_followed_from_bash(root, command, inner):
         ("Get-Content .env -TotalCount 5; type .\\a.txt; gc -Raw 'src\\app.ts'", ".env a.txt src/app.ts"),
         ("Select-String KEY .env; sls -Path a.txt -Pattern .env; gc b.txt | sls .env", ".env a.txt b.txt"),
         ("(Get-Content .env) -replace 'a', 'b'; [System.IO.File]::ReadAllText('a.txt')", ".env a.txt"),
+        ("Get-Content a.txt || Get-Content .env", "a.txt"),
         ("Test-Path .env; Get-Item .env; dir -Force; sls KEY .env -Quiet; gc .env | Measure-Object", ""),
     ],
 )
 def test_reads(root, command, shown):
     reads = [each for each in planned(root, command, "powershell").actions if each.operation == READ]
     assert " ".join(sorted(relative(root, each.path) for each in reads if each.goes_to() != NOWHERE)) == shown
+
+
+def test_a_scoped_package_is_no_variable(root):
+    assert runs(root, "npm i @types/node @more")[0].startswith("npm i @types/node ")
+    assert "@more" not in runs(root, "npm i @more")[0]
 
 
 def test_an_operator_leaves_the_text_unknown(root):

@@ -73,7 +73,9 @@ def _parameter(typed: str) -> tuple[str, bool]:
 
 def get_content(call: SimpleCommand) -> None:
     given = _Parameters(call)
-    texts = [call.read(word) for word in given.paths()]
+    paths = given.paths()
+    texts = [call.read(word) for word in paths]
+    call.succeed_if_present(paths)
     if call.name == "Get-Content" and given.keys() <= {"path", "literalpath", "raw", "encoding"}:
         call.print(Joined(texts))
 
