@@ -77,18 +77,42 @@ class Action:
         return f"Action({self.operation!r}, {self.path!r})"
 
 
+class _Remembered:
+    """The latest results of lazy texts. The oldest go, so that a wide `sed -i` needs little memory."""
+
+    MOST_CHARACTERS = 16 * 2**20
+
+    def __init__(self) -> None:
+        self._slots: list[tuple[list[str], int]] = []
+        self._size = 0
+
+    def put(self, slot: list[str], text: str) -> None:
+        while self._slots and self._size + len(text) > self.MOST_CHARACTERS:
+            oldest, size = self._slots.pop(0)
+            oldest.clear()
+            self._size -= size
+        slot.append(text)
+        self._slots.append((slot, len(text) + _PART_COST))
+        self._size += len(text) + _PART_COST
+
+
+_remembered = _Remembered()
+
+
 def lazy_text(work: Text) -> Text:
-    """Return a text that is worked out at most once, and is UNKNOWN if it grows too long or too deep."""
-    done: list[str] = []
+    """Return a text that is worked out when needed, and is UNKNOWN if it grows too long or too deep."""
+    slot: list[str] = []
 
     def text() -> str:
-        if not done:
-            try:
-                result = work()
-            except RecursionError:
-                result = UNKNOWN
-            done.append(result if len(result) <= MAX_TEXT_BYTES else UNKNOWN)
-        return done[0]
+        for known in slot:
+            return known
+        try:
+            result = work()
+        except RecursionError:
+            result = UNKNOWN
+        result = result if len(result) <= MAX_TEXT_BYTES else UNKNOWN
+        _remembered.put(slot, result)
+        return result
 
     return text
 

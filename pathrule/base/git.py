@@ -7,9 +7,11 @@ import sys
 import time
 
 from pathrule.base.places import git_folder
-from pathrule.base.request import current_request, variable
+from pathrule.base.request import current_request, time_left, variable
 
 TIMEOUT = 5.0
+_OVERTIME = 8.0
+"""How long git may go on past a hook's deadline. Without its answer, not even the quick checks can run."""
 LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 """The files that git neither tracks nor ignores."""
 _NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
@@ -24,11 +26,16 @@ class GitRefused(GitError):
     """git ran, and exited with an error."""
 
 
-def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> bytes:
-    """Run a read-only git command and return its output. It never takes the index lock."""
+def git(root: str, *arguments: str, timeout: float = TIMEOUT, most_bytes: int = sys.maxsize) -> bytes:
+    """Run a read-only git command and return its output, up to `most_bytes`.
+
+    It never takes the index lock.
+    """
+    if (timeout := min(timeout, time_left() + _OVERTIME)) <= 0:
+        raise GitError(f"git {_subcommand(arguments)}: the hook's time was up")
     command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
     try:
-        succeeded, output = _run(command, timeout)
+        succeeded, output = _run(command, timeout, most_bytes)
     except OSError as error:
         raise GitError(f"git {_subcommand(arguments)}: {error}") from error
     if not succeeded:
@@ -76,7 +83,7 @@ def git_program() -> str:
 
 if sys.platform == "win32":
 
-    def _run(command: list[str], timeout: float) -> tuple[bool, bytes]:
+    def _run(command: list[str], timeout: float, most_bytes: int) -> tuple[bool, bytes]:
         import subprocess
 
         try:
@@ -89,12 +96,12 @@ if sys.platform == "win32":
             )
         except subprocess.TimeoutExpired:
             raise TimeoutError(f"no answer in {timeout:g} s") from None
-        return done.returncode == 0, done.stdout
+        return done.returncode == 0, done.stdout[:most_bytes]
 
 else:
     _SIGKILL = 9
 
-    def _run(command: list[str], timeout: float) -> tuple[bool, bytes]:
+    def _run(command: list[str], timeout: float, most_bytes: int) -> tuple[bool, bytes]:
         reader, writer = os.pipe()
         with open(reader, "rb", buffering=0):
             try:
@@ -109,21 +116,24 @@ else:
             finally:
                 os.close(writer)
             try:
-                output = _read_all(reader, timeout)
+                output = _read_all(reader, timeout, most_bytes)
+                if is_cut := len(output) == most_bytes:
+                    os.kill(child, _SIGKILL)
             except BaseException:
                 os.kill(child, _SIGKILL)
                 raise
             finally:
                 status = os.waitpid(child, 0)[1]
-        return status == 0, output
+        return status == 0 or is_cut, output
 
-    def _read_all(reader: int, timeout: float) -> bytes:
+    def _read_all(reader: int, timeout: float, most_bytes: int) -> bytes:
         import select
 
         poller, chunks, deadline = select.poll(), [], time.monotonic() + timeout
         poller.register(reader, select.POLLIN)
         while poller.poll(max(deadline - time.monotonic(), 0) * 1000):
-            chunks.append(os.read(reader, 1 << 16))
-            if not chunks[-1]:
+            chunks.append(os.read(reader, min(most_bytes, 1 << 16)))
+            most_bytes -= len(chunks[-1])
+            if not (chunks[-1] and most_bytes):
                 return b"".join(chunks)
-        raise TimeoutError(f"no answer in {timeout:g} s")
+        raise TimeoutError(f"no answer in {timeout:.2g} s")

@@ -1,4 +1,4 @@
-"""The environment and folder on whose behalf code runs.
+"""The environment and folder on whose behalf code runs, and how long that caller waits.
 
 A hook call reads these only here, so that one process can answer callers whose surroundings differ.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from _thread import _local
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _HOME_VARIABLE = "USERPROFILE" if sys.platform == "win32" else "HOME"
 _serving = _local()
+NO_DEADLINE = float("inf")
 
 
 class Request:
@@ -23,6 +25,8 @@ class Request:
     def __init__(self, environment: Mapping[str, str], folder: str) -> None:
         self.environment = environment
         self.folder = folder
+        self.deadline = NO_DEADLINE
+        """When the work should be over, by `time.monotonic`."""
 
     @classmethod
     def of_this_process(cls) -> Request:
@@ -41,6 +45,12 @@ class Request:
 def current_request() -> Request:
     """The request that this thread is answering, or else the process's own."""
     return getattr(_serving, "request", None) or Request.of_this_process()
+
+
+def time_left() -> float:
+    """Seconds until the request's deadline, and negative past it. Only a hook call has one."""
+    request: Request | None = getattr(_serving, "request", None)
+    return request.deadline - time.monotonic() if request else NO_DEADLINE
 
 
 def variable(name: str, default: str = "") -> str:

@@ -1,4 +1,4 @@
-"""The two questions that text checks ask, and a process that answers them under a hard deadline.
+"""The two questions that text checks ask, and a process that answers them under a hard time limit.
 
 Nothing can interrupt `re` in time once it backtracks, so patterns run in a child that ends itself.
 This file also runs as that child's script, and so imports nothing from pathrule.
@@ -19,29 +19,33 @@ if TYPE_CHECKING:
     """Yields the offset and the string of each match."""
 
 _MOST_LINES = 50
+_LAYOUT = str.maketrans("'`", '""', " \t\n;,")
+"""Takes out of a match what a formatter changes."""
 
 
 def gained(find: Finder, before: str, after: str, gap: str) -> list[int]:
     """The lines of `after` whose matches `before` did not have, or not as many times.
 
-    A match across a `gap`, which stands for unknown text, is no evidence.
+    A match across a `gap`, which stands for unknown text, is no evidence. Nor is a reformatted one.
     """
-    spare: dict[str, int] = {}
-    old_lines: dict[tuple[str, str], int] = {}
-    for _, line, string in _located(find, before):
-        spare[string] = spare.get(string, 0) + 1
-        old_lines[line, string] = old_lines.get((line, string), 0) + 1
-    on_new_lines = []
-    for number, line, string in _located(find, after):
-        if old_lines.get((line, string)):
-            old_lines[line, string] -= 1
-            spare[string] -= 1
-        elif gap not in string:
-            on_new_lines.append((number, string))
+    spare: dict[int, int] = {}
+    old_lines: dict[int, int] = {}
+    for _, in_line, match in _located(find, before, gap):
+        spare[match] = spare.get(match, 0) + 1
+        old_lines[in_line] = old_lines.get(in_line, 0) + 1
+    numbers, matches = [], []
+    for number, in_line, match in _located(find, after, gap):
+        if old_lines.get(in_line):
+            old_lines[in_line] -= 1
+            spare[match] -= 1
+        else:
+            numbers.append(number)
+            matches.append(match)
     lines: dict[int, None] = {}
-    for number, string in on_new_lines:
-        spare[string] = spare.get(string, 0) - 1
-        if spare[string] < 0 and len(lines) < _MOST_LINES:
+    for number, match in zip(numbers, matches, strict=True):
+        if spare.get(match):
+            spare[match] -= 1
+        elif len(lines) < _MOST_LINES:
             lines[number] = None
     return list(lines)
 
@@ -66,12 +70,18 @@ def literal_finder(literal: str) -> Finder:
     return find
 
 
-def _located(find: Finder, text: str) -> Iterator[tuple[int, str, str]]:
-    lines, number, position = text.split("\n"), 0, 0
+def _located(find: Finder, text: str, gap: str) -> Iterator[tuple[int, int, int]]:
+    """For each match: its line's number, a hash of it with that line, and a hash of it alone."""
+    number, line, start, end = 1, 0, 0, -1
     for offset, string in find(text):
-        number += text.count("\n", position, offset)
-        position = offset
-        yield number + 1, lines[number], string
+        if offset > end:
+            number += text.count("\n", start, offset)
+            start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
+            end = len(text) if end < 0 else end
+            line = hash(text[start:end])
+        if gap not in string:
+            match = hash(string.translate(_LAYOUT))
+            yield number, hash((line, match)), match
 
 
 def _pattern_finder(pattern: str) -> Finder:
@@ -82,21 +92,37 @@ def _pattern_finder(pattern: str) -> Finder:
 
 
 def serve(questions: BinaryIO, answers: BinaryIO) -> None:
-    """Answer until the pipe closes. faulthandler's watchdog needs no interpreter lock to end the process."""
+    """Answer until the pipe closes, or a question takes more than its CPU time or its time by the clock.
+
+    Neither the signal nor faulthandler's watchdog needs the interpreter's lock to end the process.
+    """
     import faulthandler
 
     nowhere = os.open(os.devnull, os.O_WRONLY)
     while True:
         try:
-            pattern, question, texts, timeout = marshal.load(questions)
+            pattern, question, texts, cpu_seconds, seconds = marshal.load(questions)
         except EOFError:
             return
         find = _pattern_finder(pattern)
+        timeout = seconds if _limit_cpu(cpu_seconds) else min(seconds, cpu_seconds)
         faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
         lines = QUESTIONS[question](find, *texts)
         faulthandler.cancel_dump_traceback_later()
+        _limit_cpu(0)
         marshal.dump(lines, answers)
         answers.flush()
+
+
+def _limit_cpu(seconds: float) -> bool:
+    """Have the system end this process after so much more CPU time, or never for 0. Windows cannot."""
+    signal = __import__("_signal")  # `signal` imports `enum`.
+    if not hasattr(signal, "setitimer"):
+        return False
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    return True
 
 
 if __name__ == "__main__":

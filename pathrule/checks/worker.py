@@ -5,7 +5,9 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+import time
 
+from pathrule.base.request import NO_DEADLINE
 from pathrule.checks.subjects import Undecided
 
 TYPE_CHECKING = False
@@ -15,16 +17,23 @@ if TYPE_CHECKING:
 
     from pathrule.checks.fields import Expression
 
-_FIRST_TIMEOUT = 0.8
-_LEAST_TIMEOUT = 0.05
+_CPU_SECONDS = 0.8
+_CPU_SECONDS_A_MEGABYTE = 0.5
+_LEAST_SECONDS = 0.05
+_MOST_SECONDS = 3600
 
 
 class Worker:
-    """Starts its process when a pattern first needs it."""
+    """Starts its process when a pattern first needs it.
+
+    A pattern's own limit is in CPU time, so that a busy machine skips nothing. No search goes on past
+    `deadline`, which is by `time.monotonic`.
+    """
 
     def __init__(self) -> None:
+        self.deadline = NO_DEADLINE
         self._child: tuple[IO[bytes], IO[bytes], Callable[[], object]] | None = None
-        self._too_slow: set[str] = set()
+        self._too_slow: list[str] = []
 
     def search(self, pattern: Expression, question: str, *texts: str) -> list[int]:
         """Answer one of `searches.QUESTIONS`. Raises Undecided if the pattern runs out of time."""
@@ -32,22 +41,25 @@ class Worker:
 
         if pattern.literal:
             return searches.QUESTIONS[question](searches.literal_finder(pattern.literal), *texts)
-        if pattern not in self._too_slow:
-            # Each slow pattern halves the next one's time, so that all of them together end within 2 s.
-            timeout = max(_FIRST_TIMEOUT / 2 ** len(self._too_slow), _LEAST_TIMEOUT)
-            self._child = self._child or (
-                _spawn(searches.__file__) if _must_spawn() else _fork(searches.serve)
-            )
-            questions, answers, _ = self._child
-            try:
-                marshal.dump((str(pattern), question, texts, timeout), questions)
-                questions.flush()
-                lines: list[int] = marshal.load(answers)
-                return lines
-            except (EOFError, OSError):
-                self._too_slow.add(pattern)
-                self.close()
-        raise Undecided("pattern", "took too long", "Simplify the pattern")
+        self._child = self._child or (_spawn(searches.__file__) if _must_spawn() else _fork(searches.serve))
+        questions, answers, _ = self._child
+        seconds = min(max(self.deadline - time.monotonic(), _LEAST_SECONDS), _MOST_SECONDS)
+        try:
+            cpu_seconds = self._cpu_seconds(pattern, texts)
+            marshal.dump((str(pattern), question, texts, cpu_seconds, seconds), questions)
+            questions.flush()
+            lines: list[int] = marshal.load(answers)
+        except (EOFError, OSError):
+            self._too_slow.append(pattern)
+            self.close()
+            raise Undecided("pattern", "took too long", "Simplify the pattern") from None
+        return lines
+
+    def _cpu_seconds(self, pattern: str, texts: tuple[str, ...]) -> float:
+        """The limit for one search. Each that was too slow halves it, so that many of them end soon."""
+        for_size = _CPU_SECONDS_A_MEGABYTE * sum(map(len, texts)) / 2**20
+        seconds = _CPU_SECONDS * 0.5 ** len(self._too_slow) + for_size * 0.5 ** self._too_slow.count(pattern)
+        return max(seconds, _LEAST_SECONDS)
 
     def close(self) -> None:
         if self._child:

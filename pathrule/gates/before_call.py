@@ -13,6 +13,8 @@ from pathrule.gates.verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from pathrule.actions.action import Action
     from pathrule.actions.calls import ToolCall
     from pathrule.cache.trees import RepoPath, WorkTrees
@@ -20,25 +22,58 @@ if TYPE_CHECKING:
     from pathrule.gates.verdict import Violation
 
 
+def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
+    """Judge a call. If it is a command that may go on to write, take the after-command gate's snapshot.
+
+    The snapshot comes before the text checks, so that slow ones cannot cost the call both gates.
+    """
+    plan, verdict, snapshot = plan_call(event.call, event.cwd), Verdict(), None
+    may_write = bool(event.call.command) and not plan.read_only
+    if may_write and (session_cwd := trees.locate_cwd(event.cwd)):
+        session_cwd.tree.sweep("rules")
+    with Judge() as judge:
+        writes = _Writes(plan, trees, judge, verdict)
+        _check_without_text(event.call, event.cwd, writes)
+        watched = any(tree.cache.guarded_folders for tree in trees.opened.values())
+        if may_write and watched and not verdict.denies(event.can_ask):
+            from pathrule.gates.after_command.snapshot import take_snapshot
+
+            snapshot = take_snapshot(event, plan, trees, verdict)
+        writes.check_texts()
+    verdict.skipped += plan.notices + judge.notices
+    if snapshot:
+        snapshot.update(verdict)
+    return plan, verdict
+
+
 def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Verdict:
     """Judge a call's tool, commands, reads and writes, and whether it would lift a rule."""
-    session_cwd = trees.locate_cwd(cwd)
+    verdict = Verdict()
     with Judge() as judge:
-        violations = judge.tool(session_cwd, call.tool, call.aliases) if session_cwd else []
-        for action in plan.actions:
-            if action.operation == RUN:
-                violations += _command_violations(action, session_cwd, trees, judge)
-            elif action.operation == READ:
-                violations += _read_violations(action, trees, judge)
-        if writes := [action for action in plan.actions if action.operation in WRITES]:
-            violations += _write_violations(writes, plan, session_cwd, trees, judge)
-    if writes or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
+        writes = _Writes(plan, trees, judge, verdict)
+        _check_without_text(call, cwd, writes)
+        writes.check_texts()
+    verdict.skipped += plan.notices + judge.notices
+    return verdict
+
+
+def _check_without_text(call: ToolCall, cwd: str, writes: _Writes) -> None:
+    """Add to the verdict all that the quick checks find."""
+    plan, trees, judge, violations = writes.plan, writes.trees, writes.judge, writes.verdict.violations
+    session_cwd = trees.locate_cwd(cwd)
+    violations += judge.tool(session_cwd, call.tool, call.aliases) if session_cwd else []
+    for action in plan.actions:
+        if action.operation == RUN:
+            violations += _command_violations(action, session_cwd, trees, judge)
+        elif action.operation == READ:
+            violations += _read_violations(action, trees, judge)
+    if writes.actions or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
         from pathrule.gates.self_protection import call_violations
 
         violations += call_violations(call, plan, session_cwd, trees)
-    verdict = Verdict()
-    verdict.violations, verdict.notices = violations, plan.notices + judge.notices
-    return verdict
+    if writes.verdict.enforcement == "strict":
+        judge.hurry()
+    writes.check_paths(session_cwd)
 
 
 def _command_violations(
@@ -58,7 +93,7 @@ def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Vio
     """Judge a read. It breaks no rule if its content goes nowhere, or to a file that is guarded as well."""
 
     def judged(place: RepoPath) -> list[Violation]:
-        return judge.change(Change(place, READ, committed=place.is_committed, commands=action.commands))
+        return judge.by_path(Change(place, READ, committed=place.is_committed, commands=action.commands))
 
     found = [violation for place in trees.locate(action.path) for violation in judged(place)]
     if not found or (destination := action.goes_to()) == NOWHERE:
@@ -75,23 +110,59 @@ def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Vio
     ]
 
 
-def _write_violations(
-    writes: list[Action], plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
-) -> list[Violation]:
-    if any(action.tree for action in writes):
-        from pathrule.gates.folders import file_by_file
+class _Writes:
+    """Judges a call's writes into `verdict`: all of them by path, and later by text."""
 
-        writes = file_by_file(writes, plan, session_cwd, trees)
-    located = [(action, place) for action in writes for place in trees.locate(action.path, action.follows)]
-    last = {place.absolute: action for action, place in located}
-    violations = []
-    for action, place in located:
-        change = _as_change(place, action, plan, trees, is_last=last[place.absolute] is action)
-        if change and (found := judge.change(change)):
-            from pathrule.gates.reports import undoes_a_report
+    def __init__(self, plan: CallPlan, trees: WorkTrees, judge: Judge, verdict: Verdict) -> None:
+        self.plan, self.trees, self.judge, self.verdict = plan, trees, judge, verdict
+        self.actions = [action for action in plan.actions if action.operation in WRITES]
+        self._last: dict[str, Action] = {}
+        self._changes: list[list[Change]] = []
 
-            violations += [] if undoes_a_report(place.absolute, last[place.absolute]) else found
-    return violations
+    def check_paths(self, session_cwd: RepoPath | None) -> None:
+        """Go through the writes from the last, since only a file's last write tells how it ends up."""
+        found: list[list[Violation]] = []
+        for step in reversed(self.actions):
+            self._changes.insert(0, [])
+            found.insert(0, [])
+            for action in self._file_actions(step, session_cwd):
+                for place in self.trees.locate(action.path, action.follows):
+                    is_last = self._last.setdefault(place.absolute, action) is action
+                    if change := _as_change(place, action, self.plan, self.trees, is_last=is_last):
+                        found[0] += self._counting(change, self.judge.by_path(change))
+                        self._changes[0] += [change] if change.after else []
+        self.verdict.violations += [violation for violations in found for violation in violations]
+
+    def check_texts(self) -> None:
+        for change, found in self.judge.by_text(change for changes in self._changes for change in changes):
+            self.verdict.violations += self._counting(change, found)
+
+    def _file_actions(self, step: Action, session_cwd: RepoPath | None) -> Iterator[Action]:
+        """The step's action on each file, for as long as the judge has time."""
+        if step.tree:
+            from pathrule.gates.folders import file_by_file
+
+        for action in file_by_file(step, session_cwd, self.trees, self.judge) if step.tree else [step]:
+            if self.judge.has_time():
+                yield action
+                continue
+            for place in self.trees.locate(step.path, step.follows):
+                for rule in place.tree.checking_below(place.parts) if step.tree else place.records:
+                    if rule.guards_files:
+                        self.judge.skip(rule, place.path or ".")
+            return
+
+    def _counting(self, change: Change, found: list[Violation]) -> list[Violation]:
+        """The violations, unless the call only undoes a change that was reported."""
+        if not found:
+            return []
+        from pathrule.gates.reports import undoes_a_report
+
+        if undoes_a_report(change.file.absolute, self._last[change.file.absolute]):
+            return []
+        if any(violation.rule.enforcement == "strict" for violation in found):
+            self.judge.hurry()
+        return found
 
 
 def _as_change(
@@ -114,19 +185,3 @@ def _as_change(
         commands=action.commands,
         renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
     )
-
-
-def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
-    """Judge a call. If it is a command that may go on to write, take the after-command gate's snapshot."""
-
-    plan = plan_call(event.call, event.cwd)
-    may_write = bool(event.call.command) and not plan.read_only
-    if may_write and (session_cwd := trees.locate_cwd(event.cwd)):
-        session_cwd.tree.sweep("rules")
-    verdict = check_call(event.call, plan, event.cwd, trees)
-    watched = any(tree.cache.guarded_folders for tree in trees.opened.values())
-    if may_write and watched and not verdict.denies(event.can_ask):
-        from pathrule.gates.after_command.snapshot import take_snapshot
-
-        take_snapshot(event, plan, trees, verdict)
-    return plan, verdict

@@ -38,7 +38,7 @@ def check_action(
     verdict = check_call(call, plan, workspace.cwd, _trees(workspace, path))
     seen = [each for each in verdict.violations if each.rule.layer in workspace.layers]
     reported = {(reported.rule, reported.message): reported for reported in map(ReportedViolation.of, seen)}
-    notices = verdict.notices + ([_NOT_ALL_KNOWN] if plan.opaque else [])
+    notices = verdict.notices + verdict.skipped + ([_NOT_ALL_KNOWN] if plan.opaque else [])
     return CheckResult(findings=list(reported.values()), notices=notices)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import DELETE, Action, unknown_text
+from pathrule.actions.action import DELETE, WRITES, Action, unknown_text
 from pathrule.base.text import text_on_disk
 from pathrule.cache.listing import TooManyFiles, files_in_scope
 from pathrule.cache.trees import RepoPath
@@ -14,28 +14,41 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Text
-    from pathrule.actions.plan import CallPlan
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTrees
+    from pathrule.gates.judge import Judge
 
 MOST_NAMES = 50_000
-_MOST_FILES_A_RULE = 1000
+_MOST_TEXTS_A_RULE = 1000
+_TOO_MANY = "the folder holds too many files to check them all before the call"
 
 
 def file_by_file(
-    writes: list[Action], plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees
-) -> list[Action]:
-    actions = []
-    for action in writes:
-        if not action.tree:
-            actions.append(action)
-            continue
-        for place in folder_targets(action, session_cwd, trees):
-            try:
-                actions.extend(_file_actions(action, place))
-            except TooManyFiles:
-                plan.notices.append(f"{action.path} holds too many files to check them all before the call.")
-    return actions
+    action: Action, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
+) -> Iterator[Action]:
+    """The action on each file that a rule covers. The judge is told of the rules that a limit cuts short."""
+    origins = trees.locate(action.origin, follows=False)[-1:] if action.moved else []
+    for place in folder_targets(action, session_cwd, trees):
+        rules = [rule for rule in place.tree.checking_below(place.parts) if _concerns(rule, action)]
+        counts = dict.fromkeys(rules, 0)
+        try:
+            for relative, covering in files_in_scope(
+                rules, place, action.origin or place.absolute, MOST_NAMES
+            ):
+                if all(rule.path_triggers.isdisjoint(WRITES) for rule in covering):
+                    # Only its text counts, and a move within a rule's scope adds none.
+                    came_from = [origin.below(relative).parts for origin in origins]
+                    covering = [rule for rule in covering if not any(map(rule.covers, came_from))]
+                    for rule in covering:
+                        counts[rule] += 1
+                    if all(counts[rule] > _MOST_TEXTS_A_RULE for rule in covering):
+                        for rule in covering:
+                            judge.skip(rule, place.below(relative).path, _TOO_MANY)
+                        continue
+                yield _on_file(action, place, relative)
+        except TooManyFiles:
+            for rule in rules:
+                judge.skip(rule, place.path or ".", _TOO_MANY)
 
 
 def folder_targets(action: Action, session_cwd: RepoPath | None, trees: WorkTrees) -> list[RepoPath]:
@@ -50,24 +63,17 @@ def folder_targets(action: Action, session_cwd: RepoPath | None, trees: WorkTree
     return [place for place in places if place.path]
 
 
-def _file_actions(action: Action, place: RepoPath) -> Iterator[Action]:
-    rules = [rule for rule in place.tree.checking_below(place.parts) if _concerns(rule, action)]
-    counts = dict.fromkeys(rules, 0)
-    for relative, covering in files_in_scope(rules, place, action.origin or place.absolute, MOST_NAMES):
-        if all(counts[rule] >= _MOST_FILES_A_RULE for rule in covering):
-            continue
-        for rule in covering:
-            counts[rule] += 1
-        origin = os.path.join(action.origin, *relative.split("/")) if action.origin else ""
-        yield Action(
-            action.operation,
-            place.below(relative).absolute,
-            text=_text_of(origin),
-            commands=action.commands,
-            origin=origin,
-            moved=action.moved,
-            follows=action.follows,
-        )
+def _on_file(action: Action, folder: RepoPath, relative: str) -> Action:
+    origin = os.path.join(action.origin, *relative.split("/")) if action.origin else ""
+    return Action(
+        action.operation,
+        folder.below(relative).absolute,
+        text=_text_of(origin),
+        commands=action.commands,
+        origin=origin,
+        moved=action.moved,
+        follows=action.follows,
+    )
 
 
 def _text_of(origin: str) -> Text:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import time
+
 from pathrule.actions.action import CALL, CREATE, RUN
-from pathrule.base.text import UNKNOWN
+from pathrule.base.request import NO_DEADLINE, time_left
+from pathrule.base.text import HEAD_BYTES, UNKNOWN
 from pathrule.gates.verdict import Violation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Iterator
 
     from pathrule.actions.action import Command, Text
     from pathrule.cache.record import CachedRecord
@@ -16,6 +19,11 @@ if TYPE_CHECKING:
     from pathrule.checks.check import AnyCheck
     from pathrule.checks.subjects import FileChange, Subject
     from pathrule.checks.worker import Worker
+
+_LEAST_SECONDS = 1.0
+"""A judge has this long even if the call's time is up, or the call is denied already."""
+_FAIR_SECONDS = 1.0
+_PATHS_NAMED = 3
 
 
 class Change:
@@ -25,6 +33,7 @@ class Change:
     committed      Whether the file is in the commit that the change is measured from.
     commands       Those that may have made the change. None where nobody can tell, as in a diff.
     renamed_from   Where the file was, with its text there. A match that it brings along is no gain.
+    has_happened   No later gate will see the change, so a text that is unknown now is never judged.
     """
 
     def __init__(
@@ -37,70 +46,102 @@ class Change:
         committed: Callable[[], bool] = bool,
         commands: tuple[Command, ...] | None = (),
         renamed_from: tuple[RepoPath, Text] | None = None,
+        has_happened: bool = False,
     ) -> None:
         self.file = file
         self.operation = operation
-        self.before = _once(before)
-        self.after = _once(after) if after else None
+        self.before = before
+        self.after = after
         self.committed = committed
         self.commands = commands
         self.renamed_from = renamed_from
+        self.has_happened = has_happened
 
-    def subject_for(self, rule: CachedRecord) -> FileChange:
+    def subject(self, texts: Callable[[], tuple[str | None, str] | None] = lambda: None) -> FileChange:
         from pathrule.checks.subjects import FileChange
 
-        return FileChange(
-            self.operation, self.file.path, lambda: self._texts(rule), self.committed, self.commands
-        )
+        return FileChange(self.operation, self.file.path, texts, self.committed, self.commands)
 
-    def new_text(self) -> str:
-        """The text afterwards, as checks read it; "" if there is none."""
-        return self._readable(self.after()) if self.after else ""
+
+class _Texts:
+    """The texts of one change, each read once. They are held only while that change is judged."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._known: dict[Text, str] = {}
+
+    def subject_for(self, rule: CachedRecord) -> FileChange:
+        return self._change.subject(lambda: self._for_rule(rule))
+
+    def new_text(self, rule: CachedRecord) -> str | None:
+        """The text afterwards, as checks read it; None if there is none to judge. Raises _Unreadable."""
+        after = self._read(self._change.after or str)
+        if "\0" in after[:HEAD_BYTES] or (after == UNKNOWN and not self._change.has_happened):
+            return None
+        if after == UNKNOWN or (UNKNOWN in after and self.lacks_earlier(rule)):
+            raise _Unreadable
+        return self._readable(after)
+
+    def lacks_earlier(self, rule: CachedRecord) -> bool:
+        """Whether what the file held cannot be had. Checks are then shown a new file."""
+        return UNKNOWN in self._earlier(rule)
+
+    def _for_rule(self, rule: CachedRecord) -> tuple[str | None, str] | None:
+        """The text before and after. None for binary files, and for those that pathrule generates."""
+        from pathrule.clients.companions.generated import is_ours, without_our_block
+
+        change, parts = self._change, self._change.file.parts
+        if not change.after or is_ours(parts) or ".git" in parts:
+            return None
+        if (after := self.new_text(rule)) is None:
+            return None
+        earlier = [] if self.lacks_earlier(rule) else list(map(self._readable, self._earlier(rule)))
+        if after in earlier:
+            return None
+        *earlier, after = (without_our_block(parts, text) for text in (*earlier, after))
+        return "\n".join(earlier) if earlier else None, after
 
     def _readable(self, text: str) -> str:
-        if not self.file.path.endswith(".ipynb"):
+        if not self._change.file.path.endswith(".ipynb"):
             return text
         from pathrule.actions.notebooks import readable
 
         return readable(text)
 
-    def _texts(self, rule: CachedRecord) -> tuple[str | None, str] | None:
-        """The text before and after. None for binary files, and for those that pathrule generates."""
-        from pathrule.clients.companions.generated import is_ours, without_our_block
+    def _earlier(self, rule: CachedRecord) -> list[str]:
+        change = self._change
+        texts = [] if change.operation == CREATE else [self._read(change.before)]
+        if change.renamed_from and rule.covers(change.renamed_from[0].parts):
+            texts.append(self._read(change.renamed_from[1]))
+        return texts
 
-        parts = self.file.parts
-        if not self.after or is_ours(parts) or ".git" in parts:
-            return None
-        earlier = [] if self.operation == CREATE else [self.before()]
-        if self.renamed_from and rule.covers(self.renamed_from[0].parts):
-            earlier.append(self.renamed_from[1]())
-        texts = [*earlier, self.after()]
-        if UNKNOWN in texts or texts[-1] in earlier or "\0" in texts[-1][:8000]:
-            return None
-        *earlier, after = (without_our_block(parts, self._readable(text)) for text in texts)
-        return "\n".join(earlier) if earlier else None, after
+    def _read(self, text: Text) -> str:
+        if text not in self._known:
+            self._known[text] = text().removeprefix("\ufeff")
+        return self._known[text]
 
 
-def _once(text: Text) -> Text:
-    known: list[str] = []
+class _Unreadable(Exception):
+    """A file's text cannot be had."""
 
-    def remembered() -> str:
-        if not known:
-            known.append(text())
-        return known[0]
 
-    return remembered
+_OUT_OF_TIME = "the hook's time ran out. `pathrule check` has no time limit"
+_UNREADABLE = "too large to judge, or unreadable"
+_NO_EARLIER = "it may be broken there, but the earlier text was not kept. See `pathrule check`"
 
 
 class Judge:
     """Finds the violations in what a gate gives it. Use it in a `with` block, as it may start a process.
 
-    `notices` names each check that could not be judged.
+    In a hook it stops at the call's deadline, so a gate with many changes gives them all to `by_path`,
+    which is quick, before `by_text`.
     """
 
     def __init__(self) -> None:
-        self.notices: list[str] = []
+        self._deadline = time.monotonic() + max(time_left(), _LEAST_SECONDS)
+        self._is_hurried = False
         self._worker: Worker | None = None
+        self._skipped: dict[tuple[str, str], dict[str, None]] = {}
 
     def __enter__(self) -> Judge:
         return self
@@ -109,8 +150,23 @@ class Judge:
         if self._worker:
             self._worker.close()
 
-    def change(self, change: Change) -> list[Violation]:
-        return self.judge(change.file.records, change.operation, change.subject_for, change.new_text)
+    @property
+    def notices(self) -> list[str]:
+        """Names each rule that could not be judged, with where and why."""
+        return [f"{before}{_listed(list(paths))}{after}" for (before, after), paths in self._skipped.items()]
+
+    def has_time(self) -> bool:
+        return time.monotonic() < self._deadline
+
+    def hurry(self) -> None:
+        """Look only a moment longer, and name nothing as left out: the call is denied anyway."""
+        self._deadline = min(self._deadline, time.monotonic() + _LEAST_SECONDS)
+        self._is_hurried = True
+
+    def skip(self, rule: CachedRecord, path: str, cause: str = _OUT_OF_TIME) -> None:
+        """Note that a rule was not judged on a path; "" for a part of the call that is not known."""
+        if not (self._is_hurried and cause == _OUT_OF_TIME):
+            self._note(f"rule {rule.id} was not checked on ", path, f": {cause}.")
 
     def command(self, folder: RepoPath, command: Command) -> list[Violation]:
         def subject(rule: CachedRecord) -> Subject:
@@ -119,7 +175,8 @@ class Judge:
             return CommandRun(folder.path, command)
 
         line = " ".join(command)
-        return self.judge(folder.records, RUN, subject, lambda: f"{line} {line.lower()}")
+        line = f"{line} {line.lower()}"
+        return self.judge(folder.records, RUN, subject, lambda: line)
 
     def tool(self, folder: RepoPath, name: str, aliases: tuple[str, ...] = ()) -> list[Violation]:
         def subject(rule: CachedRecord) -> Subject:
@@ -129,6 +186,41 @@ class Judge:
 
         return self.judge(folder.records, CALL, subject)
 
+    def change(self, change: Change) -> list[Violation]:
+        """Run all checks on one change."""
+        return self.by_path(change) + [each for _, found in self.by_text([change]) for each in found]
+
+    def by_path(self, change: Change) -> list[Violation]:
+        """Run the checks that need no text."""
+        rules = [rule for rule in change.file.records if change.operation in rule.path_triggers]
+        return self.judge(rules, change.operation, lambda rule: change.subject(), str)
+
+    def by_text(self, changes: Iterable[Change]) -> Iterator[tuple[Change, list[Violation]]]:
+        """Run the checks that read text, and yield each change that breaks some.
+
+        A rule that has had its fair share of the time waits until the others are done.
+        """
+        spent: dict[CachedRecord, float] = {}
+        share = _FAIR_SECONDS if self._deadline < NO_DEADLINE else NO_DEADLINE
+        waiting = ((change, change.file.records) for change in changes if change.after)
+        while True:
+            put_off = []
+            for change, rules in waiting:
+                texts, found, later = _Texts(change), [], []
+                for rule in rules:
+                    if spent.get(rule, 0) > share and self.has_time():
+                        later.append(rule)
+                    elif rule.guards_files:
+                        started = time.monotonic()
+                        found += self._text_violations(rule, change, texts)
+                        spent[rule] = spent.get(rule, 0) + time.monotonic() - started
+                if found:
+                    yield change, found
+                put_off += [(change, later)] if later else []
+            if not put_off:
+                return
+            waiting, share = (each for each in put_off), share * 2
+
     def judge(
         self,
         rules: list[CachedRecord],
@@ -136,14 +228,34 @@ class Judge:
         subject_for: Callable[[CachedRecord], Subject],
         text: Text | None = None,
     ) -> list[Violation]:
-        """Run the checks that have this trigger, on the subject as each rule sees it. `text` is for cues."""
-        text = text and _once(text)
+        """Run the checks that have this trigger and read no file, on the subject as each rule sees it.
+
+        `text` is for their cues.
+        """
         return [
             violation
             for rule in rules
             for check in rule.checks_on(trigger, text)
+            if not check.reads_text
             for violation in self._run(rule, check, subject_for(rule))
         ]
+
+    def _text_violations(self, rule: CachedRecord, change: Change, texts: _Texts) -> list[Violation]:
+        if not self.has_time():
+            if any(check.reads_text for check in rule.checks_on(change.operation)):
+                self.skip(rule, change.file.path)
+            return []
+        try:
+            cued = rule.checks_on(change.operation, lambda: texts.new_text(rule) or "")
+            checks = [check for check in cued if check.reads_text]
+            found = [each for check in checks for each in self._run(rule, check, texts.subject_for(rule))]
+        except _Unreadable:
+            self.skip(rule, change.file.path, _UNREADABLE)
+            return []
+        if found and texts.lacks_earlier(rule):
+            self.skip(rule, change.file.path, _NO_EARLIER)
+            return []
+        return found
 
     def _run(self, rule: CachedRecord, check: AnyCheck, subject: Subject) -> list[Violation]:
         from pathrule.checks.subjects import FileChange, Undecided
@@ -151,19 +263,36 @@ class Judge:
         in_file = isinstance(subject, FileChange)
         try:
             return [
-                Violation(rule, check.kind, each.action_text, subject.path, each.line, in_file=in_file)
-                for each in check.judge(subject, self._started_worker())
+                Violation(
+                    rule, check.kind, evidence.action_text, subject.path, evidence.line, in_file=in_file
+                )
+                for evidence in check.judge(subject, self._started_worker())
             ]
         except Undecided as error:
-            self.notices.append(
-                f"the {error.part} of rule {rule.id} {error.cause}, so its {check.kind} check was skipped. "
-                f"{error.remedy} in {rule.file}."
-            )
+            if self.has_time():
+                fault = f"the {error.part} of rule {rule.id} {error.cause}"
+                skipped = f"{fault}, so its {check.kind} check was skipped on "
+                self._note(skipped, subject.path, f". {error.remedy} in {rule.file}.")
+            else:
+                self.skip(rule, subject.path)
             return []
+
+    def _note(self, before: str, path: str, after: str) -> None:
+        self._skipped.setdefault((before, after), {})[path] = None
 
     def _started_worker(self) -> Worker:
         if not self._worker:
             from pathrule.checks.worker import Worker
 
             self._worker = Worker()
+        self._worker.deadline = self._deadline
         return self._worker
+
+
+def _listed(paths: list[str]) -> str:
+    if "" in paths:
+        return "some of what the call does"
+    more = len(paths) - _PATHS_NAMED
+    return ", ".join(path[-100:] for path in paths[:_PATHS_NAMED]) + (
+        f" and {more:,} more" if more > 0 else ""
+    )

@@ -7,13 +7,16 @@ import os
 
 from pathrule.actions.action import DELETE
 from pathrule.actions.shell.commands import program_name
+from pathrule.base.contents import on_disk
 from pathrule.base.locks import open_private
 from pathrule.base.places import digest, state_folder
-from pathrule.base.text import UNKNOWN, text_on_disk
+from pathrule.base.stdlib import short_hash
+from pathrule.base.text import BINARY, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Action
+    from pathrule.base.contents import Content
 
 NO_FILE = ""
 
@@ -30,8 +33,16 @@ class Report:
         self.kept = kept
 
 
-def fingerprint(text: str | None) -> str:
-    return NO_FILE if text is None else digest(f"text {text}")
+def fingerprint(content: Content | None) -> str:
+    """A short name for a file's content. For a text, it is the same however the file was saved."""
+    if content is None:
+        return NO_FILE
+    text = content.text()
+    return f"{content.size} {content.hash()}" if text in (BINARY, UNKNOWN) else text_fingerprint(text)
+
+
+def text_fingerprint(text: str) -> str:
+    return short_hash(text.removeprefix("\ufeff").encode("utf-8", "surrogatepass"))
 
 
 def read_report(path: str) -> Report | None:
@@ -59,13 +70,13 @@ def undoes_a_report(path: str, action: Action) -> bool:
     report = read_report(path)
     if report is None:
         return False
-    if report.reported != fingerprint(text_on_disk(path) if os.path.lexists(path) else None):
+    if report.reported != fingerprint(on_disk(path)):
         return False  # The file has changed again since.
     if action.operation == DELETE:
         return report.earlier == NO_FILE
     text = action.text()
-    if UNKNOWN not in text:
-        return fingerprint(text) == report.earlier
+    if UNKNOWN not in text and "\0" not in text:
+        return text_fingerprint(text) == report.earlier
     # The outcome is judged afterwards. But git would also wipe the uncommitted edits that the file had.
     by_git = any(program_name(command[0]) == "git" for command in action.commands[:1])
     return report.earlier != NO_FILE and not (by_git and report.kept)

@@ -40,13 +40,15 @@ class Violation:
 class Verdict:
     """What a gate found.
 
-    notices  What the user should hear, such as a check that had to be skipped.
+    notices  Lasting faults, of which the user hears once a session.
+    skipped  What could not be checked in this call. The user hears that each time.
     kept     For changed files that had uncommitted edits, where their earlier content is.
     """
 
     def __init__(self) -> None:
         self.violations: list[Violation] = []
         self.notices: list[str] = []
+        self.skipped: list[str] = []
         self.kept: dict[str, str] = {}
 
     @property

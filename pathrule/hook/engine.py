@@ -58,6 +58,7 @@ def _run(handler: Handler) -> Answer:
 
             record_fault(error, event.client, event.cwd)
             answer, context = handler.state_verdict(None), ContextBuilder(file.session)
+    answer.notice = joined(_worded(handler.verdict.skipped), answer.notice)
     if trees.opened:
         tree = handler.cwd.tree if handler.cwd else next(iter(trees.opened.values()))
         stated = [] if handler.held else handler.verdict.violations
@@ -93,8 +94,11 @@ def _new_notices(handler: Handler, file: SessionFile) -> str:
     if not handler.event.agent:
         notices += [problem for tree in handler.trees.opened.values() for problem in tree.cache.problems]
         notices += [_NO_HOME] if file.is_open and not file.is_lasting else []
-    news = filter(file.session.is_news, notices)
-    return "\n".join(f"pathrule: {one_line(notice, 600)}" for notice in news)
+    return _worded(list(filter(file.session.is_news, notices)))
+
+
+def _worded(notices: list[str]) -> str:
+    return "\n".join(f"pathrule: {one_line(notice, 600)}" for notice in dict.fromkeys(notices))
 
 
 def _without_state(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from pathrule.base.request import Request
 from pathrule.base.stdlib import from_json
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from pathrule.clients.events import Event, Translator
 
 MOST_INPUT_BYTES = 64 * 2**20
+TIME_BUDGET = 12.0
+"""Seconds for one call. Clients kill a hook after 30, and then even its notices are lost."""
 
 
 def main(arguments: list[str]) -> None:
@@ -39,7 +42,9 @@ def main(arguments: list[str]) -> None:
 
 def reply_to(data: bytes, client: str, flags: list[str], request: Request | None = None) -> Reply:
     """Answer one payload, in the environment and folder of `request`: by default, this process's."""
-    with request or Request.of_this_process():
+    request = request or Request.of_this_process()
+    request.deadline = time.monotonic() + TIME_BUDGET
+    with request:
         return _reply(data, client, flags)
 
 

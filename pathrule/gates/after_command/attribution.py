@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.contents import UNREAD, read_blobs, read_file
+from pathrule.base.contents import Blobs, Content, on_disk, same_bytes, same_text
 from pathrule.base.stamps import ABSENT
-from pathrule.base.text import decode
 from pathrule.cache.trees import RepoPath
 from pathrule.gates.after_command.snapshot import is_guarded
-from pathrule.gates.differences import Difference, pair_renames
+from pathrule.gates.differences import Difference
+from pathrule.gates.renames import pair_renames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,8 +40,9 @@ class Attribution:
         paths = [place.path for place in places]
         self._merged, self._stashed = moves.merged(), moves.stashed()
         pairs = [(state["head"], now.head), *self._merged, *moves.committed.values()]
+        blobs = Blobs(tree.root)
         self._blobs = {
-            commit: read_blobs(tree.root, commit, paths) for commit in {c for pair in pairs for c in pair}
+            commit: blobs.in_commit(commit, paths) for commit in {c for pair in pairs for c in pair}
         }
         for place in places:
             self._sort(place)
@@ -52,40 +53,39 @@ class Attribution:
         base, left_in = moves.committed.get(path, (self._now.head if moves.moved else state["head"], ""))
         was, kept = state["files"].get(path, (None, ""))
         at_start, at_base = self._blobs[state["head"]].get(path), self._blobs[base].get(path)
-        before = at_base if was is None else None if was == ABSENT else read_file(kept) if kept else UNREAD
-        after = self._blobs[left_in].get(path) if left_in else read_file(place.absolute)
-        if before == after and (after != UNREAD or moves.moved):
+        before = at_base if was is None else None if was == ABSENT else on_disk(kept) or Content(-1)
+        after = self._blobs[left_in].get(path) if left_in else on_disk(place.absolute)
+        if same_bytes(before, after) or (moves.moved and was and before and after and not before.hash()):
             return
         if was is None and not left_in and _untouched_since(place, state["taken_ns"]):
             return
         if self._came_with_a_merge(path, at_base, after, was_clean=was is None):
             return
         difference = Difference(place, before, after, committed=at_base is not None, kept=kept)
-        is_a_commits = moves.moved and (_same(after, at_base) or (was is None and _same(after, at_start)))
+        is_a_commits = moves.moved and (
+            same_text(after, at_base) or (was is None and same_text(after, at_start))
+        )
         if is_a_commits and (was is None or path in self._stashed):
             return
         if is_a_commits and (at_start, at_base) != (None, None):
-            self.discarded += [] if path in moves.committed or _same(before, at_start) else [difference]
-        elif not (moves.moved and was is not None and at_start != at_base):
+            self.discarded += [] if path in moves.committed or same_text(before, at_start) else [difference]
+        elif not (moves.moved and was is not None and at_start is not at_base):
             # Otherwise it is an uncommitted edit that git carried over to another version of the file.
             self.own.append(difference)
 
     def _came_with_a_merge(
-        self, path: str, ours: bytes | None, after: bytes | None, *, was_clean: bool
+        self, path: str, ours: Content | None, after: Content | None, *, was_clean: bool
     ) -> bool:
         """Whether the content is the merged side's or, where both sides changed it, may be git's blend."""
         if path in self._now.unmerged and (was_clean or self._moves.moved):
             return True
         for start, end in self._merged:
             common, theirs = self._blobs[start].get(path), self._blobs[end].get(path)
-            if common != theirs and (_same(after, theirs) or (was_clean and ours not in (common, theirs))):
+            if common != theirs and (
+                same_text(after, theirs) or (was_clean and ours not in (common, theirs))
+            ):
                 return True
         return False
-
-
-def _same(one: bytes | None, other: bytes | None) -> bool:
-    """Whether two contents are equal but for line endings, which git may change on checkout."""
-    return one == other or (one is not None and other is not None and decode(one) == decode(other))
 
 
 def _untouched_since(place: RepoPath, moment_ns: int) -> bool:

@@ -42,7 +42,7 @@ def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
                 verdict.violations += violations
                 if violations and first.kept:
                     verdict.kept[difference.place.path] = first.kept
-    verdict.notices += judge.notices
+    verdict.skipped += judge.notices
 
 
 def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) -> Callable[[str], Authors]:

@@ -51,7 +51,29 @@ _MOST_COPIES = 300
 _MOST_EXAMINED = 2000
 
 
-def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdict) -> None:
+class PendingSnapshot:
+    """A snapshot in its file, where it waits for the command to end."""
+
+    def __init__(self, event: Event, snapshot: Snapshot) -> None:
+        self._file, self._can_ask, self._snapshot = pending_file(event), event.can_ask, snapshot
+
+    def save(self) -> None:
+        with open(open_private(self._file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
+            output.write(marshal.dumps(self._snapshot))  # type: ignore[arg-type]
+
+    def update(self, verdict: Verdict) -> None:
+        """Note what the before-call gate said in the end. A command that it denies needs no snapshot."""
+        self._snapshot["told"] = [(violation.rule.id, violation.path) for violation in verdict.violations]
+        try:
+            if verdict.denies(self._can_ask):
+                os.unlink(self._file)
+            elif verdict.violations:
+                self.save()
+        except OSError:
+            pass
+
+
+def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdict) -> PendingSnapshot | None:
     """Note the state of each work tree that the command could change and that has a rule to break."""
     folders = [event.cwd, *(action.path for action in plan.actions if action.path)]
     touched = {place.tree: None for path in dict.fromkeys(folders) for place in trees.locate(path)}
@@ -69,13 +91,14 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
                 "trees": states,
                 "commands": [command for action in runs for command in action.commands[:1]],
                 "opaque": [(action.path, action.commands) for action in plan.opaque],
-                "told": [(violation.rule.id, violation.path) for violation in verdict.violations],
+                "told": [],
             }
-            with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
-                output.write(marshal.dumps(snapshot))  # type: ignore[arg-type]
+            (pending := PendingSnapshot(event, snapshot)).save()
+            return pending
     except (GitError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else error
         verdict.notices.append(f"what scripts change is not being checked ({cause}).")
+    return None
 
 
 def is_guarded(place: RepoPath) -> bool:

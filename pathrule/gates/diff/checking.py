@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pathrule.base.contents import MOST_BYTES, UNREAD
+from pathrule.base.contents import same_bytes
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError
 from pathrule.base.places import git_folder
@@ -13,8 +13,9 @@ from pathrule.cache.trees import RepoPath, WorkTrees
 from pathrule.gates.diff import waivers
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
-from pathrule.gates.differences import Difference, pair_renames
+from pathrule.gates.differences import Difference
 from pathrule.gates.judge import Judge
+from pathrule.gates.renames import pair_renames
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Record
@@ -68,23 +69,16 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
     places = [RepoPath(tree, path) for path in comparison.paths]
     guarded = {place.path: place for place in places if any(rule.guards_files for rule in place.records)}
-    old, new = comparison.old.contents(list(guarded)), comparison.new.contents(list(guarded))
+    old, new = comparison.old.versions(list(guarded)), comparison.new.versions(list(guarded))
     differences = [
         Difference(place, old.get(path), new.get(path), committed=path in old)
         for path, place in guarded.items()
-        if old.get(path) != new.get(path) or new.get(path) == UNREAD
+        if not same_bytes(old.get(path), new.get(path))
     ]
     pair_renames(differences)
     with Judge() as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
-    unread = [
-        f"the text of {path} was not checked: it is unreadable or over {MOST_BYTES // 2**20} MB."
-        for path, content in new.items()
-        if content == UNREAD
-    ]
-    return CheckResult(
-        findings=list(map(ReportedViolation.of, violations)), notices=[*dict.fromkeys(judge.notices), *unread]
-    )
+    return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=judge.notices)
 
 
 def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from pathrule.base.contents import read_blobs, read_file
+from pathrule.base.contents import Blobs, Content, on_disk
 from pathrule.base.errors import UserError
 from pathrule.base.git import LIST_UNTRACKED, GitRefused, files_matching, git, git_fields
 from pathrule.base.git_log import LINK_MODE, SHALLOW, TIMEOUT, resolve
@@ -19,12 +19,16 @@ class Side:
     tree: str = ""
     """A commit or a tree; empty for the working tree."""
 
-    def contents(self, paths: list[str]) -> dict[str, bytes]:
-        """The content of those paths that exist. A link's content is the path that it holds."""
+    def versions(self, paths: list[str]) -> dict[str, Content]:
+        """The content of those paths that exist, which is read only when it is asked for."""
         if self.tree:
-            return read_blobs(self.root, self.tree, paths)
-        found = ((path, read_file(os.path.join(self.root, path))) for path in paths)
+            return Blobs(self.root).in_commit(self.tree, paths)
+        found = ((path, on_disk(os.path.join(self.root, path))) for path in paths)
         return {path: content for path, content in found if content is not None}
+
+    def contents(self, paths: list[str]) -> dict[str, bytes]:
+        """The bytes of those paths that exist. A link's content is the path that it holds."""
+        return {path: content.read() for path, content in self.versions(paths).items()}
 
     def files_at(self, path: str) -> dict[str, bool]:
         """This file, or those in this folder: for each, whether it is a link."""
