@@ -17,11 +17,24 @@ _MACHINE_BYTES = b"0123456789:;=/\\|<>[]{}()_@#$%&*+\t"
 _MACHINE_SHARE = 0.1
 _PLAIN_SHARE = 0.6
 _FEWEST_TYPED_WORDS = 3
+_MOST_LABEL_WORDS = 5
 
 
 def is_notification(prompt: str) -> bool:
-    """Whether the prompt is the client's report of a finished background task, and not the user's words."""
-    return prompt[:_SHORT_PROMPT].lstrip().startswith("<task-notification>")
+    """Whether this is a client's report of a background task, which comes as a prompt too.
+
+    The report may have a label in front. One that the user has pasted has the user's own words around it.
+    """
+    lead, found, report = prompt.partition("<task-notification>")
+    if not found:
+        return False
+    lines = [line for line in map(str.strip, lead.splitlines()) if line and line[0] + line[-1] != "<>"]
+    if not lines or (lines[0].startswith("[") and lines[0].endswith("]") and lines[0].isupper()):
+        return True  # The client explains such a heading in the lines below it.
+    label = " ".join(lines).rpartition("]")[2]
+    _, is_closed, after = report.rpartition("</task-notification>")
+    is_last = not is_closed or after.rstrip()[-1:] in ("", ">")
+    return is_last and "?" not in label and len(label.split()) <= _MOST_LABEL_WORDS
 
 
 def passages_of(prompt: str) -> tuple[list[list[str]], list[list[str]]]:

@@ -73,3 +73,20 @@ def test_a_skill_body_comes_only_when_named(repo, claude):
 def test_a_huge_skill_stays_under_the_cap(repo, claude):
     file = repo.record("skill", "release", "step " * 9000, description="Cut a release")
     assert f"The rest is in {file}" in claude.prompt(f"::release {PAY}").context
+
+
+@pytest.mark.parametrize(
+    ("around", "is_typed"),
+    [
+        ("[SYSTEM NOTIFICATION - NOT USER INPUT]\nThis is an automated event, and no message.\n\n%s", False),
+        ("<system-reminder>\n%s\n</system-reminder>", False),
+        ("[Background task] %s", False),
+        ("A background agent has finished:\n%s", False),
+        ("why? %s", True),
+        ("Look:\n%s\nand tell me what it means", True),
+        ("[Image #1] please work out what went wrong in this one %s", True),
+    ],
+)
+def test_a_notification_is_no_prompt_even_behind_a_label(claude, around, is_typed):
+    heard = claude.prompt(around % f"<task-notification>\n{PAY} done\n</task-notification>")
+    assert ("ZQCENTS" in heard.context) == is_typed
