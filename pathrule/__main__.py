@@ -10,6 +10,7 @@ _INTERRUPTED = 130
 def main() -> None:
     if sys.argv[1:2] == ["hook"]:
         return hook(sys.argv[2:])
+    _prefer_own_modules()
     _leave_ascii_locale()
     try:
         from pathrule.cli.app import main as run_command
@@ -22,6 +23,7 @@ def main() -> None:
 def hook(arguments: list[str]) -> None:
     """Answer one hook call, without waiting for the command-line library to load."""
     gc.disable()  # The process is too short to need a collection, and the imports would set one off.
+    _prefer_own_modules()
     _leave_ascii_locale()
     from pathrule.hook.bytecode import import_from_bytecode
 
@@ -29,6 +31,17 @@ def hook(arguments: list[str]) -> None:
     from pathrule.hook.process import main as answer_hook
 
     answer_hook(arguments)
+
+
+def _prefer_own_modules() -> None:
+    """Search PYTHONPATH and the working folder last, so that a project's `select.py` cannot pose as Python's.
+
+    They are not dropped, since pathrule's libraries may be installed there.
+    """
+    standard = os.path.dirname(getattr(os, "__file__", ""))
+    if standard in sys.path:
+        first = sys.path.index(standard)
+        sys.path[:] = sys.path[first:] + sys.path[:first]
 
 
 def _leave_ascii_locale() -> None:

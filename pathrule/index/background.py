@@ -98,7 +98,7 @@ def _building_for(root: str) -> float:
 
 
 def _start_builder(root: str) -> Popen[bytes]:
-    """Start a build in a process of its own. -P keeps it from importing a module of the repository."""
+    """Start a build in a process of its own. Like this one, it looks at a project's modules last."""
     from subprocess import DEVNULL, Popen
 
     command = [sys.executable, "-P", "-m", __name__, root]
@@ -108,7 +108,7 @@ def _start_builder(root: str) -> Popen[bytes]:
         stdout=DEVNULL,
         stderr=DEVNULL,
         start_new_session=True,
-        env=current_request().environment,
+        env={**current_request().environment, "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path))},
     )
 
 
