@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import cast, get_args
 
+from pathrule.base.checkout import missing_records
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git
 from pathrule.base.globs import has_wildcard
@@ -72,6 +73,8 @@ class Workspace:
         cwd = os.path.realpath(start)
         root = find_root(cwd)
         if root is None or not os.path.isdir(os.path.join(root, STORE)):
+            if root and (missing := missing_records(root)):
+                raise UserError(str(missing))
             raise UserError(f"pathrule is not set up in {root or cwd}; run `pathrule init` there")
         return cls(root, cwd, actor, layers, is_remote=is_remote)
 

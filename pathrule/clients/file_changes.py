@@ -4,14 +4,16 @@ import contextlib
 import difflib
 import io
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
+from pathrule.base.checkout import left_out, sparse_remedy
 from pathrule.base.errors import UserError
-from pathrule.base.git import GitError, git_fields
+from pathrule.base.git import GitError, git, git_fields
 from pathrule.base.places import STORE
 from pathrule.clients import backups
 from pathrule.clients.declaration import ClientFile
@@ -59,8 +61,9 @@ class Changes:
         self._draft(name).new = text
 
     def install(self, file: ClientFile) -> None:
+        """Add our part to a file. One that was deleted, but is still tracked, starts from git's text."""
         draft = self._draft(file.path)
-        text = draft.new or ""
+        text = draft.new or deleted_text(self._root, file.path) or ""
         if draft.new == draft.old:
             draft.first_install = file.uninstall(text) == text
         draft.new = file.install(text)
@@ -91,6 +94,7 @@ class Changes:
     def finish(self, *, dry_run: bool) -> list[ClientFileChange]:
         """Report the changes and, unless this is a dry run, make them."""
         drafts = [draft for draft in self._drafts.values() if draft.new != draft.old]
+        refuse_left_out(self._root, [draft.name for draft in drafts if draft.old is None])
         reports = [_report(draft) for draft in drafts]
         if not dry_run:
             for draft, report in zip(drafts, reports, strict=True):
@@ -131,6 +135,28 @@ class Changes:
                 f"{link} is a link that may have come with the repository, and it leads to {file}. "
                 "Nothing was changed; remove the link, or pass --follow-links to write there"
             )
+
+
+def refuse_left_out(root: Path, names: Iterable[str]) -> None:
+    """Refuse to create files that git has, and that a sparse checkout leaves out."""
+    wanted = {name for name in names if not os.path.isabs(name)}
+    tops = sorted({name.partition("/")[0] for name in wanted})
+    if files := [file for file in left_out(str(root), *tops) if file in wanted]:
+        remedy = sparse_remedy(file.partition("/")[0] for file in files)
+        raise UserError(
+            f"git has {', '.join(files[:5])}, which this sparse checkout leaves out. "
+            f"Nothing was changed. {remedy}"
+        )
+
+
+def deleted_text(root: Path, name: str) -> str | None:
+    """The text in git's index of a file that the checkout lacks; None for any other file."""
+    if os.path.isabs(name) or os.path.lexists(root / name):
+        return None
+    try:
+        return _decode(git(str(root), "cat-file", "blob", f":0:{name}"))
+    except GitError:
+        return None
 
 
 def remove_empty_folders(root: Path, name: str) -> None:

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from pathrule.base.checkout import main_checkout
 from pathrule.base.errors import UserError
-from pathrule.base.places import git_folder
 from pathrule.base.text import text_on_disk
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.json_document import JsonDocument
@@ -122,5 +122,4 @@ def is_checkout(root: Path, place: str) -> bool:
 
 def checkouts(root: Path) -> list[str]:
     """The root and, for a linked worktree, the main checkout whose trust it has."""
-    folder = Path(os.path.normpath(git_folder(str(root)) or root))
-    return [str(root), *([str(folder.parents[2])] if folder.match(".git/worktrees/*") else [])]
+    return [str(root), main_checkout(str(root))]

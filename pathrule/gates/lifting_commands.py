@@ -35,6 +35,11 @@ def command_action_texts(action: Action, line: str, plan: CallPlan, folder: Repo
             yield from _waivers("\n".join([*command, *messages, line if "-" in files else ""]), folder)
         elif verb == "init":
             yield from _new_work_tree(os.path.join(folder.absolute, *rest[-1:]), folder)
+        elif verb == "sparse-checkout":
+            from pathrule.gates.sparse_checkout import dropped_file
+
+            if file := dropped_file(command[command.index(verb) + 1 :], folder):
+                yield f"leaving {file} out of the checkout"
 
 
 def _own_command(command: Command, folder: RepoPath) -> Iterator[str]:

@@ -73,7 +73,8 @@ def file_violations(cache: Cache, path: str, before: Text, after: Text | None) -
 
 
 def _needs_a_look(action: Action, line: str) -> bool:
-    return "pathrule" in line.lower() or not {"init", "commit", "merge"}.isdisjoint(action.commands[0])
+    git_verbs = {"init", "commit", "merge", "sparse-checkout"}
+    return "pathrule" in line.lower() or not git_verbs.isdisjoint(action.commands[0])
 
 
 def _write_violations(action: Action, session_cwd: RepoPath | None, trees: WorkTrees) -> list[Violation]:

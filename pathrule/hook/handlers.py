@@ -59,11 +59,18 @@ class _BetweenCalls(Handler):
         if self.cwd:
             self.cwd.tree.sweep("rules", "others")
 
+    def _announce_missing_records(self) -> None:
+        from pathrule.base.checkout import missing_records
+
+        if self.cwd and not self.event.agent and (missing := missing_records(self.cwd.tree.root)):
+            self.verdict.notices.append(f"{missing}.")
+
 
 class SessionStart(_BetweenCalls):
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.start import deliver_start
 
+        self._announce_missing_records()
         self._correct(context)
         if self.cwd:
             self.verdict.notices += deliver_start(self.event, self.cwd, context)
@@ -74,6 +81,8 @@ class UserPrompt(_BetweenCalls):
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.prompt import answer_prompt
 
+        if self.cwd and not self.cwd.tree.cache.record_count and "introduction" in context.session.said:
+            self._announce_missing_records()  # The store may have gone since the session began.
         self._correct(context)
         if self.cwd:
             answer_prompt(self.event.prompt, self.cwd, self.trees, context)

@@ -11,11 +11,11 @@ from pathrule.base.errors import UserError
 from pathrule.base.places import find_root
 from pathrule.clients.companions.generated import COMPANIONS
 from pathrule.clients.declaration import ClientFile, ConfigFile, Installer, installer_of
-from pathrule.clients.file_changes import Changes, ClientFileChange
+from pathrule.clients.file_changes import Changes, ClientFileChange, deleted_text, refuse_left_out
 from pathrule.clients.registry import DEFAULT_CLIENT, client_names, own_name
 from pathrule.importing.selection import anything_to_import
 from pathrule.operations import companions
-from pathrule.operations.config_editing import complete_config, editable_config, set_names
+from pathrule.operations.config_editing import CONFIG, complete_config, editable_config, set_names
 from pathrule.records.config import Config
 from pathrule.setup import ignoring
 from pathrule.setup.launcher import mend_launcher
@@ -53,6 +53,8 @@ def init(
         set_names(changes, "clients", config.clients, listed)
     generated = companions.plan_for(str(root), companions.switched_on(config.companions, listed), others=())
     notices += generated.warnings + generated.obstacles
+    if not user:
+        _refuse_replacing(root, [*(file.path for its in files.values() for file in its), *generated.edits])
     made = changes.finish(dry_run=dry_run) + companions.carry_out(generated, dry_run=dry_run)
     notices += [] if dry_run else mend_launcher()
     steps = [
@@ -121,6 +123,16 @@ def _root_of(folder: Path, *, user: bool) -> Path:
             "Run this in a project's own repository, or pass --user"
         )
     return root
+
+
+def _refuse_replacing(root: Path, names: Sequence[str]) -> None:
+    """Refuse to write anew what git has and the checkout lacks, above all the workspace id."""
+    refuse_left_out(root, [CONFIG, *names])
+    if deleted_text(root, CONFIG) is not None:
+        raise UserError(
+            f"git has {CONFIG}, which was deleted here. Nothing was changed. "
+            f"Run `git restore {CONFIG}`, or `git rm` it to start anew"
+        )
 
 
 def _installers(names: Iterable[str]) -> dict[str, Installer]:

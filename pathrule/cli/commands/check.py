@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pathrule.base.checkout import missing_records
 from pathrule.base.errors import UserError
 from pathrule.cli import findings, output
 from pathrule.gates.diff.checking import check_diff, with_waivers
@@ -46,6 +47,8 @@ def command(
     Without options, it checks all that is not committed yet.
     """
     workspace = Workspace.find()
+    if (missing := missing_records(workspace.root)) and missing.lacks_rules:
+        raise UserError(str(missing))
     if shell_command is None:
         message = message_file.read_text("utf-8", "replace") if message_file else ""
         result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)

@@ -14,6 +14,7 @@ Kind = Literal[
     "disabled",
     "hook-failed",
     "hook-fault",
+    "missing-records",
     "broken-record",
     "nested-store",
     "narrow-scope",

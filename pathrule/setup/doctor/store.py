@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pathrule.base.checkout import missing_records
 from pathrule.base.places import STORE
 from pathrule.cache.reader import Cache
 from pathrule.delivery.start import nested_stores
@@ -14,6 +15,8 @@ from pathrule.workspace import Workspace
 
 
 def faults(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
+    if missing := missing_records(workspace.root):
+        yield Diagnosis(kind="missing-records", message=missing.message, remedy=missing.remedy)
     too_new = newer_format(workspace.root, workspace.config)
     for problem in problems_in(cache):
         place = workspace.shown(problem.file) + (f":{problem.line}" if problem.line else "")
