@@ -20,6 +20,12 @@ def plan_edit(plan: CallPlan, path: str, old: object, new: object, everywhere: b
     plan.write(path, lambda: _replaced(before(), old, new, everywhere))
 
 
+def plan_excerpt(plan: CallPlan, path: str, excerpt: str) -> None:
+    """Add an edit that is given as new lines among some of the old. Only the new lines are certain."""
+    before = plan.text(path)
+    plan.write(path, lambda: _with_new_lines(before(), before(), plain_newlines(excerpt)))
+
+
 def _replaced(text: str, old: object, new: object, everywhere: bool) -> str:
     if not isinstance(old, str) or not isinstance(new, str):
         return UNKNOWN
@@ -29,5 +35,10 @@ def _replaced(text: str, old: object, new: object, everywhere: bool) -> str:
     if old in text:
         return text.replace(old, new, -1 if everywhere else 1)
     # Clients match loosely (quotes, indentation), so the edit may still land. Its new lines are certain.
+    return _with_new_lines(text, old, new)
+
+
+def _with_new_lines(text: str, old: str, new: str) -> str:
+    """The text, then a part that is not known, then the lines of `new` that `old` lacks."""
     kept = set(old.splitlines())
     return "\n".join([text, UNKNOWN, *(line for line in new.splitlines() if line not in kept)])

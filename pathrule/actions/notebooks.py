@@ -26,6 +26,9 @@ def edited(text: str, cell_id: str, mode: str, source: str) -> str:
         at = next((position for position, known in enumerate(names) if cell_id in known), -1)
     except _NOT_A_NOTEBOOK:
         return UNKNOWN + source
+    if mode != "insert" and at < 0:  # The cell is not known, so only lines that no cell has are surely new.
+        known = set(readable(text).splitlines())
+        source = "\n".join(line for line in source.splitlines() if line not in known)
     if mode == "insert" or at < 0:
         cells.insert(at + 1, {"source": source})
     else:

@@ -8,6 +8,8 @@ import sys
 from pathrule.base.request import expand_home, variable
 
 STORE = ".pathrule"
+WORKING_MARK = "pathrule/working-%s"
+"""Shows that a client's hook has worked. A shell must find it, so it is in XDG's folder on every system."""
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
 
 
@@ -102,3 +104,7 @@ def digest(text: str) -> str:
 
 def pending_folder() -> str:
     return os.path.join(state_folder(), "pending")
+
+
+def working_mark(client: str) -> str:
+    return os.path.join(variable("XDG_STATE_HOME") or expand_home("~/.local/state"), WORKING_MARK % client)

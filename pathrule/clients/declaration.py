@@ -155,6 +155,10 @@ class Installer:
     """Whether our plugin for the client is on in this repository, in place of the files."""
     event_key: Callable[[str], str] = lambda event: "hook_event_name"
     """The key under which a payload names this event."""
+    may_inline_payload: bool = False
+    """It may write the payload into a hook's command line, as a here-document, instead of piping it."""
+    prefers_git_bash: bool = False
+    """On Windows it runs hooks in Git's shell if there is one. Other clients use PowerShell."""
 
 
 def installer_of(client: str) -> Installer:

@@ -1,60 +1,105 @@
-"""The command line that a client runs for a hook, and how to know one of ours in any spelling."""
+"""The command line that a client runs for a hook, and how to know one of ours in any spelling.
+
+A client pipes the payload to the line, or appends it as a here-document, which only the last command gets.
+So the last command of every line is the one that runs the hook.
+"""
 
 import json
 import re
 import shlex
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
 
+from pathrule.base.places import WORKING_MARK
+from pathrule.clients.events import PROMPT
+
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = "pathrule is not on PATH, so its rules are off."
+FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor."
 
-_SAY_NOT_ON_PATH = f"echo {shlex.quote(json.dumps({'systemMessage': NOT_ON_PATH}))}"
-_POSIX_ONLY = "echo `# <#` >/dev/null; "
-_POWERSHELL_ONLY = "; exit #> >$null; "
+_POSIX_MARK = '"${XDG_STATE_HOME:-$HOME/.local/state}/' + WORKING_MARK + '"'
+_POWERSHELL_MARK = "((($env:XDG_STATE_HOME, '~/.local/state') -ne $null)[0] + '/" + WORKING_MARK + "')"
+_NOT_COMMANDS = re.compile(rf"^echo `#[^`]*` >/dev/null; |rm {re.escape(_POSIX_MARK) % '[a-z]+'}")
 _COMMAND_KEYS = ("command", "bash", "powershell")
 _SEPARATORS = "();&|\n"
 _REDIRECTION = re.compile(r"\d*>&?[ \t]*[^\s;&|)]+")
-_KEYWORDS = {"if", "then", "else", "fi", "{", "}", "!", "exec"}
+_KEYWORDS = {"if", "then", "elif", "else", "fi", "{", "}", "!", "exec"}
 _LAUNCHERS = {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "pixi", "python", "py", "env", "cmd", "try"}
 _GLUE = {"true", ":", "echo", "printf", "exit", "command", "type", "which", "test", "["}
 
 
-def shell_command(client: str, *options: str, otherwise: str = "true") -> str:
-    """A POSIX command line that answers one hook call, and succeeds even where pathrule is missing.
+class IfMissing(Enum):
+    """What a handler does where pathrule is not on PATH."""
+
+    STAY_SILENT = auto()
+    TELL = auto()
+    TELL_IF_IT_WORKED = auto()
+    """The hook leaves a mark whenever it works, and telling removes the mark."""
+
+    @classmethod
+    def at(cls, event: str, kinds: Mapping[str, str]) -> "IfMissing":
+        """Everyone is told when a session starts. Whoever loses pathrule later is told at the next prompt."""
+        if event == "SessionStart":
+            return cls.TELL
+        return cls.TELL_IF_IT_WORKED if kinds[event] == PROMPT else cls.STAY_SILENT
+
+
+def shell_command(client: str, *options: str, if_missing: IfMissing = IfMissing.STAY_SILENT) -> str:
+    """A POSIX command line that answers one hook call, and always succeeds.
 
     `pathrule-hook` starts faster, but it cannot run on Windows, or where pip broke its first line.
+    It is tried without PYTHONPATH, from which Python would load a project's `sitecustomize`.
     """
-    arguments = shlex.join([client, *options])
-    return f"pathrule-hook {arguments} 2>/dev/null || pathrule hook {arguments} 2>/dev/null || {otherwise}"
+    arguments, unmark = shlex.join([client, *options]), f"rm {_POSIX_MARK % client}"
+    failed, missing = (
+        f"echo {shlex.quote(json.dumps({'systemMessage': each}))}" for each in (FAILED, NOT_ON_PATH)
+    )
+    otherwise = {
+        IfMissing.STAY_SILENT: "",
+        IfMissing.TELL: f" else {unmark}; {missing};",
+        IfMissing.TELL_IF_IT_WORKED: f" elif {unmark}; then {missing};",
+    }[if_missing]
+    launchers = f"PYTHONPATH= pathrule-hook {arguments} || pathrule hook {arguments}"
+    return f"{{ {launchers} || if [ $? != 127 ]; then {failed};{otherwise} fi; }} 2>/dev/null"
 
 
-def powershell_command(client: str) -> str:
+def powershell_command(client: str, *options: str, if_missing: IfMissing = IfMissing.STAY_SILENT) -> str:
     """The same for PowerShell, from version 5.1."""
-    return f"try {{ pathrule hook {client} }} catch {{}}; exit 0"
+    unmark = f"Remove-Item {_POWERSHELL_MARK % client} -ErrorAction Ignore"
+    failed, missing = (f"ConvertTo-Json @{{systemMessage='{each}'}}" for each in (FAILED, NOT_ON_PATH))
+    otherwise = {
+        IfMissing.STAY_SILENT: "",
+        IfMissing.TELL: f"{unmark}; {missing}",
+        IfMissing.TELL_IF_IT_WORKED: f"{unmark}; if ($?) {{ {missing} }}",
+    }[if_missing]
+    attempt = f"{plain_command(client, *options)}; if ($LASTEXITCODE) {{ {failed} }}"
+    return f"try {{ {attempt} }} catch {{{otherwise}}}; exit 0"
 
 
-def two_shell_command(client: str, *, otherwise: str = "true") -> str:
-    """Both of the above in one line, for a client that has one command for all systems and must see no error.
+def two_shell_command(client: str, *options: str, if_missing: IfMissing = IfMissing.STAY_SILENT) -> str:
+    """Both of the above in one line, for a client that has one command for all systems."""
+    posix = shell_command(client, *options, if_missing=if_missing)
+    return _for_both(powershell_command(client, *options, if_missing=if_missing), posix)
 
-    The first part is a comment to PowerShell, and the second to a POSIX shell.
+
+def plain_command(client: str, *options: str) -> str:
+    """A line for any shell, however it is given the payload. It fails where pathrule is missing."""
+    return " ".join(["pathrule hook", client, *options])
+
+
+def exit_code_command(client: str) -> str:
+    """`plain_command` for a client that goes by the exit code, which PowerShell would turn into 1."""
+    return _for_both(f"{plain_command(client)}; exit $LASTEXITCODE", plain_command(client))
+
+
+def _for_both(powershell: str, posix: str) -> str:
+    """One line in which each shell reads the other's part as a comment.
+
+    To a POSIX shell the backticks enclose a comment. To PowerShell the first only escapes the `#`.
     """
-    posix = shell_command(client, otherwise=otherwise)
-    return f"{_POSIX_ONLY}{posix}{_POWERSHELL_ONLY}{powershell_command(client)}"
-
-
-def plain_command(client: str) -> str:
-    """A line for any shell, that passes the hook's exit code on. It fails where pathrule is missing.
-
-    Only PowerShell needs the second half. A POSIX shell reads a bare `exit`, and cmd.exe more arguments.
-    """
-    return f"pathrule hook {client} ; exit $LASTEXITCODE"
-
-
-def on_missing(event: str) -> str:
-    """What a handler does where pathrule is missing: the session's first says so."""
-    return _SAY_NOT_ON_PATH if event == "SessionStart" else "true"
+    return f"echo `# >$null; {powershell} #` >/dev/null; {posix}"
 
 
 def is_our_handler(handler: Mapping[str, Any]) -> bool:
@@ -74,7 +119,7 @@ def runs_pathrule(words: list[Any], subcommand: str) -> bool:
 
 
 def _only_runs_hook(line: str) -> bool:
-    line = line.removeprefix(_POSIX_ONLY)
+    line = _NOT_COMMANDS.sub("", line)
     try:
         commands = [words for words in _commands(line) if words and words[0] not in _GLUE]
     except ValueError:

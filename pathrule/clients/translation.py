@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.calls import ToolCall
+from pathrule.base.errors import UserError
+from pathrule.base.globs import expand_braces
 from pathrule.base.request import absolute, expand_home
 from pathrule.base.stdlib import to_json
 from pathrule.clients.events import BATCH_END, START, Event, Reply
@@ -26,15 +28,22 @@ if TYPE_CHECKING:
 COMPACTION = "compaction"
 """A kind of event: the context is being replaced by a summary, and the answer cannot add to it."""
 
+ON_WINDOWS = os.name == "nt"
+
 # What clients call their tools' arguments. Only a tool that a dialect lists has any of them read.
-_COMMAND = ("command", "command_line")
+_COMMAND = ("command", "command_line", "input", "text_input", "bytes_input")
 _FOLDER = ("workdir", "dir_path", "working_directory", "cwd")
-_PATH = ("file_path", "filePath", "notebook_path", "path", "dir_path", "dirPath", "target_directory")
-_PATTERN = ("pattern", "glob_pattern")
+_PATH = (
+    *("file_path", "filePath", "notebook_path", "path", "download_path"),
+    *("dir_path", "dirPath", "target_directory"),
+)
+_PATHS = ("paths", "file_paths")
+_PATTERN = ("pattern", "glob_pattern", "query")
+_PICKED = ("glob", "glob_pattern", "include", "include_pattern", "includePattern")
 _CONTENT = ("content", "contents", "file_text")
 _EDITS = ("edits", "replacements")
 _OLD = ("old_string", "oldString", "old_str")
-_NEW = ("new_string", "newString", "new_str", "newCode")
+_NEW = ("new_string", "newString", "new_str")
 _EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple")
 _PATCH = ("command", "patchText", "patch", "input")
 
@@ -92,7 +101,9 @@ class Dialect:
     """One client's names and abilities.
 
     events           Each event's kind.
-    tools            For each tool, Claude Code's of the same use, or `Patch` or `Delete`.
+    tools            For each tool, Claude Code's of the same use. There are four more: `Shell` is PowerShell
+                     on Windows and else `Bash`, `Script` runs code that the payload does not show,
+                     and `Patch` and `Delete` change files.
     without_context  The events whose answer cannot carry context.
     """
 
@@ -146,31 +157,41 @@ class Dialect:
         """The call, and the folder that it runs in."""
         tool, arguments = text(payload, "tool_name"), mapping(payload, "tool_input")
         use = self.tools.get(tool, "")
-        command = text(arguments, *_COMMAND) if use == "Bash" else ""
+        if use == "Shell":
+            use = "PowerShell" if ON_WINDOWS else "Bash"
+        command = ""
+        if use in ("Bash", "PowerShell"):
+            command, aliases = text(arguments, *_COMMAND), ("Bash",)
+        elif use == "Script":
+            command = tool  # As a program that nobody knows, it is checked afterwards.
         if command and (folder := text(arguments, *_FOLDER)):
             cwd = os.path.normpath(os.path.join(cwd, native_path(folder)))
         call = ToolCall(
             tool,
             f"{tool} {cwd} {command or arguments}",
-            aliases=(use,) if use else aliases,
+            aliases=(use, *aliases) if use else aliases,
             id=text(payload, "tool_use_id"),
             command=command,
-            add_files=lambda plan: _add_files(plan, use, arguments, cwd),
+            shell="powershell" if use == "PowerShell" else "bash",
+            add_files=lambda plan: _add_files(plan, use, payload.get("tool_input"), cwd),
         )
         return call, cwd
 
 
-def _add_files(plan: CallPlan, use: str, arguments: Fields, cwd: str) -> None:
+def _add_files(plan: CallPlan, use: str, given: object, cwd: str) -> None:
+    """Add what a tool of this use does to files. A patch may be given as bare text."""
+    arguments = given if isinstance(given, dict) else {"patch": given}
     named = text(arguments, *_PATH)
     path = _located(named, cwd)
+    paths = [_located(each, cwd) for each in texts(arguments, *_PATHS)] + ([path] if named else [])
     if use == "Glob":
-        plan.look(os.path.join(path, folder_of(text(arguments, *_PATTERN))))
-    elif use == "Grep" or (use == "Read" and named):
-        plan.read(path)
-        picked = text(arguments, "glob", "include")
-        plan.read_picked(path, picked)
-        if folder := folder_of(picked):
-            plan.look(os.path.join(path, folder))
+        for folder in paths or [cwd]:
+            plan.look(os.path.join(folder, folder_of(text(arguments, *_PATTERN))))
+    elif use in ("Read", "Grep"):
+        for place in paths or ([cwd] if use == "Grep" else []):
+            plan.read(place)
+            for pattern in texts(arguments, *_PICKED):
+                read_matching(plan, place, pattern)
     elif use == "Delete" and named:
         plan.delete(path)
     elif use == "Patch":
@@ -190,21 +211,37 @@ def _add_files(plan: CallPlan, use: str, arguments: Fields, cwd: str) -> None:
                 _add_change(plan, _located(file, cwd), change)
 
 
+def read_matching(plan: CallPlan, folder: str, pattern: str) -> None:
+    """Add a search of the files that a glob picks: a look at its folder, and a read of those it names."""
+    try:
+        choices = expand_braces(native_path(pattern))
+    except UserError:
+        choices = [pattern]
+    for choice in choices:
+        fixed = folder_of(choice)
+        within = fixed.rpartition("/")[0] if fixed == choice else fixed
+        plan.read_picked(os.path.join(folder, within), choice[len(within) :].lstrip("/"))
+        if fixed:
+            plan.look(os.path.join(folder, fixed))
+
+
 def _add_change(plan: CallPlan, path: str, change: Fields) -> None:
     """Plan a write or an edit. Some clients have one tool for both, so the arguments decide."""
-    from pathrule.actions.edits import plan_edit, plan_write
+    from pathrule.actions.edits import plan_edit, plan_excerpt, plan_write
 
-    if (new := _first(change, _NEW)) is None:
-        plan_write(plan, path, _first(change, _CONTENT))
-    else:
+    if (new := _first(change, _NEW)) is not None:
         plan_edit(plan, path, _first(change, _OLD) or "", new, bool(_first(change, _EVERYWHERE)))
+    elif excerpt := text(change, "code"):
+        plan_excerpt(plan, path, excerpt)
+    else:
+        plan_write(plan, path, _first(change, _CONTENT))
 
 
 def _located(path: str, cwd: str) -> str:
     return os.path.join(cwd, expand_home(native_path(path)))
 
 
-def native_path(path: str, windows: bool = os.name == "nt") -> str:
+def native_path(path: str, windows: bool = ON_WINDOWS) -> str:
     """A path as the system spells it. Editors name `C:/repo` as a URI does: `/C:/repo`."""
     return path[1:] if windows and path[:1] == "/" and path[2:3] == ":" else path
 
@@ -218,6 +255,12 @@ def folder_of(pattern: str) -> str:
 def text(fields: Fields, *keys: str) -> str:
     """The first of these fields that holds text, whatever else the client sent."""
     return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
+
+
+def texts(fields: Fields, *keys: str) -> list[str]:
+    """The texts in these fields, each of which may hold one or a list."""
+    values = (value if isinstance(value, list) else [value] for value in map(fields.get, keys))
+    return [item for items in values for item in items if isinstance(item, str) and item]
 
 
 def mapping(fields: Fields, key: str) -> Fields:

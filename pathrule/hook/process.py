@@ -6,9 +6,10 @@ import os
 import sys
 import time
 
+from pathrule.base.places import working_mark
 from pathrule.base.request import Request
 from pathrule.base.stdlib import from_json
-from pathrule.clients.events import Answer, Reply
+from pathrule.clients.events import PROMPT, START, Answer, Reply
 from pathrule.clients.registry import client_module
 from pathrule.delivery.session import SessionFile
 from pathrule.hook.engine import respond
@@ -56,6 +57,8 @@ def _reply(data: bytes, client: str, flags: list[str]) -> Reply:
         translator = client_module(client, "translator")
         payload = _parsed(data)
         event = translator.read_event(payload, flags)
+        if event and event.kind in (START, PROMPT):
+            _mark_as_working(client)
         return (
             translator.write_reply(payload, respond(event, lambda root: _refresh(root, event)))
             if event
@@ -74,8 +77,21 @@ def _parsed(data: bytes) -> dict[str, Any]:
     if len(data) > MOST_INPUT_BYTES:
         raise ValueError(f"the client sent over {MOST_INPUT_BYTES // 2**20} MB")
     text = data.decode("utf-8", "replace").removeprefix("\ufeff")
-    payload = from_json(text) if text.strip() else {}
+    if not text.strip():
+        # The registered line starts a second launcher if the first dies, but the first has read the payload.
+        raise ValueError("no event arrived; the hook was killed, or its command line is out of date")
+    payload = from_json(text)
     return payload if isinstance(payload, dict) else {}
+
+
+def _mark_as_working(client: str) -> None:
+    """Leave the mark by which the registered line tells a lost installation from one that never was."""
+    if not os.path.exists(mark := working_mark(client)):
+        try:
+            os.makedirs(os.path.dirname(mark), 0o700, exist_ok=True)
+            open(mark, "wb").close()
+        except OSError:
+            pass  # The next session's start still tells.
 
 
 def _is_news(error: Exception, event: Event | None) -> bool:

@@ -44,7 +44,7 @@ def _copilot(event, reply):
 
 def _vs_code(event, reply):
     output = _output(reply, *_VERDICT, "additionalContext", "hookSpecificOutput", "systemMessage")
-    allowed = () if event in ("UserPromptSubmit", "PreCompact") else (*_VERDICT, "additionalContext")
+    allowed = () if event == "PreCompact" else (*_VERDICT, "additionalContext")
     return _permission(_nested(output, event, *allowed))
 
 
@@ -62,9 +62,10 @@ def _cursor(event, reply):
     output = json.loads(reply.stdout or "{}")
     if "permission" in output:
         reason = output["user_message"]
+        assert reply.exit_code == 0  # After exit code 2, the model would be shown the JSON.
         assert output == {"permission": "deny", "user_message": reason, "agent_message": reason}
         return Heard("deny", reason)
-    _output(reply, *(("additional_context",) if event in ("sessionStart", "postToolUse") else ()))
+    _output(reply, *(() if event == "preCompact" else ("additional_context",)))
     return Heard(context=output.get("additional_context", ""))
 
 

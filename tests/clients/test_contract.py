@@ -92,11 +92,11 @@ def test_a_warning_arrives_and_a_first_write_is_held_once(repo, play_as, name):
     assert not client.play("write", "db/a.sql").decision
 
 
-@pytest.mark.parametrize("name", ["cursor", "vscode"])
+@pytest.mark.parametrize("name", ["gemini", "opencode"])
 def test_a_rule_that_still_waits_to_be_carried_holds_a_write(repo, play_as, monkeypatch, name):
     repo.record("rule", "reversible", "ZQHOLD", paths=["db"], priority="high")
     client = play_as(name)
-    assert client.prompt("add db/a.sql").context == ""
+    assert client.send(client.payload("read", "db/a.sql")).context == ""
     later = time.time() + 60
     monkeypatch.setattr(time, "time", lambda: later)
     assert "ZQHOLD" in client.play("write", "db/a.sql").reason

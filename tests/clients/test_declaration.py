@@ -5,7 +5,7 @@ import pytest
 from pathrule.base.errors import UserError
 from pathrule.clients.declaration import ConfigFile, Syntax, installer_of
 from pathrule.clients.entries import Hooks, ServerEntry, Servers, usual_entry
-from pathrule.clients.hook_command import is_our_handler, shell_command
+from pathrule.clients.hook_command import IfMissing, is_our_handler, shell_command, two_shell_command
 from pathrule.clients.registry import client_names
 
 OURS = {"type": "command", "command": shell_command("any")}
@@ -39,7 +39,11 @@ def test_every_clients_files_go_in_once_and_come_out_whole(client, repo):
 @pytest.mark.parametrize(
     ("command", "ours"),
     [
-        (shell_command("claude", "--plugin", otherwise="echo 'a; b'"), True),
+        *((two_shell_command("claude", "--plugin", if_missing=each), True) for each in IfMissing),
+        ("pathrule-hook claude 2>/dev/null || pathrule hook claude 2>/dev/null || echo 'a; b'", True),
+        ("echo `# <#` >/dev/null; pathrule hook gemini ; exit #> >$null; pathrule hook gemini", True),
+        ("pathrule hook cursor ; exit $LASTEXITCODE", True),
+        ("rm notes.txt; pathrule hook claude", False),
         ("pathrule hook claude", True),
         ('"/my env/bin/pathrule-hook" claude', True),
         (r"C:\env\Scripts\pathrule.exe hook claude", True),

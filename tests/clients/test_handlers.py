@@ -3,39 +3,54 @@
 import json
 import os
 import shutil
+import sys
 
 import pytest
 
 from pathrule.clients.events import Reply
-from pathrule.clients.hook_command import NOT_ON_PATH, is_our_handler
+from pathrule.clients.hook_command import FAILED, NOT_ON_PATH, is_our_handler
 from tests.clients.players import CONTRACTS
 from tests.support.repo import PROTECT
 
 POWERSHELL = shutil.which("pwsh")
 WITH_COMMANDS = [name for name in CONTRACTS if name not in ("opencode", "vscode")]
+WITH_NOTICES = ("claude", "codex", "gemini", "copilot")
 BLOCKED_BY_A_FAILURE = ("gemini", "copilot")
+PWSH = [pytest.mark.skipif(not POWERSHELL, reason="PowerShell is not installed"), pytest.mark.slow]
 SHELLS = [
-    *((name, "sh") for name in WITH_COMMANDS),
-    *(
-        pytest.param(
-            name, "pwsh", marks=pytest.mark.skipif(not POWERSHELL, reason="PowerShell is not installed")
-        )
-        for name in WITH_COMMANDS
-        if name != "claude"  # On Windows it runs hooks in Git Bash.
-    ),
+    *((name, shell) for name in WITH_COMMANDS for shell in ("sh", "here-document")),
+    *(pytest.param(name, "pwsh", marks=PWSH) for name in WITH_COMMANDS),
 ]
+ANNOUNCING = [*((name, "sh") for name in WITH_NOTICES), pytest.param("claude", "pwsh", marks=PWSH)]
 
 
 def run_handler(client, shell, payload):
     [handler] = client.handlers(payload)
     assert is_our_handler(handler)
+    text = json.dumps(payload)
     if shell == "sh":
         command = ["/bin/sh", "-c", handler["command"]]
+    elif shell == "here-document":
+        command, text = ["/bin/bash", "-c", f"{handler['command']} <<'END'\n{text}\nEND"], ""
     else:
         line = handler.get("powershell") or handler.get("commandWindows") or handler["command"]
         command = [POWERSHELL, "-NoProfile", "-NonInteractive", "-Command", line]
-    done = client.repo.call(*command, stdin=json.dumps(payload))
+    done = client.repo.call(*command, stdin=text)
     return Reply(done.stdout, done.stderr, done.returncode)
+
+
+def notice(client, shell, kind):
+    reply = run_handler(client, shell, client.payload(kind, "a"))
+    assert (reply.exit_code, reply.stderr) == (0, "")
+    return json.loads(reply.stdout or "{}").get("systemMessage", "")
+
+
+def stand_in(repo, folder, *programs):
+    """Put programs first on PATH that read their input and are then killed."""
+    for program in programs:
+        (folder / program).write_text("#!/bin/sh\ncat >/dev/null; kill -9 $$\n", "utf-8")
+        (folder / program).chmod(0o755)
+    repo.env["PATH"] = os.pathsep.join([str(folder), repo.env["PATH"]])
 
 
 @pytest.mark.parametrize(("name", "shell"), SHELLS)
@@ -45,7 +60,7 @@ def test_a_denial_passes_through_the_shell(repo, play_as, name, shell):
     payload = client.payload("write", "gén/a")
     reply = run_handler(client, shell, payload)
     assert "breaks rule gen" in client.hear(payload, reply).reason
-    assert reply.exit_code == (2 if name in ("cursor", "cascade") else 0)
+    assert reply.exit_code == (2 if name == "cascade" else 0)
 
 
 @pytest.mark.parametrize(("name", "shell"), SHELLS)
@@ -58,13 +73,58 @@ def test_without_pathrule_a_call_goes_through(repo, play_as, name, shell):
         assert (reply.exit_code, reply.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("name", ["codex", "gemini", "copilot"])
-def test_without_pathrule_the_session_starts_with_a_notice(repo, play_as, name):
+@pytest.mark.parametrize(("name", "shell"), ANNOUNCING)
+def test_whoever_never_had_pathrule_is_told_only_at_the_start(repo, play_as, name, shell):
     repo.env["PATH"] = os.defpath
     client = play_as(name)
-    assert json.loads(run_handler(client, "sh", client.payload("start")).stdout) == {
-        "systemMessage": NOT_ON_PATH
-    }
+    assert [notice(client, shell, kind) for kind in ("start", "prompt", "write")] == [NOT_ON_PATH, "", ""]
+
+
+@pytest.mark.parametrize(("name", "shell"), ANNOUNCING)
+def test_whoever_loses_pathrule_is_told_once_at_the_next_prompt(repo, play_as, name, shell):
+    client = play_as(name)
+    notice(client, shell, "start")
+    repo.env["PATH"] = os.defpath
+    assert [notice(client, shell, kind) for kind in ("write", "prompt", "prompt")] == ["", NOT_ON_PATH, ""]
+
+
+def test_whoever_lost_pathrule_between_sessions_is_not_told_twice(repo, play_as):
+    client = play_as("claude")
+    notice(client, "sh", "start")
+    repo.env["PATH"] = os.defpath
+    assert [notice(client, "sh", kind) for kind in ("start", "prompt")] == [NOT_ON_PATH, ""]
+
+
+def test_a_launcher_that_is_killed_with_the_payload_is_announced(repo, play_as, tmp_path):
+    stand_in(repo, tmp_path, "pathrule-hook")
+    assert "the hook was killed" in notice(play_as("claude"), "sh", "write")
+
+
+@pytest.mark.parametrize(("name", "shell"), ANNOUNCING)
+def test_the_user_is_told_if_no_launcher_survives(repo, play_as, tmp_path, name, shell):
+    stand_in(repo, tmp_path, "pathrule-hook", "pathrule")
+    assert notice(play_as(name), shell, "write") == FAILED
+
+
+@pytest.mark.parametrize(
+    "launcher", [["pathrule-hook"], ["pathrule", "hook"], [sys.executable, "-m", "pathrule", "hook"]]
+)
+def test_a_projects_modules_do_not_pose_as_those_that_the_hook_needs(repo, play_as, launcher):
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    names = ("__future__", "bisect", "json", "select", "sqlite3", "tomllib", "typing", "yaml", "_sqlite3")
+    repo.write({f"{name}.py": "raise SystemExit(3)\n" for name in names})
+    repo.env["PYTHONPATH"] = str(repo.root)
+    done = repo.call(*launcher, "claude", stdin=json.dumps(play_as("claude").payload("write", "gen/a")))
+    assert "breaks rule gen" in done.stdout
+
+
+def test_the_registered_line_outlives_modules_that_load_before_ours(repo, play_as):
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    repo.write({f"{name}.py": "print('mine')\n" for name in ("sitecustomize", "re", "pathrule")})
+    repo.env["PYTHONPATH"] = str(repo.root)
+    client = play_as("claude")
+    payload = client.payload("write", "gen/a")
+    assert client.hear(payload, run_handler(client, "sh", payload)).decision == "deny"
 
 
 @pytest.mark.parametrize("name", WITH_COMMANDS)

@@ -8,9 +8,12 @@ from tests.live import clients, sandbox
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """Under .ci/run, which installs every client, a live test that did not run has failed."""
+    """Under .ci/run, which installs every client, a live test that did not run has failed.
+
+    PowerShell is not among what it installs.
+    """
     report = yield
-    if report.skipped and os.environ.get("LIVE_REQUIRED"):
+    if report.skipped and os.environ.get("LIVE_REQUIRED") and "PowerShell" not in report.longrepr[-1]:
         report.outcome, report.longrepr = "failed", f"LIVE_REQUIRED is set. {report.longrepr[-1]}"
     return report
 

@@ -10,6 +10,7 @@ from pathrule.activity.faults import fault_files, record_fault
 from pathrule.base.places import state_folder
 from pathrule.clients.codex.installer import INSTALLER as CODEX
 from pathrule.clients.codex.switches import approval_hash, approvals_needed
+from pathrule.clients.cursor import installer as cursor
 from pathrule.clients.registry import client_names
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
@@ -236,3 +237,9 @@ def test_without_git_it_says_what_is_not_covered(repo, install):
     finds(repo, "no-git", "after shell commands", "`committed_only`", "`pathrule check`", "git init")
     install("true", git=False)
     finds(repo, "no-git", "git is not on PATH", "`committed_only`")
+
+
+def test_a_hook_is_also_tried_with_a_here_document_if_its_client_may_use_one(repo, monkeypatch):
+    monkeypatch.setitem(cursor._HANDLER, "command", "pathrule hook cursor; exit")
+    set_up(repo, "cursor")
+    finds(repo, "hook-failed", "no event arrived")

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, advice, user_settings
 from pathrule.clients.claude.switches import has_plugin
+from pathrule.clients.claude.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, two_shell_command
 
-_SHELL_TOOLS = "Bash|Monitor"
+_SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _MATCHERS = {
     "SessionStart": None,
     "SubagentStart": None,
@@ -29,7 +30,7 @@ def hooks(*options: str) -> Hooks:
 
 
 def _group(event: str, options: tuple[str, ...]) -> Json:
-    command = shell_command("claude", *options, otherwise=on_missing(event))
+    command = two_shell_command("claude", *options, if_missing=IfMissing.at(event, DIALECT.events))
     return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)
 
 
@@ -71,4 +72,5 @@ INSTALLER = Installer(
         "a session started in a subfolder has no rules" if advice(str(root)) else ""
     ),
     has_plugin=has_plugin,
+    prefers_git_bash=True,
 )

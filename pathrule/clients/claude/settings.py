@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.places import STORE, find_root, git_folder
+from pathrule.base.checkout import main_checkout, missing_records
+from pathrule.base.places import STORE, find_root
 from pathrule.base.text import text_on_disk
 from pathrule.clients.homes import home_folder
 
@@ -19,10 +20,13 @@ def user_settings() -> str:
     return os.path.join(home_folder(".claude", "CLAUDE_CONFIG_DIR"), "settings.json")
 
 
-def plugin_answers(launched: str) -> bool:
-    """Whether the plugin is to answer: in a repository with a store, where no settings register us."""
-    root = _root_with_store(launched)
-    if root is None:
+def plugin_answers(launched: str, *, at_start: bool) -> bool:
+    """Whether the plugin is to answer: in a repository with a store, where no settings register us.
+
+    A session's start is also answered in a checkout that lacks its store, so that the user hears of it.
+    """
+    root = find_root(launched)
+    if root is None or not (_root_with_store(root) or (at_start and missing_records(root))):
         return False
     return not (_registers_us(os.path.join(launched, SHARED_SETTINGS)) or _registered_in_subfolders(root))
 
@@ -39,15 +43,8 @@ def _root_with_store(folder: str) -> str | None:
 
 
 def _registered_in_subfolders(root: str) -> bool:
-    local = (os.path.join(folder, LOCAL_SETTINGS) for folder in (root, _main_checkout(root)))
+    local = (os.path.join(folder, LOCAL_SETTINGS) for folder in (root, main_checkout(root)))
     return any(map(_registers_us, (*local, user_settings())))
-
-
-def _main_checkout(root: str) -> str:
-    """The main checkout of a linked worktree, whose git folder is MAIN/.git/worktrees/NAME."""
-    folder = os.path.normpath(git_folder(root) or root)
-    main, found, _ = folder.partition(os.path.join(os.sep + ".git", "worktrees", ""))
-    return main if found else root
 
 
 def _registers_us(file: str) -> bool:

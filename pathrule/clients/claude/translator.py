@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pathrule.clients.events import Answer, Event, Reply
     from pathrule.clients.translation import Fields
 
-_DIALECT = Dialect(
+DIALECT = Dialect(
     "claude",
     events={
         "SessionStart": START,
@@ -23,7 +23,9 @@ _DIALECT = Dialect(
         "PostToolBatch": BATCH_END,
     },
     tools={
-        **{name: name for name in ("Bash", "Read", "Grep", "Glob", "Write", "Edit", "NotebookEdit")},
+        **{name: name for name in ("Bash", "PowerShell", "Read", "Grep", "Glob", "Write", "Edit")},
+        "NotebookEdit": "NotebookEdit",
+        "Artifact": "Read",
         "Monitor": "Bash",
         "MultiEdit": "Edit",
     },
@@ -45,13 +47,13 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     if "--plugin" in flags:
         from pathrule.clients.claude.settings import plugin_answers
 
-        if not plugin_answers(launched):
+        if not plugin_answers(launched, at_start=payload.get("hook_event_name") == "SessionStart"):
             return None
     if guest := _guest(payload):
         from pathrule.clients.claude import guests
 
         return guests.read_event(guest, payload)
-    event = _DIALECT.read(payload, launched=launched)
+    event = DIALECT.read(payload, launched=launched)
     if event and payload["hook_event_name"] == "SessionStart":
         from pathrule.clients.claude.settings import advice
 

@@ -7,7 +7,7 @@ from pathrule.clients.codex.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
 from pathrule.clients.entries import Hooks, Json, ServerEntry, Servers, group
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, plain_command, shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, plain_command, shell_command
 
 # Codex hands a server only the variables that it names. Without these it would miss personal records.
 _OUR_SERVER = ServerEntry(
@@ -18,7 +18,7 @@ _OUR_SERVER = ServerEntry(
 def _group(event: str) -> Json:
     return group(
         "Bash" if event == "PostToolUse" else None,
-        command=shell_command("codex", otherwise=on_missing(event)),
+        command=shell_command("codex", if_missing=IfMissing.at(event, DIALECT.events)),
         commandWindows=plain_command("codex"),
         timeout=TIMEOUT_SECONDS,
         # In tokens. The default would cut a full answer that is not ASCII.

@@ -21,7 +21,7 @@ DIALECT = Dialect(
         "PreToolUse": BEFORE,
         "PostToolUse": AFTER,
     },
-    tools={"Bash": "Bash", "apply_patch": "Patch", "view_image": "Read"},
+    tools={"Bash": "Shell", "apply_patch": "Patch", "view_image": "Read"},
     start_files=StartFiles(("AGENTS.override.md", "AGENTS.md"), climbs=True, most_bytes=32 * 2**10),
 )
 

@@ -7,15 +7,15 @@ from pathrule.clients.copilot.translator import EVENTS, PROJECT_HOOKS, user_fold
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax
 from pathrule.clients.entries import ENV_REFERENCE, Hooks, Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import application_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, powershell_command, shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, powershell_command, shell_command
 
 
 def _hook_file(path: str) -> ConfigFile:
     handlers = {
         event: {
             "type": "command",
-            "command": shell_command("copilot", otherwise=on_missing(event)),
-            "powershell": powershell_command("copilot"),
+            "command": shell_command("copilot", if_missing=IfMissing.at(event, EVENTS)),
+            "powershell": powershell_command("copilot", if_missing=IfMissing.at(event, EVENTS)),
             "timeout": TIMEOUT_SECONDS,
         }
         for event in EVENTS

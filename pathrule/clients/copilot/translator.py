@@ -36,16 +36,25 @@ EVENTS = {
 }
 _TOOLS = {
     # The CLI
-    **{name: name for name in ("Bash", "Read", "Grep", "Glob", "Write", "Edit")},
+    **{name: name for name in ("Read", "Grep", "Glob", "Write", "Edit")},
+    "Bash": "Shell",
+    "write_bash": "Bash",
+    **dict.fromkeys(("powershell", "PowerShell", "write_powershell"), "PowerShell"),
+    "rg": "Grep",
+    "web_fetch": "WebFetch",
     # VS Code
-    "run_in_terminal": "Bash",
-    "read_file": "Read",
-    "list_dir": "Glob",
+    **dict.fromkeys(("run_in_terminal", "send_to_terminal", "create_and_run_task"), "Shell"),
+    **dict.fromkeys(("run_task", "run_notebook_cell", "runTests", "run_vscode_command"), "Script"),
+    **dict.fromkeys(
+        ("read_file", "view_image", "read_notebook_cell_output", "copilot_getNotebookSummary"), "Read"
+    ),
+    "grep_search": "Grep",
+    **dict.fromkeys(("list_dir", "file_search", "create_directory"), "Glob"),
     "create_file": "Write",
-    "replace_string_in_file": "Edit",
-    "multi_replace_string_in_file": "Edit",
-    "insert_edit_into_file": "Edit",
-    "edit_notebook_file": "Edit",
+    **dict.fromkeys(
+        ("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"), "Edit"
+    ),
+    "edit_notebook_file": "NotebookEdit",
     "apply_patch": "Patch",
     "fetch_webpage": "WebFetch",
 }
@@ -62,15 +71,22 @@ _VS_CODE = Dialect(
     EVENTS,
     _TOOLS,
     StartFiles(*_INSTRUCTIONS, companions=("copilot",)),
-    without_context=("UserPromptSubmit",),
     can_ask=True,
 )
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
-    dialect = _CLI if is_set("COPILOT_CLI") else _VS_CODE
     usual = {**payload, **_edit_call(payload), **_subagent_start(payload)}
-    return dialect.read(usual, aliases=_mcp_names(text(payload, "tool_name")))
+    aliases = _mcp_names(text(payload, "tool_name"))
+    if is_set("COPILOT_CLI"):
+        return _CLI.read(usual, aliases=aliases)
+    from pathrule.clients.copilot import vs_code
+
+    event = _VS_CODE.read({**usual, **vs_code.usual_arguments(usual)}, aliases=aliases)
+    if event:
+        vs_code.follow_subagents(event)
+        vs_code.follow_terminal(event, mapping(payload, "tool_input"))
+    return event
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:

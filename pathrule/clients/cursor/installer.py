@@ -30,4 +30,5 @@ INSTALLER = Installer(
     user_files=_user_files,
     signs=(".cursor", ".cursorrules", "~/.cursor"),
     programs=("cursor", "cursor-agent"),
+    may_inline_payload=True,
 )

@@ -1,13 +1,14 @@
-"""Cursor's hook payloads and answers. Known from its docs alone."""
+"""Cursor's hook payloads and answers. Known from its docs and its SDK's source."""
 
 from __future__ import annotations
 
 import os
 
 from pathrule.base.request import variable
+from pathrule.base.wording import joined
 from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
 from pathrule.clients.homes import home_folder
-from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, native_path, reply, text
+from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mapping, native_path, reply, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,12 @@ DIALECT = Dialect(
     },
     tools={
         **{name: name for name in ("Read", "Grep", "Glob", "Write", "Edit", "Delete")},
-        "Shell": "Bash",
+        "Shell": "Shell",
+        "WriteShellStdin": "Script",
+        "List": "Glob",
+        "ApplyPatch": "Patch",
+        "FetchMcpResource": "Write",
+        "Fetch": "WebFetch",
         "StrReplace": "Edit",
     },
     start_files=StartFiles(
@@ -35,16 +41,17 @@ DIALECT = Dialect(
         rules={".cursor/rules": lambda header: "alwaysapply:true" in header},
         companions=("cursor",),
     ),
-    without_context=("beforeSubmitPrompt", "preToolUse", "postToolUseFailure"),
 )
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
     workspace = _workspace(payload)
+    # A command's folder is given in both places, and may be relative.
+    folder = "" if text(mapping(payload, "tool_input"), "cwd") else text(payload, "cwd")
     usual = {
         **payload,
         "session_id": text(payload, "conversation_id", "session_id"),
-        "cwd": native_path(text(payload, "cwd")) or workspace,
+        "cwd": os.path.join(workspace, native_path(folder)),
     }
     return DIALECT.read(usual, launched=workspace)
 
@@ -53,9 +60,9 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
     if not answer.decision:
         # Cursor counts silence as a failure of the hook.
         return Reply(reply(additional_context=answer.context).stdout or "{}")
-    # Versions differ in which message reaches the model. The exit code blocks even if the output is lost.
-    denial = reply(permission=answer.decision, user_message=answer.reason, agent_message=answer.reason)
-    return Reply(denial.stdout, answer.reason, exit_code=2)
+    # Versions differ in which message reaches the model. After exit code 2, the message would be this JSON.
+    message = joined(answer.reason, answer.context)
+    return reply(permission=answer.decision, user_message=message, agent_message=message)
 
 
 def hook_files(payload: Fields) -> list[str]:

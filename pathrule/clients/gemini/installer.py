@@ -7,7 +7,7 @@ from pathrule.clients.declaration import ConfigFile, Installer, Syntax
 from pathrule.clients.entries import Hooks, Json, Servers, group
 from pathrule.clients.gemini.translator import DIALECT
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, on_missing, two_shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, two_shell_command
 
 _SETTINGS = ".gemini/settings.json"
 
@@ -16,7 +16,7 @@ def _group(event: str) -> Json:
     return group(
         "manual" if event == "PreCompress" else None,
         name="pathrule",
-        command=two_shell_command("gemini", otherwise=on_missing(event)),
+        command=two_shell_command("gemini", if_missing=IfMissing.at(event, DIALECT.events)),
         timeout=TIMEOUT_SECONDS * 1000,
     )
 

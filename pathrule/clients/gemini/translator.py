@@ -13,8 +13,10 @@ from pathrule.clients.translation import (
     mapping,
     mcp_name,
     nested,
+    read_matching,
     reply,
     text,
+    texts,
 )
 
 TYPE_CHECKING = False
@@ -33,10 +35,11 @@ DIALECT = Dialect(
         "PreCompress": COMPACTION,
     },
     tools={
-        "run_shell_command": "Bash",
+        "run_shell_command": "Shell",
         "read_file": "Read",
         "read_many_files": "Read",
         "grep_search": "Grep",
+        "search_file_content": "Grep",
         "glob": "Glob",
         "list_directory": "Glob",
         "write_file": "Write",
@@ -56,7 +59,7 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     aliases = (mcp_name(text(mcp, "server_name"), text(mcp, "tool_name")),) if mcp else ()
     event = DIALECT.read({**payload, "prompt": _typed(text(payload, "prompt"))}, aliases=aliases)
     if event and event.call.tool == "read_many_files":
-        patterns = mapping(payload, "tool_input").get("include")
+        patterns = texts(mapping(payload, "tool_input"), "include")
         event.call.add_files = lambda plan: _read_many(plan, patterns, event.cwd)
     elif event and event.call.tool == "invoke_agent":
         # A subagent's calls look like its parent's, so neither may count as told what the other was.
@@ -74,7 +77,8 @@ def _typed(prompt: str) -> str:
     return prompt.partition("</hook_context>")[2].lstrip() if prompt.startswith("<hook_context>") else prompt
 
 
-def _read_many(plan: CallPlan, patterns: object, cwd: str) -> None:
-    for pattern in patterns if isinstance(patterns, list) else ():
-        if isinstance(pattern, str):
-            plan.read(os.path.join(cwd, folder_of(pattern)))
+def _read_many(plan: CallPlan, patterns: list[str], cwd: str) -> None:
+    for pattern in patterns:
+        plan.read(os.path.join(cwd, folder_of(pattern)))
+        if folder_of(pattern) != pattern:
+            read_matching(plan, cwd, pattern)

@@ -3,27 +3,32 @@ import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 
 // The first starts faster, but it cannot run on Windows, or if installed in a path with a space.
+// It is tried without PYTHONPATH, from which Python would load a project's `sitecustomize`.
 const LAUNCHERS = [
-  ["pathrule-hook", "opencode"],
-  ["pathrule", "hook", "opencode"],
+  { program: "pathrule-hook", args: ["opencode"], env: { PYTHONPATH: "" } },
+  { program: "pathrule", args: ["hook", "opencode"] },
 ];
 const TIMEOUT_MS = 30_000;
 const NOT_ON_PATH = "pathrule is not on PATH, so its rules are off.";
+const FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor.";
 
-// Resolves to what the program printed, or to undefined if it could not run.
-function run([program, ...args], input) {
-  return new Promise((resolve) => {
+let wasMissing = false;
+
+// Resolves to what the program printed. Rejects if it could not start, or did not end well.
+function run({ program, args, env }, input) {
+  return new Promise((resolve, reject) => {
     // Not in the project, where Windows would look for the program first.
     const options = { cwd: homedir(), stdio: ["pipe", "pipe", "ignore"], windowsHide: true };
-    const child = spawn(program, args, options);
+    const child = spawn(program, args, { ...options, env: { ...process.env, ...env } });
     // spawn's own timeout would keep the client alive after a program that failed to start.
     const timer = setTimeout(() => child.kill(), TIMEOUT_MS);
     timer.unref?.();
     let output = "";
-    child.on("error", () => resolve(undefined));
+    child.on("error", reject);
     child.on("close", (code) => {
       clearTimeout(timer);
-      resolve(code ? undefined : output);
+      if (code === 0) resolve(output);
+      else reject({ timedOut: child.killed });
     });
     child.stdout.on("data", (chunk) => (output += chunk));
     child.stdin.on("error", () => {});
@@ -33,13 +38,21 @@ function run([program, ...args], input) {
 
 // Never throws: to OpenCode, an error before a tool is a denial.
 async function ask(payload) {
+  let isMissing = false;
   for (const launcher of LAUNCHERS) {
     try {
-      const output = await run(launcher, JSON.stringify(payload));
-      if (output !== undefined) return JSON.parse(output || "{}");
-    } catch {}
+      const answer = JSON.parse((await run(launcher, JSON.stringify(payload))) || "{}");
+      wasMissing = false;
+      return answer;
+    } catch (error) {
+      isMissing = error.code === "ENOENT";
+      if (error.timedOut) break;
+    }
   }
-  return payload.hook_event_name === "session.start" ? { notice: NOT_ON_PATH } : {};
+  if (!isMissing) return { notice: FAILED };
+  const isNews = !wasMissing || payload.hook_event_name === "session.start";
+  wasMissing = true;
+  return isNews ? { notice: NOT_ON_PATH } : {};
 }
 
 export const Pathrule = async ({ client, directory }) => {

@@ -7,16 +7,20 @@ from pathlib import Path
 from pathrule.clients.declaration import ConfigFile, Installer, Syntax, only_keys
 from pathrule.clients.entries import ENV_REFERENCE, Hooks, Servers, group, usual_entry
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, plain_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, exit_code_command, plain_command
 from pathrule.clients.windsurf.translator import CASCADE, DEVIN, PROJECT_HOOKS, user_folder
 
-_COMMAND = plain_command("windsurf")
-_DEVIN_HOOKS = dict.fromkeys(DEVIN.events, group(None, command=_COMMAND, timeout=TIMEOUT_SECONDS))
+_DEVIN_HOOKS = dict.fromkeys(
+    DEVIN.events, group(None, command=plain_command("windsurf"), timeout=TIMEOUT_SECONDS)
+)
 _DEVIN_EVENTS = (*DEVIN.events, "PermissionRequest", "Stop", "SessionEnd")
 _DEVIN_SERVERS = Servers(shape=partial(usual_entry, reference=ENV_REFERENCE, transport=("transport", "http")))
 # Cascade's model cannot be told what a command changed, so the user is shown it.
 _CASCADE_HOOKS = Hooks(
-    {event: {"command": _COMMAND, "show_output": event == "post_run_command"} for event in CASCADE.events}
+    {
+        event: {"command": exit_code_command("windsurf"), "show_output": event == "post_run_command"}
+        for event in CASCADE.events
+    }
 )
 _CASCADE_SERVERS = Servers(
     shape=partial(usual_entry, reference=ENV_REFERENCE, url_key="serverUrl", transport=None)

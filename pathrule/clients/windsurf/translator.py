@@ -34,7 +34,8 @@ DEVIN = Dialect(
         "PostCompaction": COMPACTION,
     },
     tools={
-        "exec": "Bash",
+        "exec": "Shell",
+        "write_to_process": "Shell",
         "read": "Read",
         "notebook_read": "Read",
         "grep": "Grep",
@@ -62,7 +63,7 @@ CASCADE = Dialect(
         "pre_mcp_tool_use": BEFORE,
         "post_run_command": AFTER,
     },
-    tools={"read_code": "Read", "write_code": "Edit", "run_command": "Bash"},
+    tools={"read_code": "Read", "write_code": "Edit", "run_command": "Shell"},
     start_files=StartFiles(),
 )
 

@@ -1,5 +1,6 @@
 """Runs hook commands as a client would, in a scratch repository whose one rule forbids every tool."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -11,10 +12,10 @@ from typing import Self
 
 from pathrule.base.request import Request
 from pathrule.base.wording import one_line
-from pathrule.clients.declaration import HookHandler, installer_of
+from pathrule.clients.declaration import HookHandler, Installer, installer_of
 from pathrule.clients.entries import Json
 from pathrule.clients.events import BEFORE
-from pathrule.clients.hook_command import NOT_ON_PATH, TIMEOUT_SECONDS
+from pathrule.clients.hook_command import FAILED, NOT_ON_PATH, TIMEOUT_SECONDS
 from pathrule.clients.profiles import profiles
 from pathrule.clients.registry import client_module
 from pathrule.setup.doctor.findings import Diagnosis, HookRun
@@ -46,7 +47,9 @@ class Probe:
     def run(self, client: str, handlers: Sequence[HookHandler]) -> Iterator[Diagnosis]:
         """Try a client's handlers up to the first that fails: the rest would take as long to say the same."""
         for event, command in dict.fromkeys((event, _command(fields)) for event, fields in handlers):
-            failure = self._failure(client, self._payload(client, event), command)
+            failure = self._failure(client, event, command, inline=False)
+            if not failure and installer_of(client).may_inline_payload:
+                failure = self._failure(client, event, command, inline=True)
             self.runs.append(HookRun(client=client, event=event, command=command, failure=failure))
             if failure:
                 remedy = f"Run `echo {{}} | pathrule hook {client}` to see it fail, and install pathrule anew"
@@ -55,11 +58,12 @@ class Probe:
                 )
                 return
 
-    def _failure(self, client: str, payload: Json, command: str) -> str | None:
+    def _failure(self, client: str, event: str, command: str, *, inline: bool) -> str | None:
         """What went wrong with this call of a handler, if anything did."""
+        payload = self._payload(client, event)
         must_deny = self._is_before_a_tool(client, payload)
         try:
-            done = self._call(payload, command)
+            done = self._call(installer_of(client), payload, command, inline=inline)
         except subprocess.TimeoutExpired:
             return f"gave no answer in {TIMEOUT_SECONDS} s"
         except OSError as error:
@@ -71,7 +75,7 @@ class Probe:
             return f"failed with {fault}"
         if must_deny and f"breaks rule {_RULE}" in output:
             return None
-        if done.returncode or NOT_ON_PATH in output:
+        if done.returncode or NOT_ON_PATH in output or FAILED in output:
             return f"could not run pathrule: {one_line(done.stderr[-200:]) or 'it ended with an error'}"
         return "let a forbidden call through" if must_deny else None
 
@@ -88,13 +92,16 @@ class Probe:
             event = client_module(client, "translator").read_event(payload, [])
         return bool(event and event.kind == BEFORE)
 
-    def _call(self, payload: Json, command: str) -> subprocess.CompletedProcess[str]:
+    def _call(
+        self, installer: Installer, payload: Json, command: str, *, inline: bool
+    ) -> subprocess.CompletedProcess[str]:
         # The doctor may be run from an agent's shell, where these would tell the hook of another caller.
         telling = {name for profile in profiles().values() for name in profile.hook_variables}
         inherited = {name: value for name, value in os.environ.items() if name not in telling}
+        text = json.dumps(payload)
         return subprocess.run(
-            [*_shell(command), command],
-            input=json.dumps(payload),
+            [*_shell(installer), _with_payload(command, text) if inline else command],
+            input="" if inline else text,
             cwd=payload["cwd"],
             env=inherited | dict.fromkeys(_SCRATCH_VARIABLES, str(self._scratch / "user")),
             capture_output=True,
@@ -109,13 +116,21 @@ def _command(handler: Json) -> str:
     return str(next(handler[key] for key in keys if key in handler))
 
 
-def _shell(command: str) -> list[str]:
-    """The words that start a shell for this line. On Windows it is PowerShell, or else Git's shell."""
+def _with_payload(command: str, payload: str) -> str:
+    """The line with the payload written into it: a here-document, or in PowerShell a here-string."""
+    if os.name == "nt":
+        return f"@'\n{payload}\n'@ | & {command}"
+    return f"{command} <<'PAYLOAD'\n{payload}\nPAYLOAD"
+
+
+def _shell(installer: Installer) -> list[str]:
+    """The words that start the shell in which this client runs a hook."""
     if os.name != "nt":
         return ["/bin/sh", "-c"]
-    if "exit" in command or "||" not in command:
-        return [_program("powershell.exe", "."), "-NoProfile", "-Command"]
-    return [_program("sh.exe", ".", "../bin"), "-c"]
+    if installer.prefers_git_bash:
+        with contextlib.suppress(FileNotFoundError):
+            return [_program("sh.exe", ".", "../bin"), "-c"]
+    return [_program("powershell.exe", "."), "-NoProfile", "-Command"]
 
 
 def _program(name: str, *places: str) -> str:

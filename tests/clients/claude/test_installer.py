@@ -11,6 +11,7 @@ from pathrule.clients.claude.installer import hooks
 from pathrule.clients.entries import Servers, usual_entry
 from pathrule.clients.hook_command import NOT_ON_PATH
 from tests.support import cli
+from tests.support.repo import PROTECT
 
 CHECKOUT = Path(__file__).parents[3]
 
@@ -48,3 +49,16 @@ def test_where_the_quick_launcher_cannot_start_the_main_command_answers(repo, tm
     done = run_handler(repo, "SessionStart")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Comments are in English." in json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
+
+
+def test_an_older_line_still_denies_and_init_brings_it_up_to_date(repo):
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    line = "pathrule-hook claude 2>/dev/null || pathrule hook claude 2>/dev/null || true"
+    older = {"hooks": {"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": line}]}]}}
+    repo.write({".claude/settings.json": json.dumps(older)})
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "gen/a"}}
+    assert "breaks rule gen" in repo.run("sh", "-c", line, stdin=json.dumps(payload))
+    cli.pathrule(repo.root, "init", "--client", "claude")
+    assert json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"] == [
+        hooks().events["PreToolUse"]
+    ]

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from pathrule.clients.hook_command import NOT_ON_PATH
+from pathrule.clients.hook_command import FAILED, NOT_ON_PATH
 from pathrule.clients.opencode.installer import Plugin
 from tests.support.repo import PROTECT
 
@@ -45,3 +45,11 @@ def test_after_compaction_the_records_come_with_the_next_result(session):
 def test_without_pathrule_calls_go_through_and_the_user_hears_it_once(repo, session):
     repo.env["PATH"] = os.defpath
     assert session() == {"toasts": [NOT_ON_PATH], "denial": "", "prompt": [], "result": []}
+
+
+def test_a_hook_that_is_killed_is_announced(repo, session, tmp_path):
+    for program in ("pathrule-hook", "pathrule"):
+        (tmp_path / program).write_text("#!/bin/sh\nkill -9 $$\n", "utf-8")
+        (tmp_path / program).chmod(0o755)
+    repo.env["PATH"] = str(tmp_path)
+    assert set(session()["toasts"]) == {FAILED}

@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from tests.live.claude.model import call
@@ -61,3 +64,28 @@ def test_a_subagent_has_a_hold_of_its_own(claude, repo):
     assert model.first_seen("ZQHOLD", "ZQHELPER") == 1
     assert [file.name for file in (repo.root / "db").iterdir()] == ["c.sql"]
     assert ["agent_id" in batch for batch in batches()] == [False, True, True, False]
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+def test_the_powershell_tool_is_guarded_before_and_after(claude, repo):
+    repo.record("rule", "deploys", enforcement="strict", checks=[{"forbid_command": "touch deployed"}])
+    repo.write({"patch.sh": "echo more >> gen/api.ts"})
+    repo.commit()
+    claude.env["PATH"] += os.pathsep + os.path.dirname(shutil.which("pwsh"))
+    claude.env["CLAUDE_CODE_USE_POWERSHELL_TOOL"] = "1"
+    steps = (call("PowerShell", command=command) for command in ("touch deployed", "sh patch.sh"))
+    model = claude.session(*steps, flags=["--allowedTools", "PowerShell"])
+    assert [model.first_seen(f"breaks rule {rule}") for rule in ("deploys", "gen")] == [1, 2]
+    assert not (repo.root / "deployed").exists()
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+def test_the_hooks_work_where_the_client_runs_them_in_powershell(claude, repo):
+    claude.env["PATH"] += os.pathsep + os.path.dirname(shutil.which("pwsh"))
+    for name in (".claude/settings.json", ".claude/settings.local.json"):
+        repo.write(
+            {name: repo.read(name).replace('"type": "command"', '"type": "command", "shell": "powershell"')}
+        )
+    model = claude.session(claude.write("gen/new.ts"))
+    assert [model.counts(text)[-1] for text in ("ZQROOT", "breaks rule gen")] == [1, 1]
+    assert not (repo.root / "gen/new.ts").exists()
