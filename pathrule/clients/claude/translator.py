@@ -55,10 +55,10 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
         return guests.read_event(guest, payload)
     event = DIALECT.read(payload, launched=launched)
     if event and payload["hook_event_name"] == "SessionStart":
-        from pathrule.clients.claude.settings import advice
+        from pathrule.clients.claude.settings import advice, double_registration
 
         event.forgets = text(payload, "source") != "resume"
-        event.notices = () if "--plugin" in flags else advice(event.cwd)
+        event.notices = () if "--plugin" in flags else advice(event.cwd) + double_registration(event.cwd)
     return event
 
 

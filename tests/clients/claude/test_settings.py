@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pathrule.hook.process import reply_to
+from tests.support.claude import Claude
 from tests.support.cli import pathrule
 
 
@@ -25,3 +26,12 @@ def test_user_level_settings_count_as_a_registration(repo, claude, monkeypatch, 
 
 def test_init_is_not_suggested_in_a_repository_without_a_store(repo, claude):
     assert (as_plugin(repo), claude.start().notice) == ("", "")
+
+
+def test_local_settings_from_an_earlier_version_are_pointed_out(repo, claude):
+    pathrule(repo.root, "init", "--client", "claude")
+    older = {"type": "command", "command": "pathrule-hook claude || pathrule hook claude || true"}
+    repo.write({".claude/settings.local.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [older]}]}})})
+    assert "runs twice" in Claude(repo).start().notice
+    pathrule(repo.root, "init", "--client", "claude")
+    assert not claude.start().notice
