@@ -69,6 +69,8 @@ class Cache:
     """For each variable that moves a client's user-level folder, that folder's usual name."""
     problems: list[str]
     """The first few faults in records and the config, worded for the user."""
+    damaged_rules: list[str]
+    """Those of them that damage an `ask` or `strict` rule."""
 
     def __init__(self, db: Connection, file: str = "") -> None:
         """`file` is empty for a cache that could only be built in memory."""

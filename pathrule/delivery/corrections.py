@@ -1,4 +1,4 @@
-"""Keeps what a context believes in step with the store: withdrawals, and which worktree it is in."""
+"""Tells a context what has changed: withdrawals, damaged rules, and which worktree it is in."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pathrule.delivery.context import ContextBuilder
 
 _MOST_WITHDRAWN = 30
+_MEANWHILE = "Keep to the rule even where nothing stops you, and tell the user."
 
 
 def withdraw_removed(cache: Cache, context: ContextBuilder) -> None:
@@ -31,6 +32,12 @@ def withdraw_removed(cache: Cache, context: ContextBuilder) -> None:
         names = [_with_successor(cache, record_id) for record_id in gone[:_MOST_WITHDRAWN]]
         rest = [f"{len(gone) - len(names)} more"] if len(gone) > len(names) else []
         context.say(f"Withdrawn, and no longer in force: {one_line('; '.join(names + rest), 1200)}")
+
+
+def name_damaged_rules(cache: Cache, context: ContextBuilder) -> None:
+    """Tell each context once of an enforced rule that is damaged, since its checks may stop nothing."""
+    for fault in filter(context.session.first_time, cache.damaged_rules):
+        context.say(f"An enforced rule is damaged: {one_line(fault, 400)} {_MEANWHILE}")
 
 
 def name_worktree(root: str, context: ContextBuilder) -> None:

@@ -13,7 +13,7 @@ class ReportedViolation(BaseModel):
     body: str
     enforcement: str
     check: str
-    """The kind of check that failed, or `weakened` or `self-protection`."""
+    """The kind of check that failed, or `weakened`, `damaged` or `self-protection`."""
     path: str
     """From the root: the file, or the folder that a command runs in."""
     line: int | None

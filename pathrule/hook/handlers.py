@@ -42,10 +42,11 @@ class Handler:
 
     def _correct(self, context: ContextBuilder) -> None:
         """Tell the context what has changed since it last heard from us."""
-        from pathrule.delivery.corrections import name_worktree, withdraw_removed
+        from pathrule.delivery.corrections import name_damaged_rules, name_worktree, withdraw_removed
 
         for tree in list(self.trees.opened.values()):
             withdraw_removed(tree.cache, context)
+            name_damaged_rules(tree.cache, context)
         if self.cwd:
             name_worktree(self.cwd.tree.root, context)
 

@@ -9,14 +9,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from pathrule.base.stamps import UNSETTLED
+from pathrule.base.places import git_folder
+from pathrule.base.stamps import UNSETTLED, stat_fingerprint
 from pathrule.cache.reader import signature
 from pathrule.clients.profiles import client_homes, hook_files
 from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.index.tables import get_part, put_part
 from pathrule.records.model import Problem
 
-Known = dict[str, tuple[int, str, int, tuple[tuple[int, str, str], ...]]]
+StoredFaults = tuple[tuple[int, str, str, bool, str], ...]
+"""The fields of each `Problem` of a file, after the file's name."""
+Known = dict[str, tuple[int, str, int, StoredFaults]]
 """For each file: its stamp, its record's version and number ("" and 0 without one), and its faults."""
 
 FEW_FILES = 64
@@ -27,9 +30,21 @@ _MAP_PLACES = 16
 _GUARDED_FOLDERS = 24
 
 
+def stored_faults(problems: list[Problem]) -> StoredFaults:
+    return tuple(
+        (each.line, each.message, each.remedy, each.is_vital, each.damaged_rule) for each in problems
+    )
+
+
+def is_damaged(faults: StoredFaults) -> bool:
+    """Whether these are the faults of an enforced rule that is damaged."""
+    return bool(faults) and any(rule for *_, rule in faults)
+
+
 def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) -> None:
     config = survey.config
     problems = [*survey.problems, *_file_problems(survey, known), *_shared_ids(db)]
+    problems.sort(key=lambda problem: not problem.damaged_rule)
     announced = [survey.shown(problem) for problem in problems[:_PROBLEMS_ANNOUNCED]]
     if len(problems) > len(announced):
         announced.append(f"{len(problems) - len(announced)} more faults in records: see `pathrule doctor`.")
@@ -58,9 +73,10 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "hook_files": hook_files(),
         "client_homes": client_homes(),
         "problems": announced,
+        "damaged_rules": [survey.shown(each) for each in problems[:_PROBLEMS_ANNOUNCED] if each.damaged_rule],
     }
     put_part(db, "head", head)
-    put_part(db, "problems", [(each.file, each.line, each.message, each.remedy) for each in problems])
+    put_part(db, "problems", [tuple(vars(each).values()) for each in problems])
     put_part(db, "binding rules", binding)
     put_part(db, "map", _map(db))
     for sweep, groups in _sweeps(survey, known).items():
@@ -75,7 +91,12 @@ def _watched(survey: Survey, known: Known) -> dict[str, int]:
     rules = [path for path in known if survey.files[path].type == "rule"]
     always = [path for path in known if not known[path][2]][:FEW_FILES]
     always += list(known) if len(known) <= FEW_FILES else rules if len(rules) <= FEW_RULES else []
-    return survey.watched | {path: known[path][0] for path in always}
+    watched = survey.watched | {path: known[path][0] for path in always}
+    if damaged := [path for path in known if is_damaged(known[path][3])][:FEW_FILES]:
+        # Committing a rule without its header says that this was meant, and rewrites git's index.
+        index = os.path.join(git_folder(survey.root) or survey.root, "index")
+        watched |= {index: stat_fingerprint(index)} | {path: known[path][0] for path in damaged}
+    return watched
 
 
 def _sweeps(survey: Survey, known: Known) -> dict[str, list[tuple[str, list[str], list[int]]]]:

@@ -8,25 +8,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, pairwise
 from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
 from pathrule.index import tables
-from pathrule.index.summary import Known, summarise
+from pathrule.index.summary import Known, is_damaged, stored_faults, summarise
 from pathrule.index.survey import Survey, stamp_to_keep
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Problem, Record
 
-Loaded = tuple[Record | None, list[Problem]]
+if TYPE_CHECKING:
+    from pathrule.index.damaged_rules import Loaded
 
 _LONG_BUILD = 5000
 _FILES_A_BATCH = 200
 
 
 def outdated(survey: Survey, known: Known) -> list[RecordFile]:
-    """Return the files that are new or have changed since they were read."""
+    """Return the files that are new or have changed, and damaged rules, which a commit may have settled."""
     return [
         file
         for path, file in survey.files.items()
-        if not file.is_settled or path not in known or known[path][0] != file.stamp
+        if not file.is_settled
+        or path not in known
+        or known[path][0] != file.stamp
+        or is_damaged(known[path][3])
     ]
 
 
@@ -34,10 +39,14 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
     """Read `to_read` into the tables and drop what is gone. `known`, which lists their files, changes too."""
     first_number = last_number = tables.get_part(db, "last number", 0)
     removed = [known.pop(path)[2] for path in known.keys() - survey.files.keys()]
+    doubtful: dict[RecordFile, Loaded] = {}
 
     def changed() -> Iterator[tuple[int, int, Record]]:
         nonlocal last_number
-        for file, (record, problems) in zip(to_read, load_all(to_read), strict=True):
+        for file, (loaded, needs_history) in zip(to_read, load_all(to_read), strict=True):
+            record, problems = loaded
+            if needs_history:
+                doubtful[file] = loaded
             stamp = stamp_to_keep(file)
             _, version, number, _ = known.get(file.path, (0, "", 0, ()))
             if record and record.version == version:
@@ -47,11 +56,16 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
                 number = last_number = last_number + 1
                 if record:
                     yield number, stamp, record
-            faults = tuple((problem.line, problem.message, problem.remedy) for problem in problems)
+            faults = stored_faults(problems)
             known[file.path] = (stamp, record.version, number, faults) if record else (stamp, "", 0, faults)
 
     with _collector_paused():
         tables.add(db, changed(), survey.ignores_case)
+    if doubtful:
+        from pathrule.index.damaged_rules import lost_since_commit
+
+        for file, problems in lost_since_commit(survey.root, doubtful).items():
+            known[file.path] = (*known[file.path][:3], stored_faults(problems))
     tables.remove(db, [number for number in removed if number])
     tables.put_part(db, "last number", last_number)
     tables.put_part(db, "files", known)
@@ -70,8 +84,8 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def load_all(files: list[RecordFile]) -> Iterator[Loaded]:
-    """Yield each file's record and problems, in order."""
+def load_all(files: list[RecordFile]) -> Iterator[tuple[Loaded, bool]]:
+    """Yield what `damaged_rules.examine` makes of each file, in order."""
     if len(files) < _LONG_BUILD:
         yield from map(_load, files)
         return
@@ -83,7 +97,7 @@ def load_all(files: list[RecordFile]) -> Iterator[Loaded]:
         yield loaded
 
 
-def _load_ahead(files: list[RecordFile]) -> Iterator[Loaded]:
+def _load_ahead(files: list[RecordFile]) -> Iterator[tuple[Loaded, bool]]:
     """Load the files in a forked process where that is safe, and else in this one.
 
     A fresh interpreter is never used, since it would import from the repository's folder.
@@ -106,12 +120,14 @@ def _load_ahead(files: list[RecordFile]) -> Iterator[Loaded]:
             yield from this.get() if this else ()
 
 
-def _load(file: RecordFile) -> Loaded:
+def _load(file: RecordFile) -> tuple[Loaded, bool]:
     """Load one file. A crash of the reader becomes that file's problem, so the other records still load."""
+    from pathrule.index.damaged_rules import examine
     from pathrule.records.reader import load_record
 
     try:
-        return load_record(file)
+        return examine(file, load_record(file))
     except Exception as error:
         message = f"{file.type} {file.id} is not loaded: reading it failed with {error!r:.200}"
-        return None, [Problem(file.path, 0, message, "Simplify its header")]
+        rule = file.id if file.type == "rule" else ""
+        return (None, [Problem(file.path, 0, message, "Simplify its header", damaged_rule=rule)]), False

@@ -30,13 +30,13 @@ def read_checks(value: Value | None, rule_id: str, faults: Faults) -> tuple[AnyC
         try:
             given = _check_keys(item, faults)
         except HeaderError as error:
-            faults.caught(error, outcome, unread=True)
+            faults.caught(error, outcome, unread=True, vital=True)
             continue
         for kind in (kind for kind in KINDS if kind in given):
             try:
                 checks += _checks_of(kind_class(kind), given, faults)
             except HeaderError as error:
-                faults.caught(error, outcome, unread=True)
+                faults.caught(error, outcome, unread=True, vital=True)
     return tuple(checks)
 
 
@@ -135,7 +135,8 @@ def _choices(field: Field[Any], value: Value, faults: Faults) -> _Typed:
         elif choice := faults.word(word, vocabulary):
             yield word.line, choice
         else:
-            faults.note(word.line, f"`{field.key}` has no {field.noun} `{word[:80]}`", f"Use {vocabulary}")
+            message = f"`{field.key}` has no {field.noun} `{word[:80]}`"
+            faults.note(word.line, message, f"Use {vocabulary}", vital=True)
 
 
 def _flag(field: Field[Any], value: Value, faults: Faults) -> _Typed:

@@ -92,7 +92,7 @@ def _inspect_body(document: Document, missing: set[str], faults: Faults) -> None
         if not document.opening:
             raise HeaderError(line, "the file has a merge conflict", "Resolve it")
         if body.count("```", 0, marker.start()) % 2 == 0:
-            faults.note(line, "the body has a merge conflict", "Resolve it")
+            faults.note(line, "the body has a merge conflict", "Resolve it", vital=True)
     for line, key, field in misplaced_fields(document) if missing else ():
         if field in missing:
             remedy = "Put it between two lines of --- at the very top of the file"

@@ -99,6 +99,10 @@ class Problem:
     line: int
     message: str
     remedy: str
+    is_vital: bool = field(default=False, compare=False)
+    """It turns off some of what the record would enforce, or puts that in doubt."""
+    damaged_rule: str = field(default="", compare=False)
+    """The id of the `ask` or `strict` rule that it damages. Only the index sets it."""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file

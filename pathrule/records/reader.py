@@ -16,7 +16,7 @@ from pathrule.records.decoding import NotText, decode
 from pathrule.records.examples import read_examples
 from pathrule.records.files import read_limited
 from pathrule.records.header.document import Document, split
-from pathrule.records.header.fields import Faults, as_instant, as_prose, as_words, is_blank
+from pathrule.records.header.fields import Faults, as_instant, as_list, as_prose, as_words, is_blank
 from pathrule.records.header.spelling import Vocabulary
 from pathrule.records.header.values import HeaderError, Text, Value
 from pathrule.records.keys import our_fields
@@ -29,7 +29,7 @@ MAX_RECORD_BYTES = 2**20
 
 _TYPES = Vocabulary(get_args(RecordType), {"memory": "memories"})
 _PRIORITIES = Vocabulary(get_args(Priority), {"high": "critical highest urgent", "medium": "normal"})
-_ENFORCEMENTS = Vocabulary(
+ENFORCEMENTS = Vocabulary(
     get_args(Enforcement),
     {"strict": "block blocking deny error true yes", "ask": "confirm", "advisory": "warn warning false no"},
 )
@@ -142,7 +142,7 @@ class _Reading:
 
     def _enforcement(self, kind: RecordType) -> dict[str, Any]:
         level, listed = self.fields.get("enforcement"), self.fields.get("checks")
-        enforcement = self.faults.choice(level, "enforcement", _ENFORCEMENTS) or "advisory"
+        enforcement = self.faults.choice(level, "enforcement", ENFORCEMENTS) or "advisory"
         if kind != "rule":
             if value := listed or (level if enforcement != "advisory" else None):
                 remedy = "Move the file to rules/, with `type: rule`"
@@ -150,13 +150,16 @@ class _Reading:
             return {}
         if level is not None and is_blank(level):
             self.faults.note(
-                level.line, "`enforcement` is empty, so the rule only warns", f"Use {_ENFORCEMENTS}"
+                level.line,
+                "`enforcement` is empty, so the rule only warns",
+                f"Use {ENFORCEMENTS}",
+                vital=True,
             )
-        if level and enforcement != "advisory" and not listed:
+        if level and enforcement != "advisory" and not as_list(listed):
             message = (
                 f"rule {self.file.id} has `enforcement: {enforcement}` but no checks, so it stops nothing"
             )
-            self.faults.note(level.line, message, "Add `checks`, or make it advisory")
+            self.faults.note(level.line, message, "Add `checks`, or make it advisory", vital=True)
         return {"enforcement": enforcement, "checks": read_checks(listed, self.file.id, self.faults)}
 
 

@@ -27,7 +27,7 @@ def read_scope(fields: dict[str, Value], file: RecordFile, faults: Faults) -> tu
     wanted, unwanted = _sorted_out(words, exclusions, faults)
     if value is not None and not words and not _means_no_path(value, file):
         remedy = "List paths, or write `.` for the whole repository or `[]` for none"
-        faults.note(value.line, "`paths` is empty, so the record applies to no path", remedy)
+        faults.note(value.line, "`paths` is empty, so the record applies to no path", remedy, vital=True)
     root = file.root or file.path.rpartition(f"{os.sep}{STORE}{os.sep}")[0]
     paths = (WHOLE_REPOSITORY,) if value is None else _scopes(wanted, root, faults, required=False)
     return paths, _scopes(unwanted, root, faults, required=True) if unwanted else ()
@@ -68,7 +68,7 @@ def _scopes(words: list[Text], root: str, faults: Faults, *, required: bool) -> 
             fault = HeaderError(word.line, str(error), "Write it from the repository's root")
             if required or len(words) == 1:
                 raise fault from None
-            faults.caught(fault, "it is left out")
+            faults.caught(fault, "it is left out", vital=True)
         if (patterns := patterns + _pattern_count(word)) > MAX_PATTERNS:
             raise HeaderError(
                 word.line, f"the scope has over {MAX_PATTERNS:,} patterns", "Use `*` or a folder"

@@ -17,7 +17,7 @@ from pathrule.gates.differences import Difference
 from pathrule.gates.judge import Judge
 from pathrule.gates.renames import pair_renames
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
-from pathrule.index.refresh import trial_cache
+from pathrule.index.refresh import problems_in, trial_cache
 from pathrule.records.model import Record
 from pathrule.workspace import Workspace
 
@@ -51,6 +51,7 @@ def check_diff(
             result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
     except GitError as error:
         raise UserError(str(error)) from None
+    result.findings += _damaged_rules(workspace, cache)
     result.notices += cache.problems
     return with_waivers(result, cache, waive)
 
@@ -79,6 +80,24 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     with Judge() as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
     return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=judge.notices)
+
+
+def _damaged_rules(workspace: Workspace, cache: Cache) -> list[ReportedViolation]:
+    """Return a finding for each fault that damages an enforced rule, which the diff may break unseen."""
+    return [
+        ReportedViolation(
+            rule=problem.damaged_rule,
+            title="An enforced rule is damaged",
+            body=f"{problem.remedy}.",
+            enforcement="strict",
+            check="damaged",
+            path=workspace.shown(problem.file),
+            line=problem.line or None,
+            message=problem.message,
+        )
+        for problem in problems_in(cache)
+        if problem.damaged_rule
+    ]
 
 
 def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison) -> None:

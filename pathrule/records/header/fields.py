@@ -118,12 +118,14 @@ class Faults:
         self.file = file
         self.problems: list[Problem] = []
 
-    def note(self, line: int, message: str, remedy: str) -> None:
-        self.problems.append(Problem(self.file, line, message, remedy))
+    def note(self, line: int, message: str, remedy: str, *, vital: bool = False) -> None:
+        self.problems.append(Problem(self.file, line, message, remedy, vital))
 
-    def caught(self, error: HeaderError, outcome: str, unread: bool = False) -> None:
+    def caught(self, error: HeaderError, outcome: str, unread: bool = False, *, vital: bool = False) -> None:
         kind = Unread if unread else Problem
-        self.problems.append(kind(self.file, error.line, f"{error.message}, so {outcome}", error.remedy))
+        self.problems.append(
+            kind(self.file, error.line, f"{error.message}, so {outcome}", error.remedy, vital)
+        )
 
     def word(self, typed: Text, vocabulary: Vocabulary) -> str | None:
         """The word that was typed or, with a note, the one that was meant."""
