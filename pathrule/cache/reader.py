@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
     from pathrule.base.globs import Parts
 
+CHECKSUM_AT = 60
+"""Where SQLite's header leaves four bytes to the application, as `user_version`."""
+
 _ENTRIES = "SELECT number, stamp, fields FROM records"
 _IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
 _COMPILING = ("checks/kinds", "index", "search")
@@ -98,6 +101,13 @@ class Cache:
         return all(stat_fingerprint(path) == was for path, was in self.watched.items()) and all(
             all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}")
         )
+
+    def is_intact(self) -> bool:
+        """Whether the file still has the bytes that were written. It reads them all, so few calls ask."""
+        try:
+            return not self.file or len(set(checksums(self.file))) == 1
+        except OSError:
+            return False
 
     def parts(self, relative: str) -> Parts:
         """A path from the root, in the form that patterns are matched against."""
@@ -174,6 +184,18 @@ def signature(root: str) -> tuple[object, ...]:
     package = os.path.dirname(os.path.dirname(__file__))
     code = [stat_fingerprint(path) for path in (__file__, *(f"{package}/{name}" for name in _COMPILING))]
     return root, code, sys.hexversion, variable("HOME"), variable("XDG_DATA_HOME")
+
+
+def checksums(file: str) -> tuple[bytes, bytes]:
+    """Return the checksum that a cache file holds, and the one that its content has."""
+    from zlib import crc32
+
+    with open(file, "rb", buffering=0) as stream:
+        before, stored = stream.read(CHECKSUM_AT), stream.read(4)
+        actual = crc32(before)
+        while chunk := stream.read(2**16):
+            actual = crc32(chunk, actual)
+    return stored, actual.to_bytes(4)
 
 
 def storable(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathrule.base.wording import size
+from pathrule.cache.reader import DamagedCache
 from pathrule.clients.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
 from pathrule.delivery.context import offers_at
 from pathrule.gates.verdict import Verdict
@@ -68,6 +69,11 @@ class _BetweenCalls(Handler):
 
 
 class SessionStart(_BetweenCalls):
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        super().__init__(event, trees)
+        if self.cwd and not event.agent and not self.cwd.tree.cache.is_intact():
+            raise DamagedCache("its checksum is wrong")
+
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.start import deliver_start
 

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 
 from pathrule.base.locks import Locked
 from pathrule.base.stamps import stat_fingerprint
-from pathrule.cache.reader import Cache, DamagedCache, cache_file
+from pathrule.cache.reader import CHECKSUM_AT, Cache, DamagedCache, cache_file, checksums
 from pathrule.index import tables
 from pathrule.index.summary import Known
 from pathrule.index.survey import Survey
@@ -35,10 +35,12 @@ def fresh_cache(root: str, *, thorough: bool = False) -> Cache:
     """The cache of a work tree, up to date with its files.
 
     Finding an edit in place takes a stat of every file. Unless it is `thorough`, a process that lives on
-    does that for a LARGE_STORE only once in SWEEP_INTERVAL seconds.
+    does that for a LARGE_STORE only once in SWEEP_INTERVAL seconds. A thorough look verifies the cache too.
     """
     with suppress(DamagedCache):
         cache = Cache.open(root)
+        if thorough and not cache.is_intact():
+            return rebuild(root)
         lately = time.monotonic() - _last_sweep.get(root, float("-inf")) < SWEEP_INTERVAL
         if lately and not thorough and cache.record_count > LARGE_STORE:
             if cache.is_current():
@@ -101,7 +103,7 @@ def rebuild(
 
 def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> None:
     survey = Survey.when_git_is_done(root)
-    if current and current.ignores_case != survey.ignores_case:
+    if current and (current.ignores_case != survey.ignores_case or not current.is_intact()):
         current = None
     known: Known = {}
     if current:
@@ -114,6 +116,7 @@ def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> No
             if not _update_until_steady(db, survey, known, to_read, choose) and current:
                 return  # Rules that are a moment old are safer than some of them missing.
             db.commit()
+        _seal(draft)
         replace_file(draft, file)
     finally:
         with suppress(OSError):
@@ -135,6 +138,13 @@ def _update_until_steady(
         survey = Survey.when_git_is_done(survey.root, survey.only)
         update(db, survey, known, choose(outdated(survey, known)))
     return True
+
+
+def _seal(draft: str) -> None:
+    """Write the file's checksum into it."""
+    with open(draft, "r+b") as file:
+        file.seek(CHECKSUM_AT)
+        file.write(checksums(draft)[1])
 
 
 def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
