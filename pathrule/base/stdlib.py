@@ -28,21 +28,34 @@ def _load_sqlite_alone() -> None:
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from json.encoder import encode_basestring_ascii
+    from sqlite3 import Connection
     from sqlite3 import Error as DatabaseError
-    from sqlite3 import connect
     from typing import Any
 else:
     try:
         _load_sqlite_alone()
         from _json import encode_basestring_ascii
+        from _sqlite3 import Connection
         from _sqlite3 import Error as DatabaseError
-        from _sqlite3 import connect
     except (ImportError, AttributeError):
         from json.encoder import encode_basestring_ascii
+        from sqlite3 import Connection
         from sqlite3 import Error as DatabaseError
-        from sqlite3 import connect
 
-__all__ = ["DatabaseError", "connect", "from_json", "short_hash", "to_json"]
+__all__ = ["Database", "DatabaseError", "from_json", "short_hash", "to_json"]
+
+
+class Database(Connection):
+    """A connection that closes when its last user drops it, since a cache has no single owner.
+
+    Open it with `check_same_thread=False`: any thread may be that last user.
+    """
+
+    def __del__(self) -> None:
+        try:
+            self.close()
+        except DatabaseError:
+            pass  # It never opened.
 
 
 class _DecoderSettings:

@@ -14,7 +14,7 @@ from pathrule.base.globs import fold
 from pathrule.base.places import cache_folder, digest
 from pathrule.base.request import variable
 from pathrule.base.stamps import all_unchanged, stat_fingerprint
-from pathrule.base.stdlib import DatabaseError, connect
+from pathrule.base.stdlib import Database, DatabaseError
 from pathrule.cache.record import CachedRecord
 
 TYPE_CHECKING = False
@@ -86,7 +86,7 @@ class Cache:
         file = file or cache_file(root)
         escaped = file.replace(os.sep, "/").replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
-            db = connect(
+            db = Database(
                 f"file:///{escaped.lstrip('/')}?mode=ro&immutable=1", uri=True, check_same_thread=False
             )
         except DatabaseError as error:

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 
 from pathrule.base.locks import Locked
 from pathrule.base.stamps import stat_fingerprint
+from pathrule.base.stdlib import Database
 from pathrule.cache.reader import CHECKSUM_AT, Cache, DamagedCache, cache_file, checksums
 from pathrule.index import tables
 from pathrule.index.summary import Known
@@ -58,7 +59,7 @@ def problems_in(cache: Cache) -> list[Problem]:
 
 def build_in_memory(root: str, choose: Chooser = list, only: RecordType | None = None) -> Cache:
     """Build a cache that is never written to disk, of all the records or `only` of one type."""
-    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db = Database(":memory:", check_same_thread=False)
     tables.create(db)
     survey = Survey.when_git_is_done(root, only)
     _update_until_steady(db, survey, {}, choose(outdated(survey, {})), choose)
@@ -164,7 +165,7 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
 
 def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = False) -> Cache:
     """Return a cache in memory of the given records, with only what checks need."""
-    db = sqlite3.connect(":memory:")
+    db = Database(":memory:", check_same_thread=False)
     tables.create(db)
     tables.add(db, ((number, 0, record) for number, record in enumerate(records, 1)), ignores_case)
     tables.put_part(db, "head", {"root": root, "ignores_case": ignores_case, "has_binding_rules": False})
