@@ -16,6 +16,8 @@ LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 """The files that git neither tracks nor ignores."""
 _NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
 """A folder can be made to look like a bare repository, whose config could name a program."""
+_KEPT_ELSEWHERE = ".invalid"
+"""The branch that the file HEAD names where refs are not files, as with reftable. Only git can read those."""
 
 
 class GitError(Exception):
@@ -65,7 +67,14 @@ def branch(root: str) -> str:
             head = file.readline(4096).decode("utf-8", "replace").strip()
     except OSError:
         return ""
-    return head.partition("ref: refs/heads/")[2]
+    name = head.partition("ref: refs/heads/")[2]
+    if name != _KEPT_ELSEWHERE:
+        return name
+    try:
+        ref = git(root, "symbolic-ref", "--quiet", "HEAD").decode("utf-8", "replace")
+    except GitError:
+        return ""
+    return ref.strip().partition("refs/heads/")[2]
 
 
 def git_program() -> str:
