@@ -32,6 +32,20 @@ _ENTRIES = "SELECT number, stamp, fields FROM records"
 _IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
 _COMPILING = ("checks/kinds", "index", "search")
 """The packages whose code decides what a cache holds."""
+_LINKS = """
+    SELECT number, relation, target, coalesce(
+        (SELECT id FROM records WHERE id = target),
+        (SELECT id FROM records WHERE id = page),
+        (SELECT id FROM records AS titled WHERE title IN (target, page) AND page NOT NULL
+            ORDER BY rank, id LIMIT 1),
+        target
+    ) AS id FROM links
+"""
+"""A link means the record with that id, or else with that title. `page` is its target without a heading."""
+_NAMING = """
+    WHERE target = ?1 OR page = ?1 OR target IN (SELECT title FROM records WHERE id = ?1)
+        OR page IN (SELECT title FROM records WHERE id = ?1)
+"""
 _INSTALLATION = f"{__file__} {os.stat(__file__).st_mtime_ns}"
 """Taken on loading: a server that outlives an upgrade goes on compiling records in its old way."""
 
@@ -144,9 +158,17 @@ class Cache:
         return [entry for number in numbers for entry in self._entries("WHERE number = ?", (number,))]
 
     def linking_to(self, record_id: str) -> list[tuple[str, CachedRecord]]:
-        """Each record that links to this id, with the relation: its own, `mentions` or `supersedes`."""
-        links = self.rows("SELECT relation, number FROM links WHERE target = ?", (fold(record_id, True),))
+        """Each record that links to this one, with the relation: its own, `mentions` or `supersedes`."""
+        key = fold(record_id, True)
+        links = self.rows(f"SELECT DISTINCT relation, number FROM ({_LINKS} {_NAMING}) WHERE id = ?1", (key,))
         return [(relation, entry) for relation, number in links for entry in self.by_number([number])]
+
+    def links(self, number: int | None = None) -> list[tuple[int, str, str, str]]:
+        """Return one record's links, or all: the record's number, the relation, the target and the id meant.
+
+        The target is as it was typed. Like the id, it is in lower case.
+        """
+        return self.rows(_LINKS) if number is None else self.rows(f"{_LINKS} WHERE number = ?", (number,))
 
     def body(self, number: int) -> str:
         return str(self.rows("SELECT body FROM bodies WHERE number = ?", (number,))[0][0])

@@ -16,15 +16,20 @@ if TYPE_CHECKING:
 
 _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
-CREATE TABLE records (number INTEGER PRIMARY KEY, id TEXT, checked INT, binding INT, stamp INT, fields BLOB);
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY, id TEXT, title TEXT, rank INT,
+    checked INT, binding INT, stamp INT, fields BLOB
+);
 CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
 CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
     WITHOUT ROWID;
-CREATE TABLE links (target TEXT, relation TEXT, number INT, PRIMARY KEY (target, relation, number))
+CREATE TABLE links (target TEXT, relation TEXT, number INT, page TEXT, PRIMARY KEY (target, relation, number))
     WITHOUT ROWID;
 CREATE INDEX records_by_id ON records (id);
+CREATE INDEX records_by_title ON records (title);
 CREATE INDEX binding_records ON records (number) WHERE binding;
 CREATE INDEX scopes_by_number ON scopes (number);
+CREATE INDEX links_by_page ON links (page);
 CREATE INDEX links_by_number ON links (number);
 """
 
@@ -66,18 +71,31 @@ def restamp(db: Connection, number: int, stamp: int) -> None:
 
 def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_case: bool) -> None:
     from pathrule.index.compile import cached_fields
-    from pathrule.records.links import links
+    from pathrule.records.links import links, page_name
 
     fields = cached_fields(record, ignores_case)
     stable = record.status == "stable"
     binding = stable and record.enforcement != "advisory"
-    row = (number, _key(record.id), bool(record.checks), binding, stamp, marshal.dumps(fields))
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+    # Of records that share a title, a link means one in force, and one that the whole team has.
+    rank = 2 * (not stable) + (record.layer != "team")
+    row = (
+        number,
+        _key(record.id),
+        _key(record.title),
+        rank,
+        bool(record.checks),
+        binding,
+        stamp,
+        marshal.dumps(fields),
+    )
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
     for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
         db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))
     for relation, target in links(record):
-        db.execute("REPLACE INTO links VALUES (?, ?, ?)", (_key(target), storable(relation), number))
+        # Only its very id can replace a record.
+        page = None if relation == "supersedes" else _key(" ".join(page_name(target).split()))
+        db.execute("REPLACE INTO links VALUES (?, ?, ?, ?)", (_key(target), storable(relation), number, page))
 
 
 def _key(record_id: str) -> str:

@@ -22,6 +22,7 @@ from pathrule.operations.record_views import (
 )
 from pathrule.records.links import links
 from pathrule.records.model import Layer, Problem, Record
+from pathrule.records.names import id_key
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
 from pathrule.records.round_trip import file_of, readable, record_in
@@ -95,7 +96,7 @@ def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None
         record,
         body=record.body,
         **{key: values[key] for key in _DETAILS if key in values},
-        links=[_link(workspace, cache, *link) for link in dict.fromkeys(links(record))],
+        links=_links(workspace, cache, record),
         linked_from=[
             Link(relation=relation, id=entry.id, title=entry.title)
             for relation, entry in cache.linking_to(record.id)
@@ -144,6 +145,14 @@ def _read(
     return readable(current_bytes(found), file_of(found))
 
 
-def _link(workspace: Workspace, cache: Cache, relation: str, target: str) -> Link:
-    titles = (entry.title for entry in visible(workspace, cache.by_id(target)))
-    return Link(relation=relation, id=target, title=next(titles, None))
+def _links(workspace: Workspace, cache: Cache, record: Record) -> list[Link]:
+    """Return a record's links. One that gives a title gets the id of the record that has it."""
+    numbers = (entry.number for entry in cache.by_id(record.id) if entry.file == record.file)
+    meant = {(relation, typed): key for number in numbers for _, relation, typed, key in cache.links(number)}
+    found = {}
+    for relation, target in links(record):
+        key = meant.get((relation, id_key(target)), target)
+        entry = next(iter(visible(workspace, cache.by_id(key))), None)
+        name = entry.id if entry else target
+        found[relation, name] = Link(relation=relation, id=name, title=entry.title if entry else None)
+    return list(found.values())

@@ -1,4 +1,4 @@
-"""A link to an id that no record has."""
+"""A link to an id or a title that no record has."""
 
 from __future__ import annotations
 
@@ -27,11 +27,11 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
     files = inspection.workspace.files() if links else []
     everyone = {id_key(file.id) for file in files}
     team = {id_key(file.id) for file in files if file.layer == "team"}
-    for entry, relation, target in links:
-        if target in (team if entry.layer == "team" else everyone):
+    for entry, relation, target, meant in links:
+        if meant in (team if entry.layer == "team" else everyone):
             continue
         if relation != "mentions" or _is_meant_as_a_link(entry, target):
-            cause = "teammates do not have" if target in everyone else "does not exist"
+            cause = "teammates do not have" if meant in everyone else "does not exist"
             evidence = f"It links to {target}, which {cause}."
             apply = revising(partial(_without_link, target))
             yield ReviewItem("broken-link", (entry,), (target,), evidence, "Remove the link.", apply)

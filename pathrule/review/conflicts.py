@@ -42,7 +42,7 @@ def _same_titles(inspection: Inspection) -> Iterator[Clash]:
 
 def _declared(inspection: Inspection) -> Iterator[Clash]:
     by_id = {id_key(entry.id): entry for entry in inspection.in_force}
-    for entry, relation, target in inspection.links:
+    for entry, relation, _, target in inspection.links:
         other = by_id.get(target)
         if relation == "contradicts" and entry.in_force and other and other is not entry:
             yield entry, other, f"{entry.id} says that it contradicts {other.id}, and both are in force."

@@ -11,7 +11,7 @@ from pathrule.review.item import ReviewItem, setting, wording_of
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
     replaced: dict[CachedRecord, list[str]] = {}
-    for entry, relation, target in inspection.links:
+    for entry, relation, _, target in inspection.links:
         if relation == "supersedes":
             replaced.setdefault(entry, []).append(target)
     for entry in inspection.entries:

@@ -38,12 +38,13 @@ class Inspection:
             return ()
 
     @cached_property
-    def links(self) -> list[tuple[CachedRecord, str, str]]:
-        """Each link's record, its relation, and the `id_key` that it points to."""
+    def links(self) -> list[tuple[CachedRecord, str, str, str]]:
+        """Each link's record, its relation, and the `id_key` of its target: as typed, and of the record meant."""
         by_number = {entry.number: entry for entry in self.entries}
-        rows = self.cache.rows("SELECT number, relation, target FROM links")
         return [
-            (by_number[number], relation, target) for number, relation, target in rows if number in by_number
+            (by_number[number], relation, typed, meant)
+            for number, relation, typed, meant in self.cache.links()
+            if number in by_number
         ]
 
     @cached_property
