@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.globs import fold
 from pathrule.base.request import expand_home
 from pathrule.cache.reader import storable
 
@@ -31,12 +32,14 @@ _DOTLESS = (
 _OPENERS = "([{<\"'`*“‘«,"
 _CLOSERS = ")]}>\"'`*”’».,;:!?"
 _SEPARATORS = str.maketrans(dict.fromkeys('`"=,;|，。、：；！？（）「」', " "))
+_MARKS = str.maketrans(dict.fromkeys("()[]{}<>:&+!?*'", " "))
+_NAMES_A_WORD = 4
 _GIT_TIMEOUT = 1.0
 
 
 def named_skills(prompt: str) -> list[str]:
     """Each `::name` that starts a word, so not the one in `Build::release`."""
-    words = (word.lstrip(_OPENERS).rstrip(_CLOSERS) for word in _ends(prompt).split() if "::" in word)
+    words = (word.lstrip(_OPENERS).rstrip(_CLOSERS) for word in _words(_ends(prompt)) if "::" in word)
     return list(dict.fromkeys(word[2:] for word in words if word.startswith("::")))[:_MOST_SKILLS]
 
 
@@ -46,13 +49,15 @@ def mentioned_paths(prompt: str, cwd: RepoPath, trees: WorkTrees) -> tuple[list[
     missing = []
     # The root may have a space in it, so absolute paths are made relative before the text is split.
     from_here = "../" * len(cwd.parts) or "./"
-    for name in _path_like(_ends(prompt).replace(os.path.join(cwd.tree.root, ""), from_here)):
-        bases = dict.fromkeys((cwd.absolute, cwd.tree.root))
-        options = [os.path.join(base, form) for form in _spellings(name) for base in bases]
-        if found := next((path for path in options if os.path.exists(path)), None):
-            existing += trees.locate(found)
-        elif " " not in name:
-            missing.append(name.removeprefix("./").rstrip("/"))
+    text = _ends(prompt).replace(os.path.join(cwd.tree.root, ""), from_here)
+    for whole in _path_like(text):
+        for name in [whole] if _on_disk(whole, cwd) else [whole, *_between_marks(whole)]:
+            if found := _on_disk(name, cwd):
+                existing += trees.locate(found)
+            elif " " not in name:
+                missing.append(name.removeprefix("./").rstrip("/"))
+    for path in _run_together(cwd.tree.root, [name for name in missing if not name.isascii()]):
+        existing += trees.locate(os.path.join(cwd.tree.root, path))
     unique = _unique_files(
         cwd.tree.root, [name for name in missing if _is_file_name(name.rpartition("/")[2])]
     )
@@ -67,6 +72,67 @@ def mentioned_paths(prompt: str, cwd: RepoPath, trees: WorkTrees) -> tuple[list[
 
 def _ends(prompt: str) -> str:
     return storable(prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}")
+
+
+def _on_disk(name: str, cwd: RepoPath) -> str:
+    """Return the absolute path of the file or folder that a name stands for, or "" if there is none."""
+    bases = dict.fromkeys((cwd.absolute, cwd.tree.root))
+    options = (os.path.join(base, form) for form in _spellings(name) for base in bases)
+    return next(filter(os.path.exists, options), "")
+
+
+def _words(text: str) -> list[str]:
+    """Split at spaces. A word that mixes alphabets or has other marks is followed by its Latin parts.
+
+    Chinese, Japanese and Thai put no space around a path, and Korean and Hebrew join particles to it.
+    """
+    if text.isascii():
+        return text.split()
+    blanks = {
+        ord(each): " " for each in set(text) if not (each.isascii() or (each < "\u0250" and each.isalpha()))
+    }
+    return [
+        part
+        for word in text.split()
+        for part in (word, *(() if word.isascii() else filter(_stands_alone, word.translate(blanks).split())))
+    ]
+
+
+def _between_marks(name: str) -> list[str]:
+    """Return the paths within a word that names no file as a whole, such as `at(a/b.py)` or `a.py->b.py`."""
+    parts = name.replace("->", " ").translate(_MARKS).split() if " " not in name else []
+    return _first_names([*filter(_stands_alone, parts)])[:_NAMES_A_WORD] if parts != [name] else []
+
+
+def _stands_alone(part: str) -> bool:
+    """Whether a part of a word is more than the end of a longer path, as `/README.md` would be."""
+    return part[0] != "/" or part.count("/") > 1
+
+
+def _run_together(root: str, words: list[str]) -> list[str]:
+    """Return the files and folders with names in other alphabets that stand somewhere within these words.
+
+    Nothing shows where such a name begins or ends, so the repository's own names are looked for.
+    """
+    text = fold(" ".join(words), False)
+    if not text:
+        return []
+    named: dict[str, set[str]] = {}
+    for path in _files(root, ["*[! -~]*"]):
+        parts = fold(path, False).split("/")
+        if "." in parts[-1] and parts[-1] in text:
+            for ending in ("/".join(parts[at:]) for at in range(len(parts))):
+                named.setdefault(ending, set()).add(path)
+        for depth in range(1, len(parts) if f"{parts[0]}/" in text else 0):
+            named["/".join(parts[:depth])] = {"/".join(path.split("/")[:depth])}
+    found: list[str] = []
+    # The longest name wins, and uses up its stretch of the text.
+    for name in sorted(
+        (name for name in named if not name.isascii() and name in text), key=len, reverse=True
+    ):
+        found += named[name] if name in text and len(named[name]) == 1 else ()
+        text = text.replace(name, " ")
+    return found
 
 
 def _spellings(name: str) -> list[str]:
@@ -89,7 +155,7 @@ def _path_like(text: str) -> list[str]:
 
 def _candidates(text: str) -> list[str]:
     """The words that could name a path, and then the spans that could name one with a space in it."""
-    words = text.replace("](", " ").translate(_SEPARATORS).split()
+    words = _words(text.replace("](", " ").translate(_SEPARATORS))
     spans = [span for quote in "`\"'" for span in text.split(quote)[1::2] if " " in span and len(span) < 200]
     if "/" in text:
         pairs = zip(words, words[1:], strict=False)  # noqa: RUF007 (itertools is not loaded)
@@ -143,15 +209,19 @@ def _unique_files(root: str, names: list[str]) -> dict[str, str]:
     names = [name for name in names if not name.startswith(("/", "..")) and not set(name) & set("*?")]
     if not names:
         return {}
-    from pathrule.base.git import GitError, files_matching
-
-    patterns = [":(glob)**/" + name.replace("[", "\\[") for name in names]
-    try:
-        paths = set(files_matching(root, *patterns, timeout=_GIT_TIMEOUT))
-    except GitError:
-        paths = _some_files(root)
+    paths = _files(root, [":(glob)**/" + name.replace("[", "\\[") for name in names])
     matches = {name: [path for path in paths if f"/{path}".endswith(f"/{name}")] for name in names}
     return {name: found[0] for name, found in matches.items() if len(found) == 1}
+
+
+def _files(root: str, patterns: list[str]) -> set[str]:
+    """Return the files that match git's patterns or, without git, all those of a small project."""
+    from pathrule.base.git import GitError, files_matching
+
+    try:
+        return set(files_matching(root, *patterns, timeout=_GIT_TIMEOUT))
+    except GitError:
+        return _some_files(root)
 
 
 def _some_files(root: str) -> set[str]:
