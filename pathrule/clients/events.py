@@ -42,6 +42,7 @@ class Event:
 
     agent          Names a subagent; empty in the main conversation.
     forgets        On START: the context is new, or has lost what was pushed to it.
+    output         On AFTER: what a shell command printed, if the client tells.
     takes_context  The answer can carry context. If not, it waits for the next event that can.
     can_ask        The client honours `ask`. If not, it becomes a denial.
     ends_batches   The client sends BATCH_END.
@@ -60,6 +61,7 @@ class Event:
         forgets: bool = False,
         prompt: str = "",
         call: ToolCall | None = None,
+        output: str = "",
         takes_context: bool = True,
         can_ask: bool = False,
         ends_batches: bool = False,
@@ -74,6 +76,7 @@ class Event:
         self.forgets = forgets
         self.prompt = prompt
         self.call = call or ToolCall("", "")
+        self.output = output
         self.takes_context = takes_context
         self.can_ask = can_ask
         self.ends_batches = ends_batches

@@ -11,7 +11,7 @@ from pathrule.actions.calls import ToolCall
 from pathrule.base.errors import UserError
 from pathrule.base.globs import expand_braces
 from pathrule.base.request import absolute, expand_home
-from pathrule.base.stdlib import to_json
+from pathrule.base.stdlib import from_json, to_json
 from pathrule.clients.events import BATCH_END, START, Event, Reply
 
 TYPE_CHECKING = False
@@ -46,6 +46,7 @@ _OLD = ("old_string", "oldString", "old_str")
 _NEW = ("new_string", "newString", "new_str")
 _EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple")
 _PATCH = ("command", "patchText", "patch", "input")
+_RESULT = ("tool_response", "tool_result", "tool_output", "error")
 
 
 class StartFiles:
@@ -145,6 +146,7 @@ class Dialect:
             forgets=kind == COMPACTION or (kind == START and payload.get("source") in ("clear", "compact")),
             prompt=text(payload, "prompt"),
             call=call,
+            output=_output(payload) if call.command else "",
             takes_context=kind != COMPACTION and name not in self.without_context,
             can_ask=self.can_ask,
             ends_batches=BATCH_END in self.events.values(),
@@ -176,6 +178,18 @@ class Dialect:
             add_files=lambda plan: _add_files(plan, use, payload.get("tool_input"), cwd),
         )
         return call, cwd
+
+
+def _output(payload: Fields) -> str:
+    """Return the text in a tool's result. Clients give it bare, in fields of their own, or as JSON in a string."""
+    result = _first(payload, _RESULT)
+    if isinstance(result, str) and result.startswith('{"'):
+        try:
+            result = from_json(result)
+        except (ValueError, RecursionError):
+            pass
+    values = result.values() if isinstance(result, dict) else [result]
+    return "\n".join(value for value in values if isinstance(value, str))
 
 
 def _add_files(plan: CallPlan, use: str, given: object, cwd: str) -> None:

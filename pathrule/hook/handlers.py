@@ -117,10 +117,7 @@ class BeforeCall(Handler):
         self.held = bool(reason)
         answer = Answer(DENY, reason) if reason else self.state_verdict(context)
         self._correct(context)
-        if self._touched:
-            budget, spent = self._touched[0].tree.cache.budgets["tool"], size(answer.context or answer.reason)
-            context.session.touch(self._touched)
-            context.add(offers_at(self._touched, "path"), budget, spent=spent and spent + 1)
+        _bring_records(self._touched, answer, context)
         return answer
 
     def state_verdict(self, context: ContextBuilder | None) -> Answer:
@@ -139,6 +136,16 @@ class AfterCall(Handler):
 
         super().__init__(event, trees)
         self.verdict = check_command(event, trees)
+        self._shown: list[RepoPath] = []
+        if "diff --" in event.output or "+++ " in event.output:
+            from pathrule.delivery.diffs import shown_files
+
+            self._shown = shown_files(event, trees)
+
+    def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
+        answer = self.state_verdict(context)
+        _bring_records(self._shown, answer, context)
+        return answer
 
     def state_verdict(self, context: ContextBuilder | None) -> Answer:
         if not (self.verdict.violations or self.verdict.kept):
@@ -146,6 +153,14 @@ class AfterCall(Handler):
         from pathrule.gates.answers import answer_after_command
 
         return answer_after_command(self.verdict, context)
+
+
+def _bring_records(paths: list[RepoPath], answer: Answer, context: ContextBuilder) -> None:
+    """Add the records of a call's paths, in the room that its answer leaves."""
+    if paths:
+        budget, spent = paths[0].tree.cache.budgets["tool"], size(answer.context or answer.reason)
+        context.session.touch(paths)
+        context.add(offers_at(paths, "path"), budget, spent=spent and spent + 1)
 
 
 HANDLERS: dict[str, type[Handler]] = {
