@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.globs import fold
-from pathrule.base.places import find_root, git_folder
+from pathrule.base.globs import covers, fold, literal_prefix, reaches_below
+from pathrule.base.places import STORE, find_root, git_folder
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
-    from pathrule.base.globs import Parts
+    from pathrule.base.globs import Parts, Pattern
     from pathrule.cache.record import CachedRecord
 
     Refresh = Callable[[str], Cache]
@@ -31,6 +31,7 @@ class WorkTree:
         """Count every file as committed, for a scratch folder that has no history."""
         self._settled = cache is not None
         self._covering: dict[Parts, list[CachedRecord]] = {}
+        self._nested: dict[str, WorkTree] = {}
         self._committed: dict[str, set[str] | None] = {}
         try:
             self.cache = cache or Cache.open(root)
@@ -70,6 +71,12 @@ class WorkTree:
                 self._committed[folder] = set() if no_commit else None
         return self._committed[folder]
 
+    def nested(self, root: str) -> WorkTree:
+        """Return a work tree inside this one, to ask its git. It has this tree's records."""
+        if root not in self._nested:
+            self._nested[root] = WorkTree(root, self._refresh, self.cache)
+        return self._nested[root]
+
     def _verified(self, query: Callable[[], list[CachedRecord]]) -> list[CachedRecord]:
         found = query()
         if not self._settled and any(stat_fingerprint(entry.file) != entry.stamp for entry in found):
@@ -84,10 +91,14 @@ class WorkTree:
 
 
 class RepoPath:
-    """A path within the work tree that governs it. `path` is from the root, which is ""."""
+    """A path within a work tree that governs it. `path` is from the root, which is "".
 
-    def __init__(self, tree: WorkTree, path: str) -> None:
+    `inner` is the root of the submodule or other nested work tree that the path lies in, if it does.
+    """
+
+    def __init__(self, tree: WorkTree, path: str, inner: str = "") -> None:
         self.tree = tree
+        self.inner = inner
         self.path = path
         self.parts = tree.cache.parts(path)
 
@@ -97,18 +108,27 @@ class RepoPath:
 
     @property
     def records(self) -> list[CachedRecord]:
-        return self.tree.covering(self.parts)
+        found = self.tree.covering(self.parts)
+        return self.meant_for_inner(found) if self.inner else found
+
+    def meant_for_inner(self, records: list[CachedRecord]) -> list[CachedRecord]:
+        """Return those of the records whose scope is meant for the nested work tree."""
+        parts = self.tree.cache.parts(self.inner[len(self.tree.root) :].replace(os.sep, "/"))
+        return [each for each in records if reaches_into(each.patterns, parts, self.inner)]
 
     def is_committed(self) -> bool:
         """Whether HEAD has this path.
 
         Without git to ask, a file that exists counts as committed, so that its rule still holds.
         """
+        if self.inner:
+            relative = os.path.relpath(self.absolute, self.inner).replace(os.sep, "/")
+            return RepoPath(self.tree.nested(self.inner), relative).is_committed()
         committed = self.tree.committed_in(self.path.rpartition("/")[0])
         return os.path.lexists(self.absolute) if committed is None else "/".join(self.parts) in committed
 
     def below(self, relative: str) -> RepoPath:
-        return RepoPath(self.tree, f"{self.path}/{relative}" if self.path else relative)
+        return RepoPath(self.tree, f"{self.path}/{relative}" if self.path else relative, self.inner)
 
 
 class WorkTrees:
@@ -118,6 +138,7 @@ class WorkTrees:
         self._refresh = refresh
         self.opened: dict[str, WorkTree] = {}
         self._only = ""
+        self._around: dict[str, list[str]] = {}
         self._located: dict[tuple[str, bool], list[RepoPath]] = {}
 
     @classmethod
@@ -150,11 +171,51 @@ class WorkTrees:
         """
         if (path, follows) not in self._located:
             self._located[path, follows] = [
-                RepoPath(self.at(root), relative)
+                place
                 for root, relative in rooted_forms(path, follows)
-                if self._only in ("", root)
+                for place in self._places(root, relative)
             ]
         return self._located[path, follows]
+
+    def _places(self, root: str, relative: str) -> list[RepoPath]:
+        """Return the path in each work tree around its own that has records for it, and last in its own."""
+        if root not in self._around:
+            self._around[root] = _stores_around(root)
+        places = []
+        for outer in (outer for outer in self._around[root] if self._only in ("", outer)):
+            path = f"{root[len(outer) :].replace(os.sep, '/')}/{relative}".strip("/")
+            place = RepoPath(self.at(outer), path, inner=root)
+            # A folder may be removed or moved with all that is below it.
+            if place.records or place.meant_for_inner(place.tree.checking_below(place.parts)):
+                places.append(place)
+        return [*places, RepoPath(self.at(root), relative)] if self._only in ("", root) else places
+
+
+def reaches_into(patterns: Iterable[Pattern], parts: Parts, inner: str) -> bool:
+    """Whether a scope is meant for the nested work tree `inner` too, whose path from the root is `parts`.
+
+    It is if it starts at a named folder, or names the tree by a wildcard. A linked worktree is another copy of
+    the repository, so there the scope must start at it or within it.
+    """
+    if os.path.exists(os.path.join(git_folder(inner) or inner, "commondir")):
+        return any(literal_prefix(pattern)[: len(parts)] == parts for pattern in patterns)
+    return any(
+        pattern and reaches_below(pattern, parts) and (literal_prefix(pattern) or covers(pattern, parts))
+        for pattern in patterns
+    )
+
+
+def _stores_around(root: str) -> list[str]:
+    """Return the roots above this one that have a store, outermost first. Another user's do not count."""
+    found: list[str] = []
+    outer: str | None = root
+    while outer and (parent := os.path.dirname(outer)) != outer and (outer := find_root(parent)):
+        try:
+            if os.stat(os.path.join(outer, STORE)).st_uid == os.stat(root).st_uid:
+                found.insert(0, outer)
+        except OSError:
+            continue
+    return found
 
 
 def rooted_forms(path: str, follows: bool) -> list[tuple[str, str]]:

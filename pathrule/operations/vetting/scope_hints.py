@@ -2,23 +2,56 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 from collections import defaultdict
 from functools import lru_cache
 
 from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fields
-from pathrule.base.globs import has_wildcard
+from pathrule.base.globs import covers, has_wildcard
+from pathrule.base.places import git_folder
 from pathrule.cache.record import CachedRecord
+from pathrule.cache.trees import reaches_into
 from pathrule.records.model import WHOLE_REPOSITORY, Record
-from pathrule.records.scopes import is_within
+from pathrule.records.scopes import is_within, patterns_of
 from pathrule.records.strength import is_binding
 from pathrule.workspace import Workspace
+
+_SUBMODULE_MODE = "160000"
 
 
 def scope_hints(workspace: Workspace, old: Record | None, new: Record) -> list[str]:
     if not is_binding(new) or (old and is_binding(old) and old.paths == new.paths):
         return []
-    return deeper_namesakes(workspace, new)
+    return deeper_namesakes(workspace, new) + nested_trees(workspace, new)
+
+
+def nested_trees(workspace: Workspace, rule: Record | CachedRecord) -> list[str]:
+    """A hint for each submodule or nested repository in the scope, where only one gate holds the rule."""
+    patterns, excluded = patterns_of(rule.paths), patterns_of(rule.exclude)
+    return [
+        f"{path} is a submodule or nested work tree: the rule stops calls there, "
+        "but neither what a script changes there nor its diff is checked"
+        for path in (_nested_roots(workspace) if rule.checks else ())
+        if reaches_into(patterns, tuple(path.split("/")), os.path.join(workspace.root, path))
+        and not any(covers(pattern, tuple(path.split("/"))) for pattern in excluded)
+    ]
+
+
+@lru_cache(maxsize=1)
+def _nested_roots(workspace: Workspace) -> list[str]:
+    """The submodules, and the untracked or ignored folders that are work trees."""
+    try:
+        staged = git_fields(workspace.root, "ls-files", "-z", "--stage")
+        others = git_fields(workspace.root, *LIST_UNTRACKED)
+        others += git_fields(workspace.root, *LIST_UNTRACKED, "--ignored", "--directory")
+    except GitError:
+        return []
+    paths = [line.partition("\t")[2] for line in staged if line.startswith(_SUBMODULE_MODE)]
+    paths += [
+        path[:-1] for path in others if path.endswith("/") and git_folder(os.path.join(workspace.root, path))
+    ]
+    return sorted(set(paths))
 
 
 def deeper_namesakes(workspace: Workspace, rule: Record | CachedRecord) -> list[str]:

@@ -17,6 +17,7 @@ Kind = Literal[
     "missing-records",
     "broken-record",
     "nested-store",
+    "nested-tree",
     "narrow-scope",
     "stale-companions",
     "newer-format",

@@ -8,7 +8,7 @@ from pathrule.cache.reader import Cache
 from pathrule.delivery.start import nested_stores
 from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
-from pathrule.operations.vetting.scope_hints import deeper_namesakes
+from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
 from pathrule.records.config import FORMAT, newer_format
 from pathrule.setup.doctor.findings import Diagnosis, Remark
 from pathrule.workspace import Workspace
@@ -44,6 +44,9 @@ def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
                 message=f"in rule {rule.id}, {hint}",
                 remedy=f"Change `paths` in {workspace.shown(rule.file)}, or add the deeper one to `exclude`",
             )
+        for hint in nested_trees(workspace, rule) if rule.binding else ():
+            remedy = "To have those checked too, run `pathrule init` there and add the rule"
+            yield Remark(kind="nested-tree", message=f"in rule {rule.id}, {hint}", remedy=remedy)
 
 
 def stale_companions(workspace: Workspace) -> Iterator[Diagnosis]:
