@@ -45,6 +45,24 @@ def git_folder(root: str) -> str | None:
     return os.path.join(root, line[len("gitdir:") :].strip()) if line.startswith("gitdir:") else None
 
 
+def is_linked_worktree(root: str) -> bool:
+    return os.path.exists(os.path.join(git_folder(root) or root, "commondir"))
+
+
+def worktrees_within(root: str) -> list[str]:
+    """Return the repository's linked worktrees that lie inside this checkout, by path from its root."""
+    listed, found = os.path.join(root, ".git", "worktrees"), []
+    for name in os.listdir(listed) if os.access(listed, os.R_OK) else ():
+        try:
+            with open(os.path.join(listed, name, "gitdir"), "rb") as file:
+                marker = os.path.realpath(os.path.join(listed, name, os.fsdecode(file.read(4096)).strip()))
+        except OSError:
+            continue
+        if marker.startswith(os.path.join(root, "")) and os.path.exists(marker):
+            found.append(os.path.dirname(marker)[len(root) + 1 :].replace(os.sep, "/"))
+    return sorted(found)
+
+
 def cache_folder() -> str:
     return _writable(_user_folder("cache", "~/.cache", "~/Library/Caches"), "cache")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.base.globs import covers, fold, literal_prefix, reaches_below
-from pathrule.base.places import STORE, find_root, git_folder
+from pathrule.base.places import STORE, find_root, git_folder, is_linked_worktree
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
 
@@ -114,7 +114,7 @@ class RepoPath:
     def meant_for_inner(self, records: list[CachedRecord]) -> list[CachedRecord]:
         """Return those of the records whose scope is meant for the nested work tree."""
         parts = self.tree.cache.parts(self.inner[len(self.tree.root) :].replace(os.sep, "/"))
-        return [each for each in records if reaches_into(each.patterns, parts, self.inner)]
+        return [each for each in records if reaches_into(each.patterns, parts)]
 
     def is_committed(self) -> bool:
         """Whether HEAD has this path.
@@ -191,14 +191,11 @@ class WorkTrees:
         return [*places, RepoPath(self.at(root), relative)] if self._only in ("", root) else places
 
 
-def reaches_into(patterns: Iterable[Pattern], parts: Parts, inner: str) -> bool:
-    """Whether a scope is meant for the nested work tree `inner` too, whose path from the root is `parts`.
+def reaches_into(patterns: Iterable[Pattern], parts: Parts) -> bool:
+    """Whether a scope is meant for the nested work tree at `parts`, and not for the repository at large.
 
-    It is if it starts at a named folder, or names the tree by a wildcard. A linked worktree is another copy of
-    the repository, so there the scope must start at it or within it.
+    It is if it starts at a named folder, or names the nested tree by a wildcard.
     """
-    if os.path.exists(os.path.join(git_folder(inner) or inner, "commondir")):
-        return any(literal_prefix(pattern)[: len(parts)] == parts for pattern in patterns)
     return any(
         pattern and reaches_below(pattern, parts) and (literal_prefix(pattern) or covers(pattern, parts))
         for pattern in patterns
@@ -206,7 +203,12 @@ def reaches_into(patterns: Iterable[Pattern], parts: Parts, inner: str) -> bool:
 
 
 def _stores_around(root: str) -> list[str]:
-    """Return the roots above this one that have a store, outermost first. Another user's do not count."""
+    """Return the roots above this one that have a store, outermost first. Another user's do not count.
+
+    A linked worktree has none: it is another copy of the repository, with its own records.
+    """
+    if is_linked_worktree(root):
+        return []
     found: list[str] = []
     outer: str | None = root
     while outer and (parent := os.path.dirname(outer)) != outer and (outer := find_root(parent)):

@@ -181,7 +181,7 @@ class Dialect:
 
 
 def _output(payload: Fields) -> str:
-    """Return the text in a tool's result. Clients give it bare, in fields of their own, or as JSON in a string."""
+    """Return the text in a tool's result, which may be bare, in fields, or JSON in a string."""
     result = _first(payload, _RESULT)
     if isinstance(result, str) and result.startswith('{"'):
         try:

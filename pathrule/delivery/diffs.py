@@ -68,7 +68,7 @@ def _unquoted(name: str) -> str:
 
 
 def _bases(event: Event) -> list[str]:
-    """Return where the names may start: the root of each work tree that the command ran in, then its folders."""
+    """Return where the names may start: the roots that the command ran in, then its folders."""
     runs = [action for action in plan_call(event.call, event.cwd).actions if action.operation == RUN]
     folders = list(dict.fromkeys([*(action.path for action in reversed(runs) if action.path), event.cwd]))
     return list(dict.fromkeys([*filter(None, map(find_root, folders)), *folders]))

@@ -7,7 +7,7 @@ import os
 from pathrule.activity.checkpoints import read_checkpoint
 from pathrule.activity.housekeeping import tidy
 from pathrule.base.git import GitError, files_matching
-from pathrule.base.places import STORE
+from pathrule.base.places import STORE, worktrees_within
 from pathrule.base.wording import one_line
 from pathrule.delivery.context import offers_at
 
@@ -44,6 +44,17 @@ def deliver_start(event: Event, cwd: RepoPath, context: ContextBuilder) -> list[
     return [
         f"{folder}/{STORE} is ignored: a repository has one store, at its root. Move its records there."
         for folder in nested_stores(cache.root)
+    ] + _rules_in_worktrees(cache)
+
+
+def _rules_in_worktrees(cache: Cache) -> list[str]:
+    """Return a notice for each enforced rule with a scope inside a linked worktree, where it cannot hold."""
+    return [
+        f"rule {rule.id} stops nothing in {path}, a linked work tree that has its own rules."
+        for path in worktrees_within(cache.root)
+        for parts in [cache.parts(path)]
+        for rule in cache.below(parts, checked_only=True)
+        if rule.binding and any(pattern[: len(parts)] == parts for pattern in rule.patterns)
     ]
 
 

@@ -39,7 +39,7 @@ class Inspection:
 
     @cached_property
     def links(self) -> list[tuple[CachedRecord, str, str, str]]:
-        """Each link's record, its relation, and the `id_key` of its target: as typed, and of the record meant."""
+        """Each link's record, its relation, and two `id_key`s: of its target, and of the record meant."""
         by_number = {entry.number: entry for entry in self.entries}
         return [
             (by_number[number], relation, typed, meant)

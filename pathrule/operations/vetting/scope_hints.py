@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fields
 from pathrule.base.globs import covers, has_wildcard
-from pathrule.base.places import git_folder
+from pathrule.base.places import git_folder, worktrees_within
 from pathrule.cache.record import CachedRecord
 from pathrule.cache.trees import reaches_into
 from pathrule.records.model import WHOLE_REPOSITORY, Record
@@ -27,13 +27,19 @@ def scope_hints(workspace: Workspace, old: Record | None, new: Record) -> list[s
 
 
 def nested_trees(workspace: Workspace, rule: Record | CachedRecord) -> list[str]:
-    """A hint for each submodule or nested repository in the scope, where only one gate holds the rule."""
+    """A hint for each work tree within the scope, where the rule holds only in part or not at all."""
     patterns, excluded = patterns_of(rule.paths), patterns_of(rule.exclude)
+    worktrees = worktrees_within(workspace.root)
     return [
+        f"{path} is a linked work tree, which has its own rules, so this one stops nothing there"
+        for path in worktrees
+        if any(is_within(scope, [f"./{path}"]) for scope in rule.paths)
+    ] + [
         f"{path} is a submodule or nested work tree: the rule stops calls there, "
         "but neither what a script changes there nor its diff is checked"
         for path in (_nested_roots(workspace) if rule.checks else ())
-        if reaches_into(patterns, tuple(path.split("/")), os.path.join(workspace.root, path))
+        if path not in worktrees
+        and reaches_into(patterns, tuple(path.split("/")))
         and not any(covers(pattern, tuple(path.split("/"))) for pattern in excluded)
     ]
 

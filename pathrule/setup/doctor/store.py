@@ -45,7 +45,7 @@ def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
                 remedy=f"Change `paths` in {workspace.shown(rule.file)}, or add the deeper one to `exclude`",
             )
         for hint in nested_trees(workspace, rule) if rule.binding else ():
-            remedy = "To have those checked too, run `pathrule init` there and add the rule"
+            remedy = "Add the rule to that work tree's own records, with paths from its root"
             yield Remark(kind="nested-tree", message=f"in rule {rule.id}, {hint}", remedy=remedy)
 
 

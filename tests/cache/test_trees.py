@@ -1,0 +1,63 @@
+"""Rules whose scope lies in another work tree."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.cli import pathrule
+from tests.support.repo import PROTECT, Repo
+
+
+@pytest.fixture(params=["submodule", "clone"])
+def library(repo, tmp_path_factory, request):
+    origin = Repo.make(tmp_path_factory.mktemp("origin") / "zip")
+    origin.write({"src/zip.c": "x\n"})
+    origin.commit()
+    verb = ("submodule", "add") if request.param == "submodule" else ("clone",)
+    repo.git("-c", "protocol.file.allow=always", *verb, "-q", str(origin.root), "deps/zip")
+
+
+@pytest.mark.usefixtures("library")
+class TestANestedRepository:
+    @pytest.mark.parametrize("scope", ["deps", "deps/zip", "deps/zip/src", "deps/**/*.c", "**/zip"])
+    def test_a_rule_that_names_it_holds_there(self, repo, claude, scope):
+        repo.record("rule", "lib", paths=[scope], **PROTECT)
+        assert claude.write("deps/zip/src/zip.c").decision == "deny"
+        assert claude.plan("rm -rf deps/zip").decision == "deny"
+        assert claude.plan("rm -rf deps").decision == "deny"
+        assert Claude(repo, cwd=str(repo.root / "deps/zip")).plan("rm -r src").decision == "deny"
+        assert claude.write("app.py").decision == ""
+
+    @pytest.mark.parametrize("scope", [".", "*.c", "src", "deps/other"])
+    def test_other_rules_do_not(self, repo, claude, scope):
+        repo.record("rule", "lib", paths=[scope], **PROTECT)
+        assert claude.write("deps/zip/src/zip.c").text == ""
+
+    def test_its_own_git_says_what_is_committed(self, repo, claude):
+        checks = [{"protect": ["modify"], "committed_only": True}]
+        repo.record("rule", "lib", paths=["deps"], enforcement="strict", checks=checks)
+        repo.write({"deps/zip/src/new.c": "y\n"})
+        assert claude.write("deps/zip/src/zip.c").decision == "deny"
+        assert claude.write("deps/zip/src/new.c").decision == ""
+
+    def test_what_goes_unchecked_there_is_said_when_the_rule_is_written(self, repo):
+        repo.write({".pathrule/config.toml": "format = 1\n"})
+        options = ("--strict", "--protect", "modify", "--body", "Upstream.")
+        assert (
+            "deps/zip is a submodule"
+            in pathrule(repo.root, "add", "rule", "A", "--path", "deps", *options).output
+        )
+        assert "submodule" not in pathrule(repo.root, "add", "rule", "B", "--path", "src", *options).output
+        assert "in rule a, deps/zip is a submodule" in pathrule(repo.root, "doctor", code=1).output
+
+
+def test_a_linked_worktree_keeps_its_own_rules_and_a_scope_in_it_is_flagged(repo, claude):
+    repo.write({".pathrule/config.toml": "format = 1\n"})
+    repo.commit()
+    repo.git("worktree", "add", "-q", "trees/topic")
+    repo.record("rule", "trees", paths=["trees"], **PROTECT)
+    assert claude.write("trees/topic/a").decision == ""
+    assert "work tree" not in claude.start().notice
+    options = ("--path", "trees/topic/gen", "--strict", "--protect", "modify", "--body", "No.")
+    assert "stops nothing there" in pathrule(repo.root, "add", "rule", "Gen", *options).output
+    assert "rule gen stops nothing in trees/topic" in claude.start().notice
+    assert "in rule gen, trees/topic is a linked work tree" in pathrule(repo.root, "doctor", code=1).output
