@@ -1,10 +1,11 @@
 import gc
-import json
+import time
 import warnings
 from pathlib import Path
 
 import pytest
 
+from pathrule.base.stamps import TICK_NS
 from pathrule.index.refresh import build_in_memory, fresh_cache
 from tests.support.cli import pathrule
 from tests.support.review import findings
@@ -15,9 +16,8 @@ def altered(repo):
     """A cache in which a strict rule's pattern has other letters."""
     repo.record("rule", "old", enforcement="strict", checks=[{"forbid_text": "legacy_call"}])
     root = str(repo.root)
-    while not (cache := fresh_cache(root)).is_current("rules", "others"):
-        pass
-    file = Path(cache.file)
+    time.sleep(3 * TICK_NS / 1e9)  # A newer file would be read again anyway.
+    file = Path(fresh_cache(root).file)
     file.write_bytes(file.read_bytes().replace(b"legacy_call", b"legacy_cell"))
     assert not fresh_cache(root).is_intact()
 
@@ -47,7 +47,7 @@ def test_a_dropped_cache_leaves_no_connection_open(repo, build):
 
 
 def shown(repo, record_id):
-    return json.loads(pathrule(repo.root, "show", record_id, "--json").stdout)
+    return pathrule(repo.root, "show", record_id, "--json").json
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,11 @@ from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
 
 
+def said(repo, *arguments):
+    outcome = pathrule(repo.root, *arguments)
+    return outcome.out + outcome.err
+
+
 @pytest.fixture(params=["submodule", "clone"])
 def library(repo, tmp_path_factory, request):
     origin = Repo.make(tmp_path_factory.mktemp("origin") / "zip")
@@ -42,12 +47,9 @@ class TestANestedRepository:
     def test_what_goes_unchecked_there_is_said_when_the_rule_is_written(self, repo):
         repo.write({".pathrule/config.toml": "format = 1\n"})
         options = ("--strict", "--protect", "modify", "--body", "Upstream.")
-        assert (
-            "deps/zip is a submodule"
-            in pathrule(repo.root, "add", "rule", "A", "--path", "deps", *options).output
-        )
-        assert "submodule" not in pathrule(repo.root, "add", "rule", "B", "--path", "src", *options).output
-        assert "in rule a, deps/zip is a submodule" in pathrule(repo.root, "doctor", code=1).output
+        assert "deps/zip is a submodule" in said(repo, "add", "rule", "A", "--path", "deps", *options)
+        assert "submodule" not in said(repo, "add", "rule", "B", "--path", "src", *options)
+        assert "in rule a, deps/zip is a submodule" in pathrule(repo.root, "doctor", code=1).out
 
 
 def test_a_linked_worktree_keeps_its_own_rules_and_a_scope_in_it_is_flagged(repo, claude):
@@ -58,6 +60,6 @@ def test_a_linked_worktree_keeps_its_own_rules_and_a_scope_in_it_is_flagged(repo
     assert claude.write("trees/topic/a").decision == ""
     assert "work tree" not in claude.start().notice
     options = ("--path", "trees/topic/gen", "--strict", "--protect", "modify", "--body", "No.")
-    assert "stops nothing there" in pathrule(repo.root, "add", "rule", "Gen", *options).output
+    assert "stops nothing there" in said(repo, "add", "rule", "Gen", *options)
     assert "rule gen stops nothing in trees/topic" in claude.start().notice
-    assert "in rule gen, trees/topic is a linked work tree" in pathrule(repo.root, "doctor", code=1).output
+    assert "in rule gen, trees/topic is a linked work tree" in pathrule(repo.root, "doctor", code=1).out

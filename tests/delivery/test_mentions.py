@@ -36,15 +36,21 @@ def test_a_grep_glob_is_a_touch(repo, claude):
             (prompt, "shop")
             for prompt in ("แก้shop/cart.pyให้หน่อย", "תקן בshop/cart.py", "【shop/cart.py:12】里")
         ),
-        *((prompt, "shop") for prompt in ("shop/cart.py—it fails", "👉shop/cart.py", "shop/cart.py'de hata")),
-        *(
-            (prompt, "shop")
-            for prompt in ("at run(shop/cart.py:3)", "file:shop/cart.py", "新建shop/new.py吧")
-        ),
-        *(
-            (prompt, "文档")
-            for prompt in ("请看文档/说明.md的内容", "把说明.md改一下", "整理文档/设计里的图")
-        ),
+        ("帮我整理shop/cart.py这个文件", "shop"),
+        ("shop/cart.py를 정리해줘", "shop"),
+        ("cart.pyを直して", "shop"),
+        ("แก้shop/cart.pyให้หน่อย", "shop"),
+        ("תקן בshop/cart.py", "shop"),
+        ("【shop/cart.py:12】里", "shop"),
+        ("shop/cart.py—it fails", "shop"),
+        ("👉shop/cart.py", "shop"),
+        ("shop/cart.py'de hata", "shop"),
+        ("at run(shop/cart.py:3)", "shop"),
+        ("file:shop/cart.py", "shop"),
+        ("新建shop/new.py吧", "shop"),
+        ("请看文档/说明.md的内容", "文档"),
+        ("把说明.md改一下", "文档"),
+        ("整理文档/设计里的图", "文档"),
         ("比较shop/cart.py和jobs/run.py的区别", "shop jobs"),
         ("shop/cart.py->jobs/run.py", "shop jobs"),
         ("修改jobs/任务/清理.py和@shop/cart.py", "shop jobs"),

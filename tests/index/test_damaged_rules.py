@@ -1,4 +1,3 @@
-import json
 
 import pytest
 
@@ -14,7 +13,7 @@ def conflict(ours, theirs, base=""):
 
 
 def damaged(repo, *arguments, code):
-    result = json.loads(pathrule(repo.root, "check", "--json", *arguments, code=code).stdout)
+    result = pathrule(repo.root, "check", "--json", *arguments, code=code).json
     return {finding["rule"] for finding in result["findings"] if finding["check"] == "damaged"}
 
 
@@ -77,7 +76,7 @@ def test_a_conflict_whose_sides_enforce_the_same_leaves_the_rule_on(repo, claude
     assert heard.decision == "deny"
     assert "merge conflict" in heard.notice
     assert damaged(repo, code=1) == {"gen"}
-    assert "gen" in pathrule(repo.root, "list").stdout
+    assert "gen" in pathrule(repo.root, "list").out
 
 
 @pytest.mark.parametrize("content", ["", "Be brief.\n", "---\ntitle: [\n"])
@@ -97,3 +96,18 @@ def test_committing_a_rule_without_its_header_settles_it(repo):
     assert damaged(repo, code=1) == {"gen"}
     repo.commit()
     assert damaged(repo, code=0) == set()
+
+
+def test_a_real_merge_of_two_titles_leaves_the_rule_on(repo, claude):
+    repo.write({FILE: GOOD})
+    repo.commit()
+    repo.git("branch", "topic")
+    repo.write({FILE: GOOD.replace("Gen", "Theirs")})
+    first = repo.commit()
+    repo.git("checkout", "-q", "topic")
+    repo.write({FILE: GOOD.replace("Gen", "Ours")})
+    repo.commit()
+    assert repo.call("git", "merge", first).returncode == 1
+    assert claude.write("gen/a").decision == "deny"
+    assert damaged(repo, code=1) == {"gen"}
+    assert "merge conflict" in pathrule(repo.root, "edit", "gen", "--title", "Both", code=2).err
