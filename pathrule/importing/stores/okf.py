@@ -56,6 +56,7 @@ def write(bundles: Sequence[Bundle]) -> Folder:
         f"{FOLDERS[each.record.type]}/{stem}.md": each for each, stem in zip(bundles, stems, strict=True)
     }
     places = {bundle.record.id: (path, bundle.record) for path, bundle in reversed(concepts.items())}
+    places = {record.title: (path, record) for path, record in places.values()} | places
     folder = Folder({INDEX: _index(concepts).encode()})
     for (path, bundle), stem in zip(concepts.items(), stems, strict=True):
         record = bundle.record
