@@ -15,7 +15,7 @@ from pathrule.hook.process import reply_to
 from pathrule.index.refresh import fresh_cache
 from tests.support.repo import PROTECT
 
-CHEAP = {"__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "select"}
+CHEAP = {"zlib", "__future__", "_bisect", "_functools", "_json", "_sqlite3", "bisect", "fcntl", "select"}
 CHEAP |= {"math", "math.integer", "_math_integer"}
 HOT_PACKAGES = (
     "hook",
