@@ -67,8 +67,8 @@ export const Pathrule = async ({ client, directory }) => {
     return answer;
   }
 
-  function toolHook(event, { tool, sessionID, callID }, args) {
-    return hook(event, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID, servers });
+  function toolHook(event, { tool, sessionID, callID }, args, output) {
+    return hook(event, sessionID, { tool_name: tool, tool_input: args, tool_response: output, tool_use_id: callID, servers });
   }
 
   return {
@@ -100,7 +100,8 @@ export const Pathrule = async ({ client, directory }) => {
 
     "tool.execute.after": async (call, result) => {
       if (!result) return;
-      const { context } = await toolHook("tool.execute.after", call, call.args);
+      const printed = call.tool === "bash" ? result.output : undefined;
+      const { context } = await toolHook("tool.execute.after", call, call.args, printed);
       if (context && Array.isArray(result.content)) result.content.push({ type: "text", text: context });
       else if (context) result.output = `${result.output ?? ""}\n\n${context}`;
     },
