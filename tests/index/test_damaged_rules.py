@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.cli import pathrule
