@@ -328,3 +328,10 @@ def test_a_folder_whose_name_reads_like_a_pattern_keeps_its_scope(repo, folder):
     assert STYLE in heard and "ZQTS" in heard
     assert Claude(repo).read("src/a.ts").text == ""
     assert changes(run_import(repo)) == {}
+
+
+def test_a_stray_rule_that_is_named_applies_to_its_package(repo):
+    stray = {"docs/.cursor/rules.mdc": "---\nalwaysApply: true\n---\nWrite plainly."}
+    report = run_import(repo, "docs/.cursor/rules.mdc", files=stray)
+    assert [record["paths"] for record in report["records"]] == [["docs"]]
+    assert not [note for note in run_import(repo)["notes"] if note["kind"] == "skipped"]

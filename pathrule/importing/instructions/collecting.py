@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from pathrule.clients.companions.generated import is_ours
 from pathrule.importing.drafts import Draft, ImportedDrafts
 from pathrule.importing.instructions.discovery import discover
 from pathrule.importing.instructions.drafting import drafts_of, merged
+from pathrule.importing.instructions.locations import looks_like_instructions
 from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, InstructionSource, Passage, Reader
 from pathrule.importing.instructions.redaction import CredentialFinder, no_credentials
 from pathrule.importing.instructions.repo_files import RepoFiles, Unreadable
@@ -51,6 +54,7 @@ def read_instructions(
         except Unreadable as reason:
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
+    _report_passed_over(tree, result)
     # A skill is called by its id, so skills have the first pick.
     copies = [*skills, *drafts_of(passages, moved, tree)]
     result.drafts = merged(copies)
@@ -58,6 +62,14 @@ def read_instructions(
         result.sources[resource].why_it_stays = HEADER_NOT_KEPT
     result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
     return result
+
+
+def _report_passed_over(tree: RepoFiles, result: Instructions) -> None:
+    """Note the files that look like instructions, and that were neither read nor reported."""
+    seen = {note.file for note in result.notes}.union(*(each.needs for each in result.sources.values()))
+    for path in filter(looks_like_instructions, tree.files):
+        if path not in seen and not is_ours(tuple(path.split("/"))) and os.path.lexists(tree.root / path):
+            result.skip(path, "it looks like instructions, but in no known place; name it to import it")
 
 
 def _headers(drafts: list[Draft]) -> set[tuple[str, str, str]]:

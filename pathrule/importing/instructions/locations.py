@@ -33,6 +33,13 @@ _AGENTS = re.compile(
 _PLAIN = re.compile(
     r"(?:^|/)(\.cursorrules|\.windsurfrules|\.clinerules|\.github/copilot-instructions\.md)$", re.IGNORECASE
 )
+_LOOKALIKE = re.compile(
+    r"(?:\.mdc|(?:\.|copilot-)instructions\.md)$"
+    r"|/(?:AGENT|QWEN|WARP|CRUSH|(?:AGENTS|CLAUDE|GEMINI)[._-][\w.-]+)\.md$"
+    r"|(?i:/\.?(?:\.\w*|cursor|windsurf|cline)-?(?:rules|guidelines|hints)(?:[.-](?:md|txt|code|local))?$"
+    r"|/\.[\w-]+/(?:[\w-]+[_-])?(?:rules?|instructions|guidelines|steering|microagents)(?:-[\w-]+)?"
+    r"(?:(?:/.+)?\.(?:md|markdown|txt))?$)"
+)
 _SAMPLES = re.compile(r"(?:^|/)_*(fixtures?|templates?|assets|samples?|testdata|skills)_*(?:/|$)")
 _PROSE = re.compile(
     r"(?:^|/)\.?(docs?|documentation|content|website|blog|pages|wiki|agents|commands|prompts)/", re.IGNORECASE
@@ -71,12 +78,20 @@ def locate(path: str) -> Location | None:
 
 def locate_named(path: str) -> Location:
     """The location of a file in no known place, which the user asked for by name."""
-    name = posixpath.basename(path)
+    *folders, name = path.split("/")
     if name.lower().endswith((".mdc", ".instructions.md")):
-        return Location("cursor" if name.lower().endswith(".mdc") else "copilot", "", name)
+        depth = next((depth for depth, each in enumerate(folders) if each.lower() in _TOOL_FOLDERS), 0)
+        return Location(
+            "cursor" if name.lower().endswith(".mdc") else "copilot", "/".join(folders[:depth]), name
+        )
     if is_skill_file(path):
         return Location("skill", "", name)
     return Location("claude" if name.lower().endswith(".md") else "plain", "", name)
+
+
+def looks_like_instructions(path: str) -> bool:
+    """Whether a file's name suggests rules for some agent, wherever it lies."""
+    return bool(_LOOKALIKE.search(f"/{path}"))
 
 
 def may_hold_instructions(folder: str) -> bool:

@@ -19,6 +19,7 @@ from pathrule.base.globs import (
 )
 from pathrule.importing.instructions.headers import Guess
 from pathrule.importing.instructions.repo_files import RepoFiles, Unreadable
+from pathrule.records.header.repair import split_outside_brackets
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.scopes import MAX_SCOPE_CHARACTERS, normalise_scope, overlap, scope_of_path
 
@@ -32,6 +33,7 @@ _ALTERNATIVES = re.compile(r"([@+?]?)\(([^()|]*(?:\|[^()|]*)+)\)|([@+?])\(([^()|
 _ALL_BUT = re.compile(r"!\(([^()/]+)\)")
 _RANGE = re.compile(r"\{(?:(\d{1,9})\.\.(\d{1,9})|([A-Za-z])\.\.([A-Za-z]))\}")
 _SPACED_CHOICES = re.compile(r"\{[^{},]*,[^{}]*\}")
+_OTHER_SEPARATOR = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s*[;|，；、]+\s*|\s+(?:or|and|OR|AND|&&?|\+)\s+")
 _TWO_IN_ONE = re.compile(r"\*[^\s*]*\s+[^\s*]*\*")
 
 
@@ -51,6 +53,7 @@ def read_patterns(patterns: list[str], base: str, tree: RepoFiles, guess: Guess)
 
     A pattern that cannot be used is reported, and spares the others. Raises Unreadable.
     """
+    patterns = [piece for typed in patterns for piece in _split_at_other_marks(typed, tree, guess)]
     if len(patterns) > MAX_PATTERNS:
         raise Unreadable(f"it is past the limit of {MAX_PATTERNS:,} patterns")
     wanted: dict[str, list[str]] = {}
@@ -80,6 +83,18 @@ def union(paths: Iterable[str]) -> tuple[str, ...]:
         for path in unique
         if not any(path.startswith(f"{other}/") for other in unique if not has_wildcard(other))
     )
+
+
+def _split_at_other_marks(typed: str, tree: RepoFiles, guess: Guess) -> list[str]:
+    """The patterns in a text that has `;`, `|` or the like where a comma belongs."""
+    text = _OTHER_SEPARATOR.sub(lambda found: found[0] if found[0][0] in "([" else ",", typed)
+    if text == typed or len(typed) > MAX_SCOPE_CHARACTERS:
+        return [typed]
+    marked = (name for name in re.split(r"[/*?{},]", typed) if _OTHER_SEPARATOR.search(name))
+    if any(name in path for name in marked if name.strip() for path in tree.files):
+        return [typed]
+    guess(f"`{typed}` is read as `{text}`, though its own tool may match nothing; put commas there")
+    return [piece.strip("\"' ") for piece in split_outside_brackets(text)]
 
 
 def _is_negated(typed: str) -> bool:

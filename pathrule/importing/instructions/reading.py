@@ -15,7 +15,15 @@ from pathrule.importing.instructions.activation import scope_of
 from pathrule.importing.instructions.discovery import DiscoveredFile
 from pathrule.importing.instructions.headers import KEYS, InstructionText, read_page
 from pathrule.importing.instructions.markdown import fenced, outline, prose, without_block_comments
-from pathrule.importing.instructions.mentions import MAX_HOPS, bare, file_named, is_only_mentions, mentions_in
+from pathrule.importing.instructions.mentions import (
+    MAX_HOPS,
+    MAX_MENTIONS,
+    bare,
+    file_named,
+    is_only_mentions,
+    mentions_in,
+    paths_referred_to,
+)
 from pathrule.importing.instructions.patterns import Scope
 from pathrule.importing.instructions.redaction import STAND_IN, CredentialFinder, no_credentials, redact
 from pathrule.importing.instructions.repo_files import RepoFiles, Route, Unreadable
@@ -27,7 +35,6 @@ from pathrule.records.model import Layer
 from pathrule.records.reader import MAX_RECORD_BYTES, tidy_body
 
 MAX_HEADINGS = 2000
-MAX_MENTIONS = 2000
 HEADER_NOT_KEPT = "its header has text that no record has"
 
 _PROSE_ENDINGS = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
@@ -94,6 +101,8 @@ class Reader:
         passages = [passage for passage in reached if passage.text]
         if not passages:
             self.report.skip(self.found.path, "it has no text of its own")
+        for passage in passages:
+            self._report_unfollowed(passage)
         return passages
 
     def page(self) -> tuple[InstructionText, Scope]:
@@ -233,6 +242,18 @@ class Reader:
             elif not route and bare(mention).lower().endswith(".md"):
                 self.guess(f"@{bare(mention)} names no file, and stays as text")
         return routes
+
+    def _report_unfollowed(self, passage: Passage) -> None:
+        """Note each file that an `@` points at, and whose text the import did not take in."""
+        folders = [posixpath.dirname(passage.origin), self.found.location.base]
+        cause = (
+            "write it as `@path` from the file's folder, with `\\ ` for a space"
+            if self._is_claude_style()
+            else "only CLAUDE.md and its like have imports"
+        )
+        for path in paths_referred_to(passage.text, folders, self.tree):
+            if path not in self.source.needs | self.source.unread and not is_ours(tuple(path.split("/"))):
+                self.guess(f"the @ before {path} is not followed, and stays as text; {cause}")
 
     def _imported(self, route: Route, importer: Passage) -> Passage:
         self.source.needs.update(route.paths)

@@ -34,6 +34,11 @@ FORMS = [
     (CLAUDE, 'paths:\n  - "a/*.ts"\n  - "{b,c}/**"', ("a/*.ts", "{b,c}/**"), ""),
     (CLAUDE, "paths: **/*.ts, b/**", ("**/*.ts", "b/**"), ""),
     (CLAUDE, None, ALL, ""),
+    (COPILOT, 'applyTo: "**/*.vb;**/*.resx"', ("**/*.vb", "**/*.resx"), "put commas"),
+    (COPILOT, 'applyTo: "a/** | b/**; c/**;"', ("a/**", "b/**", "c/**"), "put commas"),
+    (COPILOT, 'applyTo: "a/**，b/** or c/**"', ("a/**", "b/**", "c/**"), "put commas"),
+    (COPILOT, 'applyTo: "a/*.{ts|tsx}"', ("a/*.{ts,tsx}",), "put commas"),
+    (COPILOT, 'applyTo: "a/*.@(ts|tsx);b/**"', ("a/*.{ts,tsx}", "b/**"), "put commas"),
     (CLAUDE, "globs: a/**", ALL, "ignores `globs`"),
     (CLAUDE, "trigger: manual", ALL, "ignores `trigger`"),
     (CLAUDE, "paths: a/**\nglobs: b/**", ("a/**",), ""),
@@ -192,3 +197,8 @@ def test_however_it_was_saved(repo, encoding, newline):
 def test_another_code_page_is_named(repo, text, encoding):
     found = read_files(repo, {"CLAUDE.md": text.encode(encoding)})
     assert "may be misread as Windows-1252" in notes(found)
+
+
+def test_a_mark_that_a_file_has_in_its_name_splits_nothing(repo):
+    files = {COPILOT: '---\napplyTo: "Terms and conditions/**"\n---\nText.', "Terms and conditions/a.md": ""}
+    assert [each.record.paths for each in harvest(repo, files).drafts] == [("Terms and conditions/**",)]

@@ -208,3 +208,38 @@ def test_a_copy_stays_if_only_its_own_header_has_some_text(repo, name, header, o
     found = read_files(repo, files)
     assert len(found.drafts) == 1
     assert [bool(source.why_it_stays) for source in found.sources.values()] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "meant"),
+    [
+        ("CLAUDE.md", "@docs/house style.md", "docs/house style.md"),
+        ("CLAUDE.md", 'Read @"docs/house style.md" first.', "docs/house style.md"),
+        ("CLAUDE.md", "@docs/house%20style.md", "docs/house style.md"),
+        ("CLAUDE.md", "Style:@docs/tabs.md.", "docs/tabs.md"),
+        ("CLAUDE.md", "@import docs/tabs.md", "docs/tabs.md"),
+        ("CLAUDE.md", "@docs/tabs", "docs/tabs.md"),
+        ("CLAUDE.md", "@docs/*.md", "docs"),
+        ("pkg/AGENTS.md", "@docs/notes.txt", "docs/notes.txt"),
+        (".cursorrules", "Follow @docs/tabs.md", "docs/tabs.md"),
+    ],
+)
+def test_an_import_that_is_not_followed_is_reported(repo, file, text, meant):
+    docs = dict.fromkeys(["docs/house style.md", "docs/tabs.md", "docs/notes.txt"], "Tabs.")
+    assert f"{file}: the @ before {meant} is not followed" in notes(harvest(repo, {file: text, **docs}))
+
+
+def test_followed_imports_people_and_packages_are_not_reported(repo):
+    text = "@docs/tabs.md, `@docs/more.md`, me@docs/more.md, @docs and @docs/core"
+    assert not notes(harvest(repo, {"CLAUDE.md": text, "docs/tabs.md": "Tabs.", "docs/more.md": "More."}))
+
+
+def test_instructions_in_no_known_place_are_reported(repo):
+    strays = [
+        *("docs/.cursor/rules.mdc", "rules/a.mdc", ".github/a.instructions.md", "copilot-instructions.md"),
+        *(".claude/rules.md", "a/.cursor/rules", ".cursorrules.md", ".roo/rules-code/a.md", ".rules"),
+        *(".junie/guidelines.md", ".trae/rules/project_rules.md", ".goosehints", "AGENT.md"),
+    ]
+    others = ["docs/rules.md", "firestore.rules", "debian/rules", ".semgrep/rules/a.yml", "imported.mdc"]
+    found = harvest(repo, {"CLAUDE.md": "@imported.mdc", **dict.fromkeys(strays + others, "Some text.")})
+    assert {note.file for note in found.notes if note.kind == "skipped"} == set(strays)
