@@ -124,6 +124,11 @@ def name_matches(wildcard: str, name: str) -> bool:
     return not wildcard[at:].strip("*")
 
 
+def name_includes(wildcard: str, other: str) -> bool:
+    """Whether the wildcard surely matches every name that the other does."""
+    return wildcard == other or (not ("?" in wildcard and "*" in other) and name_matches(wildcard, other))
+
+
 def fold(text: str, ignores_case: bool) -> str:
     """One spelling for all the ways in which a file system may give the same name."""
     if not text.isascii():

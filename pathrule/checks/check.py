@@ -75,6 +75,10 @@ class Field(ABC, Generic[V]):
         """The reverse of `pack`. A hook runs this, so it must be quick."""
         return packed  # type: ignore[no-any-return]
 
+    def flaws(self, value: V) -> Iterable[str]:
+        """Why a valid value may miss what it was written for, each worded to follow the field's key."""
+        return ()
+
     def from_flags(self, given: list[str]) -> list[object]:
         """The header values, one for each check, that a repeated command-line flag stands for."""
         return [given] if self.is_list else [*given]
@@ -143,6 +147,11 @@ class Check(ABC, Generic[S]):
     def is_kept_by(self, checks: Sequence[Self]) -> bool:
         """Whether these checks of the same kind surely stop all that this one stops."""
         return self in checks
+
+    def flaws(self) -> list[str]:
+        """Why this check may never fire, or miss its purpose. Its author is warned of each."""
+        pairs = zip(self.fields, self._values(), strict=True)
+        return [f"{field.key} {flaw}" for field, value in pairs if value for flaw in field.flaws(value)]
 
     def contradiction(self, other: Any, own_id: str, other_id: str) -> str:
         """A sentence on why this check and one of the `opposite` kind cannot both be kept, or else ""."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from abc import abstractmethod
 
 from pathrule.base.errors import UserError
-from pathrule.base.globs import expand_braces, name_matches
+from pathrule.base.globs import expand_braces, name_includes, name_matches
 from pathrule.base.text import UNKNOWN
 from pathrule.checks.check import BadValue, Field, V
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
     from pathrule.actions.action import Command
@@ -23,6 +23,10 @@ MAX_PATTERN_CHARACTERS = 10_000
 
 class Pattern(str):
     """A text as its author wrote it. What it compiles to is in attributes, which the cache stores."""
+
+    def flaws(self) -> Iterator[str]:
+        """Why it may miss what it was written for, the likeliest cause first."""
+        return iter(())
 
 
 class Expression(Pattern):
@@ -43,6 +47,19 @@ class Expression(Pattern):
         """The line of the first match, or 0."""
         return sum(worker.search(self, "first", text)) if self._may_match(text) else 0
 
+    def is_included_in(self, others: Sequence[Expression]) -> bool:
+        """Whether each of its matches is surely, as a whole, a match of one of the others."""
+        if self in others:
+            return True
+        from pathrule.checks import regex_analysis
+
+        return regex_analysis.is_included(self, others)
+
+    def flaws(self) -> Iterator[str]:
+        from pathrule.checks import regex_analysis
+
+        return regex_analysis.flaws(self)
+
     def _may_match(self, text: str) -> bool:
         return not self.required_literals or any(each in text for each in self.required_literals)
 
@@ -57,6 +74,17 @@ class CommandPattern(Pattern):
 
         return words_match(self.words, command)
 
+    def is_included_in(self, others: Sequence[CommandPattern]) -> bool:
+        """Whether each command that it matches surely matches one of the others."""
+        from pathrule.checks import command_analysis
+
+        return command_analysis.is_included(self.words, [other.words for other in others])
+
+    def flaws(self) -> Iterator[str]:
+        from pathrule.checks import command_analysis
+
+        return command_analysis.flaws(self.words, self.spellings())
+
     def spellings(self) -> list[Command]:
         """Enough of the shortest commands that match to hold each alternative."""
         choices = (self.words[0], *self.words[1], *self.words[2])
@@ -70,6 +98,11 @@ class NamePattern(Pattern):
 
     def matches(self, name: str) -> bool:
         return any(name_matches(glob, name) for glob in self.globs)
+
+    def is_included_in(self, others: Sequence[NamePattern]) -> bool:
+        """Whether each name that it matches surely matches one of the others."""
+        wider = [glob for other in others for glob in other.globs]
+        return all(any(name_includes(each, glob) for each in wider) for glob in self.globs)
 
 
 if TYPE_CHECKING:
@@ -97,6 +130,10 @@ class _PatternField(Field[P]):
 
     def render(self, value: P) -> str:
         return str(value)
+
+    def flaws(self, value: P) -> Iterable[str]:
+        flaw = next(value.flaws(), "")
+        return [f"`{value}` {flaw}"] if flaw else []
 
     def pack(self, value: P) -> object:
         return str(value), vars(value)
@@ -209,6 +246,9 @@ class ListOf(Field[tuple[V, ...]]):
     def render(self, value: tuple[V, ...]) -> object:
         items = list(map(self.item.render, value))
         return items[0] if len(items) == 1 else items
+
+    def flaws(self, value: tuple[V, ...]) -> Iterable[str]:
+        return [flaw for item in value for flaw in self.item.flaws(item)]
 
     def pack(self, value: tuple[V, ...]) -> object:
         return tuple(map(self.item.pack, value))

@@ -58,8 +58,18 @@ class RecordOptions:
     )
     check_flags: dict[str, Any] = field(default_factory=dict)
     """The values of the flags that the kinds of check declare, by key."""
-    breaks: Annotated[Texts, for_rules("--breaks", "COMMAND", "An example that breaks the rule.")] = None
-    keeps: Annotated[Texts, for_rules("--keeps", "COMMAND", "An example that keeps the rule.")] = None
+    breaks: Annotated[Texts, for_rules("--breaks", "COMMAND", "A command that breaks the rule.")] = None
+    keeps: Annotated[Texts, for_rules("--keeps", "COMMAND", "A command that keeps the rule.")] = None
+    breaks_text: Annotated[
+        Texts, for_rules("--breaks-text", "TEXT", "A file's text that breaks the rule.")
+    ] = None
+    keeps_text: Annotated[Texts, for_rules("--keeps-text", "TEXT", "A file's text that keeps the rule.")] = (
+        None
+    )
+    example_path: Annotated[
+        str | None,
+        for_rules("--example-path", "PATH", "That file, from the root. Default: one in the scope."),
+    ] = None
 
     attach: Annotated[Texts, for_skills("--attach", "[NAME=]FILE", "Copy a supporting file in.")] = None
 
@@ -80,10 +90,9 @@ class RecordOptions:
 
     def lists(self) -> dict[str, object]:
         """The given items that join a record's lists."""
-        examples = {"breaks": self.breaks, "keeps": self.keeps}
         values = {
             "checks": self.checks(),
-            "examples": {outcome: commands for outcome, commands in examples.items() if commands},
+            "examples": self._examples(),
             "tags": comma_separated(self.tags),
             "links": _links(self.links),
             "sources": self.sources,
@@ -105,6 +114,17 @@ class RecordOptions:
             for main, *options in (kind.fields for kind in all_kinds() if kind.kind in given)
             for value in main.from_flags(given[main.key])
         ]
+
+    def _examples(self) -> dict[str, list[object]]:
+        if self.example_path and not (self.breaks_text or self.keeps_text):
+            raise UserError("--example-path goes with --breaks-text or --keeps-text")
+        place = {"path": self.example_path} if self.example_path else {}
+        given = {"breaks": (self.breaks, self.breaks_text), "keeps": (self.keeps, self.keeps_text)}
+        return {
+            outcome: [*(commands or ()), *({**place, "text": text} for text in texts or ())]
+            for outcome, (commands, texts) in given.items()
+            if commands or texts
+        }
 
     def _enforcement(self) -> str | None:
         chosen = [level for level in ("strict", "ask", "advisory") if getattr(self, level)]

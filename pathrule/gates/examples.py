@@ -86,6 +86,21 @@ def failing_examples(rule: Record) -> list[FailedExample]:
     return failures
 
 
+def is_text_taken_for_a_command(rule: Record, example: Example) -> bool:
+    """Whether the example of a rule about files' text is a command that none of its checks looks at."""
+    triggers = {trigger for check in rule.checks for trigger in check.triggers}
+    has_a_use_for_commands = RUN in triggers or any(check.exempt_commands for check in rule.checks)
+    if not example.command or has_a_use_for_commands or not any(check.reads_text for check in rule.checks):
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        root = os.path.realpath(scratch)
+        call = ToolCall("", "", command=example.command)
+        create_files(root, rule, example, call)
+        return triggers.isdisjoint(
+            each.operation for each in plan_call(call, root, ConfinedDisk(root)).actions
+        )
+
+
 def _action_texts(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
     """How the example breaks the rule. With `overwrites`, a file that it simply writes is there already."""
     with tempfile.TemporaryDirectory() as scratch:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from pathrule.base.errors import UserError
+from pathrule.base.globs import ANY_DEPTH, covers, has_wildcard
 from pathrule.operations.record_inputs import PassageReplacement, RecordFields, RecordLists, RecordUpdate
 from pathrule.records.checks import read_checks
 from pathrule.records.examples import read_examples
@@ -14,6 +17,7 @@ from pathrule.records.header.values import HeaderError
 from pathrule.records.model import Record
 from pathrule.records.provenance import read_sources
 from pathrule.records.round_trip import refusal
+from pathrule.records.scopes import patterns_of
 from pathrule.workspace import Workspace
 
 MAX_DESCRIPTION_CHARACTERS = 1024
@@ -86,7 +90,9 @@ def _lists(workspace: Workspace, record: Record, given: RecordLists) -> dict[str
         "paths": workspace.scopes,
         "exclude": workspace.scopes,
         "checks": lambda value: read_checks(from_data(value), record.id or f"'{record.title}'", faults),
-        "examples": lambda value: read_examples(from_data(value), faults),
+        "examples": lambda value: read_examples(
+            from_data(_with_paths(workspace, record, given, value)), faults
+        ),
         "tags": tuple,
         "links": lambda value: {relation: tuple(ids) for relation, ids in value.items()},
         "sources": lambda value: read_sources(from_data(value)),
@@ -101,3 +107,29 @@ def _lists(workspace: Workspace, record: Record, given: RecordLists) -> dict[str
     if faults.problems:
         raise refusal(faults.problems[0])
     return lists
+
+
+def _with_paths(
+    workspace: Workspace, record: Record, given: RecordLists, examples: dict[str, list[Any]]
+) -> dict[str, list[Any]]:
+    """The examples, in which one that is only a text gets the path of a file in the rule's scope."""
+
+    def completed(example: Any) -> Any:
+        if not isinstance(example, dict) or example.keys() != {"text"}:
+            return example
+        paths = record.paths if given.paths is None else workspace.scopes(given.paths)
+        exclude = record.exclude if given.exclude is None else workspace.scopes(given.exclude)
+        return {"path": _sample_file(workspace.root, paths, exclude), **example}
+
+    return {outcome: list(map(completed, items)) for outcome, items in examples.items()}
+
+
+def _sample_file(root: str, paths: Sequence[str], exclude: Sequence[str]) -> str:
+    for pattern in patterns_of(paths):
+        names = [name.replace("*", "example").replace("?", "x") for name in pattern if name != ANY_DEPTH]
+        place, last = os.path.join(root, *names), (pattern or ("",))[-1]
+        is_file = os.path.isfile(place) or (not os.path.isdir(place) and ("." in last or has_wildcard(last)))
+        parts = tuple(names if is_file else [*names, "example.txt"])
+        if not any(covers(exclusion, parts) for exclusion in patterns_of(exclude)):
+            return "/".join(parts)
+    raise UserError("no file in the rule's scope can be made up for a text example; give the example a path")

@@ -14,11 +14,12 @@ from pathrule.base.errors import UserError
 from pathrule.base.stamps import TICK_NS
 from pathrule.operations import companions
 from pathrule.operations.vetting.authority import require_authority
+from pathrule.operations.vetting.blind_spots import new_blind_spots
 from pathrule.operations.vetting.duplicates import compare_with_others
+from pathrule.operations.vetting.examples import vet_examples
 from pathrule.operations.vetting.scope_hints import scope_hints
 from pathrule.records.credentials import refuse_credentials
 from pathrule.records.files import clear_leftovers
-from pathrule.records.model import Record
 from pathrule.records.store import Write
 from pathrule.workspace import Workspace
 
@@ -34,9 +35,14 @@ def vet(workspace: Workspace, write: Write, *, compare: bool = True) -> list[str
     if write.new is None or write.action == "restored":
         return []
     refuse_credentials(write)
-    refuse_failing_examples(write.new)
+    idle_examples = vet_examples(write.old, write.new)
     similar = compare_with_others(workspace, write.old, write.new) if compare else []
-    return similar + scope_hints(workspace, write.old, write.new)
+    return [
+        *similar,
+        *scope_hints(workspace, write.old, write.new),
+        *new_blind_spots(workspace, write.old, write.new),
+        *idle_examples,
+    ]
 
 
 def apply_writes(writes: Sequence[Write]) -> None:
@@ -58,19 +64,3 @@ def follow_up(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
     time.sleep(TICK_NS / 1e9)
     workspace.cache()
     return companions.refresh(workspace.root)
-
-
-def refuse_failing_examples(rule: Record) -> None:
-    """Raise UserError if a rule does not do what its own examples say.
-
-    A rule can always be deprecated, even one whose examples have stopped holding.
-    """
-    if not rule.examples or rule.status == "deprecated":
-        return
-    from pathrule.gates.examples import failing_examples
-
-    if failures := failing_examples(rule):
-        if rule.type != "rule":
-            raise UserError(f"examples are tried against checks, and a {rule.type} has none; make it a rule")
-        causes = "; ".join(failure.message for failure in failures)
-        raise UserError(f"the examples of rule {rule.id} fail: {causes}. Correct the checks or the examples")

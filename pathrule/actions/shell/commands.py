@@ -47,11 +47,11 @@ def compile_words(text: str) -> Words:
     anywhere: list[Choice] = []
     while rest:
         choice = rest.pop(0)
-        if not any(map(_is_flag, choice)):
+        if not any(map(is_flag, choice)):
             leading.append(tuple(word.removeprefix("./") for word in choice))
             continue
         before = (names[0].rstrip("*"), *(words[0] for words in leading))
-        if rest and not _is_flag(rest[0][0]) and any(takes_value(before, flag) for flag in choice):
+        if rest and not is_flag(rest[0][0]) and any(takes_value(before, flag) for flag in choice):
             values = rest.pop(0)
             choice = tuple(f"{flag}={value}" for flag in choice for value in values)
         anywhere.append(choice)
@@ -65,7 +65,7 @@ def _choices(text: str) -> list[Choice]:
         words = shlex.split(text.replace("\\", "/"))
     except ValueError:
         raise UserError(f"the command '{text}' has an unclosed quote; close or remove it") from None
-    if not words or _is_flag(words[0]):
+    if not words or is_flag(words[0]):
         raise UserError(f"the command '{text}' names no program; write it like `git push --force|-f`")
     if any(word in _OPERATORS for word in words):
         raise UserError(f"'{text}' is more than one command; give each program and its words separately")
@@ -76,7 +76,7 @@ def _choices(text: str) -> list[Choice]:
     return choices
 
 
-def _is_flag(word: str) -> bool:
+def is_flag(word: str) -> bool:
     return word.startswith("-") and word != "-"
 
 
@@ -138,7 +138,7 @@ def _leads(leading: tuple[Choice, ...], sorted_words: SortedWords) -> bool:
 
 
 def _is_present(word: str, sorted_words: SortedWords) -> bool:
-    if not _is_flag(word):
+    if not is_flag(word):
         return any(name_matches(word, operand) for operand in sorted_words.operands)
     if any(name_matches(word, spelling) for spelling in sorted_words.flags):
         return True

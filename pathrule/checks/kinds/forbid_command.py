@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.actions.action import RUN
-from pathrule.base.globs import has_wildcard
+from pathrule.base.globs import has_wildcard, name_matches
 from pathrule.base.text import UNKNOWN
 from pathrule.checks.check import Check
 from pathrule.checks.fields import CommandWords
@@ -11,7 +11,7 @@ from pathrule.checks.subjects import CommandRun, Evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from pathrule.actions.action import Command
     from pathrule.checks.worker import Worker
@@ -53,5 +53,24 @@ class ForbidCommand(Check[CommandRun]):
         """Whether it is a dry run, by a flag that the rule does not name."""
         from pathrule.actions.shell.commands import dry_run_flags
 
-        named = {word.partition("=")[0] for choice in self.pattern.words[2] for word in choice}
-        return bool(flags := dry_run_flags(command)) and flags.isdisjoint(named)
+        return bool(flags := dry_run_flags(command)) and flags.isdisjoint(self._named_flags())
+
+    def _named_flags(self) -> set[str]:
+        return {word.partition("=")[0] for choice in self.pattern.words[2] for word in choice}
+
+    def is_kept_by(self, checks: Sequence[ForbidCommand]) -> bool:
+        patterns = [check.pattern for check in checks if check == self or self._spares_no_less_than(check)]
+        return self.pattern.is_included_in(patterns)
+
+    def _spares_no_less_than(self, other: ForbidCommand) -> bool:
+        """Whether the other still looks behind wrappers, and at the dry runs and help that this one names."""
+        from pathrule.actions.shell.commands import dry_run_flags
+
+        names, leading, anywhere = other.pattern.words
+        sees_wrapped = bool(leading or anywhere) and not any(has_wildcard(name.strip("*")) for name in names)
+        length = 1 + len(self.pattern.words[1])
+        return (sees_wrapped or not any(self.pattern.words[1:])) and not any(
+            name_matches(flag, "--help") or dry_run_flags((*command[:length], flag))
+            for flag in self._named_flags() - other._named_flags()
+            for command in self.pattern.spellings()
+        )

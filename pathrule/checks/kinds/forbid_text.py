@@ -10,7 +10,7 @@ from pathrule.checks.subjects import Evidence, FileChange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from pathrule.checks.worker import Worker
 
@@ -34,3 +34,7 @@ class ForbidText(Check[FileChange]):
         for line in lines:
             place = f"{subject.path}:{line}" if line else subject.path
             yield Evidence(f"adding a match of `{self.pattern}` to {place}", line)
+
+    def is_kept_by(self, checks: Sequence[ForbidText]) -> bool:
+        """A shorter pattern does not keep it: `log` could then be traded for the forbidden `log.debug`."""
+        return self.pattern.is_included_in([check.pattern for check in checks])

@@ -9,7 +9,7 @@ from pathrule.checks.subjects import Evidence, ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from pathrule.checks.worker import Worker
 
@@ -21,3 +21,14 @@ class ForbidTool(Check[ToolUse]):
     def judge(self, subject: ToolUse, worker: Worker) -> Iterator[Evidence]:
         if any(map(self.pattern.matches, subject.names)):
             yield Evidence(f"calling {subject.names[0]}")
+
+    def is_kept_by(self, checks: Sequence[ForbidTool]) -> bool:
+        return self.pattern.is_included_in([check.pattern for check in checks])
+
+    def flaws(self) -> list[str]:
+        for glob in self.pattern.globs:
+            if not set(glob).isdisjoint(" ,()[]^$+\\") or "_.*" in glob or glob.startswith(".*"):
+                return [f"{self.kind} `{glob}` is no tool's name; give only names, with `*`, `?` and `a|b`"]
+            if glob.startswith("mcp__") and glob.count("__") == 1 and "*" not in glob:
+                return [f"{self.kind} `{glob}` names a server, and no tool; write `{glob}__*`"]
+        return []

@@ -53,10 +53,18 @@ class Protect(Check[FileChange]):
             operation
             for check in checks
             if check.committed_only <= self.committed_only
-            and set(check.unless_command) <= set(self.unless_command)
+            and all(pattern.is_included_in(self.unless_command) for pattern in check.unless_command)
             for operation in check.operations
         }
         return guarded >= set(self.operations)
+
+    def flaws(self) -> list[str]:
+        found = super().flaws()
+        if self.committed_only and self.operations == (CREATE,):
+            found.append(f"{self.kind} never fires for a new file, since committed_only spares all of those")
+        if any(pattern.words == (("*",), (), ()) for pattern in self.unless_command):
+            found.append("unless_command `*` spares every shell command; name the one that may make changes")
+        return found
 
     def contradiction(self, other: ForbidCommand, own_id: str, other_id: str) -> str:
         import shlex

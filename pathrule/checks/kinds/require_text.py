@@ -10,7 +10,7 @@ from pathrule.checks.subjects import Evidence, FileChange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from pathrule.checks.kinds.forbid_text import ForbidText
     from pathrule.checks.worker import Worker
@@ -43,3 +43,10 @@ class RequireText(Check[FileChange]):
             both = f"{own_id} requires `{wanted}` and {other_id} forbids `{unwanted}`"
             return f"{both}, so no new file in both scopes can keep both."
         return ""
+
+    def is_kept_by(self, checks: Sequence[RequireText]) -> bool:
+        """Only an equal pattern does: under a narrower one, a file that lacks it may lose its old match."""
+        return any(
+            self.pattern.is_included_in([check.pattern]) and check.pattern.is_included_in([self.pattern])
+            for check in checks
+        )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 from pathrule.base.git import LIST_UNTRACKED, GitError, files_matching, git_fields
@@ -65,26 +66,30 @@ def deeper_namesakes(workspace: Workspace, rule: Record | CachedRecord) -> list[
     names = [path for path in rule.paths if "/" not in path and not has_wildcard(path)]
     hints = []
     for name in names if WHOLE_REPOSITORY not in names else ():
-        deeper = _deeper_paths(workspace).get(name, ())
+        deeper = _paths_by_name(workspace).get(name, ())
         if missed := next((path for path in deeper if not is_within(path, rule.paths + rule.exclude)), None):
             hints.append(f"{name} means only the one at the root; to cover {missed} too, use **/{name}")
     return hints
 
 
+def file_and_folder_names(workspace: Workspace) -> Iterable[str]:
+    return _paths_by_name(workspace)
+
+
 @lru_cache(maxsize=1)  # One operation may ask for thousands of rules.
-def _deeper_paths(workspace: Workspace) -> dict[str, list[str]]:
-    """The files and folders below the top, by name. Ignored files count, but not those in ignored folders."""
+def _paths_by_name(workspace: Workspace) -> dict[str, list[str]]:
+    """The files and folders, by name. Ignored files count, but not those in ignored folders."""
     try:
         paths = files_matching(workspace.root)
         paths += git_fields(workspace.root, *LIST_UNTRACKED, "--ignored", "--directory")
     except GitError:
         return {}
-    deeper: set[str] = set()
+    found: set[str] = set()
     for path in (path.rstrip("/") for path in paths):
-        while "/" in path and path not in deeper:
-            deeper.add(path)
+        while path and path not in found:
+            found.add(path)
             path = posixpath.dirname(path)
     by_name = defaultdict(list)
-    for path in sorted(deeper):
+    for path in sorted(found):
         by_name[posixpath.basename(path)].append(path)
     return by_name

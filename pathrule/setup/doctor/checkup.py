@@ -35,6 +35,7 @@ def examine(workspace: Workspace) -> DoctorReport:
         *store.faults(workspace, cache),
         *store.nested(workspace),
         *store.narrow_scopes(workspace, cache),
+        *store.ineffective_records(workspace, cache),
         *store.stale_companions(workspace),
         *machine.git_trouble(workspace.root),
         *machine.unwritable_folders(),

@@ -19,6 +19,7 @@ Kind = Literal[
     "nested-store",
     "nested-tree",
     "narrow-scope",
+    "blind-spot",
     "stale-companions",
     "newer-format",
     "unwritable",

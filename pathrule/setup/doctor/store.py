@@ -8,6 +8,7 @@ from pathrule.cache.reader import Cache
 from pathrule.delivery.start import nested_stores
 from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
+from pathrule.operations.vetting.blind_spots import blind_spots
 from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
 from pathrule.records.config import FORMAT, newer_format
 from pathrule.setup.doctor.findings import Diagnosis, Remark
@@ -47,6 +48,16 @@ def narrow_scopes(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
         for hint in nested_trees(workspace, rule) if rule.binding else ():
             remedy = "Add the rule to that work tree's own records, with paths from its root"
             yield Remark(kind="nested-tree", message=f"in rule {rule.id}, {hint}", remedy=remedy)
+
+
+def ineffective_records(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
+    for record in cache.entries():
+        for flaw in blind_spots(workspace, record) if record.in_force else ():
+            yield Remark(
+                kind="blind-spot",
+                message=f"in {record.type} {record.id}, {flaw}",
+                remedy=f"Correct {workspace.shown(record.file)}",
+            )
 
 
 def stale_companions(workspace: Workspace) -> Iterator[Diagnosis]:

@@ -201,4 +201,4 @@ def test_another_code_page_is_named(repo, text, encoding):
 
 def test_a_mark_that_a_file_has_in_its_name_splits_nothing(repo):
     files = {COPILOT: '---\napplyTo: "Terms and conditions/**"\n---\nText.', "Terms and conditions/a.md": ""}
-    assert [each.record.paths for each in harvest(repo, files).drafts] == [("Terms and conditions/**",)]
+    assert [each.record.paths for each in read_files(repo, files).drafts] == [("Terms and conditions/**",)]

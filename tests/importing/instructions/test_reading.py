@@ -226,12 +226,12 @@ def test_a_copy_stays_if_only_its_own_header_has_some_text(repo, name, header, o
 )
 def test_an_import_that_is_not_followed_is_reported(repo, file, text, meant):
     docs = dict.fromkeys(["docs/house style.md", "docs/tabs.md", "docs/notes.txt"], "Tabs.")
-    assert f"{file}: the @ before {meant} is not followed" in notes(harvest(repo, {file: text, **docs}))
+    assert f"{file}: the @ before {meant} is not followed" in notes(read_files(repo, {file: text, **docs}))
 
 
 def test_followed_imports_people_and_packages_are_not_reported(repo):
     text = "@docs/tabs.md, `@docs/more.md`, me@docs/more.md, @docs and @docs/core"
-    assert not notes(harvest(repo, {"CLAUDE.md": text, "docs/tabs.md": "Tabs.", "docs/more.md": "More."}))
+    assert not notes(read_files(repo, {"CLAUDE.md": text, "docs/tabs.md": "Tabs.", "docs/more.md": "More."}))
 
 
 def test_instructions_in_no_known_place_are_reported(repo):
@@ -241,5 +241,5 @@ def test_instructions_in_no_known_place_are_reported(repo):
         *(".junie/guidelines.md", ".trae/rules/project_rules.md", ".goosehints", "AGENT.md"),
     ]
     others = ["docs/rules.md", "firestore.rules", "debian/rules", ".semgrep/rules/a.yml", "imported.mdc"]
-    found = harvest(repo, {"CLAUDE.md": "@imported.mdc", **dict.fromkeys(strays + others, "Some text.")})
+    found = read_files(repo, {"CLAUDE.md": "@imported.mdc", **dict.fromkeys(strays + others, "Some text.")})
     assert {note.file for note in found.notes if note.kind == "skipped"} == set(strays)
