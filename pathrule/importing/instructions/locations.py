@@ -35,7 +35,7 @@ _PLAIN = re.compile(
 )
 _LOOKALIKE = re.compile(
     r"(?:\.mdc|(?:\.|copilot-)instructions\.md)$"
-    r"|/(?:AGENT|QWEN|WARP|CRUSH|(?:AGENTS|CLAUDE|GEMINI)[._-][\w.-]+)\.md$"
+    r"|/(?:AGENT|QWEN|WARP|CRUSH|(?:AGENTS|CLAUDE|GEMINI)\.[\w.-]+)\.md$"
     r"|(?i:/\.?(?:\.\w*|cursor|windsurf|cline)-?(?:rules|guidelines|hints)(?:[.-](?:md|txt|code|local))?$"
     r"|/\.[\w-]+/(?:[\w-]+[_-])?(?:rules?|instructions|guidelines|steering|microagents)(?:-[\w-]+)?"
     r"(?:(?:/.+)?\.(?:md|markdown|txt))?$)"
