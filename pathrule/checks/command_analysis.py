@@ -115,7 +115,7 @@ def _operand_flaws(word: str, before: tuple[str, ...]) -> Iterator[str]:
     flag = next((flag for flag in _TEXT_FLAGS if takes_value(before, flag)), "")
     # The operand of `git tag` or `git merge` is a name, for which `v*` is a sound pattern.
     is_text = (
-        " " in word or word[0] == word[-1] == "*" or ("*" in word and before[-1] in ("commit", "create"))
+        " " in word or word[:1] == word[-1:] == "*" or ("*" in word and before[-1] in ("commit", "create"))
     )
     if flag and is_text and word.strip("*") and not _FILE_NAME.search(word):
         yield f"looks for `{word}` among the operands, and not in a flag's value; write `{flag} {word}`"

@@ -190,12 +190,14 @@ def _accepts(outer: _Character, inner: _Character) -> bool:
     operator, value = inner.item
     if str(operator) == "LITERAL" and not inner.flags & re.IGNORECASE:
         return bool(_compiled(outer).match(chr(value)))
-    return all(_compiled(outer).match(found[0]) for found in _compiled(inner).finditer(_all_characters()))
+    # ASCII alone settles most cases, and at once.
+    left_over = (_compiled(outer).sub("", _characters(end)) for end in (128, sys.maxunicode + 1))
+    return not any(map(_compiled(inner).search, left_over))
 
 
 @cache
-def _all_characters() -> str:
-    return "".join(map(chr, range(sys.maxunicode + 1)))
+def _characters(end: int) -> str:
+    return "".join(map(chr, range(end)))
 
 
 @lru_cache(maxsize=_MOST_STATES)
