@@ -1,7 +1,10 @@
 """The result of `pathrule check` for people, for code scanning (SARIF 2.1.0) and for GitHub Actions."""
 
+import hashlib
 import json
 import textwrap
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -9,6 +12,9 @@ import pathrule
 from pathrule.cli.output import counted
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 
+_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_LONGEST_DESCRIPTION = 1024
+"""GitHub's limit."""
 _ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 
 
@@ -37,31 +43,32 @@ def as_github(result: CheckResult) -> str:
 
 
 def as_sarif(result: CheckResult) -> str:
-    waived = [(finding, waiver) for waiver in result.waivers for finding in waiver.findings]
-    found: list[tuple[ReportedViolation, Waiver | None]] = [
-        *((finding, None) for finding in result.findings),
-        *waived,
-    ]
+    """The result as SARIF. Waivers are notes, since GitHub opens an alert even for a suppressed result."""
     rules = {
         finding.rule: {
             "id": finding.rule,
-            "shortDescription": {"text": finding.title},
+            "shortDescription": {"text": finding.title[:_LONGEST_DESCRIPTION]},
+            "fullDescription": {"text": (finding.body or finding.title)[:_LONGEST_DESCRIPTION]},
             "help": {"text": _advice(finding)},
         }
-        for finding, _ in found
+        for finding in result.findings
     }
-    notices = [{"level": "warning", "message": {"text": notice}} for notice in result.notices]
+    notes = [
+        *(("note", _waiver_line(waiver)) for waiver in result.waivers),
+        *(("warning", notice) for notice in result.notices),
+    ]
+    notifications = [{"level": level, "message": {"text": text}} for level, text in notes]
     run = {
         "tool": {
             "driver": {"name": "pathrule", "version": pathrule.__version__, "rules": list(rules.values())}
         },
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
-        "results": [_sarif_result(finding, waiver) for finding, waiver in found],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "results": list(map(_sarif_result, result.findings, _fingerprints(result.findings))),
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _sarif_result(finding: ReportedViolation, waiver: Waiver | None) -> dict[str, Any]:
+def _sarif_result(finding: ReportedViolation, fingerprint: str) -> dict[str, Any]:
     location = {
         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line or 1},
@@ -71,8 +78,18 @@ def _sarif_result(finding: ReportedViolation, waiver: Waiver | None) -> dict[str
         "level": _level(finding),
         "message": {"text": _in_full(finding)},
         "locations": [{"physicalLocation": location}],
-        "suppressions": [{"kind": "external", "justification": _waiver_line(waiver)}] if waiver else [],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        "suppressions": [],
     }
+
+
+def _fingerprints(findings: list[ReportedViolation]) -> Iterator[str]:
+    """A name for each finding that stays the same when lines are added above it."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        digest = hashlib.sha256(ascii((finding.rule, finding.check, finding.path)).encode()).hexdigest()[:16]
+        seen[digest] += 1
+        yield f"{digest}:{seen[digest]}"
 
 
 def _line(finding: ReportedViolation) -> str:

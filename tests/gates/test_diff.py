@@ -1,8 +1,11 @@
 import json
+import tracemalloc
 
 import pytest
 
+from pathrule.gates.diff.checking import check_diff
 from tests.support.cli import pathrule
+from tests.support.records import workspace_of
 from tests.support.repo import PROTECT
 
 API = "gen/api.ts"
@@ -144,10 +147,88 @@ def test_formats(repo):
     ]
     places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
     assert [(each["artifactLocation"]["uri"], each["region"]["startLine"]) for each in places] == [
-        ("web/new.ts", 2),
-        ("gen/a%2C%20b.ts", 1),
+        ("web/new.ts", 2)
     ]
-    assert [len(result["suppressions"]) for result in run["results"]] == [0, 1]
+    (note,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert note == {"level": "note", "message": {"text": "Waived gen by --waive (gen/a, b.ts)"}}
+
+
+def test_sarif_has_what_code_scanning_requires_and_fingerprints_that_survive_new_lines(repo):
+    def log(text):
+        repo.write({"web/a b.ts": text})
+        return json.loads(pathrule(repo.root, "check", "--format", "sarif", code=1).out)
+
+    first, moved = log("debugger\ndebugger\n"), log("\n\ndebugger\ndebugger\n")
+    assert "sarif-2.1.0" in first["$schema"]
+    assert first["runs"][0]["tool"]["driver"]["rules"][0]["fullDescription"]["text"]
+    assert '"web/a%20b.ts"' in json.dumps(first)
+    (one, two), later = (
+        [each["partialFingerprints"] for each in x["runs"][0]["results"]] for x in (first, moved)
+    )
+    assert one != two
+    assert later == [one, two]
+
+
+@pytest.mark.parametrize("style", ["text", "json", "sarif", "github"])
+def test_rules_that_a_diff_cannot_show_are_named(repo, style):
+    checks = {
+        "made": {"protect": "modify", "unless_command": "make gen"},
+        "unread": {"protect": "read"},
+        "no-npm": {"forbid_command": "npm"},
+        "no-web": {"forbid_tool": "WebFetch"},
+    }
+    repo.write({"api/a": "", "api/b": ""})
+    for name, check in checks.items():
+        repo.record("rule", name, paths=["api"], enforcement="ask", checks=[check])
+        repo.record("rule", f"far-{name}", paths=["far"], enforcement="strict", checks=[check])
+        repo.record("rule", f"soft-{name}", paths=["api"], checks=[check])
+    repo.commit()
+    repo.write({"api/a": "x", "api/b": "x", "api/new": "x"})
+    outcome = pathrule(repo.root, "check", "--format", style)
+    printed = outcome.out + outcome.err
+    assert "rule made was not judged for api/a and 1 more: a diff does not show whether `make gen`" in printed
+    assert "commands (no-npm); reads (unread); tool calls (no-web)." in printed
+    assert "far-" not in printed
+    assert "soft-" not in printed
+
+
+def test_the_documented_line_checks_a_push(repo, monkeypatch, tmp_path):
+    start = repo.git("rev-parse", "HEAD").strip()
+    repo.write({API: "two\n"})
+    repo.commit()
+    repo.write({"web/new.ts": "debugger\n"})
+    repo.commit()
+    event = tmp_path / "event.json"
+    monkeypatch.setenv("GITHUB_BASE_REF", "")
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(event))
+    both = [("gen", API, None), ("web", "web/new.ts", 1)]
+    assert found(repo, "--base", "origin/") == both[1:]
+    assert "only its last commit" in pathrule(repo.root, "check", "--base", "origin/", code=1).err
+    event.write_text(json.dumps({"before": start}))
+    assert found(repo, "--base", "origin/") == both
+    repo.git("update-ref", "refs/remotes/origin/main", start)
+    event.write_text(json.dumps({"before": "0" * 40, "repository": {"default_branch": "main"}}))
+    assert found(repo, "--base", "origin/") == both
+
+
+def test_a_submodule_counts_as_a_file(repo):
+    def point_at(commit):
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{commit * 40},gen/lib")
+
+    point_at("1")
+    assert "creating gen/lib" in pathrule(repo.root, "check", "--staged", code=1).out
+    repo.git("commit", "-qm", "add")
+    (repo.root / "gen/lib").mkdir()
+    assert found(repo) == []
+    point_at("2")
+    repo.record("rule", "inner", paths=["gen/lib/src"], **PROTECT)
+    outcome = pathrule(repo.root, "check", "--staged", code=1)
+    assert "modifying gen/lib" in outcome.out
+    assert "does not show the files in gen/lib: inner." in outcome.err
+    repo.git("commit", "-qm", "bump")
+    assert found(repo, "--base", "HEAD^") == [("gen", "gen/lib", None)]
+    repo.git("rm", "-q", "--cached", "gen/lib")
+    assert "deleting gen/lib" in pathrule(repo.root, "check", "--staged", code=1).out
 
 
 def test_a_command_is_judged_and_not_run(repo):
@@ -191,6 +272,7 @@ def test_removing_a_rule_that_lies_among_the_memories_is_reported(repo):
 
 
 @pytest.mark.parametrize("place", [".gen.md", "~$gen.md", ".old/gen.md", "a/" * 21 + "gen.md"])
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", [[], ["--staged"]])
 def test_moving_a_rule_to_where_it_is_not_read_removes_it(repo, place, mode):
     repo.write({f".pathrule/rules/{place}": repo.read(".pathrule/rules/gen.md")})
@@ -225,3 +307,41 @@ def test_a_second_name_for_a_rule_does_not_hide_it(repo):
     base = repo.commit()
     (repo.root / ".pathrule/rules/gen.md").unlink()
     assert ("gen", ".pathrule/rules/gen.md", None) in found(repo, "--base", base)
+
+
+def test_the_same_content_is_no_change(repo):
+    (repo.root / API).chmod(0o755)
+    assert found(repo) == []
+    repo.git("add", "-A")
+    assert found(repo, "--staged") == []
+    repo.git("rm", "-qf", "--cached", API)
+    assert found(repo) == []
+
+
+def test_a_renamed_file_spares_the_matches_of_one_copy_only(repo):
+    text = (repo.root / "web/old.ts").read_text()
+    (repo.root / "web/old.ts").unlink()
+    repo.write({"web/a.ts": text, "web/b.ts": text})
+    assert found(repo) == [("web", "web/b.ts", 2)]
+
+
+@pytest.mark.parametrize("mode", [[], ["--staged"]])
+def test_memory_does_not_grow_with_the_diff_and_only_a_large_text_is_named(repo, mode):
+    for number in range(48):
+        (repo.root / f"web/{number}.txt").write_text(f"{number:999}\n" * 1000)
+    (repo.root / "web/film.mp4").write_bytes(b"\0debugger" * 2**20)
+    (repo.root / "web/icon.png").write_bytes(b"\0debugger" * 2**15)
+    (repo.root / "web/huge.txt").write_bytes(b"debugger\n" * 2**20)
+    repo.write({"web/z.ts": "debugger\n"})
+    repo.git("add", "-A")
+    workspace = workspace_of(repo)
+    workspace.cache()
+    tracemalloc.start()
+    try:
+        result = check_diff(workspace, staged=bool(mode))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert [finding.path for finding in result.findings] == ["web/z.ts"]
+    assert ["not checked on web/huge.txt:" in notice for notice in result.notices] == [True]
+    assert peak < 32 * 2**20

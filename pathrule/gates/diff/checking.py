@@ -10,7 +10,7 @@ from pathrule.base.git import GitError
 from pathrule.base.places import git_folder
 from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath, WorkTrees
-from pathrule.gates.diff import waivers
+from pathrule.gates.diff import pushes, unjudged, waivers
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
 from pathrule.gates.differences import Difference
@@ -37,7 +37,11 @@ def check_diff(
     if git_folder(workspace.root) is None:
         raise UserError(f"{workspace.root} is not a git repository, so there is no diff; try --command")
     cache = workspace.cache(thorough=True)
+    notices = []
     try:
+        if base is not None and pushes.is_missing_base(base):
+            base, notice = pushes.base_of_push(workspace.root)
+            notices.append(notice)
         comparison = Comparison.of(workspace.root, base=base, staged=staged)
         result = _judged(cache, comparison)
         result.waivers = list(waivers.in_message(message, "message"))
@@ -52,7 +56,7 @@ def check_diff(
     except GitError as error:
         raise UserError(str(error)) from None
     result.findings += _damaged_rules(workspace, cache)
-    result.notices += cache.problems
+    result.notices += [*notices, *cache.problems]
     return with_waivers(result, cache, waive)
 
 
@@ -70,7 +74,7 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
     places = [RepoPath(tree, path) for path in comparison.paths]
     guarded = {place.path: place for place in places if any(rule.guards_files for rule in place.records)}
-    old, new = comparison.old.versions(list(guarded)), comparison.new.versions(list(guarded))
+    old, new = comparison.versions(list(guarded))
     differences = [
         Difference(place, old.get(path), new.get(path), committed=path in old)
         for path, place in guarded.items()
@@ -79,7 +83,13 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     pair_renames(differences)
     with Judge() as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
-    return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=judge.notices)
+    notices = [
+        *unjudged.exempt_changes(differences),
+        *unjudged.within_submodules(cache, comparison.submodules),
+        *unjudged.calls(places),
+        *judge.notices,
+    ]
+    return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=notices)
 
 
 def _damaged_rules(workspace: Workspace, cache: Cache) -> list[ReportedViolation]:

@@ -9,8 +9,20 @@ from pathrule.base.contents import Blobs, Content, on_disk
 from pathrule.base.errors import UserError
 from pathrule.base.git import LIST_UNTRACKED, GitRefused, files_matching, git, git_fields
 from pathrule.base.git_log import LINK_MODE, SHALLOW, TIMEOUT, resolve
+from pathrule.base.text import BINARY
 
-_NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+_RAW = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
+_SUBMODULE_MODE = "160000"
+
+Modes = tuple[str, ...]
+"""A path's mode before and after. Empty for an untracked file."""
+
+
+class _Submodule(Content):
+    """A submodule counts as one file without text."""
+
+    def text(self) -> str:
+        return BINARY
 
 
 @dataclass(frozen=True)
@@ -38,18 +50,19 @@ class Side:
         files = files_matching(self.root, f":(literal){path}", timeout=TIMEOUT)
         return {file: os.path.islink(os.path.join(self.root, file)) for file in files}
 
-    def differing_from(self, commit: str) -> set[str]:
+    def differing_from(self, commit: str) -> dict[str, Modes]:
         if self.tree:
-            return set(_fields(self.root, "diff-tree", "-r", *_NAMES, commit, self.tree))
-        return {*_fields(self.root, "diff", *_NAMES, commit, "--"), *_fields(self.root, *LIST_UNTRACKED)}
+            return _modes(self.root, "diff-tree", "-r", *_RAW, commit, self.tree)
+        untracked = dict.fromkeys(_fields(self.root, *LIST_UNTRACKED), ())
+        return untracked | _modes(self.root, "diff", *_RAW, commit, "--")
 
 
 @dataclass(frozen=True)
 class Comparison:
     old: Side
     new: Side
-    paths: list[str]
-    """Those that differ."""
+    paths: dict[str, Modes]
+    """Those that differ, in order."""
 
     @classmethod
     def of(cls, root: str, *, base: str | None, staged: bool) -> Comparison:
@@ -64,8 +77,22 @@ class Comparison:
         """Compare two sides. During a merge, a file that equals the merged commit's is left out."""
         paths = new.differing_from(old.tree)
         if other_side := resolve(old.root, "MERGE_HEAD"):
-            paths &= new.differing_from(other_side)
-        return cls(old, new, sorted(paths))
+            paths = {path: paths[path] for path in paths.keys() & new.differing_from(other_side)}
+        return cls(old, new, dict(sorted(paths.items())))
+
+    @property
+    def submodules(self) -> list[str]:
+        """Those that were added, removed or moved to another commit."""
+        return [path for path, modes in self.paths.items() if _SUBMODULE_MODE in modes]
+
+    def versions(self, paths: list[str]) -> list[dict[str, Content]]:
+        """The old and the new content of these paths, where they exist."""
+        sides = [self.old.versions(paths), self.new.versions(paths)]
+        for path in paths:
+            for side, mode in zip(sides, self.paths[path], strict=False):
+                if mode == _SUBMODULE_MODE:
+                    side[path] = _Submodule(0)
+        return sides
 
 
 def _merge_base(root: str, base: str) -> str:
@@ -83,6 +110,11 @@ def _staged_tree(root: str) -> str:
         return _line(root, "write-tree")
     except GitRefused:
         raise UserError("git cannot read what is staged. Resolve any conflicts, and try again") from None
+
+
+def _modes(root: str, *arguments: str) -> dict[str, Modes]:
+    fields = _fields(root, *arguments)
+    return {path: tuple(facts[1:].split()[:2]) for facts, path in zip(fields[::2], fields[1::2], strict=True)}
 
 
 def _fields(root: str, *arguments: str) -> list[str]:
