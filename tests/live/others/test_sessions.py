@@ -13,6 +13,10 @@ def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
     # With Claude Code's hooks beside its own, which Copilot also runs.
     client = set_up(kind, kind.name, "claude")
     pathrule(repo.root, "import")
+    repo.commit()
+    repo.write({"art/logo.svg": "<svg/>\n"})
+    repo.commit()
+    repo.record("memory", "art", "ZQSHOWN", paths=["art"])
     steps = [
         (client.read("billing/pay.py"), "ZQCENTS"),
         (client.read("billing/pay.py"), None),
@@ -20,6 +24,7 @@ def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
         (client.shell("touch deploy"), "breaks rule deploy"),
         (client.shell("touch release"), "breaks rule release"),
         (client.shell("touch scratch"), "breaks rule scratch"),
+        (client.shell("git show"), "ZQSHOWN"),
         (client.write("db/a.sql"), "ZQHOLD"),
         (client.write("db/a.sql"), None),
         (client.mcp("get_context", paths=["vendor"]), "ZQVENDOR"),
