@@ -40,6 +40,7 @@ class Action:
     path      Absolute. For RUN, the folder that the command runs in, or "" if that is unknown.
     text      For CREATE and MODIFY, the file's whole text afterwards.
     commands  The command that does it, then the wrappers around it, inside out. Empty for a file tool.
+    variables  The `NAME=value` words that the line gives that command: before it, by `env` or by `export`.
     origin    The path that the content is copied or moved from, as that path is on disk now.
     moved     The origin goes away, so what it already held is no gain.
     tree      The path is a folder, and the operation applies to each file below it (below the
@@ -49,7 +50,18 @@ class Action:
     follows   A symbolic link at the path is followed. False where the link itself is acted on.
     """
 
-    __slots__ = ("commands", "follows", "goes_to", "moved", "operation", "origin", "path", "text", "tree")
+    __slots__ = (
+        "commands",
+        "follows",
+        "goes_to",
+        "moved",
+        "operation",
+        "origin",
+        "path",
+        "text",
+        "tree",
+        "variables",
+    )
 
     def __init__(
         self,
@@ -67,6 +79,7 @@ class Action:
         self.path = path
         self.text = text
         self.commands = commands
+        self.variables: tuple[str, ...] = ()
         self.origin = origin
         self.moved = moved
         self.tree = tree

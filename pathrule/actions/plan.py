@@ -33,6 +33,7 @@ class CallPlan:
     opaque    The commands whose effect on files is not fully known, such as scripts.
     notices   What the user should hear, such as a limit that was passed.
     commands  Set by the shell scanner to the command at work, so that each action names it.
+    variables  Likewise, that command's `NAME=value` words.
     """
 
     def __init__(self, disk: Overlay | None = None) -> None:
@@ -40,6 +41,7 @@ class CallPlan:
         self.opaque: list[Action] = []
         self.notices: list[str] = []
         self.commands: tuple[Command, ...] = ()
+        self.variables: tuple[str, ...] = ()
         self._disk = disk or Overlay()
         self._has_copies = False
 
@@ -191,6 +193,6 @@ class CallPlan:
         return MODIFY if self._disk.get(path).kind in (FILE, LINK) else CREATE
 
     def _add(self, action: Action) -> Action:
-        action.commands = self.commands
+        action.commands, action.variables = self.commands, self.variables
         self.actions.append(action)
         return action

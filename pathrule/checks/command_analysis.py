@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from pathrule.actions.shell.commands import SortedWords, Words, is_flag, takes_value, words_match
+from pathrule.actions.shell.commands import Choice, SortedWords, Words, is_flag, takes_value, words_match
 from pathrule.actions.shell.tables import find_program
 from pathrule.base.globs import has_wildcard, name_includes, name_matches
 
 _MOST_VARIANTS = 5000
 _OTHER_NOTATION = re.compile(r"^\^|\w\$$|^\w*\(|\[\w-\w|\{[^{}]*,[^{}]*\}")
-_VARIABLE = re.compile(r"\w+=")
 _FLAG_AMONG_WILDCARDS = re.compile(r"\*+--\w")
 _FILE_NAME = re.compile(r"^\S*/\S*$|^\**\.|\.\w+$")
 _TEXT_FLAGS = ("--message", "--title")
@@ -35,6 +34,14 @@ def is_included(words: Words, others: Sequence[Words]) -> bool:
     variants = list(islice(_variants(words), _MOST_VARIANTS + 1))
     return len(variants) <= _MOST_VARIANTS and all(
         any(_includes(other, variant) for other in others) for variant in variants
+    )
+
+
+def implies(variables: Sequence[Choice], others: Sequence[Choice]) -> bool:
+    """Whether a command that has these `NAME=value` words surely has the others."""
+    return all(
+        any(all(any(name_includes(each, word) for each in other) for word in own) for own in variables)
+        for other in others
     )
 
 
@@ -87,8 +94,6 @@ def _letters(cluster: str) -> set[str]:
 def flaws(words: Words, spellings: list[tuple[str, ...]]) -> Iterator[str]:
     """Why the words may miss the commands that they were written for. The likeliest cause comes first."""
     programs, leading, anywhere = words
-    if any(map(_VARIABLE.match, programs)):
-        yield "never matches, since a command's variables are not among its words; begin with the program"
     if any(" " in program for program in programs):
         yield "names a program with a space in it; take out the inner quotes"
     for position, choice in enumerate((programs, *leading, *anywhere)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 
 from pathrule.base.errors import UserError
-from pathrule.base.globs import expand_braces, name_includes, name_matches
+from pathrule.base.globs import expand_braces, has_wildcard, name_includes, name_matches
 from pathrule.base.text import UNKNOWN
 from pathrule.checks.check import BadValue, Field, V
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from pathrule.actions.action import Command
-    from pathrule.actions.shell.commands import Words
+    from pathrule.actions.shell.commands import Choice, Words
     from pathrule.checks.worker import Worker
 
 MAX_PATTERN_CHARACTERS = 10_000
@@ -65,20 +65,29 @@ class Expression(Pattern):
 
 
 class CommandPattern(Pattern):
-    """The words of a command, such as `git push --force|-f`."""
+    """The words of a command, such as `git push --force|-f`, after any `NAME=value` words."""
 
     words: Words
+    variables: tuple[Choice, ...] = ()
 
-    def matches(self, command: Command) -> bool:
-        from pathrule.actions.shell.commands import words_match
+    @property
+    def cues(self) -> tuple[str, ...]:
+        """Strings of which a matching command or its variables hold one, if there are such."""
+        names = [tuple(word.partition("=")[0] for word in choice) for choice in self.variables]
+        return next((each for each in (*names, self.words[0]) if not any(map(has_wildcard, each))), ())
 
-        return words_match(self.words, command)
+    def matches(self, command: Command, variables: tuple[str, ...] = ()) -> bool:
+        """Whether it describes this command, which is given these `NAME=value` words."""
+        from pathrule.actions.shell.commands import variables_match, words_match
+
+        return variables_match(self.variables, variables) and words_match(self.words, command)
 
     def is_included_in(self, others: Sequence[CommandPattern]) -> bool:
         """Whether each command that it matches surely matches one of the others."""
         from pathrule.checks import command_analysis
 
-        return command_analysis.is_included(self.words, [other.words for other in others])
+        wider = [each.words for each in others if command_analysis.implies(self.variables, each.variables)]
+        return command_analysis.is_included(self.words, wider)
 
     def flaws(self) -> Iterator[str]:
         from pathrule.checks import command_analysis
@@ -169,9 +178,9 @@ class CommandWords(_PatternField[CommandPattern]):
     pattern_type = CommandPattern
 
     def compile(self, text: str) -> dict[str, object]:
-        from pathrule.actions.shell.commands import compile_words
+        from pathrule.actions.shell.commands import compile_variables, compile_words
 
-        return {"words": compile_words(text)}
+        return {"words": compile_words(text), "variables": compile_variables(text)}
 
 
 class NameGlob(_PatternField[NamePattern]):

@@ -46,13 +46,14 @@ class FileChange(Subject):
 
 
 class CommandRun(Subject):
-    """A command is about to run."""
+    """A command is about to run, with these `NAME=value` words."""
 
     trigger = RUN
 
-    def __init__(self, path: str, command: Command) -> None:
+    def __init__(self, path: str, command: Command, variables: tuple[str, ...] = ()) -> None:
         self.path = path
         self.command = command
+        self.variables = variables
 
 
 class ToolUse(Subject):

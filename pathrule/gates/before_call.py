@@ -85,7 +85,7 @@ def _command_violations(
         violation
         for folder in folders
         for command in action.commands[:1]
-        for violation in judge.command(folder, command)
+        for violation in judge.command(folder, command, action.variables)
     ]
 
 

@@ -168,13 +168,13 @@ class Judge:
         if not (self._is_hurried and cause == _OUT_OF_TIME):
             self._note(f"rule {rule.id} was not checked on ", path, f": {cause}.")
 
-    def command(self, folder: RepoPath, command: Command) -> list[Violation]:
+    def command(self, folder: RepoPath, command: Command, variables: tuple[str, ...] = ()) -> list[Violation]:
         def subject(rule: CachedRecord) -> Subject:
             from pathrule.checks.subjects import CommandRun
 
-            return CommandRun(folder.path, command)
+            return CommandRun(folder.path, command, variables)
 
-        line = " ".join(command)
+        line = " ".join(variables + command)
         line = f"{line} {line.lower()}"
         return self.judge(folder.records, RUN, subject, lambda: line)
 

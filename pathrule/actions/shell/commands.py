@@ -41,7 +41,9 @@ def program_name(word: str) -> str:
 
 def compile_words(text: str) -> Words:
     """Parse a rule's WORDS, such as `git push --force|-f`. Raise UserError if they are malformed."""
-    program, *rest = _choices(text)
+    program, *rest = _choices(text)[len(compile_variables(text)) :] or [("*",)]
+    if is_flag(program[0]):
+        raise UserError(f"the command '{text}' names no program; write it like `git push --force|-f`")
     names = tuple(program_name(word) for word in program)
     leading: list[Choice] = []
     anywhere: list[Choice] = []
@@ -58,6 +60,25 @@ def compile_words(text: str) -> Words:
     return names, tuple(leading), tuple(anywhere)
 
 
+def compile_variables(text: str) -> tuple[Choice, ...]:
+    """Parse the `NAME=value` words with which WORDS begin. In `CI=1|true`, both values are those of CI."""
+    variables = []
+    for choice in _choices(text):
+        if not _variable_name(choice[0]):
+            break
+        settings = [choice[0]]
+        for word in choice[1:]:
+            settings.append(word if _variable_name(word) else f"{_variable_name(settings[-1])}={word}")
+        variables.append(tuple(settings))
+    return tuple(variables)
+
+
+def _variable_name(word: str) -> str:
+    """Return the name in a `NAME=value` word, which may have wildcards, or "" for any other word."""
+    name, equals, _ = word.partition("=")
+    return name if equals and name.replace("*", "_").replace("?", "_").isidentifier() else ""
+
+
 def _choices(text: str) -> list[Choice]:
     import shlex
 
@@ -65,7 +86,7 @@ def _choices(text: str) -> list[Choice]:
         words = shlex.split(text.replace("\\", "/"))
     except ValueError:
         raise UserError(f"the command '{text}' has an unclosed quote; close or remove it") from None
-    if not words or is_flag(words[0]):
+    if not words:
         raise UserError(f"the command '{text}' names no program; write it like `git push --force|-f`")
     if any(word in _OPERATORS for word in words):
         raise UserError(f"'{text}' is more than one command; give each program and its words separately")
@@ -90,6 +111,11 @@ def words_match(words: Words, command: Command) -> bool:
         any(word in command if word == "--" else _is_present(word, sorted_words) for word in choice)
         for choice in anywhere
     )
+
+
+def variables_match(wanted: tuple[Choice, ...], variables: Sequence[str]) -> bool:
+    """Whether a command's `NAME=value` words hold one of each choice."""
+    return all(any(_is_one_of(choice, each) for each in variables) for choice in wanted)
 
 
 def operands(command: Command) -> list[str]:
@@ -118,7 +144,6 @@ def dry_run_flags(command: Command) -> set[str]:
 
 
 def _read(command: Command) -> SortedWords:
-
     return SortedWords(program_name(command[0]), command[1:])
 
 

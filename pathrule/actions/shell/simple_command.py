@@ -86,8 +86,8 @@ class SimpleCommand:
     def perform(self, redirects: list[tuple[Redirect, str]]) -> Status:
         """Apply the redirects, add what the command would do to the plan, and return its status."""
         shell, plan = self.shell, self.plan
-        outer = plan.commands, shell.scan.running
-        plan.commands = (self.words, *plan.commands)
+        outer = plan.commands, plan.variables, shell.scan.running
+        plan.commands, plan.variables = (self.words, *plan.commands), shell.environment()
         shell.scan.running = plan.run(self.cwd, opaque=False)
         first_action = len(plan.actions)
         replaced = {}
@@ -106,7 +106,7 @@ class SimpleCommand:
                 shell.stream(1).write(unknown_text)
                 shell.stream(2).write(unknown_text)
         finally:
-            plan.commands, shell.scan.running = outer
+            plan.commands, plan.variables, shell.scan.running = outer
             if not self.keeps_redirects:
                 shell.streams.update(replaced)
         return self.status

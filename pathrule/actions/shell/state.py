@@ -165,6 +165,11 @@ class Shell:
             return [expand_home("~")]
         return [" \t\n"] if name == "IFS" else None
 
+    def environment(self) -> tuple[str, ...]:
+        """Return `NAME=value` for each variable that the line has set for the programs that it starts."""
+        names = sorted(name for name in self.exported if self.variables.get(name))
+        return tuple(f"{name}={self.variables[name][0]}" for name in names)
+
     def assign(self, name: str, *values: str) -> None:
         self.variables[name] = list(values) if sum(map(len, values)) <= MAX_CHARACTERS else [UNKNOWN]
 

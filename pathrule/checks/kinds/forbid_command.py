@@ -25,15 +25,24 @@ class ForbidCommand(Check[CommandRun]):
 
     @property
     def cues(self) -> tuple[str, ...]:
-        programs = self.pattern.words[0]
-        return () if any(map(has_wildcard, programs)) else programs
+        return self.pattern.cues
 
     def judge(self, subject: CommandRun, worker: Worker) -> Iterator[Evidence]:
         for command in [subject.command, *self._wrapped(subject.command)]:
-            if self.pattern.matches(command) and not (self._asks_for_help(command) or self._is_dry(command)):
-                shown = " ".join(command[:_WORDS_SHOWN]).replace(UNKNOWN, "…")
-                yield Evidence(f"running `{shown}`")
+            is_named = self.pattern.matches(command, subject.variables)
+            if is_named and not (self._asks_for_help(command) or self._is_dry(command)):
+                yield Evidence(f"running `{self._shown(command, subject.variables)}`")
                 return
+
+    def _shown(self, command: Command, variables: tuple[str, ...]) -> str:
+        """The command's first words, after the variables that the pattern names. A value may be a secret."""
+        wanted = [word for choice in self.pattern.variables for word in choice]
+        named = [
+            each if each in wanted else f"{each.partition('=')[0]}=…"
+            for each in variables
+            if any(name_matches(word, each) for word in wanted)
+        ]
+        return " ".join([*named, *command[:_WORDS_SHOWN]]).replace(UNKNOWN, "…")
 
     def _wrapped(self, command: Command) -> list[Command]:
         """The commands that an unknown wrapper may run. A pattern of one word is no evidence for one."""

@@ -62,7 +62,7 @@ class Protect(Check[FileChange]):
         found = super().flaws()
         if self.committed_only and self.operations == (CREATE,):
             found.append(f"{self.kind} never fires for a new file, since committed_only spares all of those")
-        if any(pattern.words == (("*",), (), ()) for pattern in self.unless_command):
+        if any(each.words == (("*",), (), ()) and not each.variables for each in self.unless_command):
             found.append("unless_command `*` spares every shell command; name the one that may make changes")
         return found
 

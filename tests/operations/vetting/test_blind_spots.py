@@ -33,7 +33,6 @@ def hints(workspace, check, **scope):
         ({"forbid_command": "git push:*"}, {}, "literally"),
         ({"forbid_command": "git push.*"}, {}, "literally"),
         ({"forbid_command": "npm (install|add)"}, {}, "literally"),
-        ({"forbid_command": "HUSKY=0 git commit"}, {}, "variables"),
         ({"forbid_command": "npm install"}, {"paths": ["*.{ts,js}"]}, "never fires for the files"),
         ({"forbid_tool": "WebFetch"}, {"paths": ["package.json"]}, "never fires for the files"),
         ({"forbid_tool": "Bash(git push*)"}, {}, "no tool's name"),
@@ -52,7 +51,7 @@ def hints(workspace, check, **scope):
         (CREATE, {"paths": []}, "never run"),
         ({**CREATE, "committed_only": True}, {}, "never fires"),
         ({**CREATE, "unless_command": "*"}, {}, "spares every"),
-        ({**CREATE, "unless_command": "CI=1 make"}, {}, "unless_command `CI=1 make` never matches"),
+        ({**CREATE, "unless_command": "^make"}, {}, "unless_command `^make` takes"),
         (
             CREATE,
             {"paths": ["snap"], "exclude": ["snap/[0-9]*"]},

@@ -121,7 +121,10 @@ def flock(call: SimpleCommand) -> None:
 
 def env(call: SimpleCommand) -> None:
     words = call.args.value("-S --split-string").split() + call.args.operands
-    call.run(words[words[:1] == ["-"] :])
+    child = call.child()
+    clears = words[:1] == ["-"] or call.args.has("-i --ignore-environment")
+    child.exported -= set(child.exported if clears else call.args.values("-u --unset"))
+    call.run(words[words[:1] == ["-"] :], child)
 
 
 def command(call: SimpleCommand) -> None:
