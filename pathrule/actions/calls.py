@@ -20,6 +20,7 @@ class ToolCall:
     command    The command line, if the tool is a shell.
     shell      The syntax of that line: "bash" or "powershell".
     add_files  Adds a file tool's actions to a plan.
+    in_background  The tool returns while the command goes on.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class ToolCall:
         command: str = "",
         shell: str = "bash",
         add_files: Callable[[CallPlan], None] | None = None,
+        in_background: bool = False,
     ) -> None:
         self.tool = tool
         self.aliases = aliases
@@ -40,6 +42,7 @@ class ToolCall:
         self.command = command
         self.shell = shell
         self.add_files = add_files
+        self.in_background = in_background
 
 
 def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan:
@@ -47,6 +50,7 @@ def plan_call(call: ToolCall, cwd: str, disk: Overlay | None = None) -> CallPlan
     from pathrule.actions.plan import CallPlan
 
     plan = CallPlan(disk)
+    plan.in_background = call.in_background
     if call.add_files:
         call.add_files(plan)
     if call.command:

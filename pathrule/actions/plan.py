@@ -40,6 +40,8 @@ class CallPlan:
         self.actions: list[Action] = []
         self.opaque: list[Action] = []
         self.notices: list[str] = []
+        self.in_background = False
+        """Some command may go on after the call has returned."""
         self.commands: tuple[Command, ...] = ()
         self.variables: tuple[str, ...] = ()
         self._disk = disk or Overlay()

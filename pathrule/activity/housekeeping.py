@@ -1,37 +1,81 @@
-"""Clears away pathrule's own old files. It runs when a session starts, at most once a day."""
+"""Clears away pathrule's own files when they are too old or too many."""
 
 from __future__ import annotations
 
 import os
+import stat
 import time
 
 from pathrule.base.locks import open_private
 from pathrule.base.places import cache_folder, state_folder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
+
 _DAY = 24 * 3600
+_DAYS_KEPT = {
+    "pending": 1,
+    "permits": 1,
+    "background": 7,
+    "copies": 7,
+    "kept": 14,
+    "reports": 14,
+    "sessions": 30,
+}
+_CACHE_DAYS = 60
+_BLOCK_BYTES = 4096
 
 
 def tidy() -> None:
-    """Delete the state and cache files that are past their age."""
-    state, cache, now = state_folder(), cache_folder(), time.time()
+    """Delete the state and cache files that are past their age. It does so at most once a day."""
+    state, now = state_folder(), time.time()
     marker = os.path.join(state, "tidied")
-    days_kept = {
-        os.path.join(state, "pending"): 1,
-        os.path.join(state, "kept"): 14,
-        os.path.join(state, "reports"): 14,
-        os.path.join(state, "sessions"): 30,
-        cache: 60,
-    }
     try:
         if os.path.exists(marker) and now - os.path.getmtime(marker) < _DAY:
             return
         os.close(open_private(marker, os.O_WRONLY))
         os.utime(marker)
-        for folder in filter(os.path.isdir, days_kept):
-            with os.scandir(folder) as files:
-                for file in files:
-                    # ctime, since a link to a cache file shares that file's mtime.
-                    if file.is_file() and now - file.stat().st_ctime > days_kept[folder] * _DAY:
-                        os.unlink(file.path)
+    except OSError:
+        return
+    for name, days in _DAYS_KEPT.items():
+        for folder, _, _ in os.walk(os.path.join(state, name)):
+            _delete_older(folder, now - days * _DAY)
+    _delete_older(cache_folder(), now - _CACHE_DAYS * _DAY)
+
+
+def trim(folder: str, most_bytes: int, needed: Container[str] = ()) -> None:
+    """Delete a folder's oldest files until those whose names are not `needed` fit in `most_bytes`."""
+    for _, size, file in sorted(_files(folder, needed), reverse=True):
+        most_bytes -= max(size, _BLOCK_BYTES)
+        if most_bytes < 0:
+            _delete(file)
+
+
+def _delete_older(folder: str, moment: float) -> None:
+    for changed, _, file in _files(folder):
+        if changed < moment:
+            _delete(file)
+
+
+def _files(folder: str, but: Container[str] = ()) -> list[tuple[float, int, str]]:
+    """The ctime, size and path of each file. A link to a cache file shares that file's mtime."""
+    files = []
+    try:
+        names = [name for name in os.listdir(folder) if name not in but]
+    except OSError:
+        return []
+    for file in (os.path.join(folder, name) for name in names):
+        try:
+            status = os.lstat(file)
+        except OSError:
+            continue
+        files += [(status.st_ctime, status.st_size, file)] if stat.S_ISREG(status.st_mode) else []
+    return files
+
+
+def _delete(file: str) -> None:
+    try:
+        os.unlink(file)
     except OSError:
         pass

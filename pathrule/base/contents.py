@@ -43,10 +43,13 @@ class Content:
 
     def text(self) -> str:
         """The text. It is BINARY, for which only the start is read, or UNKNOWN where `read` gives UNREAD."""
+        return BINARY if self.is_binary() else decode(self.read())
+
+    def is_binary(self) -> bool:
         try:
-            return BINARY if is_binary(self._head()) else decode(self.read())
+            return is_binary(self._head())
         except OSError:
-            return UNKNOWN
+            return False
 
     def hash(self) -> str:
         """The name that git gives these bytes under SHA-1; "" if they cannot be read, or are too many."""

@@ -28,6 +28,10 @@ class GitRefused(GitError):
     """git ran, and exited with an error."""
 
 
+class GitMissing(GitError):
+    """There is no git to run."""
+
+
 def git(root: str, *arguments: str, timeout: float = TIMEOUT, most_bytes: int = sys.maxsize) -> bytes:
     """Run a read-only git command and return its output, up to `most_bytes`.
 
@@ -87,7 +91,7 @@ def git_program() -> str:
         program = os.path.join(folder, name)
         if os.path.isabs(folder) and os.access(program, os.X_OK) and os.path.isfile(program):
             return program
-    raise GitError("git is not on PATH")
+    raise GitMissing("git is not on PATH")
 
 
 if sys.platform == "win32":

@@ -32,6 +32,7 @@ ON_WINDOWS = os.name == "nt"
 
 # What clients call their tools' arguments. Only a tool that a dialect lists has any of them read.
 _COMMAND = ("command", "command_line", "input", "text_input", "bytes_input")
+_BACKGROUND = ("run_in_background", "is_background", "isBackground", "mode")
 _FOLDER = ("workdir", "dir_path", "working_directory", "cwd")
 _PATH = (
     *("file_path", "filePath", "notebook_path", "path", "download_path"),
@@ -176,6 +177,7 @@ class Dialect:
             command=command,
             shell="powershell" if use == "PowerShell" else "bash",
             add_files=lambda plan: _add_files(plan, use, payload.get("tool_input"), cwd),
+            in_background=tool == "Monitor" or _first(arguments, _BACKGROUND) in (True, "async"),
         )
         return call, cwd
 

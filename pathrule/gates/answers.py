@@ -21,7 +21,10 @@ _CLOSINGS = {
     "cannot ask": "This needs the user's approval, so the call was denied. Ask the user to do it.",
     "advisory": "The call goes ahead. Put it right unless you have a good reason.",
 }
-_UNDO = "The command has already run. Undo your own change; if it was not yours, tell the user."
+_UNDO = (
+    "The command has already run. Undo your own change. But the user or another program may have made it "
+    "meanwhile: if your command does not write that file, leave it as it is and tell the user."
+)
 
 
 def answer_before_call(verdict: Verdict, event: Event, context: ContextBuilder | None = None) -> Answer:

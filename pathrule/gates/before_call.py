@@ -43,6 +43,12 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
     verdict.skipped += plan.notices + judge.notices
     if snapshot:
         snapshot.update(verdict)
+    elif verdict.violations and not event.call.command and not verdict.denies(event.can_ask):
+        from pathrule.gates.after_command.permits import permit_write
+
+        for action in writes.actions:
+            for place in trees.locate(action.path, action.follows):
+                permit_write(event, place, action)
     return plan, verdict
 
 

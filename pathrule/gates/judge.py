@@ -200,7 +200,7 @@ class Judge:
 
         A rule that has had its fair share of the time waits until the others are done.
         """
-        spent: dict[CachedRecord, float] = {}
+        spent: dict[tuple[str, str], float] = {}
         share = _FAIR_SECONDS if self._deadline < NO_DEADLINE else NO_DEADLINE
         waiting = ((change, change.file.records) for change in changes if change.after)
         while True:
@@ -208,12 +208,12 @@ class Judge:
             for change, rules in waiting:
                 texts, found, later = _Texts(change), [], []
                 for rule in rules:
-                    if spent.get(rule, 0) > share and self.has_time():
+                    if spent.get(rule.key, 0) > share and self.has_time():
                         later.append(rule)
                     elif rule.guards_files:
                         started = time.monotonic()
                         found += self._text_violations(rule, change, texts)
-                        spent[rule] = spent.get(rule, 0) + time.monotonic() - started
+                        spent[rule.key] = spent.get(rule.key, 0) + time.monotonic() - started
                 if found:
                     yield change, found
                 put_off += [(change, later)] if later else []

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from pathrule.gates.differences import Difference
 
 _SIMILAR = 0.5
-_LINES_SAMPLED = 16
+_LINES_SAMPLED = 100_000
+"""Of all deleted files together. Each has at least `_LEAST_LINES`."""
+_LEAST_LINES = 8
 _FILES_A_CLUE = 8
 _FILES_COMPARED = 4
 _NAME_PARTS = 4
@@ -28,7 +30,7 @@ def pair_renames(differences: list[Difference], has_time: Callable[[], bool] = l
     created = [each for each in differences if each.operation == CREATE]
     if not (deleted and created):
         return
-    index = _DeletedFiles()
+    index = _DeletedFiles(max(_LINES_SAMPLED // len(deleted), _LEAST_LINES))
     for old in deleted:
         if has_time():
             index.add(old)
@@ -42,15 +44,20 @@ def pair_renames(differences: list[Difference], has_time: Callable[[], bool] = l
 class _DeletedFiles:
     """Finds deleted files by clues: the hashes of their whole text, some lines, and their paths' endings."""
 
-    def __init__(self) -> None:
+    def __init__(self, lines_a_file: int) -> None:
+        self._lines_a_file = lines_a_file
         self._by_clue: dict[int, list[Difference]] = {}
         self._taken: set[Difference] = set()
 
     def add(self, old: Difference) -> None:
         if lines := list(_lines(old.before)):
-            sample = lines[:: (len(lines) - 1) // _LINES_SAMPLED + 1]
+            unseen = [line for line in lines if line not in self._by_clue]  # They tell look-alikes apart.
+            sample = {*self._spread(lines), *self._spread(unseen)}
             for clue in (hash(tuple(lines)), *sample, *_endings(old)):
                 self._by_clue.setdefault(clue, []).append(old)
+
+    def _spread(self, lines: list[int]) -> list[int]:
+        return lines[:: len(lines) // self._lines_a_file + 1]
 
     def take_origin(self, new: Difference) -> Difference | None:
         """The most similar file, if it is similar enough. Each is given out once."""

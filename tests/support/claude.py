@@ -76,11 +76,13 @@ class Claude:
         """Only what the hook says before a shell command."""
         return self.before("Bash", command=command)
 
-    def bash(self, command, *, approve=False):
+    def bash(self, command, *, approve=False, meanwhile=lambda: None, **more):
         """Really run a command, unless it is refused. Returns the refusal, or what is said afterwards."""
-        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": uuid.uuid4().hex}
+        given = {"command": command, **more}
+        call = {"tool_name": "Bash", "tool_input": given, "tool_use_id": uuid.uuid4().hex}
         heard = self.hook("PreToolUse", **call)
         if heard.decision and not (approve and heard.decision == "ask"):
             return heard
         self.ran = self.repo.call("bash", "-c", command, cwd=self.fields["cwd"])
+        meanwhile()
         return self.hook("PostToolUseFailure" if self.ran.returncode else "PostToolUse", **call)

@@ -15,6 +15,7 @@ def execute_compound(shell: Shell, node: Node) -> Status:
     match node:
         case Subshell():
             status = in_subshell(shell.fork(), node.body)
+            shell.plan.in_background |= node.background
             return node.background or status
         case Redirected():
             replaced = redirect_streams(shell, expand_targets(shell, node.redirects))

@@ -1,89 +1,91 @@
-"""Works out which guarded files a command itself changed, with their content before and after."""
+"""Tells a command's own changes from those that git made for it."""
 
 from __future__ import annotations
 
 import os
 
-from pathrule.base.contents import Blobs, Content, on_disk, same_bytes, same_text
-from pathrule.base.stamps import ABSENT
+from pathrule.base.contents import Blobs, on_disk, same_bytes, same_text
 from pathrule.cache.trees import RepoPath
-from pathrule.gates.after_command.snapshot import is_guarded
+from pathrule.gates.after_command.copies import content_of
 from pathrule.gates.differences import Difference
-from pathrule.gates.renames import pair_renames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.base.contents import Content
     from pathrule.cache.trees import WorkTree
     from pathrule.gates.after_command.git_moves import GitMoves
-    from pathrule.gates.after_command.snapshot import TreeState
+    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
     from pathrule.gates.after_command.status import Status
 
 _CLOCK_SLACK_NS = 2_000_000_000
 
 
 class Attribution:
-    """Sorts the paths that may have changed.
+    """Sorts the paths that may have changed in one work tree.
 
-    own        What the command wrote itself.
     discarded  Uncommitted edits that a move, such as `git reset --hard`, threw away.
     """
 
     def __init__(
-        self, tree: WorkTree, state: TreeState, now: Status, suspects: list[str], moves: GitMoves
+        self, tree: WorkTree, snapshot: Snapshot, state: TreeState, now: Status, moves: GitMoves
     ) -> None:
-        self._state, self._now, self._moves = state, now, moves
-        self.own: list[Difference] = []
+        self.tree, self.snapshot, self.state, self.now, self._moves = tree, snapshot, state, now, moves
         self.discarded: list[Difference] = []
-        places = [place for place in (RepoPath(tree, path) for path in suspects) if is_guarded(place)]
-        if not places:
-            return
-        paths = [place.path for place in places]
-        self._merged, self._stashed = moves.merged(), moves.stashed()
-        pairs = [(state["head"], now.head), *self._merged, *moves.committed.values()]
-        blobs = Blobs(tree.root)
-        self._blobs = {
-            commit: blobs.in_commit(commit, paths) for commit in {c for pair in pairs for c in pair}
-        }
-        for place in places:
-            self._sort(place)
-        pair_renames(self.own)
+        self._store = Blobs(tree.root)
+        self._blobs: dict[str, dict[str, Content]] = {}
+        """For each commit of interest, its versions of the paths that are being sorted."""
 
-    def _sort(self, place: RepoPath) -> None:
-        path, state, moves = place.path, self._state, self._moves
-        base, left_in = moves.committed.get(path, (self._now.head if moves.moved else state["head"], ""))
-        was, kept = state["files"].get(path, (None, ""))
+    def own_changes(self, paths: list[str]) -> list[Difference]:
+        """What the command wrote itself, among these paths."""
+        if not self._blobs:
+            self._merged, self._stashed = self._moves.merged(), self._moves.stashed()
+        committed = [self._moves.committed[path] for path in paths if path in self._moves.committed]
+        pairs = [(self.state["head"], self.now.head), *self._merged, *committed]
+        commits = {commit for pair in pairs for commit in pair}
+        self._blobs = {commit: self._store.in_commit(commit, paths) for commit in commits}
+        return [difference for path in paths if (difference := self._own(RepoPath(self.tree, path)))]
+
+    def _own(self, place: RepoPath) -> Difference | None:
+        path, state, moves = place.path, self.state, self._moves
+        base, left_in = moves.committed.get(path, (self.now.head if moves.moved else state["head"], ""))
+        noted = state["files"].get(path)
         at_start, at_base = self._blobs[state["head"]].get(path), self._blobs[base].get(path)
-        before = at_base if was is None else None if was == ABSENT else on_disk(kept) or Content(-1)
+        before = content_of(noted) if noted else at_base
         after = self._blobs[left_in].get(path) if left_in else on_disk(place.absolute)
-        if same_bytes(before, after) or (moves.moved and was and before and after and not before.hash()):
-            return
-        if was is None and not left_in and _untouched_since(place, state["taken_ns"]):
-            return
-        if self._came_with_a_merge(path, at_base, after, was_clean=was is None):
-            return
-        difference = Difference(place, before, after, committed=at_base is not None, kept=kept)
-        is_a_commits = moves.moved and (
-            same_text(after, at_base) or (was is None and same_text(after, at_start))
+        if same_bytes(before, after) or (moves.moved and before and after and not before.hash()):
+            return None
+        if not noted and not left_in and _untouched_since(place, self.snapshot["started_ns"]):
+            return None
+        if self._came_with_a_merge(path, at_base, after, was_clean=not noted):
+            return None
+        difference = Difference(
+            place, before, after, committed=at_base is not None, kept=noted[3] if noted else ""
         )
-        if is_a_commits and (was is None or path in self._stashed):
-            return
-        if is_a_commits and (at_start, at_base) != (None, None):
+        if path in state["unfinished"] and path not in moves.committed and same_text(after, at_base):
+            # The operation was called off. Only what someone has added to git's own work is lost.
+            self.discarded += [] if state["unfinished"][path] else [difference]
+            return None
+        is_a_commits = moves.moved and (
+            same_text(after, at_base) or (not noted and same_text(after, at_start))
+        )
+        if is_a_commits and (not noted or path in self._stashed):
+            return None
+        if is_a_commits and (at_start or at_base):
             self.discarded += [] if path in moves.committed or same_text(before, at_start) else [difference]
-        elif not (moves.moved and was is not None and at_start is not at_base):
-            # Otherwise it is an uncommitted edit that git carried over to another version of the file.
-            self.own.append(difference)
+            return None
+        is_carried_over = moves.moved and noted and at_start is not at_base
+        return None if is_carried_over else difference
 
     def _came_with_a_merge(
         self, path: str, ours: Content | None, after: Content | None, *, was_clean: bool
     ) -> bool:
         """Whether the content is the merged side's or, where both sides changed it, may be git's blend."""
-        if path in self._now.unmerged and (was_clean or self._moves.moved):
+        if path in self.now.unmerged and (was_clean or self._moves.moved):
             return True
         for start, end in self._merged:
             common, theirs = self._blobs[start].get(path), self._blobs[end].get(path)
-            if common != theirs and (
-                same_text(after, theirs) or (was_clean and ours not in (common, theirs))
-            ):
+            may_be_blended = was_clean and ours is not common and ours is not theirs
+            if common is not theirs and (may_be_blended or same_text(after, theirs)):
                 return True
         return False
 

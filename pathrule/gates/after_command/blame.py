@@ -1,4 +1,4 @@
-"""Which command of a line changed a file. It matters only to `unless_command`, and rests on evidence."""
+"""Which command of a line changed a file. It rests on evidence."""
 
 from __future__ import annotations
 
@@ -16,29 +16,33 @@ from pathrule.base.text import text_on_disk
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.actions.action import Action, Command
-    from pathrule.gates.after_command.snapshot import Snapshot
 
 _MOST_STEPS = 30
 _INTERPRETERS = ("python", "node", "tsx", "ts-node", "perl", "ruby", "php", "sh", "bash", "zsh", "dash")
 
 
 class Blame:
-    """Finds who writes each file, by scanning the line's scripts, make recipes and package scripts."""
+    """Finds who writes each file, by scanning the line's scripts, make recipes and package scripts.
 
-    def __init__(self, snapshot: Snapshot, changed: list[str]) -> None:
+    commands  The line's own, and those that these steps call.
+    """
+
+    def __init__(
+        self, line: list[Command], opaque: list[tuple[str, tuple[Command, ...]]], changed: list[str]
+    ) -> None:
         self._changed = changed
-        self._commands = list(snapshot["commands"])
+        self.commands = tuple(line)
         self._writes: list[Action] = []
-        steps = [(folder, commands) for folder, commands in snapshot["opaque"] if folder and commands]
+        steps = [(folder, commands) for folder, commands in opaque if folder and commands]
         for folder, commands in islice(steps, _MOST_STEPS):  # The steps that one calls join the list.
             plan = self._follow(folder, commands)
             self._writes += [action for action in plan.actions if action.operation in WRITES]
-            self._commands += [action.commands[0] for action in plan.actions if action.operation == RUN]
+            self.commands += tuple(action.commands[0] for action in plan.actions if action.operation == RUN)
             inner = dict.fromkeys((step.path, step.commands) for step in plan.opaque if step.path)
             steps += [step for step in inner if step[1][0] not in commands]
 
-    def authors(self, file: str) -> list[tuple[Command, ...]]:
-        """Each command that plainly writes the file, with those around it; failing that, all as one."""
+    def writers(self, file: str) -> list[tuple[Command, ...]]:
+        """Each command that plainly writes the file, with those around it."""
         is_gone = not os.path.lexists(file)
         writers = [
             action.commands
@@ -46,7 +50,7 @@ class Blame:
             if (action.operation == DELETE) == is_gone
             and (file == action.path or (action.tree and file.startswith(action.path + os.sep)))
         ]
-        return list(dict.fromkeys(writers)) or [tuple(self._commands)]
+        return list(dict.fromkeys(writers))
 
     def _follow(self, folder: str, commands: tuple[Command, ...]) -> CallPlan:
         plan, folder = CallPlan(), os.path.realpath(folder)

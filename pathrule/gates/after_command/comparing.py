@@ -2,50 +2,65 @@
 
 from __future__ import annotations
 
-import marshal
 import os
+import time
 
 from pathrule.base.git import GitError
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
+from pathrule.gates.after_command import ENDED, read_snapshot
 from pathrule.gates.after_command.status import Status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from pathrule.cache.trees import WorkTree, WorkTrees
     from pathrule.gates.after_command.snapshot import Snapshot, TreeState
     from pathrule.gates.verdict import Verdict
 
-_MOST_FILES = 5000
+_LONG_NS = 5_000_000_000
+"""A client, or its user, may send a command to the background once it has run for so long."""
+_NO_SNAPSHOT = (
+    "what this command changed was not checked: its snapshot is damaged, or from another version of "
+    "pathrule. Run `pathrule check`."
+)
 
 
 def compare_with_snapshot(file: str, trees: WorkTrees, verdict: Verdict) -> None:
     """Add to the verdict what changed since the snapshot in `file` was taken."""
     try:
-        with open(file, "rb") as stored:
-            snapshot: Snapshot = marshal.loads(stored.read())
-        os.unlink(file)
-    except (OSError, EOFError, ValueError, TypeError):
+        os.replace(file, file + ENDED)  # Other agents' gates still find it, and a second handler does not.
+    except OSError:
         return
-    for state in map(_with_defaults, snapshot["trees"]):
+    snapshot = read_snapshot(file + ENDED)
+    try:
+        if snapshot:
+            _review(snapshot, trees, verdict)
+        else:
+            verdict.skipped.append(_NO_SNAPSHOT)
+    finally:
+        for each in (file + ENDED, *(state["rules"] for state in (snapshot["trees"] if snapshot else ()))):
+            try:
+                os.unlink(each)
+            except OSError:
+                pass
+
+
+def _review(snapshot: Snapshot, trees: WorkTrees, verdict: Verdict) -> None:
+    lasted_ns = max(time.monotonic_ns() - snapshot["monotonic_ns"], 0)
+    # If the clock was set back meanwhile, files written since then seem older than they are.
+    snapshot["started_ns"] = min(snapshot["started_ns"], time.time_ns() - lasted_ns)
+    for state in snapshot["trees"]:
+        if not os.path.isdir(state["root"]):
+            continue
+        tree = _as_it_was(state, trees)
+        if snapshot["in_background"] or lasted_ns > _LONG_NS:
+            from pathrule.gates.after_command.background import note_background_run
+
+            note_background_run(snapshot, state, tree)
         try:
-            if os.path.isdir(state["root"]):
-                _review_tree(snapshot, state, _as_it_was(state, trees), verdict)
+            _review_tree(snapshot, state, tree, verdict)
         except GitError as error:
-            verdict.notices.append(f"what a command changed could not be checked ({error}).")
-        try:
-            os.unlink(state["rules"])
-        except OSError:
-            pass
-
-
-def _with_defaults(state: Any) -> TreeState:
-    """Fill in what a snapshot lacks if the command upgraded pathrule."""
-    state.setdefault("stash_log", "".join(f"{each} {each}\n" for each in state.get("stashes", ())).encode())
-    state.setdefault("repositories", [])
-    return state  # type: ignore[no-any-return]
+            verdict.skipped.append(f"what this command changed could not all be checked ({error}).")
 
 
 def _as_it_was(state: TreeState, trees: WorkTrees) -> WorkTree:
@@ -60,25 +75,20 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
     for path in now.repositories:
         if path not in state["repositories"]:
             now.add_repository(path)
+    verdict.skipped += state["notices"] + now.notices
     suspects = [
         path
-        for path, (was, _) in known.items()
-        if stat_fingerprint(os.path.join(tree.root, path), follows=False) != was
+        for path, noted in known.items()
+        if stat_fingerprint(os.path.join(tree.root, path), follows=False) != noted[0]
     ]
     suspects += [path for path in now.paths if path not in known]
-    if not suspects and (now.head, now.reflog_size) == (state["head"], state["reflog_size"]):
+    if not suspects and (now.head, now.refs.reflog_end()) == (state["head"], state["reflog_end"]):
         return
     from pathrule.gates.after_command.git_moves import GitMoves
 
     moves = GitMoves(snapshot, state, now)
-    suspects = list(dict.fromkeys(suspects + [path for path in moves.committed if path not in known]))
-    if not suspects:
-        return
-    if len(suspects) > _MOST_FILES:
-        verdict.notices.append(
-            f"a command changed over {_MOST_FILES:,} files. Run `pathrule check` to check them all."
-        )
-    from pathrule.gates.after_command.attribution import Attribution
-    from pathrule.gates.after_command.reporting import report
+    if suspects := list(dict.fromkeys(suspects + [path for path in moves.committed if path not in known])):
+        from pathrule.gates.after_command.attribution import Attribution
+        from pathrule.gates.after_command.reporting import report
 
-    report(Attribution(tree, state, now, suspects[:_MOST_FILES], moves), snapshot, verdict)
+        report(Attribution(tree, snapshot, state, now, moves), suspects, verdict)

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from pathrule.actions.shell.commands import operands, program_name
-from pathrule.base.git import GitRefused, git, git_fields
-from pathrule.base.places import git_folder
-from pathrule.gates.after_command.status import read_from
+from pathrule.base.git import git_fields
+from pathrule.gates.after_command.refs import EMPTY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,31 +15,30 @@ _MERGES = {"merge", "pull", "rebase", "cherry-pick"}
 """These can leave other commits' changes in the work tree without moving HEAD."""
 _MOVES = {*_MERGES, "checkout", "switch", "reset", "bisect"}
 _OWN_ENTRIES = ("commit:", "commit (amend):", "commit (initial):", "revert:", "am:")
-_STASHES_LOOKED_AT = 5
-EMPTY = ""
-"""Stands for the commit before the first."""
 
 
 class GitMoves:
     """What git did while the command ran.
 
-    moved      HEAD went to other commits, or something was stashed.
-    committed  Each path in the command's own commits, with the commit before the first that has it,
-               and the last that has it if HEAD then moved on.
+    moved        HEAD went to other commits, or something was stashed.
+    own_commits  The ids of the commits that the command made itself, oldest first.
+    committed    Each path in those, with the commit before the first that has it, and the last that has it
+                 if HEAD then moved on. The commit that ends a merge brings none.
     """
 
     def __init__(self, snapshot: Snapshot, state: TreeState, now: Status) -> None:
         self._root, self._pathspecs, self._state = state["root"], now.pathspecs, state
-        self._folder = git_folder(self._root) or self._root
+        self._refs = now.refs
         self._git = [
             operands(words) or [""] for words in snapshot["commands"] if program_name(words[0]) == "git"
         ]
         verbs = {words[0] for words in self._git}
-        steps = _entries(read_from(os.path.join(self._folder, "logs", "HEAD"), state["reflog_size"]))
+        steps = now.refs.steps_since(state["reflog_end"], state["head"])
         if not steps and now.head != state["head"]:
             steps = [(state["head"], now.head, "checkout:" if verbs & _MOVES else "commit:")]
-        self._old_stashes, self._stashes = _stashes(state["stash_log"]), _stashes(now.stash_log)
+        self._old_stashes, self._stashes = state["stashes"], now.refs.stashes()
         self.moved = self._stashes != self._old_stashes or bool(verbs & _MERGES)
+        self.own_commits = [new for _, new, message in steps if message.startswith(("commit", *_OWN_ENTRIES))]
         self.committed: dict[str, tuple[str, str]] = {}
         for position, (old, new, message) in enumerate(steps):
             if not message.startswith(_OWN_ENTRIES):
@@ -66,23 +62,23 @@ class GitMoves:
         stashes = [each for each in self._old_stashes if applies or each not in self._stashes]
         pairs = [pair for stash in stashes for pair in self._stash_sides(stash)]
         named = [("merge", "MERGE_HEAD"), ("cherry-pick", "CHERRY_PICK_HEAD"), ("cherry-pick", "REBASE_HEAD")]
-        named = [(verb, name) for verb, name in named if os.path.exists(os.path.join(self._folder, name))]
+        named = [(verb, name) for verb, name in named if self._refs.may_have(name)]
         for verb, *names in self._git:
             if verb in ("merge", "cherry-pick", "pull"):
                 named += [(verb, name) for name in (["FETCH_HEAD"] if verb == "pull" else names[:3])]
         for verb, name in named:
-            if commit := self._ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"):
+            if commit := self._refs.commit(name):
                 pairs.append((self._start_of(verb, commit), commit))
         return pairs
 
     def _start_of(self, verb: str, commit: str) -> str:
         if verb == "cherry-pick":
-            return self._ask("rev-parse", "--verify", f"{commit}^")
-        return self._ask("merge-base", commit, self._state["head"])
+            return self._refs.commit(f"{commit}^")
+        return self._refs.ask("merge-base", commit, self._state["head"])
 
     def _stash_sides(self, stash: str) -> list[tuple[str, str]]:
         """The pairs of commits whose differences make up a stash. Its third parent has untracked files."""
-        untracked = self._ask("rev-parse", "--verify", f"{stash}^3")
+        untracked = self._refs.commit(f"{stash}^3")
         return [(f"{stash}^", stash), *([(EMPTY, untracked)] if untracked else [])]
 
     def _changed(self, old: str, new: str) -> list[str]:
@@ -90,24 +86,3 @@ class GitMoves:
         commits = ["--root", new] if old == EMPTY else [old, new]
         listing = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--no-renames")
         return git_fields(self._root, *listing, *commits, "--", *self._pathspecs) if new != EMPTY else []
-
-    def _ask(self, *question: str) -> str:
-        try:
-            return git(self._root, *question).decode().strip()
-        except (GitRefused, ValueError):
-            return EMPTY
-
-
-def _stashes(reflog: bytes) -> list[str]:
-    return [new for _, new, _ in _entries(reflog)][-_STASHES_LOOKED_AT:]
-
-
-def _entries(reflog: bytes) -> list[tuple[str, str, str]]:
-    """The old commit, the new commit and the message of each entry."""
-    entries = []
-    for line in reflog.decode("utf-8", "replace").split("\n"):
-        commits, _, message = line.partition("\t")
-        old, new, *_ = (*commits.split(" "), "")
-        if len(old) == len(new) >= 40 and not (old + new).strip("0123456789abcdef"):
-            entries.append((old if old.strip("0") else EMPTY, new if new.strip("0") else EMPTY, message))
-    return entries

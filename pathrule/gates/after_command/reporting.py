@@ -2,78 +2,185 @@
 
 from __future__ import annotations
 
+import os
+
+from pathrule.actions.action import CREATE, DELETE
+from pathrule.base.places import state_folder
+from pathrule.base.request import time_left
 from pathrule.gates import self_protection
+from pathrule.gates.after_command.copies import keep
+from pathrule.gates.after_command.watching import BY_PATH, BY_TEXT, Watch
 from pathrule.gates.judge import Judge
 from pathrule.gates.reports import Report, fingerprint, read_report, write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterator
 
     from pathrule.actions.action import Command
     from pathrule.gates.after_command.attribution import Attribution
-    from pathrule.gates.after_command.snapshot import Snapshot
+    from pathrule.gates.after_command.blame import Blame
+    from pathrule.gates.after_command.permits import OtherWriters
     from pathrule.gates.differences import Difference
     from pathrule.gates.verdict import Verdict, Violation
 
-    Authors = list[tuple[Command, ...]]
+KEPT_BYTES = 128 * 2**20
+_AT_A_TIME = 2000
+_OVERTIME = 3.0
+_NOT_COMPARED = "it was written to, but what it held before is not known"
 
 
-def report(changes: Attribution, snapshot: Snapshot, verdict: Verdict) -> None:
-    for difference in changes.discarded:
-        # A move breaks no rule, but nobody's work should vanish unmentioned. Undoing a report is no loss.
-        earlier = read_report(difference.place.absolute)
-        if kept := earlier.kept if earlier else difference.kept:
-            verdict.kept[difference.place.path] = kept
+def report(attribution: Attribution, suspects: list[str], verdict: Verdict) -> None:
+    """Judge the paths that may have changed: the protected ones first, and texts last."""
     with Judge() as judge:
-        authors = _authors(changes.own, snapshot, judge)
-        for difference in changes.own:
-            path = difference.place.absolute
-            earlier = read_report(path)
-            if earlier and earlier.reported != fingerprint(difference.before):
-                earlier = None
-            if earlier and earlier.earlier == fingerprint(difference.after):
-                write_report(path, None)
-                continue
-            violations = _new_violations(difference, authors(path), snapshot, judge)
-            if violations or earlier:
-                first = earlier or Report(fingerprint(difference.before), "", difference.kept)
-                write_report(path, Report(first.earlier, fingerprint(difference.after), first.kept))
-                verdict.violations += violations
-                if violations and first.kept:
-                    verdict.kept[difference.place.path] = first.kept
-    verdict.skipped += judge.notices
+        try:
+            _Review(attribution, suspects, judge, verdict).run()
+        finally:
+            verdict.skipped += judge.notices
+    if verdict.kept:
+        from pathrule.activity.housekeeping import trim
+
+        trim(os.path.join(state_folder(), "kept"), KEPT_BYTES)
 
 
-def _authors(differences: list[Difference], snapshot: Snapshot, judge: Judge) -> Callable[[str], Authors]:
-    """A function from a file to the commands that may have written it. Only exemptions depend on that."""
-    line = tuple(snapshot["commands"])
-    sparable = [
-        each
-        for each in differences
-        if any(check.exempt_commands for rule in each.place.records for check in rule.checks)
-    ]
-    if not any(snapshot["opaque"][1:] or judge.change(each.change(line)) for each in sparable):
-        return lambda _: [line]
-    from pathrule.gates.after_command.blame import Blame
+class _Review:
+    """Judges one work tree's changes into a verdict."""
 
-    return Blame(snapshot, [each.place.absolute for each in sparable]).authors
+    def __init__(self, attribution: Attribution, suspects: list[str], judge: Judge, verdict: Verdict) -> None:
+        self._attribution, self._judge, self._verdict = attribution, judge, verdict
+        self._snapshot, self._told = attribution.snapshot, set(attribution.snapshot["told"])
+        self._watch = Watch(attribution.tree, attribution.now.ignored, len(suspects))
+        self._levels = {path: self._watch.level(path) for path in suspects}
+        self._changed: dict[str, Difference] = {}
+        self._earlier: dict[str, Report] = {}
+        """The files that were reported before, and have not changed between then and this command."""
+        self._undone: list[Difference] = []
+        self._at_fault: dict[str, bool] = {}
+        """Each file that breaks a rule, with whether this command is held to have done that."""
+        self._blame: Blame | None = None
+        self._others: OtherWriters | None = None
 
+    def run(self) -> None:
+        for difference in self._own_changes(BY_PATH):
+            self._changed[difference.place.path] = difference
+            self._add(difference, self._path_violations(difference))
+        self._changed |= {each.place.path: each for each in self._own_changes(BY_TEXT)}
+        changed = list(self._changed.values())
+        if {CREATE, DELETE} <= {each.operation for each in changed}:
+            from pathrule.gates.renames import pair_renames
 
-def _new_violations(
-    difference: Difference, authors: Authors, snapshot: Snapshot, judge: Judge
-) -> list[Violation]:
-    """Judge one difference, leaving out what was warned of or approved before the command."""
-    place, told = difference.place, snapshot["told"]
-    violations = [
-        violation
-        for commands in authors
-        for violation in judge.change(difference.change(commands))
-        if (violation.rule.id, violation.path) not in told
-    ]
-    if all(rule_id != self_protection.ID for rule_id, _ in told):
-        change = difference.change(None)
-        violations += self_protection.file_violations(
-            place.tree.cache, place.absolute, change.before, change.after
-        )
-    return violations
+            pair_renames(changed, self._judge.has_time)
+        for change, violations in self._judge.by_text(each.change(None) for each in changed):
+            watched = {rule.id for rule in self._watch.rules(change.file.path)}
+            self._add(
+                self._changed[change.file.path], [each for each in violations if each.rule.id in watched]
+            )
+        self._remember()
+
+    def _own_changes(self, level: int) -> Iterator[Difference]:
+        """The command's changes to the files that are watched at this level, while there is time."""
+        paths = [path for path, its_level in self._levels.items() if its_level == level]
+        for start in range(0, len(paths), _AT_A_TIME):
+            some = paths[start : start + _AT_A_TIME]
+            if start and not self._judge.has_time():
+                self._skip(some)
+            else:
+                yield from (each for each in self._attribution.own_changes(some) if not self._undoes(each))
+
+    def _skip(self, paths: list[str]) -> None:
+        for path in paths:
+            for rule in self._watch.rules(path):
+                self._judge.skip(rule, path)
+
+    def _undoes(self, difference: Difference) -> bool:
+        """Whether the change brings a reported file back to its earlier state."""
+        earlier = read_report(difference.place.absolute)
+        if not earlier or earlier.reported != fingerprint(difference.before):
+            return False
+        if earlier.earlier != fingerprint(difference.after):
+            self._earlier[difference.place.path] = earlier
+            return False
+        self._undone.append(difference)
+        return True
+
+    def _path_violations(self, difference: Difference) -> list[Violation]:
+        place, before, after = difference.place, difference.before, difference.after
+        change = difference.change(tuple(self._snapshot["commands"]))
+        violations = self._judge.by_path(change)
+        if (violations or self._snapshot["opaque"][1:]) and any(
+            check.exempt_commands for rule in place.records for check in rule.checks
+        ):
+            violations = [
+                violation
+                for commands in self._authors(difference)
+                for violation in self._judge.by_path(difference.change(commands))
+            ]
+        # Of a file that was clean, git has compared the two versions.
+        is_noted = place.path in self._attribution.state["files"]
+        if violations and is_noted and before and after and before.size == after.size and not before.hash():
+            for violation in violations:
+                self._judge.skip(violation.rule, place.path, _NOT_COMPARED)
+            return []
+        if all(rule_id != self_protection.ID for rule_id, _ in self._told):
+            cache = place.tree.cache
+            violations += self_protection.file_violations(cache, place.absolute, change.before, change.after)
+        return violations
+
+    def _authors(self, difference: Difference) -> list[tuple[Command, ...]]:
+        """Each command that plainly writes the file, with those around it; failing that, all as one."""
+        blame = self._blamed()
+        return blame.writers(difference.place.absolute) or [blame.commands]
+
+    def _blamed(self) -> Blame:
+        if not self._blame:
+            from pathrule.gates.after_command.blame import Blame
+
+            root = self._attribution.tree.root
+            files = [os.path.join(root, *path.split("/")) for path, level in self._levels.items() if level]
+            self._blame = Blame(self._snapshot["commands"], self._snapshot["opaque"], files)
+        return self._blame
+
+    def _add(self, difference: Difference, violations: list[Violation]) -> None:
+        """Report the violations, unless they were told before the command or the change is another's."""
+        path = difference.place.path
+        if not (violations := [each for each in violations if (each.rule.id, each.path) not in self._told]):
+            return
+        if path not in self._at_fault:
+            self._at_fault[path] = not self._is_anothers(difference)
+        if self._at_fault[path]:
+            self._verdict.violations += violations
+
+    def _is_anothers(self, difference: Difference) -> bool:
+        if not self._others:
+            from pathrule.gates.after_command.permits import OtherWriters
+
+            self._others = OtherWriters(self._snapshot, self._attribution.state, self._judge)
+        return self._others.made(difference) and not self._blamed().writers(difference.place.absolute)
+
+    def _remember(self) -> None:
+        """Note what may be undone, what content is kept, and what other agents need not answer for."""
+        for difference in self._attribution.discarded:
+            # A move breaks no rule, but nobody's work should vanish unmentioned. Undoing a report is no loss.
+            earlier = read_report(difference.place.absolute)
+            if kept := earlier.kept if earlier else keep(difference.kept):
+                self._verdict.kept[difference.place.path] = kept
+        permitted, told = list(self._undone), {path for _, path in self._told}
+        for path, difference in self._changed.items():
+            if self._at_fault.get(path) or path in self._earlier:
+                self._write_report(difference, self._earlier.get(path))
+            if path not in self._at_fault and (path in told or self._levels[path] == BY_PATH):
+                permitted.append(difference)
+        if permitted:
+            from pathrule.gates.after_command.permits import permit_changes
+
+            permit_changes(self._snapshot, permitted)
+        for difference in self._undone:
+            write_report(difference.place.absolute, None)
+
+    def _write_report(self, difference: Difference, earlier: Report | None) -> None:
+        place, kept = difference.place, earlier.kept if earlier else keep(difference.kept)
+        if kept and self._at_fault.get(place.path):
+            self._verdict.kept[place.path] = kept
+        if time_left() > -_OVERTIME:
+            first = earlier.earlier if earlier else fingerprint(difference.before)
+            write_report(place.absolute, Report(first, fingerprint(difference.after), kept))

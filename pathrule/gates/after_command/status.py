@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 
 from pathrule.actions.action import WRITES
 from pathrule.base.git import git_fields
 from pathrule.base.locks import open_private
-from pathrule.base.places import STORE, cache_folder, digest, git_folder
+from pathrule.base.places import STORE, cache_folder, digest
 from pathrule.base.stamps import stamp_of
 from pathrule.cache.trees import RepoPath
+from pathrule.gates.after_command.refs import Refs, read_from
 from pathrule.gates.guarded_files import own_files
 
 TYPE_CHECKING = False
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTree
 
-_MOST_LISTED = 10_000
+_MOST_SEARCHED = 10_000
+_TIMEOUT = 10.0
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--"),
@@ -35,29 +38,36 @@ class Status:
 
     head          The commit, or "" before the first.
     paths         The changed files, the untracked, the ignored, and those that git is told not to look at.
+    ignored       Those that git ignores.
     unmerged      Those with a conflict.
     repositories  The untracked folders that are repositories of their own.
-    reflog_size   Of HEAD's reflog, in bytes.
-    stash_log     The stashes' reflog.
+    notices       What could not be listed.
     """
 
     def __init__(self, tree: WorkTree) -> None:
         self._tree = tree
-        self._folder = git_folder(tree.root) or tree.root
+        self.refs = Refs(tree.root)
+        self._folder = self.refs.folder
         self.head = ""
         self.paths: list[str] = []
+        self.ignored: set[str] = set()
         self.unmerged: set[str] = set()
+        self._staged: list[str] = []
         self.repositories: list[str] = []
         self.notices: list[str] = []
         self.pathspecs = _pathspecs(tree)
         index_size, index_stamp = _size_and_stamp(os.path.join(self._folder, "index"))
         settings = ("-c", "core.preloadIndex=false") if index_size < _SMALL_INDEX_BYTES else ()
-        for line in git_fields(tree.root, *settings, *_STATUS, *self.pathspecs):
+        for line in git_fields(tree.root, *settings, *_STATUS, *self.pathspecs, timeout=_TIMEOUT):
             self._add(line)
         self.paths += self._unwatched(index_stamp)
-        self.reflog_size = _size_and_stamp(os.path.join(self._folder, "logs", "HEAD"))[0]
-        common = os.fsdecode(read_from(os.path.join(self._folder, "commondir")).strip())
-        self.stash_log = read_from(os.path.join(self._folder, common, "logs", "refs", "stash"))
+
+    def unfinished(self) -> dict[str, bool]:
+        """The files of an unfinished merge or the like, each with whether it is still as git wrote it."""
+        stopped_ns = self._staged and self.refs.stopped_at(has_conflicts=bool(self.unmerged))
+        if not stopped_ns:
+            return {}
+        return {path: _written_ns(os.path.join(self._tree.root, path)) <= stopped_ns for path in self._staged}
 
     def add_repository(self, path: str) -> None:
         """List a nested repository's files, if it stands in a protected place."""
@@ -70,15 +80,19 @@ class Status:
             self.head = line.rpartition(" ")[2]
         if kind not in _FIELDS_BEFORE_PATH or (kind == "!" and "__pycache__/" in line):
             return
-        path = line.split(" ", _FIELDS_BEFORE_PATH[kind])[-1]
+        path, listed = line.split(" ", _FIELDS_BEFORE_PATH[kind])[-1], len(self.paths)
         if not path.endswith("/"):
             self.paths.append(path)
         elif kind == "!":
             self._add_ignored(RepoPath(self._tree, path[:-1]))
         else:
             self.repositories.append(path[:-1])
-        if kind == "u":
+        if kind == "!":
+            self.ignored.update(self.paths[listed:])
+        elif kind == "u":
             self.unmerged.add(path)
+        if kind in "1u" and line[2] != ".":
+            self._staged.append(path)
 
     def _add_ignored(self, folder: RepoPath) -> None:
         """List the guarded files of an ignored folder, since git names only the folder."""
@@ -94,14 +108,19 @@ class Status:
             return
         from pathrule.cache.listing import TooManyFiles, files_in_scope
 
-        try:
-            for relative, _ in files_in_scope(rules, folder, folder.absolute, _MOST_LISTED):
-                self.paths.append(f"{folder.path}/{relative}")
-        except TooManyFiles:
-            self.notices.append(
-                f"git does not track the folder {folder.path}, which has over {_MOST_LISTED:,} files, "
-                "so what scripts change there is checked only in part."
-            )
+        # A scope such as `*.pem` has any folder searched. Only that has a limit.
+        searching = [rule for rule in rules if not _leads_into(rule, folder)]
+        leading = [rule for rule in rules if rule not in searching]
+        for some, most in (leading, sys.maxsize), (searching, _MOST_SEARCHED):
+            try:
+                for relative, _ in files_in_scope(some, folder, folder.absolute, most):
+                    self.paths.append(f"{folder.path}/{relative}")
+            except TooManyFiles:
+                self.notices += [
+                    f"rule {rule.id} was checked on only a part of {folder.path}, an untracked folder of "
+                    f"over {most:,} files. Add that to the rule's `paths` or to its `exclude`."
+                    for rule in some
+                ]
 
     def _unwatched(self, index_stamp: int) -> list[str]:
         """The files marked assume-unchanged or skip-worktree. git is asked once for each index."""
@@ -116,7 +135,7 @@ class Status:
         # A sparse checkout marks all that it leaves out, and git itself notices one that comes back.
         marks = "h" if os.path.exists(os.path.join(self._folder, "info", "sparse-checkout")) else "hsS"
         listed = git_fields(root, "ls-files", "-z", "-v", "--", *self.pathspecs)
-        paths = [line[2:] for line in listed if line[0] in marks][:_MOST_LISTED]
+        paths = [line[2:] for line in listed if line[0] in marks]
         try:
             with open(open_private(memo, os.O_WRONLY | os.O_TRUNC), "wb") as file:
                 file.write(marshal.dumps((question, paths)))
@@ -125,14 +144,11 @@ class Status:
         return paths
 
 
-def read_from(path: str, offset: int = 0) -> bytes:
-    """A file's bytes from an offset on; none if it cannot be read."""
+def _written_ns(path: str) -> int:
     try:
-        with open(path, "rb") as file:
-            file.seek(offset)
-            return file.read()
+        return os.lstat(path).st_mtime_ns
     except OSError:
-        return b""
+        return 0
 
 
 def _size_and_stamp(path: str) -> tuple[int, int]:
@@ -155,6 +171,11 @@ def _pathspecs(tree: WorkTree) -> list[str]:
 def _protects(rule: CachedRecord) -> bool:
     """Whether it protects files against some write."""
     return not rule.path_triggers.isdisjoint(WRITES)
+
+
+def _leads_into(rule: CachedRecord, folder: RepoPath) -> bool:
+    """Whether the scope holds the whole folder, or names it."""
+    return rule.covers(folder.parts) or any(folder.parts[-1] in pattern for pattern in rule.patterns)
 
 
 def _is_followed(rule: CachedRecord, folder: RepoPath) -> bool:

@@ -1,6 +1,7 @@
 """The after-command gate, with real scripts and real git. `sh run.sh` hides a command until it has run."""
 
 import marshal
+import time
 from pathlib import Path
 
 import pytest
@@ -221,15 +222,21 @@ def test_git_is_not_run_for_read_only_commands_or_without_file_checks(repo, clau
     assert Claude(repo).plan("make").notice == ""
 
 
-def test_a_snapshot_that_the_first_release_took_is_reviewed(repo, claude):
-    repo.write({"run.sh": PATCH})
+@pytest.mark.parametrize(
+    "stored", [marshal.dumps({"trees": [], "commands": [], "opaque": [], "told": []}), b"\xff"]
+)
+def test_a_snapshot_of_another_format_gets_a_notice(repo, claude, stored):
     call = {"tool_name": "Bash", "tool_input": {"command": "sh run.sh"}, "tool_use_id": "t"}
     claude.hook("PreToolUse", **call)
     (file,) = (path for path in Path(state_folder(), "pending").iterdir() if "." not in path.name)
-    snapshot = marshal.loads(file.read_bytes())
-    for state in snapshot["trees"]:
-        del state["stash_log"], state["repositories"]
-        state["stashes"] = []
-    file.write_bytes(marshal.dumps(snapshot))
-    repo.run("sh", "run.sh")
+    file.write_bytes(stored)
+    assert "another version of pathrule" in claude.hook("PostToolUse", **call).notice
+
+
+def test_a_clock_that_is_set_back_hides_no_write(repo, claude, monkeypatch):
+    call = {"tool_name": "Bash", "tool_input": {"command": "sh run.sh"}, "tool_use_id": "t"}
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time_ns", lambda real=time.time_ns: real() + 30 * 10**9)
+        claude.hook("PreToolUse", **call)
+    repo.write({API: "two\n"})
     assert "breaks rule gen" in claude.hook("PostToolUse", **call).context
