@@ -32,6 +32,8 @@ class WorkTree:
         self._settled = cache is not None
         self._covering: dict[Parts, list[CachedRecord]] = {}
         self._nested: dict[str, WorkTree] = {}
+        self._records: dict[int, CachedRecord] = {}
+        """One object for each record, however many paths it covers."""
         self._committed: dict[str, set[str] | None] = {}
         try:
             self.cache = cache or Cache.open(root)
@@ -82,12 +84,13 @@ class WorkTree:
         if not self._settled and any(stat_fingerprint(entry.file) != entry.stamp for entry in found):
             self._update()
             found = query()
-        return [entry for entry in found if entry.in_force]
+        return [self._records.setdefault(entry.number, entry) for entry in found if entry.in_force]
 
     def _update(self) -> None:
         self.cache = self._refresh(self.root)
         self._settled = True
         self._covering.clear()
+        self._records.clear()
 
 
 class RepoPath:
