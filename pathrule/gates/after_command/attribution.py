@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from pathrule.base.contents import Content
     from pathrule.cache.trees import WorkTree
     from pathrule.gates.after_command.git_moves import GitMoves
-    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
     from pathrule.gates.after_command.status import Status
+    from pathrule.gates.after_command.stored import Snapshot, TreeState
 
 _CLOCK_SLACK_NS = 2_000_000_000
 

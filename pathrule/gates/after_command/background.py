@@ -12,10 +12,10 @@ import time
 
 from pathrule.base.locks import open_private
 from pathrule.base.places import pending_folder
-from pathrule.gates.after_command import ENDED, SNAPSHOT_FORMAT, background_folder, read_snapshot
 from pathrule.gates.after_command.blame import Blame
 from pathrule.gates.after_command.processes import is_running
 from pathrule.gates.after_command.refs import read_from
+from pathrule.gates.after_command.stored import ENDED, SNAPSHOT_FORMAT, background_folder, read_snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from pathrule.actions.action import Command
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTree
-    from pathrule.gates.after_command.copies import Noted
-    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
+    from pathrule.gates.after_command.stored import Noted, Snapshot, TreeState
 
     Stored = tuple[int, list[Command], tuple[Command, ...], dict[str, Noted]]
     """A background run's start, its exempt commands, those with the ones that they call, and its files."""

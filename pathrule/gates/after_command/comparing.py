@@ -8,13 +8,13 @@ import time
 from pathrule.base.git import GitError
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
-from pathrule.gates.after_command import ENDED, read_snapshot
 from pathrule.gates.after_command.status import Status
+from pathrule.gates.after_command.stored import ENDED, read_snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.cache.trees import WorkTree, WorkTrees
-    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
+    from pathrule.gates.after_command.stored import Snapshot, TreeState
     from pathrule.gates.verdict import Verdict
 
 _LONG_NS = 5_000_000_000

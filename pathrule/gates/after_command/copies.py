@@ -21,9 +21,7 @@ if TYPE_CHECKING:
     from pathrule.base.contents import Content
     from pathrule.cache.trees import WorkTree
     from pathrule.gates.after_command.status import Status
-
-    Noted = tuple[int, int, str, str]
-    """A file's stamp, size, hash and copy. The hash is only for a protected file that has no copy."""
+    from pathrule.gates.after_command.stored import Noted
 
     Known = dict[str, tuple[Noted, bool, int]]
     """Each file as it was last noted, with whether git ignored it and how closely it is watched."""

@@ -8,8 +8,8 @@ from pathrule.gates.after_command.refs import EMPTY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
     from pathrule.gates.after_command.status import Status
+    from pathrule.gates.after_command.stored import Snapshot, TreeState
 
 _MERGES = {"merge", "pull", "rebase", "cherry-pick"}
 """These can leave other commits' changes in the work tree without moving HEAD."""

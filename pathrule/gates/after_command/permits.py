@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pathrule.cache.trees import RepoPath
     from pathrule.clients.events import Event
     from pathrule.gates.after_command.background import Run
-    from pathrule.gates.after_command.snapshot import Snapshot, TreeState
+    from pathrule.gates.after_command.stored import Snapshot, TreeState
     from pathrule.gates.differences import Difference
     from pathrule.gates.judge import Judge
 

@@ -11,49 +11,16 @@ from pathrule.base.git import GitError, GitMissing
 from pathrule.base.locks import open_private
 from pathrule.base.places import git_folder
 from pathrule.clients.events import pending_file
-from pathrule.gates.after_command import SNAPSHOT_FORMAT, background_folder
 from pathrule.gates.after_command.status import Status
+from pathrule.gates.after_command.stored import SNAPSHOT_FORMAT, background_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
-    from pathrule.actions.action import Command
     from pathrule.actions.plan import CallPlan
     from pathrule.cache.trees import WorkTree, WorkTrees
     from pathrule.clients.events import Event
-    from pathrule.gates.after_command.copies import Noted
+    from pathrule.gates.after_command.stored import Snapshot, TreeState
     from pathrule.gates.verdict import Verdict
-
-    class TreeState(TypedDict):
-        root: str
-        rules: str
-        """A file with the cache as it was; "" if none could be kept."""
-        head: str
-        reflog_end: int
-        stashes: list[str]
-        repositories: list[str]
-        files: dict[str, Noted]
-        """Each file that may differ from HEAD."""
-        unfinished: dict[str, bool]
-        """The files of an unfinished git operation, each with whether it is still as git wrote it."""
-        beside: list[Command]
-        """The commands that went on in the background."""
-        notices: list[str]
-
-    class Snapshot(TypedDict):
-        format: int
-        context: tuple[str, str]
-        """The session and the agent."""
-        started_ns: int
-        monotonic_ns: int
-        in_background: bool
-        trees: list[TreeState]
-        commands: list[Command]
-        opaque: list[tuple[str, tuple[Command, ...]]]
-        """The folder and the commands of each step whose writes the before-call gate could not tell."""
-        told: list[tuple[str, str]]
-        """The rule and path of what the before-call gate has already said."""
 
 
 class PendingSnapshot:

@@ -2,6 +2,10 @@
 
 import pytest
 
+from pathrule.cache.trees import WorkTrees
+from pathrule.gates.after_command.git_moves import GitMoves
+from pathrule.gates.after_command.status import Status
+from pathrule.index.refresh import fresh_cache
 from tests.support.repo import PROTECT
 
 API = "gen/api.ts"
@@ -64,3 +68,12 @@ def test_a_conflict_that_was_resolved_by_hand_is_kept(repo, claude):
     repo.call("sh", "-c", f"git merge other; sleep 0.05; echo resolved > {API}")
     text = claude.bash("git merge --abort").text
     assert text.count("uncommitted content") == 1 and API in text and "breaks rule" not in text
+
+
+def test_a_commands_own_commits_are_told_from_those_that_it_moved_to(repo):
+    tree = WorkTrees(fresh_cache).at(str(repo.root))
+    before = Status(tree)
+    state = {"root": tree.root, "head": before.head, "reflog_end": before.refs.reflog_end(), "stashes": []}
+    first = repo.commit()
+    repo.git("checkout", "-q", "other")
+    assert [first, repo.commit()] == GitMoves({"commands": []}, state, Status(tree)).own_commits
