@@ -25,6 +25,10 @@ CALL = "call"
 """A tool is called. A plan has no such action, but a check may be triggered by it."""
 WRITES = (CREATE, MODIFY, DELETE)
 NOWHERE = "/dev/null"
+HIDDEN = "hidden"
+"""The line's exit status does not tell how the command went, as after `| tail` or `|| true`."""
+UNAWAITED = "unawaited"
+"""The line may end before the command does."""
 
 _PART_COST = 500
 """Each part counts as this many characters, so that even empty ones are limited."""
@@ -47,10 +51,13 @@ class Action:
               origin, for a copy or move). Checks list a tree only where a rule could apply.
     goes_to   For READ, where the content goes instead of being shown: a file's path, or NOWHERE. Empty if
               it may be shown. Working it out may start git.
+    awaits    The spans of the plan's actions that stand before this one with `&&`.
+    status_goes  For RUN: HIDDEN, UNAWAITED, or "" if the line fails when the command does.
     follows   A symbolic link at the path is followed. False where the link itself is acted on.
     """
 
     __slots__ = (
+        "awaits",
         "commands",
         "follows",
         "goes_to",
@@ -58,6 +65,7 @@ class Action:
         "operation",
         "origin",
         "path",
+        "status_goes",
         "text",
         "tree",
         "variables",
@@ -85,6 +93,8 @@ class Action:
         self.tree = tree
         self.follows = follows
         self.goes_to: Text = str
+        self.awaits: tuple[tuple[int, int], ...] = ()
+        self.status_goes = ""
 
     def __repr__(self) -> str:
         return f"Action({self.operation!r}, {self.path!r})"

@@ -7,10 +7,12 @@ import os
 from pathrule.actions.action import (
     CREATE,
     DELETE,
+    HIDDEN,
     LOOK,
     MODIFY,
     READ,
     RUN,
+    UNAWAITED,
     WRITES,
     Action,
     Joined,
@@ -169,6 +171,12 @@ class CallPlan:
         if opaque:
             self.opaque.append(action)
         return action
+
+    def hide_status(self, start: int, how: str = HIDDEN) -> int:
+        """Note that the line's status does not show how the actions from `start` went. Returns their end."""
+        for action in self.actions[start:]:
+            action.status_goes = action.status_goes if action.status_goes == UNAWAITED else how
+        return len(self.actions)
 
     def _place(self, node: PlannedPath, path: str, *, moved: bool) -> None:
         self._has_copies = True

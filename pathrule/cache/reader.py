@@ -75,6 +75,8 @@ class Cache:
     record_count: int
     is_partial: bool
     """Some records are yet to be read."""
+    moment_rules: list[int]
+    """The numbers of the rules in force that ask what a session has done. Without any, none is followed."""
     has_binding_rules: bool
     rule_places: list[str]
     """The folders and files, by absolute path, where a change could lift a binding rule."""

@@ -35,6 +35,7 @@ class WorkTree:
         self._records: dict[int, CachedRecord] = {}
         """One object for each record, however many paths it covers."""
         self._committed: dict[str, set[str] | None] = {}
+        self._moment_rules: list[CachedRecord] | None = None
         try:
             self.cache = cache or Cache.open(root)
         except DamagedCache:
@@ -56,6 +57,12 @@ class WorkTree:
     def checking_below(self, parts: Parts) -> list[CachedRecord]:
         """The rules in force whose checks could apply inside this folder."""
         return self._verified(lambda: self.cache.below(parts, checked_only=True))
+
+    def moment_rules(self) -> list[CachedRecord]:
+        """The rules in force that ask what a session has done."""
+        if self._moment_rules is None:
+            self._moment_rules = self._verified(lambda: self.cache.by_number(self.cache.moment_rules))
+        return self._moment_rules
 
     def committed_in(self, folder: str) -> set[str] | None:
         """The paths directly inside a folder that HEAD has; None if git cannot be asked."""
@@ -91,6 +98,7 @@ class WorkTree:
         self._settled = True
         self._covering.clear()
         self._records.clear()
+        self._moment_rules = None
 
 
 class RepoPath:

@@ -140,6 +140,15 @@ class Check(ABC, Generic[S]):
         return ()
 
     @property
+    def needed_files(self) -> tuple[str, ...]:
+        """The files that it cannot be judged without. A rule's examples take them for granted."""
+        return ()
+
+    def below(self, folder: str) -> Self:
+        """The check for a rule that is moved into this folder."""
+        return self
+
+    @property
     def exempt_commands(self) -> tuple[CommandPattern, ...]:
         """The commands whose changes to files are spared, so that a gate has to tell who made a change."""
         return ()

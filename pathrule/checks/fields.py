@@ -94,6 +94,14 @@ class CommandPattern(Pattern):
 
         return command_analysis.flaws(self.words, self.spellings())
 
+    def only_previews(self, command: Command) -> bool:
+        """Whether a command that matches only asks for help or a dry run, by a flag that these words lack."""
+        from pathrule.actions.shell.commands import dry_run_flags
+
+        named = {word.partition("=")[0] for choice in self.words[2] for word in choice}
+        flags = dry_run_flags(command) | {"--help", "--version"}.intersection(command[-1:])
+        return bool(flags) and flags.isdisjoint(named)
+
     def spellings(self) -> list[Command]:
         """Enough of the shortest commands that match to hold each alternative."""
         choices = (self.words[0], *self.words[1], *self.words[2])
@@ -122,7 +130,9 @@ else:
     P = None
 
 
-class _PatternField(Field[P]):
+class PatternField(Field[P]):
+    """A field whose value is one Pattern."""
+
     pattern_type: type[P]
 
     def parse(self, given: str) -> P:
@@ -153,7 +163,7 @@ class _PatternField(Field[P]):
         return pattern
 
 
-class Regex(_PatternField[Expression]):
+class Regex(PatternField[Expression]):
     notation, metavar, sketch = "regex", "REGEX", "regex"
     pattern_type = Expression
 
@@ -173,7 +183,7 @@ class Regex(_PatternField[Expression]):
         return {"literal": literal, "required_literals": required}
 
 
-class CommandWords(_PatternField[CommandPattern]):
+class CommandWords(PatternField[CommandPattern]):
     notation, metavar, sketch = "command", "WORDS", "'git push --force|-f'"
     pattern_type = CommandPattern
 
@@ -183,7 +193,7 @@ class CommandWords(_PatternField[CommandPattern]):
         return {"words": compile_words(text), "variables": compile_variables(text)}
 
 
-class NameGlob(_PatternField[NamePattern]):
+class NameGlob(PatternField[NamePattern]):
     notation, metavar, sketch = "names", "GLOB", "glob"
     pattern_type = NamePattern
 

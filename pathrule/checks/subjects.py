@@ -6,7 +6,7 @@ from pathrule.actions.action import CALL, RUN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from pathrule.actions.action import Command
 
@@ -64,6 +64,68 @@ class ToolUse(Subject):
     def __init__(self, path: str, names: tuple[str, ...]) -> None:
         self.path = path
         self.names = names
+
+
+STOP = "stop"
+BEFORE_WRITE = "before write"
+BEFORE_RUN = "before run"
+DIFF = "diff"
+MOMENTS = (STOP, BEFORE_WRITE, BEFORE_RUN, DIFF)
+"""The triggers of a Moment: a turn ends, a file is written, a command runs, or a whole diff is judged."""
+
+
+class Run:
+    """A command that the agent ran, with its own `NAME=value` words."""
+
+    def __init__(self, command: Command, variables: tuple[str, ...], passed: bool) -> None:
+        self.command = command
+        self.variables = variables
+        self.passed = passed
+
+
+class SessionHistory:
+    """What happened in a work tree before a moment. Paths are from its root. This one knows of nothing."""
+
+    def runs_since(self, paths: list[str]) -> Iterable[Run]:
+        """The runs that saw these files as they are now."""
+        return ()
+
+    def changed_on_branch(self) -> Iterable[str]:
+        """The files that changed in the session or on its branch, in any scope."""
+        return ()
+
+    def files_read(self) -> Iterable[str]:
+        """The files that the acting agent has read since its context began."""
+        return ()
+
+    def has_file(self, path: str) -> bool:
+        return False
+
+
+class Moment(Subject):
+    """A point in a session by which something should have happened.
+
+    action_text  What the agent is doing: "ending the turn".
+    changed      Gives the files in the rule's scope that the session has changed.
+    command      For BEFORE_RUN, with its `variables`.
+    """
+
+    command: Command = ()
+    variables: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        trigger: str,
+        path: str,
+        action_text: str,
+        changed: Callable[[], list[str]],
+        session: SessionHistory,
+    ) -> None:
+        self.trigger = trigger
+        self.path = path
+        self.action_text = action_text
+        self.changed = changed
+        self.session = session
 
 
 class Evidence:

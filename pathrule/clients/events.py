@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.calls import ToolCall
-from pathrule.base.places import digest, pending_folder
+from pathrule.base.places import digest, pending_folder, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ AFTER = "after"
 """A tool ran, or failed."""
 BATCH_END = "batch end"
 """All the calls of one model message are over, so the model will now read what came with them."""
+TURN_END = "stop"
+"""The main agent ends its turn. A denial sends it back to work, with the reason."""
 
 DENY = "deny"
 ASK = "ask"
@@ -48,6 +50,9 @@ class Event:
     ends_batches   The client sends BATCH_END.
     preloaded      Tells whether the client has loaded a record's text by itself.
     notices        What the translator has to tell the user.
+    status         On AFTER: a shell command's exit status; None if the client does not tell.
+    has_ended      On AFTER: False if the command was interrupted, or goes on in the background.
+    can_send_back  On TURN_END: the client lets a hook make the agent go on.
     """
 
     def __init__(
@@ -82,6 +87,9 @@ class Event:
         self.ends_batches = ends_batches
         self.preloaded = preloaded
         self.notices = notices
+        self.status: int | None = None
+        self.has_ended = True
+        self.can_send_back = True
 
 
 class Answer:
@@ -106,3 +114,8 @@ class Reply:
 def pending_file(event: Event) -> str:
     """Where the state of a call is kept between its BEFORE and its AFTER."""
     return os.path.join(pending_folder(), digest(f"{event.client}\0{event.session}\0{event.call.id}"))
+
+
+def ledger_file(event: Event) -> str:
+    """Where it is kept what a session and its subagents have changed, run and read."""
+    return os.path.join(state_folder(), "sessions", digest(f"ledger\0{event.client}\0{event.session}"))

@@ -12,7 +12,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.globs import expand_braces
 from pathrule.base.request import absolute, expand_home
 from pathrule.base.stdlib import from_json, to_json
-from pathrule.clients.events import BATCH_END, START, Event, Reply
+from pathrule.clients.events import BATCH_END, START, TURN_END, Event, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class Dialect:
             prompt=text(payload, "prompt"),
             call=call,
             output=_output(payload) if call.command else "",
-            takes_context=kind != COMPACTION and name not in self.without_context,
+            takes_context=kind not in (COMPACTION, TURN_END) and name not in self.without_context,
             can_ask=self.can_ask,
             ends_batches=BATCH_END in self.events.values(),
         )

@@ -21,6 +21,8 @@ _CLOSINGS = {
     "cannot ask": "This needs the user's approval, so the call was denied. Ask the user to do it.",
     "advisory": "The call goes ahead. Put it right unless you have a good reason.",
 }
+_GO_ON = "Do that now, and then finish. If it cannot be done, finish and tell the user why."
+_STILL_OWED = "Your last turn ended with that undone. Do it before you finish this one."
 _UNDO = (
     "The command has already run. Undo your own change. But the user or another program may have made it "
     "meanwhile: if your command does not write that file, leave it as it is and tell the user."
@@ -53,6 +55,24 @@ def answer_after_command(verdict: Verdict, context: ContextBuilder | None = None
         )
     report = [_explained(verdict, context), f"{MARK} {_UNDO}"] if verdict.violations else []
     return Answer(context=joined(*report, *copies))
+
+
+def answer_at_stop(
+    verdict: Verdict, event: Event, context: ContextBuilder | None, *, sends_back: bool
+) -> Answer:
+    """Send the agent back for what it owes, or else tell the user.
+
+    Where the client cannot send it back, the agent hears with the next prompt.
+    """
+    if sends_back:
+        return Answer(DENY, joined(_explained(verdict, context), f"{MARK} {_GO_ON}"))
+    owed = {each.rule.id: each.action_text for each in verdict.violations}
+    lines = (
+        f"pathrule: rule {one_line(rule)} is not kept: {one_line(text, 400)}." for rule, text in owed.items()
+    )
+    is_told_later = not event.can_send_back and verdict.enforcement != "advisory"
+    later = joined(_explained(verdict, context), f"{MARK} {_STILL_OWED}") if is_told_later else ""
+    return Answer(context=later, notice=joined(*lines))
 
 
 def _explained(verdict: Verdict, context: ContextBuilder | None) -> str:

@@ -41,6 +41,10 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
             snapshot = take_snapshot(event, plan, trees, verdict)
         writes.check_texts()
     verdict.skipped += plan.notices + judge.notices
+    if plan.actions and any(tree.cache.moment_rules for tree in trees.opened.values()):
+        from pathrule.gates import session
+
+        session.before_call(event, plan, trees, verdict)
     if snapshot:
         snapshot.update(verdict)
     elif verdict.violations and not event.call.command and not verdict.denies(event.can_ask):

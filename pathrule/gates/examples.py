@@ -24,6 +24,7 @@ from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
 from pathrule.gates.dry_run import planned_call
+from pathrule.gates.example_steps import call_of, play
 from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record
@@ -72,6 +73,9 @@ def run_examples(workspace: Workspace, ids: Sequence[str] = ()) -> ExampleResult
 def failing_examples(rule: Record) -> list[FailedExample]:
     failures = []
     for example in rule.examples:
+        if example.steps:
+            failures += _failing_steps(rule, example)
+            continue
         action_texts = _action_texts(rule, example, overwrites=False)
         if example.breaks and not action_texts and example.operation is None:
             action_texts = _action_texts(rule, example, overwrites=True)
@@ -84,6 +88,37 @@ def failing_examples(rule: Record) -> list[FailedExample]:
                 FailedExample(rule=rule.id, file=rule.file, example=shown, expected=expected, message=message)
             )
     return failures
+
+
+def _failing_steps(rule: Record, example: Example) -> list[FailedExample]:
+    """Under `breaks` the last step must break the rule. No other step may."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = os.path.realpath(scratch)
+        for step in example.steps:
+            single = Example(
+                example.breaks, step.command, path=step.path if step.operation != "create" else ""
+            )
+            create_files(root, rule, single, call_of(replace(step, path=single.path), root))
+        trees = _trial_trees(root, rule)
+        outcomes = list(play(example.steps, root, trees))
+    expected = "breaks" if example.breaks else "keeps"
+    shown = "; ".join(
+        step.command or (f"{step.operation or 'write'} {step.path}" if step.path else "stop")
+        for step in example.steps
+    )
+    early = [each for found in (outcomes[:-1] if example.breaks else outcomes) for each in found]
+    if not early and (outcomes[-1] or not example.breaks):
+        return []
+    outcome = f"{early[0].action_text} fails a check" if early else "no check fails at the last step"
+    message = f"`{shown}` is listed under `{expected}`, but {outcome}{' too early' if early and example.breaks else ''}"
+    return [FailedExample(rule=rule.id, file=rule.file, example=shown, expected=expected, message=message)]
+
+
+def _trial_trees(root: str, rule: Record) -> WorkTrees:
+    """The scratch folder as a work tree that has this rule alone, and in which every file is committed."""
+    trees = WorkTrees.of(trial_cache(root, [replace(rule, status="stable")]))
+    trees.at(root).assume_committed = True
+    return trees
 
 
 def is_text_taken_for_a_command(rule: Record, example: Example) -> bool:
@@ -110,8 +145,7 @@ def _action_texts(rule: Record, example: Example, *, overwrites: bool) -> list[s
         create_files(root, rule, example, call)
         if not overwrites and example.operation in (None, "create"):
             clear_targets(root, call)
-        trees = WorkTrees.of(trial_cache(root, [replace(rule, status="stable")]))
-        trees.at(root).assume_committed = True
+        trees = _trial_trees(root, rule)
         # A tool is tried in the scope. So is a command that should break the rule, if the root is not in it.
         in_scope = (
             scope_places(root, rule)[:1] if example.tool or (example.command and example.breaks) else []
@@ -147,6 +181,7 @@ def create_files(root: str, rule: Record, example: Example, call: ToolCall) -> N
         [
             *(os.path.join(folder, _SAMPLE) for folder in folders),
             *scope_places(root, rule),
+            *(os.path.join(root, path) for check in rule.checks for path in check.needed_files),
             *(action.path for action in actions if action.operation not in (RUN, LOOK)),
             *words,
         ],

@@ -46,7 +46,7 @@ def _run(handler: Handler) -> Answer:
     with SessionFile(event) as file:
         try:
             answer, context = _compose(handler, file.session, can_hold=file.is_lasting)
-            answer.notice = _new_notices(handler, file)
+            answer.notice = joined(answer.notice, _new_notices(handler, file))
             if not file.save():
                 answer, context = _without_state(handler, answer, context, file)
         except DAMAGE:

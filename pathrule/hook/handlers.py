@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+import os
+
 from pathrule.base.wording import size
 from pathrule.cache.reader import DamagedCache
-from pathrule.clients.events import AFTER, BATCH_END, BEFORE, DENY, PROMPT, START, Answer
+from pathrule.clients.events import (
+    AFTER,
+    BATCH_END,
+    BEFORE,
+    DENY,
+    PROMPT,
+    START,
+    TURN_END,
+    Answer,
+    ledger_file,
+)
 from pathrule.delivery.context import offers_at
 from pathrule.gates.verdict import Verdict
 
@@ -73,6 +85,10 @@ class SessionStart(_BetweenCalls):
         super().__init__(event, trees)
         if self.cwd and not event.agent and not self.cwd.tree.cache.is_intact():
             raise DamagedCache("its checksum is wrong")
+        if event.forgets and _is_followed(event):
+            from pathrule.gates.session import forget_reads
+
+            forget_reads(event, self.verdict)
 
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.start import deliver_start
@@ -85,6 +101,13 @@ class SessionStart(_BetweenCalls):
 
 
 class UserPrompt(_BetweenCalls):
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        super().__init__(event, trees)
+        if not event.agent and _is_followed(event):
+            from pathrule.gates.session import begin_turn
+
+            begin_turn(event, self.verdict)
+
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.prompt import answer_prompt
 
@@ -136,6 +159,10 @@ class AfterCall(Handler):
 
         super().__init__(event, trees)
         self.verdict = check_command(event, trees)
+        if _is_followed(event):
+            from pathrule.gates.session import after_command
+
+            after_command(event, self.verdict)
         self._shown: list[RepoPath] = []
         if "diff --" in event.output or "+++ " in event.output:
             from pathrule.delivery.diffs import shown_files
@@ -163,10 +190,33 @@ def _bring_records(paths: list[RepoPath], answer: Answer, context: ContextBuilde
         context.add(offers_at(paths, "path"), budget, spent=spent and spent + 1)
 
 
+class TurnEnd(Handler):
+    def __init__(self, event: Event, trees: WorkTrees) -> None:
+        super().__init__(event, trees)
+        self._sends_back = False
+        if _is_followed(event):
+            from pathrule.gates.session import end_turn
+
+            self._sends_back = end_turn(event, trees, self.verdict)
+
+    def state_verdict(self, context: ContextBuilder | None) -> Answer:
+        if not self.verdict.violations:
+            return Answer()
+        from pathrule.gates.answers import answer_at_stop
+
+        return answer_at_stop(self.verdict, self.event, context, sends_back=self._sends_back)
+
+
+def _is_followed(event: Event) -> bool:
+    """Whether the session has a ledger. It has one once it works where a rule asks what it has done."""
+    return os.path.exists(ledger_file(event))
+
+
 HANDLERS: dict[str, type[Handler]] = {
     START: SessionStart,
     PROMPT: UserPrompt,
     BEFORE: BeforeCall,
     AFTER: AfterCall,
     BATCH_END: Handler,
+    TURN_END: TurnEnd,
 }

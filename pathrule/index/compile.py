@@ -7,6 +7,7 @@ from typing import Any
 
 from pathrule.actions.action import WRITES
 from pathrule.base.globs import Pattern, fold, translate
+from pathrule.checks.subjects import MOMENTS
 from pathrule.records.model import Record
 from pathrule.records.provenance import unedited_sources
 
@@ -29,7 +30,7 @@ def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
         "path_triggers": frozenset(
             each for check in record.checks if not check.reads_text for each in check.triggers
         ),
-        "guards_files": not triggers.isdisjoint(WRITES),
+        "guards_files": not triggers.isdisjoint((*WRITES, *MOMENTS)),
         "written_on": record.generated.at[:10] if record.generated else "",
         "stale_at": datetime.fromisoformat(record.stale_after).timestamp() if record.stale_after else 0.0,
         "has_sources": bool(record.sources),

@@ -66,6 +66,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "hold": config.hold,
         "budgets": config.budgets,
         "record_count": sum(bool(number) for _, _, number, _ in known.values()),
+        "moment_rules": [number for (number,) in db.execute("SELECT number FROM records WHERE moments")],
         "has_binding_rules": bool(binding),
         "rule_places": layer_folders
         + [file for file in binding if not file.startswith(tuple(layer_folders))],

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pathrule.base.globs import fold, literal_prefix
 from pathrule.cache.reader import storable
+from pathrule.checks.subjects import MOMENTS
 from pathrule.search import postings
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, title TEXT, rank INT,
-    checked INT, binding INT, stamp INT, fields BLOB
+    checked INT, binding INT, moments INT, stamp INT, fields BLOB
 );
 CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
 CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
@@ -27,6 +28,7 @@ CREATE TABLE links (target TEXT, relation TEXT, number INT, page TEXT, PRIMARY K
     WITHOUT ROWID;
 CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_title ON records (title);
+CREATE INDEX moment_records ON records (number) WHERE moments;
 CREATE INDEX binding_records ON records (number) WHERE binding;
 CREATE INDEX scopes_by_number ON scopes (number);
 CREATE INDEX links_by_page ON links (page);
@@ -85,10 +87,11 @@ def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_cas
         rank,
         bool(record.checks),
         binding,
+        stable and not fields["triggers"].isdisjoint(MOMENTS),
         stamp,
         marshal.dumps(fields),
     )
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
     for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
         db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))

@@ -6,12 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pathrule.base.errors import UserError
 from pathrule.checks.check import AnyCheck, BadValue, Field
 from pathrule.checks.fields import Choices
 from pathrule.checks.kinds import KINDS, all_kinds, kind_class, kinds_with
 from pathrule.records.header.fields import Faults, as_boolean, as_list, as_text, as_words
 from pathrule.records.header.spelling import Vocabulary, normalise_key
 from pathrule.records.header.values import Fields, HeaderError, Items, Text, Value
+from pathrule.records.scopes import normalise_scope
 from pathrule.records.unquoted_paths import QUOTED, as_paths, bare_lines
 
 _OPTIONS = dict.fromkeys(field.key for kind in all_kinds() for field in kind.fields[1:])
@@ -63,7 +65,7 @@ def _check_keys(item: Value, faults: Faults) -> dict[str, Value]:
 def _checks_of(kind: type[AnyCheck], given: dict[str, Value], faults: Faults) -> list[AnyCheck]:
     """One check or, where the main field takes one value and is given a list, a check for each."""
     main, *options = kind.fields
-    if not (mains := _values(main, given[main.key], faults)):
+    if (mains := _values(main, given[main.key], faults)) in ([], [()]):
         raise HeaderError(
             given[main.key].line, f"`{main.key}` is empty", "Give it a pattern, in single quotes"
         )
@@ -121,6 +123,20 @@ def _commands(field: Field[Any], value: Value, faults: Faults) -> _Typed:
         yield item.line, " ".join(lines).strip()
 
 
+def _command_list(field: Field[Any], value: Value, faults: Faults) -> _Typed:
+    """Commands that may also stand in one text, with commas between."""
+    for line, text in _commands(field, value, faults):
+        yield from ((line, each.strip()) for each in str(text).split(", "))
+
+
+def _paths(field: Field[Any], value: Value, faults: Faults) -> _Typed:
+    for path in as_paths(value, field.key, faults):
+        try:
+            yield path.line, normalise_scope(path)
+        except UserError as error:
+            raise HeaderError(path.line, f"`{field.key}` is not valid ({error})", "Correct it") from None
+
+
 def _names(field: Field[Any], value: Value, faults: Faults) -> _Typed:
     return ((name.line, name.typed.strip()) for name in as_paths(value, field.key, faults))
 
@@ -146,6 +162,8 @@ def _flag(field: Field[Any], value: Value, faults: Faults) -> _Typed:
 _NOTATIONS: dict[str, Callable[[Field[Any], Value, Faults], _Typed]] = {
     "regex": _regexes,
     "command": _commands,
+    "commands": _command_list,
+    "paths": _paths,
     "names": _names,
     "choices": _choices,
     "flag": _flag,

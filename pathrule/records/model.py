@@ -23,6 +23,18 @@ WHOLE_REPOSITORY = "."
 
 
 @dataclass(frozen=True)
+class ExampleStep:
+    """One of the things that an agent does in turn: a command, an operation on a path, or ending its turn."""
+
+    command: str = ""
+    fails: bool = False
+    path: str = ""
+    operation: Operation | None = None
+    text: str = ""
+    stop: bool = False
+
+
+@dataclass(frozen=True)
 class Example:
     """A call that breaks or keeps a rule: a command, a tool's name, or an operation on a path.
 
@@ -35,6 +47,8 @@ class Example:
     path: str = ""
     operation: Operation | None = None
     text: str = ""
+    steps: tuple[ExampleStep, ...] = ()
+    """In place of one call. Only the last may break the rule."""
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,8 @@ def header_values(record: Record) -> dict[str, Any]:
 
 
 def _example(example: Example) -> dict[str, object]:
+    if example.steps:
+        return {"steps": [_filled(vars(step)) for step in example.steps]}
     return _filled({key: value for key, value in vars(example).items() if key != "breaks"})
 
 

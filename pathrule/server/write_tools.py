@@ -80,7 +80,9 @@ class WriteRule(_Create):
     priority: Priority | None = None
     enforcement: Enforcement | None = None
     checks: Objects = Field((), description=f"Each one of {', '.join(kind.sketch() for kind in all_kinds())}")
-    examples: Examples = Field({}, description="{breaks:[...],keeps:[...]} of {command} or {path,text}")
+    examples: Examples = Field(
+        {}, description="{breaks:[...],keeps:[...]} of {command}, {path,text} or {steps:[those,{stop:true}]}"
+    )
     supersedes: Texts = ()
     layer: Layer | None = None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathrule.actions.action import UNAWAITED
 from pathrule.actions.shell.compound_parser import Case, Conditional, For, If, While
 from pathrule.actions.shell.expansion import expand_pattern, expand_text, expand_words
 from pathrule.actions.shell.scanner import execute, execute_uncertain, forget_differences, in_subshell
@@ -12,10 +13,13 @@ from pathrule.base.text import UNKNOWN
 
 
 def execute_compound(shell: Shell, node: Node) -> Status:
+    start = len(shell.plan.actions)
     match node:
         case Subshell():
             status = in_subshell(shell.fork(), node.body)
             shell.plan.in_background |= node.background
+            if node.background:
+                shell.plan.hide_status(start, UNAWAITED)
             return node.background or status
         case Redirected():
             replaced = redirect_streams(shell, expand_targets(shell, node.redirects))
@@ -24,9 +28,12 @@ def execute_compound(shell: Shell, node: Node) -> Status:
             finally:
                 shell.streams.update(replaced)
         case If():
-            return _if(shell, node)
+            status = _if(shell, node)
+            shell.plan.hide_status(start)
+            return status
         case For() | While():
             _loop(shell, node)
+            shell.plan.hide_status(start)
         case Case():
             _case(shell, node)
         case Function():

@@ -53,6 +53,7 @@ def run_script(shell: Shell, text: str) -> Status:
     shell.scan.spend(1, len(text))
     parser = Parser(text)
     status: Status = True
+    start = len(shell.plan.actions)
     while True:
         try:
             line = parser.line()
@@ -62,6 +63,7 @@ def run_script(shell: Shell, text: str) -> Status:
             return None
         if line is None:
             return status
+        start = shell.plan.hide_status(start)
         status = execute(shell, line)
 
 
@@ -75,7 +77,9 @@ def run_powershell(child: Shell, text: str) -> None:
     child.variables |= {"IFS": ["\n"], "$": ["$"], "$true": ["True"], "$false": ["False"], "$null": [""]}
     try:
         for statement in iter(PowerShellParser(text).line, None):
+            start = len(child.plan.actions)
             execute(child, statement)
+            child.plan.hide_status(start)
     except EarlyExit:
         pass
     except ShellSyntaxError as error:
@@ -148,8 +152,12 @@ def forget_differences(shell: Shell, other: Shell) -> None:
 
 def _chain(shell: Shell, chain: Chain) -> Status:
     status: Status = True
+    actions = shell.plan.actions
+    start = len(actions)
     for operator, node in chain.links:
         wanted = operator == "&&"
+        here = len(actions)
+        start = start if wanted else shell.plan.hide_status(start)
         if operator == ";" or status is wanted:
             status = execute(shell, node)
         elif status is None:
@@ -157,17 +165,21 @@ def _chain(shell: Shell, chain: Chain) -> Status:
                 shell, node, likely=wanted, tested=shell.scan.last_was_test or not wanted
             )
             status = None if outcome is wanted else outcome
+        for action in actions[here:] if start < here else ():
+            action.awaits += ((start, here),)
     return status
 
 
 def _pipeline(shell: Shell, pipeline: Pipeline) -> Status:
     *feeders, last = pipeline.commands
-    source = shell.stream(0)
+    source, start = shell.stream(0), len(shell.plan.actions)
     for node in feeders:
         child = shell.fork()
         child.streams[0] = source
         child.streams[1] = source = Pipe()
         in_subshell(child, node)
+    if "pipefail" not in shell.options:
+        shell.plan.hide_status(start)
     if feeders:
         child = shell.fork()
         child.streams[0] = source
@@ -176,6 +188,8 @@ def _pipeline(shell: Shell, pipeline: Pipeline) -> Status:
             status = None
     else:
         status = execute(shell, last)
+    if pipeline.negated:
+        shell.plan.hide_status(start)
     return not status if pipeline.negated and status is not None else status
 
 

@@ -12,6 +12,9 @@ KINDS = {
     "require_text": "RequireText",
     "forbid_command": "ForbidCommand",
     "forbid_tool": "ForbidTool",
+    "require_run": "RequireRun",
+    "require_change": "RequireChange",
+    "require_read": "RequireRead",
 }
 """Each kind's name, which is also its module's and its key in a header, with its class."""
 

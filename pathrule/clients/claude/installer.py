@@ -21,6 +21,7 @@ _MATCHERS = {
     "PostToolUse": _SHELL_TOOLS,
     "PostToolUseFailure": _SHELL_TOOLS,
     "PostToolBatch": None,
+    "Stop": None,
 }
 
 

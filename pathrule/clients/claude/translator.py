@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pathrule.base.request import absolute, is_set, variable
-from pathrule.clients.events import AFTER, BATCH_END, BEFORE, PROMPT, START
-from pathrule.clients.translation import Dialect, StartFiles, nested, permission, reply, text
+from pathrule.clients.events import AFTER, BATCH_END, BEFORE, PROMPT, START, TURN_END
+from pathrule.clients.translation import Dialect, StartFiles, mapping, nested, permission, reply, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ DIALECT = Dialect(
         "PostToolUse": AFTER,
         "PostToolUseFailure": AFTER,
         "PostToolBatch": BATCH_END,
+        "Stop": TURN_END,
     },
     tools={
         **{name: name for name in ("Bash", "PowerShell", "Read", "Grep", "Glob", "Write", "Edit")},
@@ -59,6 +60,10 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
 
         event.forgets = text(payload, "source") != "resume"
         event.notices = () if "--plugin" in flags else advice(event.cwd) + double_registration(event.cwd)
+    if event and event.kind == AFTER:
+        result = mapping(payload, "tool_response")
+        event.status = int(payload["hook_event_name"] == "PostToolUseFailure")
+        event.has_ended = not any(map(result.get, ("interrupted", "backgroundTaskId", "taskId")))
     return event
 
 
@@ -67,6 +72,8 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
         from pathrule.clients.claude import guests
 
         return guests.write_reply(guest, payload, answer)
+    if payload.get("hook_event_name") == "Stop":
+        return reply(decision=answer.decision and "block", reason=answer.reason, systemMessage=answer.notice)
     return reply(**nested(payload, **permission(answer)), systemMessage=answer.notice)
 
 

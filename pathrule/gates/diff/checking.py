@@ -9,7 +9,8 @@ from pathrule.base.errors import UserError
 from pathrule.base.git import GitError
 from pathrule.base.places import git_folder
 from pathrule.cache.reader import Cache
-from pathrule.cache.trees import RepoPath, WorkTrees
+from pathrule.cache.trees import RepoPath, WorkTree, WorkTrees
+from pathrule.checks.subjects import DIFF, Moment
 from pathrule.gates.diff import pushes, unjudged, waivers
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
@@ -17,6 +18,8 @@ from pathrule.gates.differences import Difference
 from pathrule.gates.judge import Judge
 from pathrule.gates.renames import pair_renames
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
+from pathrule.gates.session.history import DiffHistory, is_work
+from pathrule.gates.verdict import Violation
 from pathrule.index.refresh import problems_in, trial_cache
 from pathrule.records.model import Record
 from pathrule.workspace import Workspace
@@ -83,6 +86,7 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     pair_renames(differences)
     with Judge() as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
+        violations += _as_a_whole(tree, comparison, judge)
     notices = [
         *unjudged.exempt_changes(differences),
         *unjudged.within_submodules(cache, comparison.submodules),
@@ -90,6 +94,20 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
         *judge.notices,
     ]
     return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=notices)
+
+
+def _as_a_whole(tree: WorkTree, comparison: Comparison, judge: Judge) -> list[Violation]:
+    """Judge the checks that ask which files change together."""
+    history = DiffHistory(tree.root, list(comparison.paths), comparison.new.tree)
+    work = [place for path in comparison.paths if is_work(place := RepoPath(tree, path))]
+    changed = {
+        rule: [place.path for place in work if rule.covers(place.parts)] for rule in tree.moment_rules()
+    }
+    return judge.judge(
+        [rule for rule in changed if changed[rule]],
+        DIFF,
+        lambda rule: Moment(DIFF, changed[rule][0], "a diff", lambda: changed[rule], history),
+    )
 
 
 def _damaged_rules(workspace: Workspace, cache: Cache) -> list[ReportedViolation]:

@@ -8,9 +8,12 @@ from pathrule.actions.action import CALL, READ, RUN, WRITES
 from pathrule.base.globs import literal_prefix
 from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath
+from pathrule.checks.subjects import DIFF, MOMENTS
 from pathrule.gates.differences import Difference
 
-_CALLS = {READ: "reads", RUN: "commands", CALL: "tool calls"}
+_CALLS = {READ: "reads", RUN: "commands", CALL: "tool calls"} | dict.fromkeys(
+    MOMENTS, "what the agent ran or read"
+)
 
 
 def exempt_changes(differences: Iterable[Difference]) -> Iterator[str]:
@@ -44,7 +47,13 @@ def calls(places: Iterable[RepoPath]) -> Iterator[str]:
     """One for all the rules about what leaves no trace in a file."""
     unseen: dict[str, set[str]] = {}
     for rule in {rule for place in places for rule in place.records if rule.binding}:
-        for trigger in rule.triggers.difference(WRITES):
+        for trigger in (
+            each
+            for check in rule.checks
+            if DIFF not in check.triggers
+            for each in check.triggers
+            if each not in WRITES
+        ):
             unseen.setdefault(_CALLS.get(trigger, trigger), set()).add(rule.id)
     if unseen:
         groups = "; ".join(f"{what} ({', '.join(sorted(rules))})" for what, rules in sorted(unseen.items()))
