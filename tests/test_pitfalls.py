@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.claude import Claude
 from tests.support.cli import pathrule
-from tests.support.importing import harvest, scopes
+from tests.support.importing import read_files, scopes
 from tests.support.repo import PROTECT
 
 PUSH = "git push --force"
@@ -104,5 +104,5 @@ def test_hooks_leave_nothing_in_the_repository(repo, claude):
 
 
 def test_a_link_that_windows_checked_out_as_text_is_read_as_a_link(repo):
-    found = harvest(repo, {"api/AGENTS.md": "Text.", "api/CLAUDE.md": "AGENTS.md"})
+    found = read_files(repo, {"api/AGENTS.md": "Text.", "api/CLAUDE.md": "AGENTS.md"})
     assert scopes(found) == {"Text.": ("api",)}

@@ -110,7 +110,8 @@ def _failing_steps(rule: Record, example: Example) -> list[FailedExample]:
     if not early and (outcomes[-1] or not example.breaks):
         return []
     outcome = f"{early[0].action_text} fails a check" if early else "no check fails at the last step"
-    message = f"`{shown}` is listed under `{expected}`, but {outcome}{' too early' if early and example.breaks else ''}"
+    outcome += " before the last step" if early and example.breaks else ""
+    message = f"`{shown}` is listed under `{expected}`, but {outcome}"
     return [FailedExample(rule=rule.id, file=rule.file, example=shown, expected=expected, message=message)]
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.base.contents import Content
     from pathrule.cache.record import CachedRecord
-    from pathrule.gates.differences import Difference
+    from pathrule.cache.trees import RepoPath
 
 
 class Violation:
@@ -44,11 +45,11 @@ class Verdict:
     notices  Lasting faults, of which the user hears once a session.
     skipped  What could not be checked in this call. The user hears that each time.
     kept     For changed files that had uncommitted edits, where their earlier content is.
-    changes  What a command changed in the files that some rule guards.
+    changes  The guarded files that a command changed, each with what it held before.
     """
 
     def __init__(self) -> None:
-        self.changes: list[Difference] = []
+        self.changes: list[tuple[RepoPath, Content | None]] = []
         self.violations: list[Violation] = []
         self.notices: list[str] = []
         self.skipped: list[str] = []

@@ -168,5 +168,14 @@ def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = Fa
     db = Database(":memory:", check_same_thread=False)
     tables.create(db)
     tables.add(db, ((number, 0, record) for number, record in enumerate(records, 1)), ignores_case)
-    tables.put_part(db, "head", {"root": root, "ignores_case": ignores_case, "has_binding_rules": False})
+    tables.put_part(
+        db,
+        "head",
+        {
+            "root": root,
+            "ignores_case": ignores_case,
+            "has_binding_rules": False,
+            "moment_rules": tables.moment_rules(db),
+        },
+    )
     return Cache(db)

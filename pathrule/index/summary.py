@@ -14,7 +14,7 @@ from pathrule.base.stamps import UNSETTLED, stat_fingerprint
 from pathrule.cache.reader import signature
 from pathrule.clients.profiles import client_homes, hook_files
 from pathrule.index.survey import Survey, stamp_to_keep
-from pathrule.index.tables import get_part, put_part
+from pathrule.index.tables import get_part, moment_rules, put_part
 from pathrule.records.model import Problem
 
 StoredFaults = tuple[tuple[int, str, str, bool, str], ...]
@@ -66,7 +66,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "hold": config.hold,
         "budgets": config.budgets,
         "record_count": sum(bool(number) for _, _, number, _ in known.values()),
-        "moment_rules": [number for (number,) in db.execute("SELECT number FROM records WHERE moments")],
+        "moment_rules": moment_rules(db),
         "has_binding_rules": bool(binding),
         "rule_places": layer_folders
         + [file for file in binding if not file.startswith(tuple(layer_folders))],

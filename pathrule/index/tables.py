@@ -67,6 +67,11 @@ def remove(db: Connection, numbers: list[int]) -> None:
     postings.update(db, (), numbers)
 
 
+def moment_rules(db: Connection) -> list[int]:
+    """The numbers of the rules in force that ask what a session has done."""
+    return [number for (number,) in db.execute("SELECT number FROM records WHERE moments")]
+
+
 def restamp(db: Connection, number: int, stamp: int) -> None:
     db.execute("UPDATE records SET stamp = ? WHERE number = ?", (stamp, number))
 

@@ -5,13 +5,16 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from pathrule.base.globs import expand_braces, has_wildcard
 from pathrule.records.extra import extra_in
 from pathrule.records.links import relink
-from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, Record
+from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, ExampleStep, Record
 from pathrule.records.render import render, tidy
 from pathrule.records.round_trip import encoded
+
+_Call = TypeVar("_Call", Example, ExampleStep)
 
 
 def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:
@@ -44,7 +47,11 @@ def _rooted(record: Record, under: str) -> Record:
         record,
         paths=tuple(moved for scope in record.paths for moved in _scopes(scope, under)),
         exclude=tuple(moved for scope in record.exclude for moved in _scopes(scope, under)),
-        examples=tuple(_example(example, under) for example in record.examples),
+        checks=tuple(check.below(under) for check in record.checks),
+        examples=tuple(
+            replace(_call(example, under), steps=tuple(_call(step, under) for step in example.steps))
+            for example in record.examples
+        ),
     )
 
 
@@ -56,7 +63,7 @@ def _scopes(scope: str, under: str) -> Iterator[str]:
     return (f"{under}/{depth}{spelling}" for spelling, depth in depths.items())
 
 
-def _example(example: Example, under: str) -> Example:
+def _call(example: _Call, under: str) -> _Call:
     if example.command:
         return replace(example, command=f"cd {shlex.quote(under)}; {example.command}")
     return replace(example, path=f"{under}/{example.path}") if example.path else example

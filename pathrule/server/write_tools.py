@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -22,7 +22,7 @@ from pathrule.server.read_tools import record_view
 from pathrule.server.tool import CREATES, REPLACES, Objects, Texts, Tool
 from pathrule.workspace import Workspace
 
-Example = dict[Literal["command", "tool", "path", "operation", "text"], str]
+Example = dict[Literal["command", "tool", "path", "operation", "text", "steps"], str | list[Any]]
 Examples = dict[Literal["breaks", "keeps"], list[Example]]
 
 _RESULT_FIELDS = ("id", "version", "action", "file", "layer", "status", "paths", "superseded", "hints")
@@ -169,7 +169,7 @@ class DeleteRecord(_Write):
 def _vet_examples(workspace: Workspace, examples: Examples) -> None:
     """Refuse examples that read private files, since a failing example's error quotes its command."""
     for example in chain.from_iterable(examples.values()):
-        refuse_private_reads(workspace, example.get("command", ""))
+        refuse_private_reads(workspace, str(example.get("command", "")))
 
 
 @contextmanager

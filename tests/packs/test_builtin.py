@@ -158,7 +158,14 @@ def project(repo):
 @pytest.mark.slow
 @pytest.mark.parametrize("under", [".", "apps/web"])
 def test_each_pack_has_strict_rules_whose_examples_pass(repo, under):
-    assert built_in_names() == ["git-safety", "lock-files", "migrations", "secrets", "vendored"]
+    assert built_in_names() == [
+        "git-safety",
+        "lock-files",
+        "migrations",
+        "secrets",
+        "tests-before-stopping",
+        "vendored",
+    ]
     for name in built_in_names():
         report = pathrule(repo.root, "pack", "add", name, "--under", under, "--yes", "--json").json
         assert not report["notices"] and "strict" in [record["enforcement"] for record in report["records"]]

@@ -44,6 +44,8 @@ class Claude:
         assert inner["hookEventName"] == event and None not in inner.values()
         keys = ("permissionDecision", "permissionDecisionReason", "additionalContext")
         heard = Heard(*(inner.get(key, "") for key in keys), output.get("systemMessage", ""))
+        if output.get("decision"):
+            heard = Heard(output["decision"], output["reason"], "", heard.notice)
         assert heard.decision != "allow"
         assert len(heard.text.encode("utf-16-le", "replace")) <= 20_000, "past the client's cap"
         assert may_fail or "a hook failed" not in heard.notice, heard.notice

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pathrule.checks.subjects import Moment, Run
     from pathrule.checks.worker import Worker
 
+_MOST_NAMED = 120
 _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 
 
@@ -28,7 +29,8 @@ class RequireRun(MomentCheck):
             return
         runs = [run for run in subject.session.runs_since(changed) if self._accepts(run)]
         if not any(run.passed for run in runs):
-            wanted = " or ".join(f"`{pattern}`" for pattern in self.commands)
+            named = " or ".join(f"`{pattern}`" for pattern in self.commands)
+            wanted = named if len(named) <= _MOST_NAMED else "a command that the rule asks for"
             outcome = "has not passed" if runs else "has not run"
             yield Evidence(
                 f"{subject.action_text} while {wanted} {outcome} since the change to {some_of(changed)}"

@@ -66,6 +66,7 @@ class _Review:
             self._add(difference, self._path_violations(difference))
         self._changed |= {each.place.path: each for each in self._own_changes(BY_TEXT)}
         changed = list(self._changed.values())
+        self._verdict.changes += [(each.place, each.before) for each in changed]
         if {CREATE, DELETE} <= {each.operation for each in changed}:
             from pathrule.gates.renames import pair_renames
 

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from pathrule.base.contents import Content
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import RepoPath, WorkTree, WorkTrees
-    from pathrule.gates.differences import Difference
     from pathrule.gates.judge import Judge
     from pathrule.gates.session.ledger import Ledger, StartedRun
     from pathrule.gates.verdict import Violation
@@ -113,11 +112,11 @@ class CallSteps:
             self._ledger.start(call_id, started)
 
 
-def enter_changes(ledger: Ledger, changes: Iterable[Difference]) -> None:
+def enter_changes(ledger: Ledger, changes: Iterable[tuple[RepoPath, Content | None]]) -> None:
     """Note what a command has changed."""
-    for change in changes:
-        if change.place.tree.cache.moment_rules and is_work(change.place):
-            _touch(ledger, change.place, change.before)
+    for place, before in changes:
+        if place.tree.cache.moment_rules and is_work(place):
+            _touch(ledger, place, before)
 
 
 def enter_runs(ledger: Ledger, call_id: str, status: int | None, output: str) -> None:
