@@ -52,3 +52,5 @@ UNKNOWN = "\uffff"
 """Stands, in a text or a word, for each stretch that cannot be worked out before the call."""
 BINARY = "\0" + UNKNOWN
 """Stands for the text of a binary file, which is not read."""
+ALLOW = "pathrule-allow"
+"""Opens a comment that excepts one line from a rule."""

@@ -94,6 +94,8 @@ class Check(ABC, Generic[S]):
     fields: ClassVar[tuple[Field[Any], ...]]
     reads_text: ClassVar[bool] = False
     """It judges what a file holds, and not the path alone. That is slower, and skips binary files."""
+    needs_example: ClassVar[bool] = False
+    """A valid value can easily match nothing, so its author is asked for a `breaks` example."""
     opposite: ClassVar[str] = ""
     """The kind that this one can contradict. See `contradiction`."""
 
@@ -152,6 +154,18 @@ class Check(ABC, Generic[S]):
     def exempt_commands(self) -> tuple[CommandPattern, ...]:
         """The commands whose changes to files are spared, so that a gate has to tell who made a change."""
         return ()
+
+    def validate(self, scopes: Sequence[str]) -> None:
+        """Raise BadValue, worded for the main field, if the values cannot work together in these scopes."""
+        return
+
+    def example_extension(self, present: Iterable[str]) -> str:
+        """The extension that an example's file needs, or "". `present` has its folder's, commonest first."""
+        return ""
+
+    def hint_for_miss(self, path: str) -> str:
+        """The likely reason that this check misses a `breaks` example with this path, or ""."""
+        return ""
 
     def is_kept_by(self, checks: Sequence[Self]) -> bool:
         """Whether these checks of the same kind surely stop all that this one stops."""

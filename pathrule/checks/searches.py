@@ -1,7 +1,7 @@
 """The two questions that text checks ask, and a process that answers them under a hard time limit.
 
 Nothing can interrupt `re` in time once it backtracks, so patterns run in a child that ends itself.
-This file also runs as that child's script, and so imports nothing from pathrule.
+This file also runs as that child's script, and so imports from pathrule only what it is asked to run.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     """Yields the offset and the string of each match."""
 
 _MOST_LINES = 50
+_ALLOW = "pathrule-allow"
+"""A match under such a comment is not taken for its twin elsewhere, and does not use up the lines."""
 _LAYOUT = str.maketrans("'`", '""', " \t\n;,")
 """Takes out of a match what a formatter changes."""
 
@@ -42,10 +44,11 @@ def gained(find: Finder, before: str, after: str, gap: str) -> list[int]:
             numbers.append(number)
             matches.append(match)
     lines: dict[int, None] = {}
+    most = _MOST_LINES + after.count(_ALLOW)
     for number, match in zip(numbers, matches, strict=True):
         if spare.get(match):
             spare[match] -= 1
-        elif len(lines) < _MOST_LINES:
+        elif len(lines) < most:
             lines[number] = None
     return list(lines)
 
@@ -78,7 +81,8 @@ def _located(find: Finder, text: str, gap: str) -> Iterator[tuple[int, int, int]
             number += text.count("\n", start, offset)
             start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
             end = len(text) if end < 0 else end
-            line = hash(text[start:end])
+            above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
+            line = hash((text[start:end], _ALLOW in above))
         if gap not in string:
             match = hash(string.translate(_LAYOUT))
             yield number, hash((line, match)), match
@@ -101,17 +105,25 @@ def serve(questions: BinaryIO, answers: BinaryIO) -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     while True:
         try:
-            pattern, question, texts, cpu_seconds, seconds = marshal.load(questions)
+            module, name, arguments, cpu_seconds, seconds = marshal.load(questions)
         except EOFError:
             return
-        find = _pattern_finder(pattern)
+        if module:
+            function = getattr(__import__(module, fromlist=["*"]), name)
+        else:
+            function, arguments = QUESTIONS[name], (_pattern_finder(arguments[0]), *arguments[1:])
         timeout = seconds if _limit_cpu(cpu_seconds) else min(seconds, cpu_seconds)
         faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
-        lines = QUESTIONS[question](find, *texts)
+        answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         _limit_cpu(0)
-        marshal.dump(lines, answers)
+        marshal.dump(answer, answers)
         answers.flush()
+
+
+def ran_out_of_time(exit_code: int) -> bool:
+    """Whether the process ended at one of its limits: by the watchdog, or by the signal."""
+    return exit_code in (1, -getattr(__import__("_signal"), "SIGPROF", -1))
 
 
 def _limit_cpu(seconds: float) -> bool:
@@ -126,4 +138,5 @@ def _limit_cpu(seconds: float) -> bool:
 
 
 if __name__ == "__main__":
+    sys.path += sys.argv[1:]
     serve(sys.stdin.buffer, sys.stdout.buffer)

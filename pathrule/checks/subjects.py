@@ -28,7 +28,12 @@ class FileChange(Subject):
                   UNKNOWN stands in the later text for each stretch that cannot be worked out.
     is_committed  Tells whether the file is in the commit that the change is measured from.
     commands      Those that may have made the change. None where nobody can tell, as in a diff.
+    scopes        The rule's paths.
+    moved_from    Where the file was, if that is in the rule's scope too.
     """
+
+    scopes: tuple[str, ...] = ()
+    moved_from = ""
 
     def __init__(
         self,

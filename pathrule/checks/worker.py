@@ -13,7 +13,7 @@ from pathrule.checks.subjects import Undecided
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import IO, BinaryIO
+    from typing import IO, Any, BinaryIO
 
     from pathrule.checks.fields import Expression
 
@@ -32,7 +32,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.deadline = NO_DEADLINE
-        self._child: tuple[IO[bytes], IO[bytes], Callable[[], object]] | None = None
+        self._child: tuple[IO[bytes], IO[bytes], Callable[[], int]] | None = None
         self._too_slow: list[str] = []
 
     def search(self, pattern: Expression, question: str, *texts: str) -> list[int]:
@@ -41,19 +41,30 @@ class Worker:
 
         if pattern.literal:
             return searches.QUESTIONS[question](searches.literal_finder(pattern.literal), *texts)
+        lines: list[int] = self.call(pattern, "", question, str(pattern), *texts)
+        return lines
+
+    def call(self, pattern: str, module: str, function: str, *arguments: Any) -> Any:
+        """Run a module's function in the child, for a pattern. Raises Undecided if it crashes or is slow.
+
+        Without a module, the function is one of `searches.QUESTIONS`.
+        """
+        from pathrule.checks import searches
+
+        texts = tuple(each for each in arguments if isinstance(each, str))
         self._child = self._child or (_spawn(searches.__file__) if _must_spawn() else _fork(searches.serve))
         questions, answers, _ = self._child
         seconds = min(max(self.deadline - time.monotonic(), _LEAST_SECONDS), _MOST_SECONDS)
         try:
             cpu_seconds = self._cpu_seconds(pattern, texts)
-            marshal.dump((str(pattern), question, texts, cpu_seconds, seconds), questions)
+            marshal.dump((module, function, arguments, cpu_seconds, seconds), questions)
             questions.flush()
-            lines: list[int] = marshal.load(answers)
+            return marshal.load(answers)
         except (EOFError, OSError):
+            if not searches.ran_out_of_time(self.close()):
+                raise Undecided("pattern", "crashed its search", "Simplify the pattern") from None
             self._too_slow.append(pattern)
-            self.close()
             raise Undecided("pattern", "took too long", "Simplify the pattern") from None
-        return lines
 
     def _cpu_seconds(self, pattern: str, texts: tuple[str, ...]) -> float:
         """The limit for one search. Each that was too slow halves it, so that many of them end soon."""
@@ -61,15 +72,17 @@ class Worker:
         seconds = _CPU_SECONDS * 0.5 ** len(self._too_slow) + for_size * 0.5 ** self._too_slow.count(pattern)
         return max(seconds, _LEAST_SECONDS)
 
-    def close(self) -> None:
-        if self._child:
-            (questions, answers, wait), self._child = self._child, None
-            for pipe in (questions, answers):
-                try:
-                    pipe.close()
-                except OSError:
-                    pass
-            wait()
+    def close(self) -> int:
+        """End the child, and return its exit code."""
+        if not self._child:
+            return 0
+        (questions, answers, wait), self._child = self._child, None
+        for pipe in (questions, answers):
+            try:
+                pipe.close()
+            except OSError:
+                pass
+        return wait()
 
 
 def _must_spawn() -> bool:
@@ -77,15 +90,16 @@ def _must_spawn() -> bool:
     return not hasattr(os, "fork") or "threading" in sys.modules
 
 
-def _spawn(script: str) -> tuple[IO[bytes], IO[bytes], Callable[[], object]]:
+def _spawn(script: str) -> tuple[IO[bytes], IO[bytes], Callable[[], int]]:
     from subprocess import DEVNULL, PIPE, Popen
 
-    child = Popen([sys.executable, "-I", "-S", script], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    folders = [script.rsplit(os.sep, 3)[0], *filter(os.path.isabs, sys.path)]  # Ours, and then libraries'.
+    child = Popen([sys.executable, "-I", "-S", script, *folders], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
     assert child.stdin and child.stdout
     return child.stdin, child.stdout, child.wait
 
 
-def _fork(serve: Callable[[BinaryIO, BinaryIO], None]) -> tuple[IO[bytes], IO[bytes], Callable[[], object]]:
+def _fork(serve: Callable[[BinaryIO, BinaryIO], None]) -> tuple[IO[bytes], IO[bytes], Callable[[], int]]:
     (its_input, questions), (answers, its_output) = os.pipe(), os.pipe()
     child = os.fork()
     if not child:
@@ -96,4 +110,5 @@ def _fork(serve: Callable[[BinaryIO, BinaryIO], None]) -> tuple[IO[bytes], IO[by
             os._exit(0)
     os.close(its_input)
     os.close(its_output)
-    return os.fdopen(questions, "wb"), os.fdopen(answers, "rb"), lambda: os.waitpid(child, 0)
+    pipes = os.fdopen(questions, "wb"), os.fdopen(answers, "rb")
+    return *pipes, lambda: os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

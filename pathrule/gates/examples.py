@@ -76,12 +76,16 @@ def failing_examples(rule: Record) -> list[FailedExample]:
         if example.steps:
             failures += _failing_steps(rule, example)
             continue
-        action_texts = _action_texts(rule, example, overwrites=False)
+        skipped: list[str] = []
+        action_texts = _action_texts(rule, example, skipped, overwrites=False)
         if example.breaks and not action_texts and example.operation is None:
-            action_texts = _action_texts(rule, example, overwrites=True)
+            action_texts = _action_texts(rule, example, skipped, overwrites=True)
         if bool(action_texts) != example.breaks:
             shown = example.command or example.tool or f"{example.operation or 'write'} {example.path}"
             outcome = f"{action_texts[0]} fails a check" if action_texts else "no check fails"
+            hints = skipped or [check.hint_for_miss(example.path) for check in rule.checks if example.path]
+            if example.breaks and (hint := next(filter(None, hints), "")):
+                outcome += f" ({hint.rstrip('.')})"
             expected = "breaks" if example.breaks else "keeps"
             message = f"`{shown}` is listed under `{expected}`, but {outcome}"
             failures.append(
@@ -137,8 +141,11 @@ def is_text_taken_for_a_command(rule: Record, example: Example) -> bool:
         )
 
 
-def _action_texts(rule: Record, example: Example, *, overwrites: bool) -> list[str]:
-    """How the example breaks the rule. With `overwrites`, a file that it simply writes is there already."""
+def _action_texts(rule: Record, example: Example, skipped: list[str], *, overwrites: bool) -> list[str]:
+    """How the example breaks the rule. What could not be checked is added to `skipped`.
+
+    With `overwrites`, a file that it simply writes is there already.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         root = os.path.realpath(scratch)
         fields = {name: getattr(example, name) for name in ("command", "path", "operation", "text", "tool")}
@@ -152,9 +159,9 @@ def _action_texts(rule: Record, example: Example, *, overwrites: bool) -> list[s
             scope_places(root, rule)[:1] if example.tool or (example.command and example.breaks) else []
         )
         for cwd in (root, *in_scope):
-            if violations := check_call(
-                call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees
-            ).violations:
+            verdict = check_call(call, plan_call(call, cwd, ConfinedDisk(root)), cwd, trees)
+            skipped += verdict.skipped
+            if violations := [each for each in verdict.violations if each.rule.id == rule.id]:
                 return [
                     violation.action_text for violation in violations if cwd == root or not violation.in_file
                 ]

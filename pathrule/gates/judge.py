@@ -57,10 +57,16 @@ class Change:
         self.renamed_from = renamed_from
         self.has_happened = has_happened
 
-    def subject(self, texts: Callable[[], tuple[str | None, str] | None] = lambda: None) -> FileChange:
+    def subject(
+        self, rule: CachedRecord, texts: Callable[[], tuple[str | None, str] | None] = lambda: None
+    ) -> FileChange:
         from pathrule.checks.subjects import FileChange
 
-        return FileChange(self.operation, self.file.path, texts, self.committed, self.commands)
+        subject = FileChange(self.operation, self.file.path, texts, self.committed, self.commands)
+        subject.scopes = rule.paths
+        if self.renamed_from and rule.covers(self.renamed_from[0].parts):
+            subject.moved_from = self.renamed_from[0].path
+        return subject
 
 
 class _Texts:
@@ -71,7 +77,7 @@ class _Texts:
         self._known: dict[Text, str] = {}
 
     def subject_for(self, rule: CachedRecord) -> FileChange:
-        return self._change.subject(lambda: self._for_rule(rule))
+        return self._change.subject(rule, lambda: self._for_rule(rule))
 
     def new_text(self, rule: CachedRecord) -> str | None:
         """The text afterwards, as checks read it; None if there is none to judge. Raises _Unreadable."""
@@ -193,7 +199,7 @@ class Judge:
     def by_path(self, change: Change) -> list[Violation]:
         """Run the checks that need no text."""
         rules = [rule for rule in change.file.records if change.operation in rule.path_triggers]
-        return self.judge(rules, change.operation, lambda rule: change.subject(), str)
+        return self.judge(rules, change.operation, change.subject, str)
 
     def by_text(self, changes: Iterable[Change]) -> Iterator[tuple[Change, list[Violation]]]:
         """Run the checks that read text, and yield each change that breaks some.

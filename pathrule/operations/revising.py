@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from pathrule.base.errors import UserError
+from pathrule.base.git import GitError, files_matching
 from pathrule.base.globs import ANY_DEPTH, covers, has_wildcard
+from pathrule.checks.check import AnyCheck
 from pathrule.operations.record_inputs import PassageReplacement, RecordFields, RecordLists, RecordUpdate
 from pathrule.records.checks import read_checks
 from pathrule.records.examples import read_examples
@@ -119,17 +123,28 @@ def _with_paths(
             return example
         paths = record.paths if given.paths is None else workspace.scopes(given.paths)
         exclude = record.exclude if given.exclude is None else workspace.scopes(given.exclude)
-        return {"path": _sample_file(workspace.root, paths, exclude), **example}
+        checks = (*record.checks, *read_checks(from_data(given.checks), "", Faults("")))
+        return {"path": _sample_file(workspace.root, paths, exclude, checks), **example}
 
     return {outcome: list(map(completed, items)) for outcome, items in examples.items()}
 
 
-def _sample_file(root: str, paths: Sequence[str], exclude: Sequence[str]) -> str:
+def _sample_file(root: str, paths: Sequence[str], exclude: Sequence[str], checks: Sequence[AnyCheck]) -> str:
     for pattern in patterns_of(paths):
         names = [name.replace("*", "example").replace("?", "x") for name in pattern if name != ANY_DEPTH]
         place, last = os.path.join(root, *names), (pattern or ("",))[-1]
         is_file = os.path.isfile(place) or (not os.path.isdir(place) and ("." in last or has_wildcard(last)))
-        parts = tuple(names if is_file else [*names, "example.txt"])
+        extensions = (check.example_extension(_extensions_in(root, "/".join(names))) for check in checks)
+        parts = tuple(names if is_file else [*names, f"example.{next(filter(None, extensions), 'txt')}"])
         if not any(covers(exclusion, parts) for exclusion in patterns_of(exclude)):
             return "/".join(parts)
     raise UserError("no file in the rule's scope can be made up for a text example; give the example a path")
+
+
+def _extensions_in(root: str, folder: str) -> Iterator[str]:
+    """Yield the extensions of the files below a folder, the commonest first."""
+    with suppress(GitError):
+        files = files_matching(root, f":(literal){folder}" if folder else ".")
+        yield from (
+            each for each, _ in Counter(os.path.splitext(file)[1][1:] for file in files).most_common()
+        )

@@ -25,7 +25,9 @@ _Typed = Iterator[tuple[int, object]]
 """Each of a key's values, with its line."""
 
 
-def read_checks(value: Value | None, rule_id: str, faults: Faults) -> tuple[AnyCheck, ...]:
+def read_checks(
+    value: Value | None, rule_id: str, faults: Faults, scopes: tuple[str, ...] = ()
+) -> tuple[AnyCheck, ...]:
     checks: list[AnyCheck] = []
     outcome = f"this check of rule {rule_id} is off"
     for item in as_list(value):
@@ -36,7 +38,7 @@ def read_checks(value: Value | None, rule_id: str, faults: Faults) -> tuple[AnyC
             continue
         for kind in (kind for kind in KINDS if kind in given):
             try:
-                checks += _checks_of(kind_class(kind), given, faults)
+                checks += _validated(_checks_of(kind_class(kind), given, faults), given[kind].line, scopes)
             except HeaderError as error:
                 faults.caught(error, outcome, unread=True, vital=True)
     return tuple(checks)
@@ -76,6 +78,15 @@ def _checks_of(kind: type[AnyCheck], given: dict[str, Value], faults: Faults) ->
             raise HeaderError(given[field.key].line, f"`{field.key}` takes one value", "Keep one")
         chosen[field.name] = values[0] if values else field.default
     return [kind.of({main.name: value, **chosen}) for value in mains]
+
+
+def _validated(checks: list[AnyCheck], line: int, scopes: tuple[str, ...]) -> list[AnyCheck]:
+    for check in checks:
+        try:
+            check.validate(scopes)
+        except BadValue as error:
+            raise HeaderError(line, f"`{check.kind}` {error.fault}", error.remedy) from None
+    return checks
 
 
 def _values(field: Field[Any], value: Value, faults: Faults) -> list[object]:
@@ -159,6 +170,25 @@ def _flag(field: Field[Any], value: Value, faults: Faults) -> _Typed:
     yield value.line, as_boolean(value, field.key)
 
 
+def _text(field: Field[Any], value: Value, faults: Faults) -> _Typed:
+    yield from ((item.line, as_text(item, field.key).strip()) for item in as_list(value) or [value])
+
+
+def _code(field: Field[Any], value: Value, faults: Faults) -> _Typed:
+    """Patterns of code, or mappings that hold them."""
+
+    def plain(item: Value, key: str) -> object:
+        if isinstance(item, Fields):
+            if item.repeats:
+                raise HeaderError(item.repeats[0].line, f"`{item.repeats[0]}` is given twice", "Use `all`")
+            return {str(name): plain(each, name) for name, each in item.items()}
+        if isinstance(item, Items):
+            return [plain(each, key) for each in item]
+        return str(item if item.quoted and key != "regex" else _as_typed(item, key, faults))
+
+    return ((item.line, plain(item, field.key)) for item in as_list(value))
+
+
 _NOTATIONS: dict[str, Callable[[Field[Any], Value, Faults], _Typed]] = {
     "regex": _regexes,
     "command": _commands,
@@ -167,4 +197,6 @@ _NOTATIONS: dict[str, Callable[[Field[Any], Value, Faults], _Typed]] = {
     "names": _names,
     "choices": _choices,
     "flag": _flag,
+    "text": _text,
+    "code": _code,
 }

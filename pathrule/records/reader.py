@@ -111,7 +111,7 @@ class _Reading:
             "status": status or "stable",
             "paths": paths,
             "exclude": exclude,
-            **self._enforcement(kind),
+            **self._enforcement(kind, paths),
         }
         return Record(self.file.id, kind, title, body, self.file.layer, self.file.path, version, **details)
 
@@ -140,7 +140,7 @@ class _Reading:
                 self.faults.caught(error, f"`{key}` is ignored", unread=key in _LISTS)
         return details
 
-    def _enforcement(self, kind: RecordType) -> dict[str, Any]:
+    def _enforcement(self, kind: RecordType, paths: tuple[str, ...]) -> dict[str, Any]:
         level, listed = self.fields.get("enforcement"), self.fields.get("checks")
         enforcement = self.faults.choice(level, "enforcement", ENFORCEMENTS) or "advisory"
         if kind != "rule":
@@ -160,7 +160,7 @@ class _Reading:
                 f"rule {self.file.id} has `enforcement: {enforcement}` but no checks, so it stops nothing"
             )
             self.faults.note(level.line, message, "Add `checks`, or make it advisory", vital=True)
-        return {"enforcement": enforcement, "checks": read_checks(listed, self.file.id, self.faults)}
+        return {"enforcement": enforcement, "checks": read_checks(listed, self.file.id, self.faults, paths)}
 
 
 _DETAILS: dict[str, Callable[[Value, Faults], object]] = {

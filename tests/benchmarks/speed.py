@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 import uuid
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -119,6 +120,19 @@ class Bench:
         time.sleep(0.05)
         return self.read()
 
+    def syntax_check(self):
+        """What a syntax rule adds to an edit of 1,000 lines. An old match has both versions parsed."""
+        code = "".join(
+            f"def f{n}(a, b):\n    c = g(a, {n}) + b.x[0]\n    return [c, 'x']\n\n" for n in range(250)
+        )
+        self.repo.record("rule", "syntax", paths=["with"], checks=[{"forbid_syntax": "print($$$)"}])
+        self.repo.write({f"{folder}/a.py": f"print(1)\n{code}" for folder in ("with", "without")})
+        ruled, free = (
+            self.ratio(partial(self.tool, "Edit", file_path=file, old_string="f0(", new_string="g0("))
+            for file in ("with/a.py", "without/a.py")
+        )
+        return ruled - free
+
     def warm_server(self, tool, **arguments):
         options = {"cwd": self.repo.root, "env": self.repo.env, "text": True, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(
@@ -164,6 +178,7 @@ def measure(bench, peer):
         "Warm MCP search": bench.warm_server("search_records", query=" ".join(WORDS[40:340:100])),
         "Warm MCP read": bench.warm_server("read_records", ids=["record-2"]),
         "`pathrule --help`": bench.ratio(str, ["pathrule", "--help"], rounds=11),
+        "Added by a syntax check of 1,000 lines": bench.syntax_check(),
         "Peak MB: a prompt's hook": bench.peak_megabytes(bench.hook, bench.prompt()),
         "Peak MB: a hook that rebuilds": bench.peak_megabytes(bench.hook, bench.after_a_change()),
         "Peak MB: first build": build_memory,

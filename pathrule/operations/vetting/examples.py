@@ -13,8 +13,10 @@ def vet_examples(old: Record | None, rule: Record) -> list[str]:
 
     A rule can always be deprecated, even one whose examples have stopped holding.
     """
-    if not rule.examples or rule.status == "deprecated":
+    if rule.status == "deprecated":
         return []
+    if not rule.examples:
+        return _unproven(old, rule)
     from pathrule.gates.examples import failing_examples, is_text_taken_for_a_command
 
     added = (example for example in rule.examples if not old or example not in old.examples)
@@ -29,4 +31,16 @@ def vet_examples(old: Record | None, rule: Record) -> list[str]:
         causes = "; ".join(failure.message for failure in failures)
         remedy = hints[0] if hints else "Correct the checks or the examples"
         raise UserError(f"the examples of rule {rule.id} fail: {causes}. {remedy}")
-    return hints
+    return hints + _unproven(old, rule)
+
+
+def _unproven(old: Record | None, rule: Record) -> list[str]:
+    """A hint for each kind of new check that may match nothing, if no example shows that it does."""
+    if any(example.breaks for example in rule.examples):
+        return []
+    added = (check for check in rule.checks if not old or check not in old.checks)
+    return [
+        f"a {kind} pattern can be valid and match nothing; prove it with --breaks-text, "
+        "or an example under `breaks` with `path` and `text`"
+        for kind in dict.fromkeys(check.kind for check in added if check.needs_example)
+    ]

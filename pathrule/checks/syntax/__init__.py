@@ -1,0 +1,1 @@
+"""The parts of `forbid_syntax`: its languages, its patterns, and the search by ast-grep."""
