@@ -15,14 +15,13 @@ from pathrule.cache.record import CachedRecord
 from pathrule.records.model import Layer
 from pathrule.search.filters import Filters
 from pathrule.search.hits import Hit
-from pathrule.search.matches import MOST_QUERY_WORDS, rank_query
+from pathrule.search.matches import MOST_QUERY_WORDS, rank_query, snippet
 from pathrule.search.passages import passages_of
 from pathrule.search.query import Query
 from pathrule.search.semantic.fusion import fuse, fuse_hits
 from pathrule.search.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
 from pathrule.search.semantic.settings import read_settings
 from pathrule.search.semantic.source import Unavailable
-from pathrule.search.snippets import snippet
 from pathrule.search.terms import split_words
 from pathrule.workspace import ALL_LAYERS, Workspace
 

@@ -1,8 +1,11 @@
 """Sets pathrule up for a repository's clients, and takes it out again."""
 
 import os
+import shlex
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -17,8 +20,8 @@ from pathrule.importing.selection import anything_to_import
 from pathrule.operations import companions
 from pathrule.operations.config_editing import CONFIG, complete_config, editable_config, set_names
 from pathrule.records.config import Config
+from pathrule.records.files import read_limited, write_atomically
 from pathrule.setup import ignoring
-from pathrule.setup.launcher import mend_launcher
 
 
 class SetupReport(BaseModel):
@@ -182,3 +185,21 @@ def _is_in_use(installer: Installer, root: Path) -> bool:
 def _other_level(client: str, *, user: bool) -> str:
     level, flag = ("user-level", "") if user else ("project", " --user")
     return f"It has no {level} files, so run `pathrule init --client {client}{flag}`."
+
+
+_MOST_BYTES = 2**16
+
+
+def mend_launcher() -> list[str]:
+    """Start it through `sh`, as pip does for `pathrule` itself. Returns a notice if it did."""
+    path, interpreters = shutil.which("pathrule-hook"), os.path.dirname(sys.executable)
+    if path is None or " " not in interpreters:
+        return []
+    with suppress(OSError):  # The fallback still works.
+        first, _, rest = read_limited(path, _MOST_BYTES).partition(b"\n")
+        if os.path.dirname(os.fsdecode(first)) == f"#!{interpreters}":
+            # The shell runs the second line, which Python reads as a string.
+            start = f"#!/bin/sh\n'''exec' {shlex.quote(sys.executable)} \"$0\" \"$@\"\n' '''\n"
+            write_atomically(path, os.fsencode(start) + rest)
+            return [f"{path} could not start from a path with a space, so its first line was corrected."]
+    return []

@@ -1,6 +1,6 @@
 import pytest
 
-from pathrule.search.snippets import LENGTH, snippet
+from pathrule.search.matches import LENGTH, snippet
 from pathrule.search.terms import terms_of
 
 FILLER = "Lorem ipsum dolor sit amet. " * 30

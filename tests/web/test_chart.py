@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from pathrule.web.chart import bar_chart
+from pathrule.web.pages.activity import bar_chart
 
 DAYS = [date(2026, 3, day) for day in range(1, 5)]
 

@@ -1,5 +1,5 @@
 from pathrule.operations.record_views import Counts, TreeNode
-from pathrule.web.outline import MOST_UNFOLDED, outline
+from pathrule.web.pages.paths import MOST_UNFOLDED, outline
 
 
 def nodes(packages):

@@ -1,16 +1,26 @@
 """Change a record, with options or in your editor."""
 
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
 from typing import Annotated
+
+import typer
 
 from pathrule.base.errors import UserError
 from pathrule.cli import options, output
-from pathrule.cli.editor import edit_by_hand
 from pathrule.cli.options import Texts, option
 from pathrule.cli.record_options import RecordOptions, comma_separated, for_skills, with_record_options
 from pathrule.cli.record_output import report_write
 from pathrule.operations.record_inputs import RecordUpdate
+from pathrule.operations.record_views import WriteResult
+from pathrule.operations.working_copies import open_copy, save_copy
 from pathrule.operations.writing import update_record
-from pathrule.records.model import RecordType
+from pathrule.records.model import Layer, RecordType
+from pathrule.records.store import StaleVersion
 from pathrule.workspace import Workspace
 
 _EMPTY: dict[str, object] = {
@@ -64,3 +74,48 @@ def command(
         report_write(update_record(workspace, record_id, update, layer), as_json)
     else:
         report_write(edit_by_hand(workspace, record_id, layer), as_json)
+
+
+def edit_by_hand(workspace: Workspace, record_id: str, layer: Layer | None) -> WriteResult:
+    editor = _editor()
+    copy = open_copy(workspace, record_id, layer)
+    while True:
+        if status := _run([*editor, copy.path]):
+            raise UserError(
+                f"the editor exited with {status}, so nothing was saved; your text is in {copy.path}"
+            )
+        try:
+            return save_copy(workspace, copy)
+        except UserError as error:
+            # No edit makes a copy of an earlier version fit to save.
+            if isinstance(error.__cause__, StaleVersion) or not sys.stdin.isatty():
+                raise
+            output.warn(f"error: {error}")
+            if not typer.confirm("Edit it again?", default=True, err=True):
+                raise UserError("nothing was saved") from None
+
+
+def _editor() -> list[str]:
+    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    if not chosen and not sys.stdin.isatty():
+        raise UserError("say what to change (see `pathrule edit --help`), or set EDITOR")
+    default = "notepad" if os.name == "nt" else "vi"
+    try:
+        program, *arguments = shlex.split(chosen.replace(os.sep, "/") or default)
+    except ValueError as error:
+        raise UserError(f"the editor command '{chosen}' cannot be read ({error}); correct it") from None
+    if (found := shutil.which(os.path.expanduser(program))) is None:
+        raise UserError(f"the editor {program} was not found; set EDITOR to one that you have")
+    return [found, *arguments]
+
+
+def _run(command: list[str]) -> int:
+    """Run the editor, and return its exit code.
+
+    An interrupt is the editor's to handle. It reaches us too, and would have us kill the editor.
+    """
+    earlier = signal.signal(signal.SIGINT, lambda *_: None)  # The editor would inherit SIG_IGN.
+    try:
+        return subprocess.call(command)
+    finally:
+        signal.signal(signal.SIGINT, earlier)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from pathrule.base.errors import UserError
 from pathrule.operations.context import explain_context, pushed_context
+from pathrule.operations.record_views import TreeNode
 from pathrule.operations.tree import record_tree
-from pathrule.web.outline import outline
 from pathrule.web.views import Page, Visit, page_of
 
 
@@ -33,3 +36,39 @@ def _tree(visit: Visit, chosen: str) -> dict[str, object]:
     nearest = max(position for position, row in enumerate(rows) if row.on_the_way)
     shown = page_of(visit, rows, "tree_page", showing=nearest)
     return {"tree": tree, "chosen": chosen, "rows": shown, "nearest": rows[nearest]}
+
+
+MOST_UNFOLDED = 40
+
+
+@dataclass(frozen=True)
+class Row:
+    node: TreeNode
+    label: str
+    """The path from the row above it in the tree."""
+    branches: bool
+    is_open: bool
+    on_the_way: bool
+    """The chosen path is this one or lies below it."""
+
+
+def outline(nodes: Sequence[TreeNode], chosen: str) -> list[Row]:
+    """The rows to show: all of a small tree, or the way to the chosen path and what branches off it."""
+    rows: list[Row] = []
+    above: list[Row] = []
+    for position, node in enumerate(nodes):
+        if node.depth > len(above):
+            continue
+        del above[node.depth :]
+        on_the_way = not node.depth or f"{chosen}/".startswith(f"{node.path}/")
+        row = Row(
+            node,
+            label=node.path.removeprefix(f"{above[-1].node.path}/") if node.depth > 1 else node.path,
+            branches=position + 1 < len(nodes) and nodes[position + 1].depth > node.depth,
+            is_open=on_the_way or len(nodes) <= MOST_UNFOLDED,
+            on_the_way=on_the_way,
+        )
+        rows.append(row)
+        if row.is_open:
+            above.append(row)
+    return rows

@@ -1,6 +1,6 @@
 import pytest
 
-from pathrule.clients.companions.globs import MAX_CHARACTERS, client_globs
+from pathrule.clients.companions.rule_files import MAX_CHARACTERS, client_globs
 
 
 @pytest.mark.parametrize(
