@@ -39,7 +39,7 @@ def git(root: str, *arguments: str, timeout: float = TIMEOUT, most_bytes: int = 
     """
     if (timeout := min(timeout, time_left() + _OVERTIME)) <= 0:
         raise GitError(f"git {_subcommand(arguments)}: the hook's time was up")
-    command = [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
+    command = git_command(root, *arguments)
     try:
         succeeded, output = _run(command, timeout, most_bytes)
     except OSError as error:
@@ -47,6 +47,11 @@ def git(root: str, *arguments: str, timeout: float = TIMEOUT, most_bytes: int = 
     if not succeeded:
         raise GitRefused(f"git {_subcommand(arguments)} failed in {root}")
     return output
+
+
+def git_command(root: str, *arguments: str) -> list[str]:
+    """The command line that runs git with these arguments."""
+    return [git_program(), "-C", root, "--no-optional-locks", *_NO_STRAY_CONFIG, *arguments]
 
 
 def _subcommand(arguments: tuple[str, ...]) -> str:

@@ -151,6 +151,11 @@ class Check(ABC, Generic[S]):
         return self
 
     @property
+    def describes_files(self) -> bool:
+        """Whether it says what files are like, and not what is done to them, so existing ones can match."""
+        return self.reads_text
+
+    @property
     def exempt_commands(self) -> tuple[CommandPattern, ...]:
         """The commands whose changes to files are spared, so that a gate has to tell who made a change."""
         return ()

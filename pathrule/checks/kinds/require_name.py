@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class RequireName(Check[FileChange]):
     pattern = Regex("a new file's name, without its folder, matches this.")
     triggers = (CREATE,)
+    describes_files = True
 
     def judge(self, subject: FileChange, worker: Worker) -> Iterator[Evidence]:
         name = subject.path.rpartition("/")[2]

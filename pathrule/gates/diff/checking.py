@@ -10,7 +10,7 @@ from pathrule.base.git import GitError
 from pathrule.base.places import git_folder
 from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath, WorkTree, WorkTrees
-from pathrule.checks.subjects import DIFF, Moment
+from pathrule.checks.subjects import DIFF, Moment, SessionHistory
 from pathrule.gates.diff import pushes, unjudged, waivers
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
@@ -86,7 +86,8 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     pair_renames(differences)
     with Judge() as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
-        violations += _as_a_whole(tree, comparison, judge)
+        paths = list(comparison.paths)
+        violations += judge_as_a_whole(tree, paths, DiffHistory(tree.root, paths, comparison.new.tree), judge)
     notices = [
         *unjudged.exempt_changes(differences),
         *unjudged.within_submodules(cache, comparison.submodules),
@@ -96,10 +97,11 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
     return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=notices)
 
 
-def _as_a_whole(tree: WorkTree, comparison: Comparison, judge: Judge) -> list[Violation]:
+def judge_as_a_whole(
+    tree: WorkTree, paths: list[str], history: SessionHistory, judge: Judge
+) -> list[Violation]:
     """Judge the checks that ask which files change together."""
-    history = DiffHistory(tree.root, list(comparison.paths), comparison.new.tree)
-    work = [place for path in comparison.paths if is_work(place := RepoPath(tree, path))]
+    work = [place for path in paths if is_work(place := RepoPath(tree, path))]
     changed = {
         rule: [place.path for place in work if rule.covers(place.parts)] for rule in tree.moment_rules()
     }
