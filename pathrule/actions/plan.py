@@ -33,6 +33,7 @@ class CallPlan:
 
     actions   What the call would do, in order.
     opaque    The commands whose effect on files is not fully known, such as scripts.
+    unsure    The spans of `actions` that may well not happen, such as a branch of an `if`.
     notices   What the user should hear, such as a limit that was passed.
     commands  Set by the shell scanner to the command at work, so that each action names it.
     variables  Likewise, that command's `NAME=value` words.
@@ -41,6 +42,7 @@ class CallPlan:
     def __init__(self, disk: Overlay | None = None) -> None:
         self.actions: list[Action] = []
         self.opaque: list[Action] = []
+        self.unsure: list[range] = []
         self.notices: list[str] = []
         self.in_background = False
         """Some command may go on after the call has returned."""

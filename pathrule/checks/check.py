@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Container, Iterable, Mapping, Sequence
     from typing import Any, ClassVar, Generic, Self, TypeVar
 
     from pathrule.checks.fields import CommandPattern
@@ -36,7 +36,7 @@ class Field(ABC, Generic[V]):
 
     help     What the key does, in lower case and with a full stop.
     name     The attribute that holds the value.
-    key      Its name in a header. A kind's first field has the kind's name.
+    key      Its name in a header. A kind's first field has the kind's name, and `in_` is `in`.
     """
 
     notation: str
@@ -47,6 +47,8 @@ class Field(ABC, Generic[V]):
     """Shows the value to a model, in as few characters as possible."""
     is_list = False
     default: Any = None
+    yields_to = ""
+    """Where this other kind is given in the same header item or call, the key belongs to that alone."""
     key: str
 
     def __init__(self, help: str) -> None:
@@ -103,7 +105,7 @@ class Check(ABC, Generic[S]):
         cls.kind = cls.__module__.rpartition(".")[2]
         cls.fields = tuple(value for value in vars(cls).values() if isinstance(value, Field))
         for field in cls.fields:
-            field.key = cls.kind if field is cls.fields[0] else field.name
+            field.key = cls.kind if field is cls.fields[0] else field.name.removesuffix("_")
 
     @classmethod
     def of(cls, values: Mapping[str, object]) -> Self:
@@ -117,6 +119,11 @@ class Check(ABC, Generic[S]):
         """The check that has these values, as a header gives them. Raises BadValue."""
         given = dict(zip((field.name for field in cls.fields), main, strict=False), **options)
         return cls.of({name: vars(cls)[name].parse(value) for name, value in given.items()})
+
+    @classmethod
+    def options_among(cls, keys: Container[str]) -> list[Field[Any]]:
+        """The kind's options that these keys give, which are those of one header item or call."""
+        return [field for field in cls.fields[1:] if field.key in keys and field.yields_to not in keys]
 
     @classmethod
     def sketch(cls) -> str:

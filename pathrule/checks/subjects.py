@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from pathrule.actions.action import Command
+    from pathrule.actions.action import Action, Command
 
 
 class Subject:
@@ -51,14 +51,20 @@ class FileChange(Subject):
 
 
 class CommandRun(Subject):
-    """A command is about to run, with these `NAME=value` words."""
+    """A command is about to run.
+
+    wrappers   The commands around it, inside out.
+    variables  Its `NAME=value` words.
+    branches   Gives the branches that it, or a command among its words, acts on; none if there is no telling.
+    """
 
     trigger = RUN
 
-    def __init__(self, path: str, command: Command, variables: tuple[str, ...] = ()) -> None:
+    def __init__(self, path: str, run: Action, branches: Callable[[Command], list[str]]) -> None:
         self.path = path
-        self.command = command
-        self.variables = variables
+        self.command, *self.wrappers = run.commands
+        self.variables = run.variables
+        self.branches = branches
 
 
 class ToolUse(Subject):

@@ -110,9 +110,10 @@ class RecordOptions:
                     "to change the check of an existing rule, give it anew after `--clear checks`"
                 )
         return [
-            {main.key: value, **{each.key: given[each.key] for each in options if each.key in given}}
-            for main, *options in (kind.fields for kind in all_kinds() if kind.kind in given)
-            for value in main.from_flags(given[main.key])
+            {kind.kind: value, **{each.key: given[each.key] for each in kind.options_among(given)}}
+            for kind in all_kinds()
+            if kind.kind in given
+            for value in kind.fields[0].from_flags(given[kind.kind])
         ]
 
     def _examples(self) -> dict[str, list[object]]:

@@ -74,7 +74,7 @@ def _check_without_text(call: ToolCall, cwd: str, writes: _Writes) -> None:
     violations += judge.tool(session_cwd, call.tool, call.aliases) if session_cwd else []
     for action in plan.actions:
         if action.operation == RUN:
-            violations += _command_violations(action, session_cwd, trees, judge)
+            violations += _command_violations(action, plan, session_cwd, trees, judge)
         elif action.operation == READ:
             violations += _read_violations(action, trees, judge)
     if writes.actions or "pathrule" in call.command.lower() or (plan.opaque and "git" in call.command):
@@ -87,16 +87,11 @@ def _check_without_text(call: ToolCall, cwd: str, writes: _Writes) -> None:
 
 
 def _command_violations(
-    action: Action, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
+    action: Action, plan: CallPlan, session_cwd: RepoPath | None, trees: WorkTrees, judge: Judge
 ) -> list[Violation]:
     """Judge a command. One whose folder is unknown is held to the rules of the whole repository."""
     folders = trees.locate(action.path or (session_cwd.tree.root if session_cwd else ""))
-    return [
-        violation
-        for folder in folders
-        for command in action.commands[:1]
-        for violation in judge.command(folder, command, action.variables)
-    ]
+    return [violation for folder in folders for violation in judge.command(folder, action, plan)]
 
 
 def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Violation]:

@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from pathrule.actions.action import Command, Text
+    from pathrule.actions.action import Action, Command, Text
+    from pathrule.actions.plan import CallPlan
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import RepoPath
     from pathrule.checks.check import AnyCheck
@@ -174,13 +175,18 @@ class Judge:
         if not (self._is_hurried and cause == _OUT_OF_TIME):
             self._note(f"rule {rule.id} was not checked on ", path, f": {cause}.")
 
-    def command(self, folder: RepoPath, command: Command, variables: tuple[str, ...] = ()) -> list[Violation]:
+    def command(self, folder: RepoPath, run: Action, plan: CallPlan) -> list[Violation]:
+        def branches(command: Command) -> list[str]:
+            from pathrule.actions.shell.branches import branches_of
+
+            return branches_of(command, run, plan)
+
         def subject(rule: CachedRecord) -> Subject:
             from pathrule.checks.subjects import CommandRun
 
-            return CommandRun(folder.path, command, variables)
+            return CommandRun(folder.path, run, branches)
 
-        line = " ".join(variables + command)
+        line = " ".join(run.variables + run.commands[0])
         line = f"{line} {line.lower()}"
         return self.judge(folder.records, RUN, subject, lambda: line)
 

@@ -66,13 +66,13 @@ def _check_keys(item: Value, faults: Faults) -> dict[str, Value]:
 
 def _checks_of(kind: type[AnyCheck], given: dict[str, Value], faults: Faults) -> list[AnyCheck]:
     """One check or, where the main field takes one value and is given a list, a check for each."""
-    main, *options = kind.fields
+    main = kind.fields[0]
     if (mains := _values(main, given[main.key], faults)) in ([], [()]):
         raise HeaderError(
             given[main.key].line, f"`{main.key}` is empty", "Give it a pattern, in single quotes"
         )
     chosen: dict[str, object] = {}
-    for field in (field for field in options if field.key in given):
+    for field in kind.options_among(given):
         values = _values(field, given[field.key], faults)
         if len(values) > 1:
             raise HeaderError(given[field.key].line, f"`{field.key}` takes one value", "Keep one")

@@ -128,6 +128,14 @@ def row_of(command: Command) -> Program:
     return _read(command).program
 
 
+def subcommand_arguments(command: Command) -> tuple[str, Arguments, Arguments]:
+    """Split a command such as git's into its subcommand, the arguments before that, and those after it."""
+    name = program_name(command[0])
+    before = Arguments(find_program(name) or UNLISTED, command[1:], leading=True)
+    verb, *rest = before.operands or [""]
+    return verb, before, Arguments(find_subcommand(name, verb) or UNLISTED, rest)
+
+
 def dry_run_flags(command: Command) -> set[str]:
     """Return the flags with which the command only shows what it would do."""
     words = _read(command)

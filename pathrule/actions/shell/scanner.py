@@ -135,6 +135,7 @@ def execute_uncertain(shell: Shell, node: Node, *, likely: bool = False, tested:
     if any(action.operation in WRITES for action in shell.plan.actions[first_action:]):
         shell.scan.may_have_written = True
     if not likely:
+        shell.plan.unsure.append(range(first_action, len(shell.plan.actions)))
         forget_differences(shell, before)
     return status
 

@@ -5,22 +5,45 @@ from __future__ import annotations
 from pathrule.actions.action import RUN
 from pathrule.base.globs import has_wildcard, name_matches
 from pathrule.base.text import UNKNOWN
-from pathrule.checks.check import Check
-from pathrule.checks.fields import CommandWords
+from pathrule.checks.check import BadValue, Check
+from pathrule.checks.fields import CommandWords, ListOf, NameGlob, NamePattern
 from pathrule.checks.subjects import CommandRun, Evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any
 
     from pathrule.actions.action import Command
     from pathrule.checks.worker import Worker
 
 _WORDS_SHOWN = 12
+_NOT_IN_BRANCHES = (*" \t\n~^:[\\", "..", "@{", "/.", "//")
+_BRANCH_REMEDY = "Give a branch's own name, such as main, or a pattern with `*`, `?` and `{a,b}`"
+
+
+class Branches(ListOf[NamePattern]):
+    """The names of branches, or patterns for them."""
+
+    def parse(self, given: Any) -> tuple[NamePattern, ...]:
+        if not (patterns := super().parse(given)):
+            raise BadValue("names no branch", _BRANCH_REMEDY)
+        for glob in (glob for pattern in patterns for glob in pattern.globs):
+            is_odd = not glob or glob.startswith(("refs/", "-", "!")) or glob.endswith(("/", "."))
+            if is_odd or any(sign in f"/{glob}" for sign in _NOT_IN_BRANCHES):
+                raise BadValue(f"has `{glob[:80]}`, which is no branch's name", _BRANCH_REMEDY)
+        return patterns
+
+    def flaws(self, value: tuple[NamePattern, ...]) -> Iterable[str]:
+        remote = (each for each in value if each.startswith("origin/"))
+        return [f"`{each}` has a remote's name in it; write `{each.partition('/')[2]}`" for each in remote]
 
 
 class ForbidCommand(Check[CommandRun]):
     pattern = CommandWords("no such command runs: 'git push --force|-f'.")
+    unless_command = ListOf(CommandWords("spare this command."))
+    unless_command.yields_to = "protect"
+    branch = Branches(NameGlob("only on this branch; for `git push`, only to it."))
     triggers = (RUN,)
 
     @property
@@ -30,9 +53,32 @@ class ForbidCommand(Check[CommandRun]):
     def judge(self, subject: CommandRun, worker: Worker) -> Iterator[Evidence]:
         for command in [subject.command, *self._wrapped(subject.command)]:
             is_named = self.pattern.matches(command, subject.variables)
-            if is_named and not (self._asks_for_help(command) or self._is_dry(command)):
-                yield Evidence(f"running `{self._shown(command, subject.variables)}`")
-                return
+            if not is_named or self._asks_for_help(command) or self._is_dry(command) or self._spares(subject):
+                continue
+            text = f"running `{self._shown(command, subject.variables)}`"
+            if self.branch:
+                branches = subject.branches(command)
+                if not (
+                    named := [name for name in branches if any(each.matches(name) for each in self.branch)]
+                ):
+                    continue
+                text += f" {'to' if 'push' in command else 'on'} branch {named[0]}"
+            instead = " or ".join(f"`{pattern}`" for pattern in self.unless_command)
+            yield Evidence(f"{text} rather than {instead}" if instead else text)
+            return
+
+    def _spares(self, subject: CommandRun) -> bool:
+        """Whether the command, or a wrapper around it, is an exempt one."""
+        if not self.unless_command:
+            return False
+        from pathrule.actions.shell.wrappers import possible_commands
+
+        return any(
+            pattern.matches(command, subject.variables)
+            for whole in (subject.command, *subject.wrappers)
+            for command in (whole, *possible_commands(whole))
+            for pattern in self.unless_command
+        )
 
     def _shown(self, command: Command, variables: tuple[str, ...]) -> str:
         """The command's first words, after the variables that the pattern names. A value may be a secret."""
@@ -68,8 +114,25 @@ class ForbidCommand(Check[CommandRun]):
         return {word.partition("=")[0] for choice in self.pattern.words[2] for word in choice}
 
     def is_kept_by(self, checks: Sequence[ForbidCommand]) -> bool:
-        patterns = [check.pattern for check in checks if check == self or self._spares_no_less_than(check)]
-        return self.pattern.is_included_in(patterns)
+        if self in checks:
+            return True
+        rivals = [
+            check
+            for check in checks
+            if (check.pattern == self.pattern or self._spares_no_less_than(check))
+            and all(pattern.is_included_in(self.unless_command) for pattern in check.unless_command)
+        ]
+        groups = [
+            [each for each in rivals if not each.branch or (branch and branch.is_included_in(each.branch))]
+            for branch in self.branch or [None]
+        ]
+        return all(self.pattern.is_included_in([each.pattern for each in group]) for group in groups)
+
+    def flaws(self) -> list[str]:
+        found = super().flaws()
+        if self.unless_command and self.pattern.is_included_in(self.unless_command):
+            found.append(f"unless_command spares all that `{self.pattern}` matches; give it more words")
+        return found
 
     def _spares_no_less_than(self, other: ForbidCommand) -> bool:
         """Whether the other still looks behind wrappers, and at the dry runs and help that this one names."""

@@ -27,7 +27,7 @@ class Protect(Check[FileChange]):
         groups={"write": WRITES},
     )
     committed_only = Flag("spare files that are not in HEAD.")
-    unless_command = ListOf(CommandWords("spare what this command changes."))
+    unless_command = ListOf(CommandWords("spare this command, and what it changes."))
     opposite = "forbid_command"
 
     @property
@@ -70,6 +70,6 @@ class Protect(Check[FileChange]):
         import shlex
 
         ways = [command for pattern in self.unless_command for command in pattern.spellings()]
-        if ways and all(map(other.pattern.matches, ways)):
+        if ways and not (other.unless_command or other.branch) and all(map(other.pattern.matches, ways)):
             return f"{own_id} allows changes only by `{shlex.join(ways[0])}`, which {other_id} forbids."
         return ""

@@ -101,6 +101,21 @@ def top_folder(call: SimpleCommand) -> str:
 def rev_parse(call: SimpleCommand) -> None:
     if call.args.options == [("--show-toplevel", None)] and not call.args.operands:
         call.print(top_folder(call) + "\n")
+    elif call.args.options == [("--abbrev-ref", None)] and call.args.operands == ["HEAD"]:
+        print_branch(call)
+
+
+def print_branch(call: SimpleCommand) -> None:
+    """Print the branch that is checked out. It is looked up only if a later command needs it."""
+    if not (run := call.shell.scan.running):
+        return
+
+    def output() -> str:
+        from pathrule.actions.shell.branches import branches_of
+
+        return "".join(f"{name}\n" for name in branches_of(call.words, run, call.plan)) or UNKNOWN
+
+    call.print(lazy_text(output))
 
 
 def ls_files(call: SimpleCommand) -> None:

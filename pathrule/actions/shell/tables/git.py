@@ -39,7 +39,11 @@ ROWS = {
     "git help, git var, git fsck": Program(),
     "git fetch": Program(values="--depth -j -o", preview="--dry-run"),
     "git push": Program(values="-o --push-option --repo --receive-pack --exec", preview=_DRY_RUN),
-    "git branch": Program(values="-u --set-upstream-to --sort --format --points-at"),
+    "git branch": Program(
+        values="-u --set-upstream-to --sort --format --points-at",
+        handler="git.print_branch",
+        only_with="--show-current",
+    ),
     "git tag": Program(values="-m --message -u --sort --format", reads="-F --file"),
     "git config": Program(values="-f --file --type --default", risky="-f --file -e --edit"),
     "git archive": Program("mention", "--format --prefix", writes="-o --output"),
@@ -57,7 +61,7 @@ ROWS = {
     "git merge, git pull, git rebase, git cherry-pick, git revert": Program(
         values=_MESSAGE_VALUES + " -s --strategy -X --strategy-option --onto -x --exec", opaque=True
     ),
-    "git switch": Program(values="-c -C --create --orphan", opaque=True),
+    "git switch": Program(values="-c -C --create --force-create --orphan", opaque=True),
     "git clone": Program(values="-b --branch --depth -o -c", opaque=True),
     "git reset": Program("mention", risky="--hard --merge --keep"),
     # Named files change
