@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.base.errors import UserError
+from pathrule.operations.dismissals import Dismissals, Rejection
 from pathrule.operations.lookup import files_named, find_record, removals
 from pathrule.operations.record_inputs import NewRecord, RecordFields, RecordUpdate
 from pathrule.operations.record_views import WriteResult
@@ -13,6 +14,7 @@ from pathrule.operations.revising import updated, with_fields
 from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
+from pathrule.records.provenance import cited_directives
 from pathrule.records.render import tidy
 from pathrule.records.round_trip import record_in
 from pathrule.records.store import StaleVersion, Write
@@ -46,7 +48,28 @@ def remove_record(
 ) -> WriteResult:
     with workspace.store.locked():
         old = current_record(workspace, record_id, layer, expected_version)
-        return save(workspace, workspace.store.removal(old))
+        result = save(workspace, workspace.store.removal(old))
+        result.hints += _reject_directives(workspace, old)
+        return result
+
+
+def _reject_directives(workspace: Workspace, removed: Record) -> list[str]:
+    """Keep a rule that a person removed from being drafted again. Returns hints."""
+    keys = cited_directives(removed) if workspace.actor.name.startswith("human:") else ()
+    hints = []
+    for rejection in (Rejection(key, removed.layer == "team") for key in keys):
+        dismissals = Dismissals(workspace)
+        dismissals.add(
+            rejection, "A draft of `pathrule enforce` that was rejected", files=_cited_files(removed)
+        )
+        if rejection.shared:
+            file = workspace.shown(dismissals.file_of(rejection))
+            hints.append(f"commit {file}, so that it is not drafted again for anyone")
+    return hints
+
+
+def _cited_files(record: Record) -> list[str]:
+    return sorted({source["resource"] for source in record.sources})
 
 
 def restore_record(

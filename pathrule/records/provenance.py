@@ -53,6 +53,11 @@ def text_digest(text: str) -> str:
     return short_hash(text.encode("utf-8", "replace"))
 
 
+def cited_directives(record: Record) -> tuple[str, ...]:
+    """The keys of the written directives that a rule was made from."""
+    return tuple(dict.fromkeys(source["directive"] for source in record.sources if "directive" in source))
+
+
 def unedited_sources(record: Record) -> tuple[str, ...]:
     """The sources whose `digest` shows that the record's body is still as it was imported.
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from pathrule.base.errors import UserError
+from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import RecordSummary
 from pathrule.review import (
     broken_links,
@@ -20,7 +21,6 @@ from pathrule.review import (
     marked_wrong,
     often_denied,
 )
-from pathrule.review.dismissals import Dismissals
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import ReviewItem
 from pathrule.review.results import Action, Kind, Review, ReviewFinding

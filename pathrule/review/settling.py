@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from pathrule.base.errors import UserError
 from pathrule.cache.record import CachedRecord
+from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import WriteResult
 from pathrule.records.names import id_key
-from pathrule.review.dismissals import Dismissals
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import VERIFY, ReviewItem
 from pathrule.review.queue import FINDERS, as_finding, items_of
@@ -40,7 +40,10 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
         writes = remedy(workspace, _keeping(item, keep)) if remedy else []
         sentences = list(map(_described, writes))
         if hides:
-            dismissals.add(item)
+            records = sorted(entry.id for entry in item.entries)
+            dismissals.add(
+                item, "A finding of `pathrule review` that was dismissed", kind=item.kind, records=records
+            )
             sentences.append(f"Dismissed {item.id} until its evidence changes.")
             if item.shared:
                 sentences.append(f"Commit {workspace.shown(dismissals.file_of(item))} to share that.")

@@ -25,6 +25,8 @@ class Instructions(ImportedDrafts):
     """
 
     sources: dict[str, InstructionSource] = field(default_factory=dict)
+    passages: list[Passage] = field(default_factory=list)
+    """The text of the files, whole. Skills are not among them."""
 
 
 def read_instructions(
@@ -38,7 +40,6 @@ def read_instructions(
     `named` files are read wherever they are. `moved` is the text of files that are records only now.
     """
     result = Instructions()
-    passages: list[Passage] = []
     skills: list[Draft] = []
     # A file comes before the links to it, so that it is the one that a record is named after.
     for found in sorted(
@@ -50,13 +51,13 @@ def read_instructions(
             if found.location.format == "skill":
                 skills.append(read_skill(reader))
             else:
-                passages += reader.passages()
+                result.passages += reader.passages()
         except Unreadable as reason:
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
     _report_passed_over(tree, result)
     # A skill is called by its id, so skills have the first pick.
-    copies = [*skills, *drafts_of(passages, moved, tree)]
+    copies = [*skills, *drafts_of(result.passages, moved, tree)]
     result.drafts = merged(copies)
     for resource, _, _ in _headers(copies) - _headers(result.drafts):
         result.sources[resource].why_it_stays = HEADER_NOT_KEPT

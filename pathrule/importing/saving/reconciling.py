@@ -16,6 +16,7 @@ from pathrule.importing.saving.matching import match
 from pathrule.importing.saving.plan import ImportPlan, files_of, resources
 from pathrule.records.model import Record
 from pathrule.records.names import slug
+from pathrule.records.provenance import cited_directives
 
 _BOTH_CHANGED = "both it and its source were edited; make them agree, or remove it and import again"
 _TEXT_GONE = "its source has this text no more; to keep it in force, set its status to stable"
@@ -153,6 +154,7 @@ def _followers(records: list[Record]) -> list[Record]:
     A suggested replacement takes over from its record once it is approved, and no sooner.
     """
     sourced = [record for record in records if record.sources and record.layer != "global"]
+    sourced = [record for record in sourced if not cited_directives(record)]
     approved = [record for record in sourced if not (record.status == "draft" and record.supersedes)]
     replaced = {target for record in approved if tracking.followed(record) for target in record.supersedes}
     return [record for record in approved if record.id not in replaced]
