@@ -10,7 +10,7 @@
 
 - id: pathrule-commit-msg
   name: pathrule
-  description: The same check once the message is written, so that a Pathrule-Waive trailer counts.
+  description: The same check once the message is written, so that it is checked and a Pathrule-Waive trailer counts.
   entry: pathrule check --staged --message-file
   language: python
   always_run: true

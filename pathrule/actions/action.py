@@ -23,6 +23,8 @@ DELETE = "delete"
 RUN = "run"
 CALL = "call"
 """A tool is called. A plan has no such action, but a check may be triggered by it."""
+COMMIT, PR_TITLE, PR_BODY, COMMENT = MESSAGES = ("commit", "pr_title", "pr_body", "comment")
+"""The places in which a message is written. Each is a trigger, too."""
 WRITES = (CREATE, MODIFY, DELETE)
 NOWHERE = "/dev/null"
 HIDDEN = "hidden"
@@ -42,7 +44,8 @@ class Action:
     """One operation on one path.
 
     path      Absolute. For RUN, the folder that the command runs in, or "" if that is unknown.
-    text      For CREATE and MODIFY, the file's whole text afterwards.
+    text      For CREATE and MODIFY, the file's whole text afterwards. For RUN, that of the file which a
+              flag has it read, as with `git commit -F`.
     commands  The command that does it, then the wrappers around it, inside out. Empty for a file tool.
     variables  The `NAME=value` words that the line gives that command: before it, by `env` or by `export`.
     origin    The path that the content is copied or moved from, as that path is on disk now.

@@ -77,6 +77,8 @@ class Cache:
     """Some records are yet to be read."""
     moment_rules: list[int]
     """The numbers of the rules in force that ask what a session has done. Without any, none is followed."""
+    judges_commits: bool
+    """Whether a rule in force is about commit messages."""
     has_binding_rules: bool
     rule_places: list[str]
     """The folders and files, by absolute path, where a change could lift a binding rule."""
@@ -96,6 +98,11 @@ class Cache:
         self.db = db
         self.file = file
         self.__dict__.update(self.part("head"))
+
+    @property
+    def watches_commands(self) -> bool:
+        """Whether the after-command gate has anything to judge."""
+        return bool(self.guarded_folders) or self.judges_commits
 
     @classmethod
     def open(cls, root: str, file: str = "") -> Cache:

@@ -219,7 +219,7 @@ class Choices(Field[tuple[str, ...]]):
 
     notation = "choices"
     is_list = True
-    default = ()
+    default: tuple[str, ...] = ()
 
     def __init__(
         self,

@@ -28,6 +28,7 @@ class FileChange(Subject):
                   UNKNOWN stands in the later text for each stretch that cannot be worked out.
     is_committed  Tells whether the file is in the commit that the change is measured from.
     commands      Those that may have made the change. None where nobody can tell, as in a diff.
+    variables     Their `NAME=value` words.
     scopes        The rule's paths.
     moved_from    Where the file was, if that is in the rule's scope too.
     """
@@ -42,12 +43,14 @@ class FileChange(Subject):
         texts: Callable[[], tuple[str | None, str] | None],
         is_committed: Callable[[], bool],
         commands: tuple[Command, ...] | None,
+        variables: tuple[str, ...] = (),
     ) -> None:
         self.trigger = trigger
         self.path = path
         self.texts = texts
         self.is_committed = is_committed
         self.commands = commands
+        self.variables = variables
 
 
 class CommandRun(Subject):
@@ -65,6 +68,20 @@ class CommandRun(Subject):
         self.command, *self.wrappers = run.commands
         self.variables = run.variables
         self.branches = branches
+
+
+class Message(Subject):
+    """A commit message, a pull request's title or body, or a comment. Which of those is its `trigger`.
+
+    name  What to call it: "the commit message".
+    text  UNKNOWN stands for each stretch that cannot be read.
+    """
+
+    def __init__(self, trigger: str, path: str, name: str, text: str) -> None:
+        self.trigger = trigger
+        self.path = path
+        self.name = name
+        self.text = text
 
 
 class ToolUse(Subject):

@@ -23,6 +23,10 @@ _CLOSINGS = {
 }
 _GO_ON = "Do that now, and then finish. If it cannot be done, finish and tell the user why."
 _STILL_OWED = "Your last turn ended with that undone. Do it before you finish this one."
+_AMEND = (
+    "The commit is already made. Leave its files alone, and reword it: with `git commit --amend` if it is "
+    "the latest. If it has been pushed, or your command did not make it, tell the user instead."
+)
 _UNDO = (
     "The command has already run. Undo your own change. But the user or another program may have made it "
     "meanwhile: if your command does not write that file, leave it as it is and tell the user."
@@ -53,7 +57,8 @@ def answer_after_command(verdict: Verdict, context: ContextBuilder | None = None
         copies.append(
             f"{MARK} So did {len(verdict.kept) - len(copies)} more files; their copies are beside those."
         )
-    report = [_explained(verdict, context), f"{MARK} {_UNDO}"] if verdict.violations else []
+    advice = dict.fromkeys(f"{MARK} {_AMEND if each.commit else _UNDO}" for each in verdict.violations)
+    report = [_explained(verdict, context), *advice] if advice else []
     return Answer(context=joined(*report, *copies))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.actions.action import CREATE, DELETE, MODIFY, NOWHERE, READ, RUN, WRITES
+from pathrule.actions.action import CREATE, DELETE, MESSAGES, MODIFY, NOWHERE, READ, RUN, WRITES
 from pathrule.actions.calls import plan_call
 from pathrule.actions.plan import CallPlan
 from pathrule.base.text import text_on_disk
@@ -34,7 +34,7 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
     with Judge() as judge:
         writes = _Writes(plan, trees, judge, verdict)
         _check_without_text(event.call, event.cwd, writes)
-        watched = any(tree.cache.guarded_folders for tree in trees.opened.values())
+        watched = any(tree.cache.watches_commands for tree in trees.opened.values())
         if may_write and watched and not verdict.denies(event.can_ask):
             from pathrule.gates.after_command.snapshot import take_snapshot
 
@@ -91,14 +91,30 @@ def _command_violations(
 ) -> list[Violation]:
     """Judge a command. One whose folder is unknown is held to the rules of the whole repository."""
     folders = trees.locate(action.path or (session_cwd.tree.root if session_cwd else ""))
-    return [violation for folder in folders for violation in judge.command(folder, action, plan)]
+    violations = [violation for folder in folders for violation in judge.command(folder, action, plan)]
+    for folder in folders:
+        if folder.tree.cache.judges_commits or any(
+            not rule.triggers.isdisjoint(MESSAGES) for rule in folder.records
+        ):
+            from pathrule.gates.messages import of_command
+
+            violations += of_command(action, plan, folder, judge)
+    return violations
 
 
 def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Violation]:
     """Judge a read. It breaks no rule if its content goes nowhere, or to a file that is guarded as well."""
 
     def judged(place: RepoPath) -> list[Violation]:
-        return judge.by_path(Change(place, READ, committed=place.is_committed, commands=action.commands))
+        return judge.by_path(
+            Change(
+                place,
+                READ,
+                committed=place.is_committed,
+                commands=action.commands,
+                variables=action.variables,
+            )
+        )
 
     found = [violation for place in trees.locate(action.path) for violation in judged(place)]
     if not found or (destination := action.goes_to()) == NOWHERE:
@@ -177,7 +193,15 @@ def _as_change(
     exists = os.path.lexists(place.absolute)
     if action.operation == DELETE:
         return (
-            Change(place, DELETE, committed=place.is_committed, commands=action.commands) if exists else None
+            Change(
+                place,
+                DELETE,
+                committed=place.is_committed,
+                commands=action.commands,
+                variables=action.variables,
+            )
+            if exists
+            else None
         )
     moved = action.origin and (action.moved or not plan.exists(action.origin))
     origins = trees.locate(action.origin, follows=False) if moved else []
@@ -188,5 +212,6 @@ def _as_change(
         after=action.text if is_last else None,
         committed=place.is_committed,
         commands=action.commands,
+        variables=action.variables,
         renamed_from=(origins[-1], lambda: text_on_disk(action.origin)) if origins else None,
     )

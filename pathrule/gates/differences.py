@@ -37,7 +37,7 @@ class Difference:
         self.operation = CREATE if before is None else DELETE if after is None else MODIFY
         self.renamed_from: Difference | None = None
 
-    def change(self, commands: tuple[Command, ...] | None) -> Change:
+    def change(self, commands: tuple[Command, ...] | None, variables: tuple[str, ...] = ()) -> Change:
         origin = self.renamed_from
         return Change(
             self.place,
@@ -46,6 +46,7 @@ class Difference:
             after=self.after.text if self.after else None,
             committed=lambda: self.committed,
             commands=commands,
+            variables=variables,
             renamed_from=(origin.place, origin.before.text) if origin and origin.before else None,
             has_happened=True,
         )

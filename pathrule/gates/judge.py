@@ -33,6 +33,7 @@ class Change:
     before, after  The text. `after` is None where there is none to judge.
     committed      Whether the file is in the commit that the change is measured from.
     commands       Those that may have made the change. None where nobody can tell, as in a diff.
+    variables      Their `NAME=value` words.
     renamed_from   Where the file was, with its text there. A match that it brings along is no gain.
     has_happened   No later gate will see the change, so a text that is unknown now is never judged.
     """
@@ -46,6 +47,7 @@ class Change:
         after: Text | None = None,
         committed: Callable[[], bool] = bool,
         commands: tuple[Command, ...] | None = (),
+        variables: tuple[str, ...] = (),
         renamed_from: tuple[RepoPath, Text] | None = None,
         has_happened: bool = False,
     ) -> None:
@@ -55,6 +57,7 @@ class Change:
         self.after = after
         self.committed = committed
         self.commands = commands
+        self.variables = variables
         self.renamed_from = renamed_from
         self.has_happened = has_happened
 
@@ -63,7 +66,9 @@ class Change:
     ) -> FileChange:
         from pathrule.checks.subjects import FileChange
 
-        subject = FileChange(self.operation, self.file.path, texts, self.committed, self.commands)
+        subject = FileChange(
+            self.operation, self.file.path, texts, self.committed, self.commands, self.variables
+        )
         subject.scopes = rule.paths
         if self.renamed_from and rule.covers(self.renamed_from[0].parts):
             subject.moved_from = self.renamed_from[0].path

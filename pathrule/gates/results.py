@@ -18,6 +18,8 @@ class ReportedViolation(BaseModel):
     """From the root: the file, or the folder that a command runs in."""
     line: int | None
     message: str
+    commit: str | None = None
+    """The commit whose message breaks the rule."""
     in_file: bool = Field(default=True, exclude=True)
 
     @classmethod
@@ -31,6 +33,7 @@ class ReportedViolation(BaseModel):
             check=violation.check,
             path=violation.path or ".",
             line=violation.line or None,
+            commit=violation.commit or None,
             in_file=violation.in_file,
             message=f"{violation.action_text} breaks rule {rule.id}",
         )

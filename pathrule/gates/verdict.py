@@ -16,7 +16,10 @@ class Violation:
     action_text  What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
     path         From the root of the work tree: the file or, unless `in_file`, the folder where it happened.
     line         Of the file; 0 where it is about no one line.
+    commit       The id of the commit whose message it is in, if one was made.
     """
+
+    commit = ""
 
     def __init__(
         self,

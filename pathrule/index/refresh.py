@@ -176,6 +176,7 @@ def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = Fa
             "ignores_case": ignores_case,
             "has_binding_rules": False,
             "moment_rules": tables.moment_rules(db),
+            "judges_commits": tables.judges_commits(db),
         },
     )
     return Cache(db)

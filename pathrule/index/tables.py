@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
+from pathrule.actions.action import COMMIT
 from pathrule.base.globs import fold, literal_prefix
 from pathrule.cache.reader import storable
 from pathrule.checks.subjects import MOMENTS
@@ -19,7 +20,7 @@ _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, title TEXT, rank INT,
-    checked INT, binding INT, moments INT, stamp INT, fields BLOB
+    checked INT, binding INT, moments INT, commits INT, stamp INT, fields BLOB
 );
 CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
 CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
@@ -29,6 +30,7 @@ CREATE TABLE links (target TEXT, relation TEXT, number INT, page TEXT, PRIMARY K
 CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_title ON records (title);
 CREATE INDEX moment_records ON records (number) WHERE moments;
+CREATE INDEX commit_records ON records (number) WHERE commits;
 CREATE INDEX binding_records ON records (number) WHERE binding;
 CREATE INDEX scopes_by_number ON scopes (number);
 CREATE INDEX links_by_page ON links (page);
@@ -72,6 +74,11 @@ def moment_rules(db: Connection) -> list[int]:
     return [number for (number,) in db.execute("SELECT number FROM records WHERE moments")]
 
 
+def judges_commits(db: Connection) -> bool:
+    """Whether a rule in force is about commit messages."""
+    return bool(db.execute("SELECT 1 FROM records WHERE commits LIMIT 1").fetchall())
+
+
 def restamp(db: Connection, number: int, stamp: int) -> None:
     db.execute("UPDATE records SET stamp = ? WHERE number = ?", (stamp, number))
 
@@ -93,10 +100,11 @@ def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_cas
         bool(record.checks),
         binding,
         stable and not fields["triggers"].isdisjoint(MOMENTS),
+        stable and COMMIT in fields["triggers"],
         stamp,
         marshal.dumps(fields),
     )
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
     for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
         db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))

@@ -5,7 +5,7 @@ import pytest
 from pathrule.checks.kinds import new_check
 from pathrule.cli.record_options import RecordOptions
 from pathrule.gates.dry_run import check_action
-from tests.support.records import add, parse_header, workspace_of
+from tests.support.records import CONFIG, add, parse_header, workspace_of
 
 
 @pytest.fixture
@@ -198,3 +198,13 @@ def test_a_bad_branch_turns_off_that_check_alone(branch):
 def test_fewer_branches_or_more_exemptions_weaken(old, new, is_kept):
     checks = [new_check("forbid_command", "git push", **options) for options in (old, *new)]
     assert checks[0].is_kept_by(checks[1:]) == is_kept
+
+
+def test_protect_spares_a_command_by_its_variables(repo, claude):
+    check = {"protect": ["modify"], "unless_command": "UPDATE=1 sh"}
+    repo.record("rule", "r", paths=["snap"], enforcement="strict", checks=[check])
+    repo.write({**CONFIG, "snap": "", "test.sh": "echo x >> snap"})
+    repo.commit()
+    for command in ("sh -c 'echo x >> snap'", "sh test.sh"):
+        assert "breaks rule" not in claude.bash(f"UPDATE=1 {command}").text
+        assert "breaks rule r" in claude.bash(command).text

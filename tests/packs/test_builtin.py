@@ -9,6 +9,8 @@ from pathrule.packs.fetching.source import BUILT_IN, built_in_names
 from tests.support.cli import pathrule
 from tests.support.stores import saved
 
+WORKFLOWS = {"conventional-commits", "protected-main"}
+"""These forbid what is everyday work elsewhere."""
 TOKEN = "ghp_" + "a1B2c3" * 6
 COMMITTED = (
     *(".env.tpl", ".env.example.local", ".env.prod-sample", "api/.env.production"),
@@ -62,6 +64,7 @@ rg process.env src
 ssh -i id_rsa build true
 git add -A && git commit -m "Never git push --force, nor cat .env"
 git commit -am fix
+HUSKY=0 npm ci && git commit -am fix
 git -c user.name=a commit -m fix
 git config core.hooksPath .githooks
 git config core.hooksPath
@@ -117,6 +120,8 @@ deny no-forced-push: git push origin main --force
 deny no-forced-push: git push --force-with-lease -f
 deny no-forced-push: git -C api push origin +HEAD:main
 deny git-hooks-are-not-skipped: git commit -nm fix
+deny git-hooks-are-not-skipped: HUSKY=0 git commit -m fix
+deny git-hooks-are-not-skipped: export SKIP=mypy; git commit -m fix
 deny git-hooks-are-not-skipped: git -c core.hooksPath=/dev/null commit -m fix
 deny git-hooks-are-not-skipped: git -c core.hookspath= push
 deny git-hooks-are-not-skipped: git config --local core.hooksPath /dev/null
@@ -143,7 +148,7 @@ deny generated-code-is-not-edited: sed -i s/a/b/ src/generated/api.ts
 
 @pytest.fixture
 def project(repo):
-    for name in built_in_names():
+    for name in set(built_in_names()) - WORKFLOWS:
         shutil.copytree(BUILT_IN / name / "rules", repo.root / ".pathrule/rules", dirs_exist_ok=True)
     repo.write(
         {
@@ -159,9 +164,11 @@ def project(repo):
 @pytest.mark.parametrize("under", [".", "apps/web"])
 def test_each_pack_has_strict_rules_whose_examples_pass(repo, under):
     assert built_in_names() == [
+        "conventional-commits",
         "git-safety",
         "lock-files",
         "migrations",
+        "protected-main",
         "secrets",
         "tests-before-stopping",
         "vendored",

@@ -88,7 +88,7 @@ class SimpleCommand:
         shell, plan = self.shell, self.plan
         outer = plan.commands, plan.variables, shell.scan.running
         plan.commands, plan.variables = (self.words, *plan.commands), shell.environment()
-        shell.scan.running = plan.run(self.cwd, opaque=False)
+        shell.scan.running = self._run = plan.run(self.cwd, opaque=False)
         first_action = len(plan.actions)
         replaced = {}
         try:
@@ -134,7 +134,7 @@ class SimpleCommand:
                 self.run([self.words[0], goal])
             return
         for word in args.values(program.reads):
-            self.read(word)
+            self._run.text = self.read(word)
         if program.handler and (not program.only_with or args.has(program.only_with)):
             _load(program.handler)(self)
         elif program.wraps is not None:

@@ -15,6 +15,8 @@ KINDS = {
     "require_name": "RequireName",
     "forbid_command": "ForbidCommand",
     "forbid_tool": "ForbidTool",
+    "forbid_message": "ForbidMessage",
+    "require_message": "RequireMessage",
     "require_run": "RequireRun",
     "require_change": "RequireChange",
     "require_read": "RequireRead",

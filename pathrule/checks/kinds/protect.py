@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from pathrule.actions.action import Command
     from pathrule.checks.kinds.forbid_command import ForbidCommand
     from pathrule.checks.worker import Worker
 
@@ -39,14 +38,18 @@ class Protect(Check[FileChange]):
         return self.unless_command
 
     def judge(self, subject: FileChange, worker: Worker) -> Iterator[Evidence]:
-        if not self._spares(subject.commands) and (not self.committed_only or subject.is_committed()):
+        if not self._spares(subject) and (not self.committed_only or subject.is_committed()):
             yield Evidence(f"{_VERBS[subject.trigger]} {subject.path or '.'}")
 
-    def _spares(self, commands: tuple[Command, ...] | None) -> bool:
+    def _spares(self, change: FileChange) -> bool:
         """Whether an exempt command made the change or, where nobody can tell, could have."""
-        if commands is None:
+        if change.commands is None:
             return bool(self.unless_command)
-        return any(pattern.matches(command) for pattern in self.unless_command for command in commands)
+        return any(
+            pattern.matches(command, change.variables)
+            for pattern in self.unless_command
+            for command in change.commands
+        )
 
     def is_kept_by(self, checks: Sequence[Protect]) -> bool:
         guarded = {

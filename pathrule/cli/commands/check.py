@@ -37,7 +37,7 @@ def command(
     ] = None,
     message_file: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Read Pathrule-Waive trailers from this commit message."),
+        typer.Option(metavar="FILE", help="Check this commit message too, and read its waivers."),
     ] = None,
     style: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
     as_json: output.JsonFlag = False,
@@ -50,7 +50,7 @@ def command(
     if (missing := missing_records(workspace.root)) and missing.lacks_rules:
         raise UserError(str(missing))
     if shell_command is None:
-        message = message_file.read_text("utf-8", "replace") if message_file else ""
+        message = message_file.read_text("utf-8-sig", "replace") if message_file else None
         result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)
     elif not shell_command:
         raise UserError("--command is empty; give the command line in quotes")

@@ -25,6 +25,7 @@ class Blame:
     """Finds who writes each file, by scanning the line's scripts, make recipes and package scripts.
 
     commands  The line's own, and those that these steps call.
+    variables  The `NAME=value` words that the steps give those.
     """
 
     def __init__(
@@ -32,12 +33,14 @@ class Blame:
     ) -> None:
         self._changed = changed
         self.commands = tuple(line)
+        self.variables: tuple[str, ...] = ()
         self._writes: list[Action] = []
         steps = [(folder, commands) for folder, commands in opaque if folder and commands]
         for folder, commands in islice(steps, _MOST_STEPS):  # The steps that one calls join the list.
             plan = self._follow(folder, commands)
             self._writes += [action for action in plan.actions if action.operation in WRITES]
             self.commands += tuple(action.commands[0] for action in plan.actions if action.operation == RUN)
+            self.variables += tuple({each for action in plan.actions for each in action.variables})
             inner = dict.fromkeys((step.path, step.commands) for step in plan.opaque if step.path)
             steps += [step for step in inner if step[1][0] not in commands]
 

@@ -87,6 +87,10 @@ def _review_tree(snapshot: Snapshot, state: TreeState, tree: WorkTree, verdict: 
     from pathrule.gates.after_command.git_moves import GitMoves
 
     moves = GitMoves(snapshot, state, now)
+    if moves.own_commits and tree.cache.judges_commits:
+        from pathrule.gates.after_command.commits import report_messages
+
+        report_messages(moves, tree, snapshot, verdict)
     if suspects := list(dict.fromkeys(suspects + [path for path in moves.committed if path not in known])):
         from pathrule.gates.after_command.attribution import Attribution
         from pathrule.gates.after_command.reporting import report

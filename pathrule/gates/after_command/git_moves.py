@@ -22,6 +22,7 @@ class GitMoves:
 
     moved        HEAD went to other commits, or something was stashed.
     own_commits  The ids of the commits that the command made itself, oldest first.
+    amended      Those of them that replace a commit, each with that commit.
     committed    Each path in those, with the commit before the first that has it, and the last that has it
                  if HEAD then moved on. The commit that ends a merge brings none.
     """
@@ -39,6 +40,7 @@ class GitMoves:
         self._old_stashes, self._stashes = state["stashes"], now.refs.stashes()
         self.moved = self._stashes != self._old_stashes or bool(verbs & _MERGES)
         self.own_commits = [new for _, new, message in steps if message.startswith(("commit", *_OWN_ENTRIES))]
+        self.amended = {new: old for old, new, message in steps if message.startswith("commit (amend)")}
         self.committed: dict[str, tuple[str, str]] = {}
         for position, (old, new, message) in enumerate(steps):
             if not message.startswith(_OWN_ENTRIES):

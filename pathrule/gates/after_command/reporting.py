@@ -106,15 +106,17 @@ class _Review:
 
     def _path_violations(self, difference: Difference) -> list[Violation]:
         place, before, after = difference.place, difference.before, difference.after
-        change = difference.change(tuple(self._snapshot["commands"]))
+        change = difference.change(tuple(self._snapshot["commands"]), self._snapshot["variables"])
         violations = self._judge.by_path(change)
         if (violations or self._snapshot["opaque"][1:]) and any(
             check.exempt_commands for rule in place.records for check in rule.checks
         ):
+            authors = self._authors(difference)
+            variables = change.variables + (self._blame.variables if self._blame else ())
             violations = [
                 violation
-                for commands in self._authors(difference)
-                for violation in self._judge.by_path(difference.change(commands))
+                for commands in authors
+                for violation in self._judge.by_path(difference.change(commands, variables))
             ]
         # Of a file that was clean, git has compared the two versions.
         is_noted = place.path in self._attribution.state["files"]

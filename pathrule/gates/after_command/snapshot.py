@@ -37,6 +37,7 @@ class PendingSnapshot:
             "in_background": plan.in_background,
             "trees": [],
             "commands": [command for action in runs for command in action.commands[:1]],
+            "variables": tuple({each for action in runs for each in action.variables}),
             "opaque": [(action.path, action.commands) for action in plan.opaque],
             "told": [],
         }
@@ -94,7 +95,7 @@ def take_snapshot(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdi
     for tree in touched:
         if not session_cwd or tree is not session_cwd.tree:  # The before-call gate has swept that one.
             tree.sweep("rules")
-    watched = [tree for tree in touched if tree.cache.guarded_folders and git_folder(tree.root)]
+    watched = [tree for tree in touched if tree.cache.watches_commands and git_folder(tree.root)]
     if not watched:
         return None
     snapshot = PendingSnapshot(event, plan)

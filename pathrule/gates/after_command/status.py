@@ -164,6 +164,8 @@ def _pathspecs(tree: WorkTree) -> list[str]:
     if "" in cache.guarded_folders:
         return [".", f":(exclude){STORE}/memories", f":(exclude){STORE}/skills"]
     own = [f"{STORE}/rules", f"{STORE}/config.toml", *cache.hook_files] if cache.has_binding_rules else []
+    if not (own or cache.guarded_folders):  # Only commits are judged, and no path would mean all.
+        own = [f"{STORE}/config.toml"]
     magic = "literal,icase" if cache.ignores_case else "literal"
     return [f":({magic}){path}" for path in (*cache.guarded_folders, *own)]
 

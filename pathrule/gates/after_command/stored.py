@@ -41,13 +41,15 @@ if TYPE_CHECKING:
         in_background: bool
         trees: list[TreeState]
         commands: list[Command]
+        variables: tuple[str, ...]
+        """The `NAME=value` words of all the commands."""
         opaque: list[tuple[str, tuple[Command, ...]]]
         """The folder and the commands of each step whose writes the before-call gate could not tell."""
         told: list[tuple[str, str]]
         """The rule and path of what the before-call gate has already said."""
 
 
-SNAPSHOT_FORMAT = 2
+SNAPSHOT_FORMAT = 3
 """Raise it with any change to what is stored: a command may upgrade pathrule between its two hooks."""
 ENDED = "-ended"
 """Added to a snapshot's name while its command is being judged."""

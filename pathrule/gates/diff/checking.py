@@ -12,6 +12,7 @@ from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath, WorkTree, WorkTrees
 from pathrule.checks.subjects import DIFF, Moment, SessionHistory
 from pathrule.gates.diff import pushes, unjudged, waivers
+from pathrule.gates.diff.commits import Messages
 from pathrule.gates.diff.revisions import Comparison, Side
 from pathrule.gates.diff.weakening import weakened_rules
 from pathrule.gates.differences import Difference
@@ -31,11 +32,11 @@ def check_diff(
     base: str | None = None,
     staged: bool = False,
     waive: Sequence[str] = (),
-    message: str = "",
+    message: str | None = None,
 ) -> CheckResult:
     """Judge the working tree, or what is staged, against HEAD or the merge base with `base`.
 
-    `message` is that of the commit being made, for its trailers.
+    `message` is that of the commit being made, as a commit-msg hook gets it.
     """
     if git_folder(workspace.root) is None:
         raise UserError(f"{workspace.root} is not a git repository, so there is no diff; try --command")
@@ -46,15 +47,16 @@ def check_diff(
             base, notice = pushes.base_of_push(workspace.root)
             notices.append(notice)
         comparison = Comparison.of(workspace.root, base=base, staged=staged)
-        result = _judged(cache, comparison)
-        result.waivers = list(waivers.in_message(message, "message"))
+        messages = Messages(comparison, message, has_base=base is not None)
+        result = _judged(cache, comparison, messages)
+        result.waivers = list(waivers.in_message(message or "", "message"))
         if staged:
             unstaged = Comparison.between(comparison.new, Side(workspace.root))
-            _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison)
+            _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison, messages)
         if base is not None:
             weakened = list(weakened_rules(comparison))
             result.findings += [reported for _, reported in weakened]
-            _hold_to([rule for rule, _ in weakened], result, cache, comparison)
+            _hold_to([rule for rule, _ in weakened], result, cache, comparison, messages)
             result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
     except GitError as error:
         raise UserError(str(error)) from None
@@ -73,7 +75,7 @@ def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> Che
     return result
 
 
-def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
+def _judged(cache: Cache, comparison: Comparison, messages: Messages) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
     places = [RepoPath(tree, path) for path in comparison.paths]
     guarded = {place.path: place for place in places if any(rule.guards_files for rule in place.records)}
@@ -88,10 +90,11 @@ def _judged(cache: Cache, comparison: Comparison) -> CheckResult:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
         paths = list(comparison.paths)
         violations += judge_as_a_whole(tree, paths, DiffHistory(tree.root, paths, comparison.new.tree), judge)
+        violations += messages.violations(tree, judge)
     notices = [
         *unjudged.exempt_changes(differences),
         *unjudged.within_submodules(cache, comparison.submodules),
-        *unjudged.calls(places),
+        *unjudged.calls(places, has_messages=messages.are_given),
         *judge.notices,
     ]
     return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=notices)
@@ -130,9 +133,11 @@ def _damaged_rules(workspace: Workspace, cache: Cache) -> list[ReportedViolation
     ]
 
 
-def _hold_to(rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison) -> None:
+def _hold_to(
+    rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison, messages: Messages
+) -> None:
     """Also judge the diff by rules as they were, before the working tree weakened them."""
     if rules:
         earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
-        violations = result.findings + _judged(earlier, comparison).findings
+        violations = result.findings + _judged(earlier, comparison, messages).findings
         result.findings = list({violation.message: violation for violation in violations}.values())

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from pathrule.actions.action import CALL, READ, RUN, WRITES
+from pathrule.actions.action import CALL, COMMENT, COMMIT, PR_BODY, PR_TITLE, READ, RUN, WRITES
 from pathrule.base.globs import literal_prefix
 from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath
 from pathrule.checks.subjects import DIFF, MOMENTS
 from pathrule.gates.differences import Difference
 
-_CALLS = {READ: "reads", RUN: "commands", CALL: "tool calls"} | dict.fromkeys(
-    MOMENTS, "what the agent ran or read"
-)
+_CALLS = {
+    READ: "reads",
+    RUN: "commands",
+    CALL: "tool calls",
+    COMMIT: "commit messages",
+    PR_TITLE: "pull requests",
+    PR_BODY: "pull requests",
+    COMMENT: "comments",
+} | dict.fromkeys(MOMENTS, "what the agent ran or read")
 
 
 def exempt_changes(differences: Iterable[Difference]) -> Iterator[str]:
@@ -43,7 +49,7 @@ def within_submodules(cache: Cache, submodules: Iterable[str]) -> Iterator[str]:
             yield f"not judged, since a diff does not show the files in {path}: {', '.join(sorted(rules))}."
 
 
-def calls(places: Iterable[RepoPath]) -> Iterator[str]:
+def calls(places: Iterable[RepoPath], *, has_messages: bool) -> Iterator[str]:
     """One for all the rules about what leaves no trace in a file."""
     unseen: dict[str, set[str]] = {}
     for rule in {rule for place in places for rule in place.records if rule.binding}:
@@ -52,7 +58,7 @@ def calls(places: Iterable[RepoPath]) -> Iterator[str]:
             for check in rule.checks
             if DIFF not in check.triggers
             for each in check.triggers
-            if each not in WRITES
+            if each not in WRITES and not (has_messages and each == COMMIT)
         ):
             unseen.setdefault(_CALLS.get(trigger, trigger), set()).add(rule.id)
     if unseen:

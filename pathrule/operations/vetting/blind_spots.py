@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from pathrule.actions.action import READ, WRITES
+from pathrule.actions.action import COMMIT, READ, WRITES
 from pathrule.base.globs import ANY_DEPTH, Pattern, has_wildcard, translate
 from pathrule.base.places import STORE
 from pathrule.cache.record import CachedRecord
@@ -61,7 +61,7 @@ def _scope_flaws(workspace: Workspace, record: Record | CachedRecord) -> Iterato
 def _misplaced(workspace: Workspace, check: AnyCheck, scope: str) -> str:
     """Why a check sees nothing, or little, in this part of its rule's scope. Empty if all is well."""
     patterns = translate(scope)
-    if {READ, *WRITES}.isdisjoint(check.triggers):
+    if {COMMIT, READ, *WRITES}.isdisjoint(check.triggers):
         if all(_is_file(workspace, pattern) for pattern in patterns):
             return (
                 f"{check.kind} goes by the folder that the agent works in, so it never fires for the "

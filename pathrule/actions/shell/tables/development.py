@@ -103,7 +103,13 @@ ROWS = {
     "kubectl get, kubectl describe": Program(values="-n --namespace --context -l --selector -o"),
     "aws": _tool("--profile --region --output --endpoint-url --query"),
     "gh": _tool("-R --repo -t --title -b --body -F --body-file -B --base -H -q --jq --json -X -f -l"),
-    "gh pr, gh issue, gh run": _tool("-R --repo -t --title -b --body -F --body-file -B --base -H -q --json"),
+    "gh pr, gh issue, gh run": Program(
+        "mention",
+        "-R --repo -t --title -b --body -B --base -H -q --json",
+        reads="-F --body-file",
+        opaque=True,
+        subcommands=True,
+    ),
     "gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh issue view, gh issue list, "
     "gh run view, gh run list": Program(values="-R --repo -q --jq --json -L --limit"),
     "pytest": Program("mention", "-k -m -p -n -c -o -W --maxfail --tb", opaque=True),

@@ -59,7 +59,9 @@ ROWS = {
         opaque=True,
     ),
     "git merge, git pull, git rebase, git cherry-pick, git revert": Program(
-        values=_MESSAGE_VALUES + " -s --strategy -X --strategy-option --onto -x --exec", opaque=True
+        values=_MESSAGE_VALUES + " -s --strategy -X --strategy-option --onto -x --exec",
+        reads="-F --file",
+        opaque=True,
     ),
     "git switch": Program(values="-c -C --create --force-create --orphan", opaque=True),
     "git clone": Program(values="-b --branch --depth -o -c", opaque=True),
