@@ -106,20 +106,21 @@ class Action:
 class _Remembered:
     """The latest results of lazy texts. The oldest go, so that a wide `sed -i` needs little memory."""
 
-    MOST_CHARACTERS = 16 * 2**20
+    MOST_BYTES = 16 * 2**20
 
     def __init__(self) -> None:
         self._slots: list[tuple[list[str], int]] = []
         self._size = 0
 
     def put(self, slot: list[str], text: str) -> None:
-        while self._slots and self._size + len(text) > self.MOST_CHARACTERS:
+        cost = text.__sizeof__() + _PART_COST
+        while self._slots and self._size + cost > self.MOST_BYTES:
             oldest, size = self._slots.pop(0)
             oldest.clear()
             self._size -= size
         slot.append(text)
-        self._slots.append((slot, len(text) + _PART_COST))
-        self._size += len(text) + _PART_COST
+        self._slots.append((slot, cost))
+        self._size += cost
 
 
 _remembered = _Remembered()

@@ -21,6 +21,7 @@ _CHUNK = 2**20
 _BATCHES_HELD = 16
 _PER_CALL = 150 if sys.platform == "win32" else 500
 """Keeps a command line within what the system allows."""
+_MANY_A_FOLDER = 8
 _SHA1_DIGITS = 40
 
 
@@ -137,13 +138,13 @@ class Blobs:
 
     def in_commit(self, commit: str, paths: list[str]) -> dict[str, Content]:
         """The content of those paths that are files in the commit (or tree)."""
-        contents = {}
-        for start in range(0, len(paths) if commit else 0, _PER_CALL):
-            wanted = [f":(literal){path}" for path in paths[start : start + _PER_CALL]]
-            for line in git_fields(self.root, "ls-tree", "-z", "--long", commit, "--", *wanted):
+        contents, wanted, pathspecs = {}, set(paths), _pathspecs(paths) if commit else []
+        for start in range(0, len(pathspecs), _PER_CALL):
+            some = pathspecs[start : start + _PER_CALL]
+            for line in git_fields(self.root, "ls-tree", "-z", "--long", commit, "--", *some):
                 facts, _, path = line.partition("\t")
                 _, kind, name, size = facts.split()
-                if kind == "blob":
+                if kind == "blob" and path in wanted:
                     contents[path] = self._blobs.get(name) or self._add(name, int(size))
         return contents
 
@@ -167,6 +168,15 @@ class Blobs:
             del self._held[next(iter(self._held))]
         self._held[number] = blobs
         return blobs
+
+
+def _pathspecs(paths: list[str]) -> list[str]:
+    """Name the paths or, where it has many of them, their folder: git tries each pathspec on each file."""
+    folders: dict[str, list[str]] = {}
+    for path in paths:
+        folders.setdefault(path[: path.rfind("/") + 1], []).append(path)
+    named = (files if len(files) < _MANY_A_FOLDER else [folder or "."] for folder, files in folders.items())
+    return [f":(literal){name}" for names in named for name in names]
 
 
 class _Blob(Content):

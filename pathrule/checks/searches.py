@@ -117,6 +117,7 @@ def serve(questions: BinaryIO, answers: BinaryIO) -> None:
         answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         _limit_cpu(0)
+        del arguments  # Before the next texts arrive.
         marshal.dump(answer, answers)
         answers.flush()
 

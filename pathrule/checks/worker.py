@@ -51,12 +51,14 @@ class Worker:
         """
         from pathrule.checks import searches
 
-        texts = tuple(each for each in arguments if isinstance(each, str))
-        self._child = self._child or (_spawn(searches.__file__) if _must_spawn() else _fork(searches.serve))
+        megabytes = sum(len(each) for each in arguments if isinstance(each, str)) / 2**20
+        if not self._child:
+            spawns = _must_spawn() or megabytes > 1  # A fork would hold on to our copy of a long text.
+            self._child = _spawn(searches.__file__) if spawns else _fork(searches.serve)
         questions, answers, _ = self._child
         seconds = min(max(self.deadline - time.monotonic(), _LEAST_SECONDS), _MOST_SECONDS)
         try:
-            cpu_seconds = self._cpu_seconds(pattern, texts)
+            cpu_seconds = self._cpu_seconds(pattern, megabytes)
             marshal.dump((module, function, arguments, cpu_seconds, seconds), questions)
             questions.flush()
             return marshal.load(answers)
@@ -66,9 +68,9 @@ class Worker:
             self._too_slow.append(pattern)
             raise Undecided("pattern", "took too long", "Simplify the pattern") from None
 
-    def _cpu_seconds(self, pattern: str, texts: tuple[str, ...]) -> float:
+    def _cpu_seconds(self, pattern: str, megabytes: float) -> float:
         """The limit for one search. Each that was too slow halves it, so that many of them end soon."""
-        for_size = _CPU_SECONDS_A_MEGABYTE * sum(map(len, texts)) / 2**20
+        for_size = _CPU_SECONDS_A_MEGABYTE * megabytes
         seconds = _CPU_SECONDS * 0.5 ** len(self._too_slow) + for_size * 0.5 ** self._too_slow.count(pattern)
         return max(seconds, _LEAST_SECONDS)
 

@@ -33,4 +33,4 @@ def config_file(cache: Cache) -> str:
 
 def holds(folder: str, path: str) -> bool:
     """Whether the path is in the folder. Case is ignored, since a wrong yes only costs a closer look."""
-    return os.path.join(path, "").casefold().startswith(os.path.join(folder, "").casefold())
+    return (path + os.sep).casefold().startswith(folder.rstrip(os.sep).casefold() + os.sep)

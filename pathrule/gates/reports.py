@@ -45,6 +45,10 @@ def text_fingerprint(text: str) -> str:
     return short_hash(text.removeprefix("\ufeff").encode("utf-8", "surrogatepass"))
 
 
+def has_reports() -> bool:
+    return os.path.isdir(_folder())
+
+
 def read_report(path: str) -> Report | None:
     try:
         with open(_report_file(path), "rb") as file:
@@ -83,4 +87,8 @@ def undoes_a_report(path: str, action: Action) -> bool:
 
 
 def _report_file(path: str) -> str:
-    return os.path.join(state_folder(), "reports", digest(path))
+    return os.path.join(_folder(), digest(path))
+
+
+def _folder() -> str:
+    return os.path.join(state_folder(), "reports")

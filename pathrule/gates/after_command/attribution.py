@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 
 from pathrule.base.contents import Blobs, on_disk, same_bytes, same_text
-from pathrule.cache.trees import RepoPath
 from pathrule.gates.after_command.copies import content_of
 from pathrule.gates.differences import Difference
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from pathrule.base.contents import Content
-    from pathrule.cache.trees import WorkTree
+    from pathrule.cache.trees import RepoPath, WorkTree
     from pathrule.gates.after_command.git_moves import GitMoves
     from pathrule.gates.after_command.status import Status
     from pathrule.gates.after_command.stored import Snapshot, TreeState
@@ -35,15 +36,16 @@ class Attribution:
         self._blobs: dict[str, dict[str, Content]] = {}
         """For each commit of interest, its versions of the paths that are being sorted."""
 
-    def own_changes(self, paths: list[str]) -> list[Difference]:
-        """What the command wrote itself, among these paths."""
+    def own_changes(self, places: Sequence[RepoPath]) -> list[Difference]:
+        """What the command wrote itself, among these files."""
+        paths = [place.path for place in places]
         if not self._blobs:
             self._merged, self._stashed = self._moves.merged(), self._moves.stashed()
         committed = [self._moves.committed[path] for path in paths if path in self._moves.committed]
         pairs = [(self.state["head"], self.now.head), *self._merged, *committed]
         commits = {commit for pair in pairs for commit in pair}
         self._blobs = {commit: self._store.in_commit(commit, paths) for commit in commits}
-        return [difference for path in paths if (difference := self._own(RepoPath(self.tree, path)))]
+        return [difference for place in places if (difference := self._own(place))]
 
     def _own(self, place: RepoPath) -> Difference | None:
         path, state, moves = place.path, self.state, self._moves

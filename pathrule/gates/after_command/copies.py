@@ -87,18 +87,17 @@ def _could_be_copied(known: tuple[Noted, bool, int]) -> bool:
 def _note_new(tree: WorkTree, status: Status, folder: str, files: dict[str, Noted], known: Known) -> None:
     """Fill in the files that are not `known`: the protected first, and the small before the large."""
     from pathrule.base.contents import on_disk
-    from pathrule.gates.after_command.watching import BY_PATH, BY_TEXT, UNWATCHED, Watch
+    from pathrule.gates.after_command.watching import BY_PATH, BY_TEXT, UNWATCHED, watched_files
 
     deadline = time.monotonic() + min(max(time_left(), 1), _MOST_SECONDS)
     room = {BY_PATH: ROOM_BYTES, BY_TEXT: ROOM_BYTES}
     for (_, size, _, copy), _, level in known.values():
         if copy:
             room[level] -= size
-    paths = [path for path in files if path not in known]
-    watch, waiting = Watch(tree, status.ignored, len(paths)), []
-    for path in paths:
-        level = watch.level(path)
-        if level and (content := on_disk(os.path.join(tree.root, path))):
+    waiting = []
+    for file in watched_files(tree, [path for path in files if path not in known], status.ignored):
+        path, level = file.path, file.level
+        if level and (content := on_disk(file.absolute)):
             waiting.append((-level, content.size, path, content))
             files[path] = files[path][0], content.size, "", ""
         else:

@@ -9,9 +9,9 @@ from pathrule.base.places import state_folder
 from pathrule.base.request import time_left
 from pathrule.gates import self_protection
 from pathrule.gates.after_command.copies import keep
-from pathrule.gates.after_command.watching import BY_PATH, BY_TEXT, Watch
+from pathrule.gates.after_command.watching import BY_PATH, BY_TEXT, watched_files
 from pathrule.gates.judge import Judge
-from pathrule.gates.reports import Report, fingerprint, read_report, write_report
+from pathrule.gates.reports import Report, fingerprint, has_reports, read_report, write_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,8 +49,9 @@ class _Review:
     def __init__(self, attribution: Attribution, suspects: list[str], judge: Judge, verdict: Verdict) -> None:
         self._attribution, self._judge, self._verdict = attribution, judge, verdict
         self._snapshot, self._told = attribution.snapshot, set(attribution.snapshot["told"])
-        self._watch = Watch(attribution.tree, attribution.now.ignored, len(suspects))
-        self._levels = {path: self._watch.level(path) for path in suspects}
+        files = watched_files(attribution.tree, suspects, attribution.now.ignored)
+        self._files = {file.path: file for file in files if file.level}
+        self._has_reports = has_reports()
         self._changed: dict[str, Difference] = {}
         self._earlier: dict[str, Report] = {}
         """The files that were reported before, and have not changed between then and this command."""
@@ -72,30 +73,24 @@ class _Review:
 
             pair_renames(changed, self._judge.has_time)
         for change, violations in self._judge.by_text(each.change(None) for each in changed):
-            watched = {rule.id for rule in self._watch.rules(change.file.path)}
-            self._add(
-                self._changed[change.file.path], [each for each in violations if each.rule.id in watched]
-            )
+            self._add(self._changed[change.file.path], violations)
         self._remember()
 
     def _own_changes(self, level: int) -> Iterator[Difference]:
         """The command's changes to the files that are watched at this level, while there is time."""
-        paths = [path for path, its_level in self._levels.items() if its_level == level]
-        for start in range(0, len(paths), _AT_A_TIME):
-            some = paths[start : start + _AT_A_TIME]
-            if start and not self._judge.has_time():
-                self._skip(some)
-            else:
+        files = [file for file in self._files.values() if file.level == level]
+        for start in range(0, len(files), _AT_A_TIME):
+            some = files[start : start + _AT_A_TIME]
+            if not start or self._judge.has_time():
                 yield from (each for each in self._attribution.own_changes(some) if not self._undoes(each))
-
-    def _skip(self, paths: list[str]) -> None:
-        for path in paths:
-            for rule in self._watch.rules(path):
-                self._judge.skip(rule, path)
+                continue
+            for file in some:
+                for rule in file.records:
+                    self._judge.skip(rule, file.path)
 
     def _undoes(self, difference: Difference) -> bool:
         """Whether the change brings a reported file back to its earlier state."""
-        earlier = read_report(difference.place.absolute)
+        earlier = read_report(difference.place.absolute) if self._has_reports else None
         if not earlier or earlier.reported != fingerprint(difference.before):
             return False
         if earlier.earlier != fingerprint(difference.after):
@@ -138,8 +133,7 @@ class _Review:
         if not self._blame:
             from pathrule.gates.after_command.blame import Blame
 
-            root = self._attribution.tree.root
-            files = [os.path.join(root, *path.split("/")) for path, level in self._levels.items() if level]
+            files = [file.absolute for file in self._files.values()]
             self._blame = Blame(self._snapshot["commands"], self._snapshot["opaque"], files)
         return self._blame
 
@@ -171,7 +165,7 @@ class _Review:
         for path, difference in self._changed.items():
             if self._at_fault.get(path) or path in self._earlier:
                 self._write_report(difference, self._earlier.get(path))
-            if path not in self._at_fault and (path in told or self._levels[path] == BY_PATH):
+            if path not in self._at_fault and (path in told or self._files[path].level == BY_PATH):
                 permitted.append(difference)
         if permitted:
             from pathrule.gates.after_command.permits import permit_changes

@@ -19,33 +19,30 @@ BY_PATH = 2
 _MANY = 500
 
 
-class Watch:
-    """Sorts about `count` paths of a work tree. For many, it asks the cache once and not for each."""
+class WatchedFile(RepoPath):
+    """A file whose `records` are only the rules that a change to it could break."""
 
-    def __init__(self, tree: WorkTree, ignored: set[str], count: int) -> None:
-        self._tree, self._ignored = tree, ignored
-        self._all = [rule for rule in tree.checking_below(()) if rule.guards_files] if count > _MANY else None
-
-    def rules(self, path: str) -> list[CachedRecord]:
-        """The rules that a change to the file could break.
-
-        A text rule for the whole repository is not meant for what git ignores, such as logs and `.env`.
-        """
-        parts = self._tree.cache.parts(path)
-        return [
+    def __init__(self, tree: WorkTree, path: str, rules: list[CachedRecord] | None, is_ignored: bool) -> None:
+        super().__init__(tree, path)
+        self._rules = [
             rule
-            for rule in (self._tree.covering(parts) if self._all is None else self._all)
-            if rule.guards_files and rule.covers(parts)
-            if path not in self._ignored or _protects(rule) or not rule.covers(())
+            for rule in (tree.covering(self.parts) if rules is None else rules)
+            if rule.guards_files and rule.covers(self.parts)
+            # A text rule for the whole repository is not meant for what git ignores, such as logs and `.env`.
+            if not is_ignored or _protects(rule) or not rule.covers(())
         ]
+        is_protected = any(map(_protects, self._rules)) or could_lift_a_rule(tree.cache, self.absolute)
+        self.level = BY_PATH if is_protected else BY_TEXT if self._rules else UNWATCHED
 
-    def level(self, path: str) -> int:
-        rules = self.rules(path)
-        if any(map(_protects, rules)) or could_lift_a_rule(
-            self._tree.cache, RepoPath(self._tree, path).absolute
-        ):
-            return BY_PATH
-        return BY_TEXT if rules else UNWATCHED
+    @property
+    def records(self) -> list[CachedRecord]:
+        return self._rules
+
+
+def watched_files(tree: WorkTree, paths: list[str], ignored: set[str]) -> list[WatchedFile]:
+    """Find each path's rules. For many paths, the cache is asked once and not for each."""
+    rules = [rule for rule in tree.checking_below(()) if rule.guards_files] if len(paths) > _MANY else None
+    return [WatchedFile(tree, path, rules, path in ignored) for path in paths]
 
 
 def _protects(rule: CachedRecord) -> bool:
