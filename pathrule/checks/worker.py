@@ -39,7 +39,7 @@ class Worker:
         """Answer one of `searches.QUESTIONS`. Raises Undecided if the pattern runs out of time."""
         from pathrule.checks import searches
 
-        if pattern.literal:
+        if pattern.literal and sum(map(len, texts)) < 2**20:  # Only the child can be stopped in time.
             return searches.QUESTIONS[question](searches.literal_finder(pattern.literal), *texts)
         lines: list[int] = self.call(pattern, "", question, str(pattern), *texts)
         return lines
