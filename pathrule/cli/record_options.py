@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pathrule.base.errors import UserError
+from pathrule.checks.check import Field
 from pathrule.checks.kinds import KINDS, all_kinds, kinds_with
 from pathrule.cli import output
 from pathrule.cli.options import NoPath, Texts, option
@@ -110,7 +111,10 @@ class RecordOptions:
                     "to change the check of an existing rule, give it anew after `--clear checks`"
                 )
         return [
-            {kind.kind: value, **{each.key: given[each.key] for each in kind.options_among(given)}}
+            {
+                kind.kind: value,
+                **{each.key: _option(each, given[each.key]) for each in kind.options_among(given)},
+            }
             for kind in all_kinds()
             if kind.kind in given
             for value in kind.fields[0].from_flags(given[kind.kind])
@@ -132,6 +136,10 @@ class RecordOptions:
         if len(chosen) > 1:
             raise UserError("give only one of --strict, --ask and --advisory")
         return next(iter(chosen), None)
+
+
+def _option(option: Field[Any], given: Any) -> object:
+    return option.from_flags(given)[0] if option.is_list else given
 
 
 def flag_of(key: str) -> str:

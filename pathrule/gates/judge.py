@@ -183,7 +183,10 @@ class Judge:
     def command(self, folder: RepoPath, run: Action, plan: CallPlan) -> list[Violation]:
         def branches(command: Command) -> list[str]:
             from pathrule.actions.shell.branches import branches_of
+            from pathrule.checks.subjects import Undecided
 
+            if not self.has_time():
+                raise Undecided("branch", "took too long", "Check it")
             return branches_of(command, run, plan)
 
         def subject(rule: CachedRecord) -> Subject:

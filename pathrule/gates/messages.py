@@ -5,6 +5,8 @@ A rule applies to a message if the command runs in its scope, or the commit chan
 
 from __future__ import annotations
 
+import os
+
 from pathrule.actions.action import COMMENT, COMMIT, PR_BODY, PR_TITLE
 from pathrule.base.text import UNKNOWN
 
@@ -32,11 +34,17 @@ WITH_FILES = ("--name-status", "--no-renames")
 
 
 def of_command(run: Action, plan: CallPlan, folder: RepoPath, judge: Judge) -> list[Violation]:
-    """Judge what a command would write. What cannot be read of a commit's message is judged afterwards."""
+    """Judge what a command would write.
+
+    A commit is left to the after-command gate as far as it cannot be read, and where its folder is unknown
+    or new, since that may be another repository.
+    """
     from pathrule.actions.messages import committed_files, messages_of
 
     violations = []
     for place, text in messages_of(run, plan).items():
+        if place == COMMIT and not (os.path.isdir(run.path) and judge.has_time()):
+            continue
         rules = _rules(place, folder, lambda: committed_files(run, plan, folder.tree.root))
         violations += _judged(rules, place, _NAMES[place], text, folder, judge)
         for rule in rules if UNKNOWN in text and place != COMMIT else ():

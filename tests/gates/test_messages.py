@@ -5,7 +5,7 @@ import pytest
 from pathrule.checks.kinds import new_check
 from pathrule.gates.diff.checking import check_diff
 from tests.support.cli import pathrule
-from tests.support.records import CONFIG, parse_header, workspace_of
+from tests.support.records import AGENT, CONFIG, add, parse, parse_header, workspace_of
 
 NO_WIP = {"forbid_message": "WIP"}
 TYPED = {"require_message": r"\Afix: "}
@@ -145,3 +145,31 @@ def test_a_bad_pattern_or_place_turns_off_that_check_alone(lines, at):
 )
 def test_fewer_places_or_a_laxer_pattern_weaken(kind, old, new, is_kept):
     assert new_check(kind, *old).is_kept_by([new_check(kind, *new)]) == is_kept
+
+
+def test_a_commit_in_a_scratch_repository_is_not_judged(repo, claude):
+    strict(repo, TYPED)
+    for folder in ('"$(mktemp -d -p ..)"', "trial"):
+        heard = claude.bash(
+            f"mkdir -p trial; cd {folder} && git init -q && git commit --allow-empty -m Start"
+        )
+        assert (claude.ran.returncode, heard.text) == (0, "")
+        (repo.root / "trial").rename(repo.root / f"old{len(folder)}")
+
+
+def test_places_and_branches_are_given_by_flags_or_as_values(repo):
+    repo.write(CONFIG)
+    flags = ["--forbid-message", "a", "--require-message", "b", "--in", "commit,pr_title", "--in", "comment"]
+    pathrule(repo.root, "add", "rule", "R", "--id", "r", *flags)
+    pathrule(
+        repo.root, "edit", "r", "--forbid-command", "git push", "--branch", "main,v{1,2}", "--branch", "x/*"
+    )
+    places = ["commit", "pr_title", "comment"]
+    checks = [
+        {"forbid_message": "a", "in": places},
+        {"require_message": "b", "in": places},
+        {"forbid_command": "git push", "branch": ["main", "v{1,2}", "x/*"]},
+    ]
+    assert [each.render() for each in parse(repo.read(".pathrule/rules/r.md"))[0].checks] == checks
+    add(workspace_of(repo, AGENT), "S", "rule", id="s", body="Other.", checks=checks)
+    assert [each.render() for each in parse(repo.read(".pathrule/rules/s.md"))[0].checks] == checks

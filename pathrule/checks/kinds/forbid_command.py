@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pathrule.checks.worker import Worker
 
 _WORDS_SHOWN = 12
-_NOT_IN_BRANCHES = (*" \t\n~^:[\\", "..", "@{", "/.", "//")
+_NOT_IN_BRANCHES = (*" \t\n,~^:[\\", "..", "@{", "/.", "//")
 _BRANCH_REMEDY = "Give a branch's own name, such as main, or a pattern with `*`, `?` and `{a,b}`"
 
 
@@ -33,6 +33,9 @@ class Branches(ListOf[NamePattern]):
             if is_odd or any(sign in f"/{glob}" for sign in _NOT_IN_BRANCHES):
                 raise BadValue(f"has `{glob[:80]}`, which is no branch's name", _BRANCH_REMEDY)
         return patterns
+
+    def from_flags(self, given: list[str]) -> list[object]:
+        return [",".join(given)]
 
     def flaws(self, value: tuple[NamePattern, ...]) -> Iterable[str]:
         remote = (each for each in value if each.startswith("origin/"))
