@@ -1,6 +1,7 @@
 """What the linters cannot say about the source."""
 
 import ast
+import functools
 import re
 from collections import Counter
 from pathlib import Path
@@ -17,6 +18,7 @@ def test_no_pattern_repeats_a_group_possessively():
     assert [file.name for file in files if POSSESSIVE_GROUP.search(file.read_text("utf-8"))] == []
 
 
+@functools.cache
 def sources():
     package = Path(pathrule.__file__).parent
     return {

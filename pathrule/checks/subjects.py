@@ -102,7 +102,7 @@ MOMENTS = (STOP, BEFORE_WRITE, BEFORE_RUN, DIFF)
 """The triggers of a Moment: a turn ends, a file is written, a command runs, or a whole diff is judged."""
 
 
-class Run:
+class PastRun:
     """A command that the agent ran, with its own `NAME=value` words."""
 
     def __init__(self, command: Command, variables: tuple[str, ...], passed: bool) -> None:
@@ -114,7 +114,7 @@ class Run:
 class SessionHistory:
     """What happened in a work tree before a moment. Paths are from its root. This one knows of nothing."""
 
-    def runs_since(self, paths: list[str]) -> Iterable[Run]:
+    def runs_since(self, paths: list[str]) -> Iterable[PastRun]:
         """The runs that saw these files as they are now."""
         return ()
 

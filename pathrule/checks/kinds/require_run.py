@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from pathrule.actions.action import Command
-    from pathrule.checks.subjects import Moment, Run
+    from pathrule.checks.subjects import Moment, PastRun
     from pathrule.checks.worker import Worker
 
 _MOST_NAMED = 120
@@ -36,7 +36,7 @@ class RequireRun(MomentCheck):
                 f"{subject.action_text} while {wanted} {outcome} since the change to {some_of(changed)}"
             )
 
-    def _accepts(self, run: Run) -> bool:
+    def _accepts(self, run: PastRun) -> bool:
         return any(
             pattern.matches(command, run.variables) and not pattern.only_previews(command)
             for wrapped in (run.command, *possible_commands(run.command))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathrule.actions.action import HIDDEN, NOWHERE, READ, RUN, UNAWAITED, WRITES
 from pathrule.base.contents import on_disk
 from pathrule.base.text import UNKNOWN
-from pathrule.checks.subjects import BEFORE_RUN, BEFORE_WRITE, Moment, Run
+from pathrule.checks.subjects import BEFORE_RUN, BEFORE_WRITE, Moment, PastRun
 from pathrule.gates.session.failures import reports_failure
 from pathrule.gates.session.history import LedgerHistory, head_commit, is_work
 
@@ -75,7 +75,7 @@ class CallSteps:
 
     def _history(self, position: int, action: Action, tree: WorkTree) -> LedgerHistory:
         awaited = [
-            (Run(run.commands[0], run.variables, True), self._written(tree, at, position))
+            (PastRun(run.commands[0], run.variables, True), self._written(tree, at, position))
             for at, run, place in self._steps
             if run.operation == RUN
             and place.tree is tree

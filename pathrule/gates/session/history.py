@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.base.git import LIST_UNTRACKED, GitError, git, git_fields
-from pathrule.checks.subjects import Run, SessionHistory
+from pathrule.checks.subjects import PastRun, SessionHistory
 from pathrule.clients.companions.generated import is_ours
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ class LedgerHistory(SessionHistory):
         ledger: TreeLedger,
         agent: str = "",
         written: Sequence[str] = (),
-        awaited: Sequence[tuple[Run, Sequence[str]]] = (),
+        awaited: Sequence[tuple[PastRun, Sequence[str]]] = (),
     ) -> None:
         self._tree, self._ledger, self._agent = tree, ledger, agent
         self._written, self._awaited = written, awaited
@@ -56,7 +56,7 @@ class LedgerHistory(SessionHistory):
     def changed_in(self, rule: CachedRecord) -> list[str]:
         return [path for path in self.changed() if rule.covers(self._tree.cache.parts(path))]
 
-    def runs_since(self, paths: list[str]) -> Iterator[Run]:
+    def runs_since(self, paths: list[str]) -> Iterator[PastRun]:
         wanted = set(paths)
         yield from (run for run, written_after in self._awaited if wanted.isdisjoint(written_after))
         if wanted.isdisjoint(self._written):
@@ -65,7 +65,7 @@ class LedgerHistory(SessionHistory):
                 if tick not in changes_by_tick:
                     changes_by_tick[tick] = self._ledger.changed_since(tick, paths)
                 if wanted.isdisjoint(written_after) and not changes_by_tick[tick]:
-                    yield Run(command, variables, passed)
+                    yield PastRun(command, variables, passed)
 
     def changed_on_branch(self) -> Iterator[str]:
         yield from self.changed()

@@ -11,6 +11,7 @@ from pathrule.base.globs import ANY_DEPTH, Pattern, has_wildcard, translate
 from pathrule.base.places import STORE
 from pathrule.cache.record import CachedRecord
 from pathrule.checks.check import AnyCheck
+from pathrule.checks.subjects import MOMENTS
 from pathrule.operations.vetting.scope_hints import file_and_folder_names
 from pathrule.records.model import Record
 from pathrule.records.scopes import is_within
@@ -61,7 +62,7 @@ def _scope_flaws(workspace: Workspace, record: Record | CachedRecord) -> Iterato
 def _misplaced(workspace: Workspace, check: AnyCheck, scope: str) -> str:
     """Why a check sees nothing, or little, in this part of its rule's scope. Empty if all is well."""
     patterns = translate(scope)
-    if {COMMIT, READ, *WRITES}.isdisjoint(check.triggers):
+    if {COMMIT, READ, *WRITES, *MOMENTS}.isdisjoint(check.triggers):
         if all(_is_file(workspace, pattern) for pattern in patterns):
             return (
                 f"{check.kind} goes by the folder that the agent works in, so it never fires for the "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathrule.actions.action import Joined, lazy_text, unknown_text
+from pathrule.actions.shell.state import MAX_CHARACTERS
 from pathrule.actions.shell.syntax import ShellSyntaxError
 from pathrule.base.text import UNKNOWN
 
@@ -73,7 +74,11 @@ def filter_files(
     """Pass files through a change, to the output or back into each. The suffix names a backup."""
 
     def changed(text: Text) -> Text:
-        return lazy_text(lambda: change(text())) if change else unknown_text
+        def work_out() -> str:
+            before = text()
+            return change(before) if change and len(before) <= MAX_CHARACTERS else UNKNOWN
+
+        return lazy_text(work_out) if change else unknown_text
 
     if not in_place:
         call.print(changed(Joined([call.read(word) for word in words or ["-"]])))
