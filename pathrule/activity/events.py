@@ -7,7 +7,19 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-Kind = Literal["delivery", "denial", "ask", "warning", "hold", "report", "write", "note", "feedback"]
+Kind = Literal[
+    "delivery",
+    "denial",
+    "ask",
+    "warning",
+    "hold",
+    "report",
+    "write",
+    "note",
+    "feedback",
+    "waiver",
+    "exception",
+]
 
 OVER_STDIO, OVER_HTTP, COMMAND_LINE = "mcp", "http", "command"
 """The values of `Event.event` that are not a hook's."""
@@ -23,7 +35,10 @@ class Mention:
     id: str
     version: str = ""
     why: str = ""
-    """Of a delivery: `start`, `path`, `mention`, `words`, `named`, `hold`, `verdict` or `asked`."""
+    """Of a delivery: `start`, `path`, `mention`, `words`, `named`, `hold`, `verdict` or `asked`.
+
+    Of an exception: its source, such as `comment`.
+    """
     form: str = ""
     """Of a delivery: `full`, `opening` or `title`."""
     size: int = 0
@@ -31,7 +46,7 @@ class Mention:
     """Of a broken rule, with the `path` where it was broken."""
     path: str = ""
     action: str = ""
-    """Of a write: `created`, `updated`, `moved`, `removed` or `restored`."""
+    """Of a write: `created`, `updated`, `moved`, `removed` or `restored`. Of a waiver: its span or end."""
     feedback: str = ""
     """`helped` or `wrong`."""
 

@@ -8,6 +8,7 @@ import sys
 from pathrule.base.request import expand_home, variable
 
 STORE = ".pathrule"
+WAIVERS = "waivers"
 WORKING_MARK = "pathrule/working-%s"
 """Shows that a client's hook has worked. A shell must find it, so it is in XDG's folder on every system."""
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
@@ -118,6 +119,11 @@ def digest(text: str) -> str:
     """A short file name for any text. Not for security: it stands in for hashlib, which is slow to import."""
     number = int.from_bytes(text.encode("utf-8", "surrogatepass"), "big")
     return f"{number % _DIGEST_PRIME:020x}"
+
+
+def waivers_file(root: str) -> str:
+    """Where a work tree's waivers for a while are kept."""
+    return os.path.join(state_folder(), WAIVERS, f"{digest(root)}.json")
 
 
 def pending_folder() -> str:

@@ -20,6 +20,10 @@ class Subject:
     trigger: str
     path: str
 
+    def paths(self) -> list[str]:
+        """All the paths that it is about."""
+        return [self.path]
+
 
 class FileChange(Subject):
     """A file is read, created, modified or deleted. Which of those is its `trigger`.
@@ -154,6 +158,9 @@ class Moment(Subject):
         self.action_text = action_text
         self.changed = changed
         self.session = session
+
+    def paths(self) -> list[str]:
+        return self.changed() or [self.path]
 
 
 class Evidence:

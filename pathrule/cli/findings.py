@@ -113,6 +113,7 @@ def _in_full(finding: ReportedViolation) -> str:
 
 def _waiver_line(waiver: Waiver) -> str:
     paths = ", ".join(dict.fromkeys(finding.path for finding in waiver.findings)) or "nothing to waive"
+    paths = f"{waiver.path}:{waiver.line}" if waiver.line else paths
     reason = f": {waiver.reason}" if waiver.reason else ""
     return f"Waived {waiver.rule} by {waiver.source} ({paths}){reason}"
 

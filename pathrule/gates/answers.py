@@ -41,6 +41,8 @@ def answer_before_call(verdict: Verdict, event: Event, context: ContextBuilder |
     if level == "ask" and not event.can_ask:
         level = "cannot ask"
     text = joined(_explained(verdict, context), f"{MARK} {_CLOSINGS[level]}")
+    if level in ("strict", "cannot ask"):
+        text += _how_to_waive(verdict)
     if level == "advisory":
         return Answer(context=text)
     return Answer(ASK, text, text) if level == "ask" else Answer(DENY, text)
@@ -78,6 +80,14 @@ def answer_at_stop(
     is_told_later = not event.can_send_back and verdict.enforcement != "advisory"
     later = joined(_explained(verdict, context), f"{MARK} {_STILL_OWED}") if is_told_later else ""
     return Answer(context=later, notice=joined(*lines))
+
+
+def _how_to_waive(verdict: Verdict) -> str:
+    """A sentence on the exception for the strictest rule. The built-in rule, which has no file, has none."""
+    rules = (each.rule for each in verdict.violations if each.rule.enforcement == verdict.enforcement)
+    name = next((one_line(rule.id) for rule in rules if rule.file), "")
+    typed = f'"{name}"' if " " in name else name
+    return f" Only the user can grant an exception: `pathrule waive {typed}`." if name else ""
 
 
 def _explained(verdict: Verdict, context: ContextBuilder | None) -> str:

@@ -41,6 +41,7 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
             snapshot = take_snapshot(event, plan, trees, verdict)
         writes.check_texts()
     verdict.skipped += plan.notices + judge.notices
+    verdict.exemptions += judge.exemptions
     if plan.actions and any(tree.cache.moment_rules for tree in trees.opened.values()):
         from pathrule.gates import session
 
@@ -64,6 +65,7 @@ def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Ve
         _check_without_text(call, cwd, writes)
         writes.check_texts()
     verdict.skipped += plan.notices + judge.notices
+    verdict.exemptions += judge.exemptions
     return verdict
 
 

@@ -10,7 +10,7 @@ from pathrule.actions.plan import CallPlan
 from pathrule.base.errors import UserError
 from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
-from pathrule.gates.results import CheckResult, ReportedViolation
+from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 from pathrule.index.refresh import fresh_cache
 from pathrule.records.files import is_inside
 from pathrule.records.model import Operation
@@ -39,7 +39,8 @@ def check_action(
     seen = [each for each in verdict.violations if each.rule.layer in workspace.layers]
     reported = {(reported.rule, reported.message): reported for reported in map(ReportedViolation.of, seen)}
     notices = verdict.notices + verdict.skipped + ([_NOT_ALL_KNOWN] if plan.opaque else [])
-    return CheckResult(findings=list(reported.values()), notices=notices)
+    waivers = Waiver.of([each for each in verdict.exemptions if each.rule.layer in workspace.layers])
+    return CheckResult(findings=list(reported.values()), waivers=waivers, notices=notices)
 
 
 def _trees(workspace: Workspace, path: str) -> WorkTrees:

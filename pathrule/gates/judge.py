@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 
 from pathrule.actions.action import CALL, CREATE, RUN
+from pathrule.base.places import waivers_file
 from pathrule.base.request import NO_DEADLINE, time_left
-from pathrule.base.text import HEAD_BYTES, UNKNOWN
-from pathrule.gates.verdict import Violation
+from pathrule.base.text import ALLOW, HEAD_BYTES, UNKNOWN, text_on_disk
+from pathrule.gates.verdict import FOR_A_WHILE, Exemption, Violation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,6 +95,10 @@ class _Texts:
             raise _Unreadable
         return self._readable(after)
 
+    def may_have_exceptions(self) -> bool:
+        """Whether the text afterwards was read for some check, and holds the mark of an exception."""
+        return ALLOW in self._known.get(self._change.after or str, "")
+
     def lacks_earlier(self, rule: CachedRecord) -> bool:
         """Whether what the file held cannot be had. Checks are then shown a new file."""
         return UNKNOWN in self._earlier(rule)
@@ -147,9 +152,15 @@ class Judge:
 
     In a hook it stops at the call's deadline, so a gate with many changes gives them all to `by_path`,
     which is quick, before `by_text`.
+
+    guards_agent   An agent makes the changes, so an exception that one adds needs the user's approval.
+    heeds_waivers  The waivers of `pathrule waive` count, as they do everywhere but in CI.
+    exemptions     The exceptions that let something through, or were added.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, guards_agent: bool = True, heeds_waivers: bool = True) -> None:
+        self._guards_agent, self._heeds_waivers = guards_agent, heeds_waivers
+        self.exemptions: list[Exemption] = []
         self._deadline = time.monotonic() + max(time_left(), _LEAST_SECONDS)
         self._is_hurried = False
         self._worker: Worker | None = None
@@ -169,6 +180,9 @@ class Judge:
 
     def has_time(self) -> bool:
         return time.monotonic() < self._deadline
+
+    def has_skipped(self, path: str) -> bool:
+        return any(path in paths for paths in self._skipped.values())
 
     def hurry(self) -> None:
         """Look only a moment longer, and name nothing as left out: the call is denied anyway."""
@@ -257,7 +271,7 @@ class Judge:
             for rule in rules
             for check in rule.checks_on(trigger, text)
             if not check.reads_text
-            for violation in self._run(rule, check, subject_for(rule))
+            for violation in self._unwaived(self._run(rule, check, subject_for(rule)))
         ]
 
     def _text_violations(self, rule: CachedRecord, change: Change, texts: _Texts) -> list[Violation]:
@@ -269,20 +283,54 @@ class Judge:
             cued = rule.checks_on(change.operation, lambda: texts.new_text(rule) or "")
             checks = [check for check in cued if check.reads_text]
             found = [each for check in checks for each in self._run(rule, check, texts.subject_for(rule))]
+            if texts.may_have_exceptions() and not texts.lacks_earlier(rule):
+                return self._unexcepted(rule, texts.subject_for(rule), found)
         except _Unreadable:
             self.skip(rule, change.file.path, _UNREADABLE)
             return []
         if found and texts.lacks_earlier(rule):
             self.skip(rule, change.file.path, _NO_EARLIER)
             return []
-        return found
+        return self._unwaived(found)
+
+    def _unexcepted(self, rule: CachedRecord, subject: FileChange, found: list[Violation]) -> list[Violation]:
+        """The violations that no exception spares, and one for each comment that needs approval."""
+        if not any(check.reads_text for check in rule.checks) or not (texts := subject.texts()):
+            return self._unwaived(found)
+        from pathrule.gates.exceptions.lines import apply_comments, excepting
+
+        left, exemptions = apply_comments(rule, subject.path, texts[0] or "", texts[1], found)
+        self.exemptions += exemptions
+        asks = [excepting(each) for each in exemptions if each.is_new and rule.binding and self._guards_agent]
+        return self._unwaived(left) + asks
+
+    def _unwaived(self, found: list[Violation]) -> list[Violation]:
+        """The violations of one rule that no waiver for a while lifts. Without any, no file is read."""
+        if not (
+            found and self._heeds_waivers and (text := text_on_disk(waivers_file(found[0].rule.cache.root)))
+        ):
+            return found
+        from pathrule.gates.exceptions.timed import cover_all, in_force
+
+        rule, left = found[0].rule, []
+        waivers = [each for each in in_force(text) if each["rule"].casefold() == rule.id.casefold()]
+        for violation in found:
+            if not cover_all((each["path"] for each in waivers), violation.paths, rule.cache):
+                left.append(violation)
+                continue
+            waiver = next(
+                each for each in waivers if cover_all([each["path"]], violation.paths[:1], rule.cache)
+            )
+            self.exemptions.append(Exemption(rule, FOR_A_WHILE, waiver["reason"], waiver["path"]))
+            self.exemptions[-1].violations.append(violation)
+        return left
 
     def _run(self, rule: CachedRecord, check: AnyCheck, subject: Subject) -> list[Violation]:
         from pathrule.checks.subjects import FileChange, Undecided
 
         in_file = isinstance(subject, FileChange)
         try:
-            return [
+            found = [
                 Violation(
                     rule, check.kind, evidence.action_text, subject.path, evidence.line, in_file=in_file
                 )
@@ -296,6 +344,9 @@ class Judge:
             else:
                 self.skip(rule, subject.path)
             return []
+        for violation in found:
+            violation.paths = subject.paths()
+        return found
 
     def _note(self, before: str, path: str, after: str) -> None:
         self._skipped.setdefault((before, after), {})[path] = None

@@ -53,9 +53,9 @@ def _own_command(command: Command, folder: RepoPath) -> Iterator[str]:
         for record_id in _binding(list(words[1:] if "".join(words[1:2])[:1] == "-" else words[1:2]), folder):
             yield f"{_ALTERS_A_RECORD[words[0]]} the enforced rule {record_id}"
     elif words[:1] == ("check",):
-        yield from (
-            f"waiving the enforced rule {each}" for each in _binding(_values("--waive", words), folder)
-        )
+        yield from _waiving(_values("--waive", words), folder)
+    elif words[:1] == ("waive",) and "--end" not in words:
+        yield from _waiving_for_a_while(words[1:], folder)
     elif words[:1] == ("review",) and _values("--apply", words):
         yield "applying a fix that could change an enforced rule"
     yield from _displacements(words, folder)
@@ -84,8 +84,23 @@ def _waivers(text: str, folder: RepoPath) -> Iterator[str]:
         rest[1:].split(None, 1) for rest in text.lower().split(_WAIVER)[1:] if rest[:1] in (":", "=")
     ]
     named = [name.strip("'\"") for words in after_keys for word in words[:1] for name in word.split(",")]
-    for record_id in _binding(named, folder):
+    yield from _waiving(named, folder)
+
+
+def _waiving(named: list[str], folder: RepoPath) -> Iterator[str]:
+    """Word each waiver of an enforced rule. One is named as `ID` or `ID@PATH`."""
+    for record_id in _binding([*named, *(each.partition("@")[0] for each in named)], folder):
         yield f"waiving the enforced rule {record_id}"
+
+
+def _waiving_for_a_while(words: Command, folder: RepoPath) -> Iterator[str]:
+    is_value = [False, *(word in ("--for", "--reason") for word in words)]
+    given = [word for word, skipped in zip(words, is_value, strict=False) if not (skipped or word[:1] == "-")]
+    if UNKNOWN in "".join(given[:1]):
+        yield "waiving a rule that could be an enforced one"
+    where = f" in {', '.join(given[1:])}" if given[1:] else ""
+    for action_text in _waiving(given[:1], folder):
+        yield f"{action_text}{where} for {(_values('--for', words) or ['1h'])[-1]}"
 
 
 def _new_work_tree(path: str, folder: RepoPath) -> Iterator[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from pathrule.actions.action import DELETE, RUN, WRITES
+from pathrule.base.places import WAIVERS, waivers_file
 from pathrule.base.text import UNKNOWN, text_on_disk
-from pathrule.cache.record import CachedRecord
 from pathrule.clients.registration import is_registration, unregisters
 from pathrule.gates.guarded_files import config_file, could_lift_a_rule, holds, own_files
-from pathrule.gates.verdict import Violation
+from pathrule.gates.verdict import SELF_PROTECTION, SelfProtection, Violation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,27 +21,7 @@ if TYPE_CHECKING:
     from pathrule.cache.reader import Cache
     from pathrule.cache.trees import RepoPath, WorkTrees
 
-ID = "self-protection"
-
-
-class SelfProtection(CachedRecord):
-    """The built-in rule that these violations break."""
-
-    def __init__(self, cache: Cache) -> None:
-        fields = {
-            "id": ID,
-            "layer": "team",
-            "version": "",
-            "title": "Only a person lifts an enforced rule",
-            "status": "stable",
-            "enforcement": "ask",
-            "file": "",
-        }
-        super().__init__(cache, 0, 0, fields)
-
-    @property
-    def body(self) -> str:
-        return "Keep to the rule. If it seems wrong, say so and let the user decide."
+ID = SELF_PROTECTION
 
 
 def call_violations(
@@ -72,6 +52,29 @@ def file_violations(cache: Cache, path: str, before: Text, after: Text | None) -
     return [Violation(SelfProtection(cache), ID, action_text, shown) for action_text in action_texts]
 
 
+def new_waivers(cache: Cache, before: str, after: str) -> list[Violation]:
+    """Judge a change to the file of a work tree's waivers, by its texts."""
+    from pathrule.gates.exceptions.timed import in_force
+
+    old = in_force(before)
+    named = dict.fromkeys(each["rule"] for each in in_force(after) if each not in old)
+    return [
+        Violation(SelfProtection(cache), ID, f"waiving the enforced rule {rule.id} with `pathrule waive`", "")
+        for name in named
+        for rule in cache.by_id(name)
+        if rule.binding
+    ]
+
+
+def _writes_waivers(cache: Cache, action: Action, path: str) -> bool:
+    """Whether the action puts something among any work tree's waivers. Removing them lifts nothing."""
+    if action.operation == DELETE or not (action.tree or WAIVERS in path.lower()):
+        return False
+    folder = os.path.realpath(os.path.dirname(waivers_file(cache.root)))
+    brings_them = bool(action.origin) and holds(path, folder)
+    return holds(folder, path) or (brings_them and os.path.isdir(action.origin + folder[len(path) :]))
+
+
 def _needs_a_look(action: Action, line: str) -> bool:
     git_verbs = {"init", "commit", "merge", "sparse-checkout"}
     return "pathrule" in line.lower() or not git_verbs.isdisjoint(action.commands[0])
@@ -94,6 +97,8 @@ def _write_violations(action: Action, session_cwd: RepoPath | None, trees: WorkT
     violations = []
     for cache, path in targets:
         if cache.has_binding_rules:
+            if _writes_waivers(cache, action, path):
+                violations.append(Violation(SelfProtection(cache), ID, f"writing waivers to {path}", path))
             for file, after in _files(cache, action, path):
                 if found := file_violations(cache, file, _text_of(file), after):
                     from pathrule.gates.reports import undoes_a_report

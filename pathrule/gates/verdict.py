@@ -2,11 +2,37 @@
 
 from __future__ import annotations
 
+from pathrule.cache.record import CachedRecord
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathrule.base.contents import Content
-    from pathrule.cache.record import CachedRecord
+    from pathrule.cache.reader import Cache
     from pathrule.cache.trees import RepoPath
+
+SELF_PROTECTION = "self-protection"
+COMMENT, FOR_A_WHILE = "comment", "pathrule waive"
+"""The sources of an exemption."""
+
+
+class SelfProtection(CachedRecord):
+    """The built-in rule that an agent breaks by lifting another."""
+
+    def __init__(self, cache: Cache) -> None:
+        fields = {
+            "id": SELF_PROTECTION,
+            "layer": "team",
+            "version": "",
+            "title": "Only a person lifts an enforced rule",
+            "status": "stable",
+            "enforcement": "ask",
+            "file": "",
+        }
+        super().__init__(cache, 0, 0, fields)
+
+    @property
+    def body(self) -> str:
+        return "Keep to the rule. If it seems wrong, say so and let the user decide."
 
 
 class Violation:
@@ -16,6 +42,7 @@ class Violation:
     action_text  What breaks the rule, worded to stand before "breaks rule": "deleting gen/api.ts".
     path         From the root of the work tree: the file or, unless `in_file`, the folder where it happened.
     line         Of the file; 0 where it is about no one line.
+    paths        All the paths that it is about. A waiver for some of them does not lift it.
     commit       The id of the commit whose message it is in, if one was made.
     """
 
@@ -37,9 +64,28 @@ class Violation:
         self.path = path
         self.line = line
         self.in_file = in_file
+        self.paths = [path]
 
     def __repr__(self) -> str:
         return f"Violation({self.rule.id!r}, {self.action_text!r})"
+
+
+class Exemption:
+    """An exception at work: a comment on a line, or a waiver for a while.
+
+    path        The comment's file, or the waiver's scope.
+    violations  Those that it lets through.
+    is_new      The change that is being judged adds this comment.
+    """
+
+    def __init__(self, rule: CachedRecord, source: str, reason: str, path: str, line: int = 0) -> None:
+        self.rule = rule
+        self.source = source
+        self.reason = reason
+        self.path = path
+        self.line = line
+        self.violations: list[Violation] = []
+        self.is_new = False
 
 
 class Verdict:
@@ -54,6 +100,7 @@ class Verdict:
     def __init__(self) -> None:
         self.changes: list[tuple[RepoPath, Content | None]] = []
         self.violations: list[Violation] = []
+        self.exemptions: list[Exemption] = []
         self.notices: list[str] = []
         self.skipped: list[str] = []
         self.kept: dict[str, str] = {}

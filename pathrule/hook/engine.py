@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pathrule.cache.trees import Refresh
     from pathrule.clients.events import Answer, Event
     from pathrule.delivery.session import Session
-    from pathrule.gates.verdict import Violation
+    from pathrule.gates.verdict import Exemption, Violation
     from pathrule.hook.handlers import Handler
 
 _NO_STATE = "its state folder cannot be written, so records may arrive more than once and no write is held."
@@ -63,6 +63,8 @@ def _run(handler: Handler) -> Answer:
         tree = handler.cwd.tree if handler.cwd else next(iter(trees.opened.values()))
         stated = [] if handler.held else handler.verdict.violations
         log_answer(tree.cache.workspace_key, event, stated, answer, context)
+        if handler.verdict.exemptions and answer.decision != DENY:
+            _log_exemptions(tree.cache.workspace_key, event, handler.verdict.exemptions)
     return answer
 
 
@@ -142,6 +144,22 @@ def log_answer(
         who = {"client": event.client, "session": event.session, "agent": event.agent}
         log.log(
             workspace_key, [line | who | {"event": event.kind, "tool": event.call.tool} for line in lines]
+        )
+
+
+def _log_exemptions(workspace_key: str, event: Event, exemptions: list[Exemption]) -> None:
+    """Log what the exceptions let through. A comment's reason is a file's content, and stays out."""
+    used = {
+        (each.rule.id, each.source, violation.check, violation.path): each.rule
+        for each in exemptions
+        for violation in each.violations
+    }
+    records = [_named(rule, why=why, check=check, path=path) for (_, why, check, path), rule in used.items()]
+    if records:
+        who = {"client": event.client, "session": event.session, "agent": event.agent, "event": event.kind}
+        log.log(
+            workspace_key,
+            [{"kind": "exception", "records": records[:_MOST_FINDINGS], **who, "tool": event.call.tool}],
         )
 
 

@@ -15,7 +15,7 @@ from pathrule.gates.diff.checking import judge_as_a_whole
 from pathrule.gates.differences import Difference
 from pathrule.gates.judge import Judge
 from pathrule.gates.renames import pair_renames
-from pathrule.gates.results import ReportedViolation
+from pathrule.gates.results import CheckResult, ReportedViolation
 from pathrule.gates.verdict import Violation
 from pathrule.records.model import Record
 from pathrule.replay.history import ChangedFile, GitObjects, PastCommit
@@ -50,7 +50,7 @@ class CommitReplay:
             self.notices.append(f"no commits were replayed: {cause}.")
             return
         self.judged = 0
-        with self._history, Judge() as judge:
+        with self._history, Judge(guards_agent=False, heeds_waivers=False) as judge:
             length = self._history.length(most)
             for commit in progress(self._history.commits(length), "Commits", length):
                 if commit.files is not None:
@@ -85,7 +85,9 @@ class CommitReplay:
     def _not_waived(self, commit: PastCommit, found: list[Violation]) -> list[Violation]:
         if not (found and (given := list(waivers.in_message(commit.message, commit.hash)))):
             return found
-        left = [each for each in found if waivers.apply(given, [ReportedViolation.of(each)])]
+        reported = list(map(ReportedViolation.of, found))
+        result = waivers.with_waivers(CheckResult(findings=reported, waivers=given), self._tree.cache, ())
+        left = [each for each, its in zip(found, reported, strict=True) if its in result.findings]
         self._waived += len(left) < len(found)
         return left
 

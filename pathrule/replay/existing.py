@@ -49,7 +49,7 @@ def count_existing(
     tree = TrialTree(root, rules, ignores_case=ignores_case)
     paths = sorted(set(files_matching(root, timeout=TIMEOUT)))
     found = ExistingMatches(len(paths))
-    with Judge() as judge:
+    with Judge(guards_agent=False, heeds_waivers=False) as judge:
         for path in progress(paths, "Files", len(paths)):
             if time.monotonic() > deadline:
                 break

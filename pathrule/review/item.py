@@ -17,7 +17,7 @@ from pathrule.records.model import Record
 from pathrule.review.results import Kind
 from pathrule.workspace import Workspace, file_of_entry
 
-FROM_THE_LOG: tuple[Kind, ...] = ("marked-wrong", "often-denied")
+OF_THIS_MACHINE: tuple[Kind, ...] = ("waived", "marked-wrong", "often-denied")
 
 Revise = Callable[[Record], Record]
 Remedy = Callable[[Workspace, tuple[CachedRecord, ...]], list[WriteResult]]
@@ -45,11 +45,11 @@ class ReviewItem:
 
     @property
     def shared(self) -> bool:
-        return self.kind not in FROM_THE_LOG and all(entry.layer == "team" for entry in self.entries)
+        return self.kind not in OF_THIS_MACHINE and all(entry.layer == "team" for entry in self.entries)
 
     @property
     def fails(self) -> bool:
-        return self.kind not in (*FROM_THE_LOG, "draft")
+        return self.kind not in (*OF_THIS_MACHINE, "draft")
 
 
 def fingerprint(*values: object) -> str:

@@ -16,6 +16,8 @@ Kind = Literal[
     "expired",
     "source-changed",
     "duplicate",
+    "idle-exception",
+    "waived",
     "marked-wrong",
     "often-denied",
     "draft",

@@ -9,7 +9,8 @@ import typer
 from pathrule.base.checkout import missing_records
 from pathrule.base.errors import UserError
 from pathrule.cli import findings, output
-from pathrule.gates.diff.checking import check_diff, with_waivers
+from pathrule.gates.diff.checking import check_diff
+from pathrule.gates.diff.waivers import log_use, with_waivers
 from pathrule.gates.dry_run import check_action
 from pathrule.workspace import Workspace
 
@@ -33,7 +34,8 @@ def command(
         str | None, typer.Option("--command", metavar="TEXT", help="Check this command, without running it.")
     ] = None,
     waive: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Let this rule be broken. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="ID[@PATH]", help="Let this rule be broken, or only there. Repeatable."),
     ] = None,
     message_file: Annotated[
         Path | None,
@@ -52,6 +54,7 @@ def command(
     if shell_command is None:
         message = message_file.read_text("utf-8-sig", "replace") if message_file else None
         result = check_diff(workspace, base=base, staged=staged, waive=waive or (), message=message)
+        log_use(workspace, result)
     elif not shell_command:
         raise UserError("--command is empty; give the command line in quotes")
     elif staged or base or message_file:

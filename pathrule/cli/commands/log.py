@@ -76,8 +76,8 @@ def _details(event: LogEvent, wanted_record: str) -> str:
     names = [_named(each) for each in records[:_RECORDS_SHOWN]]
     if len(records) > len(names):
         names.append(f"{len(records) - len(names)} more")
-    if event.kind in ("write", "feedback"):
-        return ", ".join(names)
+    if event.kind in ("write", "feedback", "waiver"):
+        return ": ".join(filter(None, (", ".join(names), event.summary)))
     occasion = (event.tool or event.event) + (f", {event.size:,} characters" if event.size else "")
     return ": ".join(filter(None, (occasion, ", ".join(names))))
 

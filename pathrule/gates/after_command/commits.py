@@ -27,6 +27,7 @@ def report_messages(moves: GitMoves, tree: WorkTree, snapshot: Snapshot, verdict
                 found = of_commit(commit, folder, judge)
                 verdict.violations += [each for each in found if each.rule.id not in told]
     verdict.skipped += judge.notices
+    verdict.exemptions += judge.exemptions
 
 
 def _folder(tree: WorkTree, snapshot: Snapshot) -> RepoPath:

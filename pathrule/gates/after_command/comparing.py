@@ -6,7 +6,9 @@ import os
 import time
 
 from pathrule.base.git import GitError
+from pathrule.base.places import waivers_file
 from pathrule.base.stamps import stat_fingerprint
+from pathrule.base.text import text_on_disk
 from pathrule.cache.reader import Cache, DamagedCache
 from pathrule.gates.after_command.status import Status
 from pathrule.gates.after_command.stored import ENDED, read_snapshot
@@ -53,6 +55,11 @@ def _review(snapshot: Snapshot, trees: WorkTrees, verdict: Verdict) -> None:
         if not os.path.isdir(state["root"]):
             continue
         tree = _as_it_was(state, trees)
+        if (waivers := text_on_disk(waivers_file(tree.root))) != state["waivers"]:
+            from pathrule.gates import self_protection
+
+            if all(rule_id != self_protection.ID for rule_id, _ in snapshot["told"]):
+                verdict.violations += self_protection.new_waivers(tree.cache, state["waivers"], waivers)
         if snapshot["in_background"] or lasted_ns > _LONG_NS:
             from pathrule.gates.after_command.background import note_background_run
 

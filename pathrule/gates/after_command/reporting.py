@@ -37,6 +37,7 @@ def report(attribution: Attribution, suspects: list[str], verdict: Verdict) -> N
             _Review(attribution, suspects, judge, verdict).run()
         finally:
             verdict.skipped += judge.notices
+            verdict.exemptions += judge.exemptions
     if verdict.kept:
         from pathrule.activity.housekeeping import trim
 

@@ -9,7 +9,8 @@ import time
 from pathrule.actions.action import RUN
 from pathrule.base.git import GitError, GitMissing
 from pathrule.base.locks import open_private
-from pathrule.base.places import git_folder
+from pathrule.base.places import git_folder, waivers_file
+from pathrule.base.text import text_on_disk
 from pathrule.clients.events import pending_file
 from pathrule.gates.after_command.status import Status
 from pathrule.gates.after_command.stored import SNAPSHOT_FORMAT, background_folder
@@ -116,6 +117,7 @@ def _tree_state(tree: WorkTree, rules_file: str) -> TreeState:
         files = note_files(tree, status)
     return {
         "root": tree.root,
+        "waivers": text_on_disk(waivers_file(tree.root)),
         "head": status.head,
         "reflog_end": status.refs.reflog_end(),
         "stashes": status.refs.stashes(),

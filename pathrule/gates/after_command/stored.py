@@ -31,6 +31,8 @@ if TYPE_CHECKING:
         beside: list[Command]
         """The commands that went on in the background."""
         notices: list[str]
+        waivers: str
+        """The text of the file that `pathrule waive` writes."""
 
     class Snapshot(TypedDict):
         format: int

@@ -36,46 +36,47 @@ def check_diff(
 ) -> CheckResult:
     """Judge the working tree, or what is staged, against HEAD or the merge base with `base`.
 
-    `message` is that of the commit being made, as a commit-msg hook gets it.
+    `message` is that of the commit being made, as a commit-msg hook gets it. With `base` this is CI's gate,
+    which heeds no waiver for a while.
     """
     if git_folder(workspace.root) is None:
         raise UserError(f"{workspace.root} is not a git repository, so there is no diff; try --command")
     cache = workspace.cache(thorough=True)
-    notices = []
+    notices, in_ci = [], base is not None
     try:
         if base is not None and pushes.is_missing_base(base):
             base, notice = pushes.base_of_push(workspace.root)
             notices.append(notice)
         comparison = Comparison.of(workspace.root, base=base, staged=staged)
         messages = Messages(comparison, message, has_base=base is not None)
-        result = _judged(cache, comparison, messages)
-        result.waivers = list(waivers.in_message(message or "", "message"))
+        result = _judged(cache, comparison, messages, in_ci)
+        result.waivers += waivers.in_message(message or "", "message")
         if staged:
             unstaged = Comparison.between(comparison.new, Side(workspace.root))
-            _hold_to([rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison, messages)
+            _hold_to(
+                [rule for rule, _ in weakened_rules(unstaged)], result, cache, comparison, messages, in_ci
+            )
         if base is not None:
             weakened = list(weakened_rules(comparison))
             result.findings += [reported for _, reported in weakened]
-            _hold_to([rule for rule, _ in weakened], result, cache, comparison, messages)
+            _hold_to([rule for rule, _ in weakened], result, cache, comparison, messages, in_ci)
             result.waivers += waivers.in_commits(workspace.root, comparison.old.tree)
     except GitError as error:
         raise UserError(str(error)) from None
     result.findings += _damaged_rules(workspace, cache)
     result.notices += [*notices, *cache.problems]
-    return with_waivers(result, cache, waive)
+    idle = list(waivers.idle_for_a_while(workspace.root, result.waivers))
+    if not in_ci:
+        result.waivers += idle
+    elif ignored := {each.rule for each in idle} & {each.rule for each in result.findings}:
+        names = ", ".join(sorted(ignored))
+        result.notices.append(
+            f"with --base, `pathrule waive` does not lift {names}; add a Pathrule-Waive trailer."
+        )
+    return waivers.with_waivers(result, cache, waive)
 
 
-def with_waivers(result: CheckResult, cache: Cache, waive: Sequence[str]) -> CheckResult:
-    broken = {violation.rule.casefold() for violation in result.findings}
-    for rule in waive:
-        if rule.casefold() not in broken and not any(entry.type == "rule" for entry in cache.by_id(rule)):
-            raise UserError(f"there is no rule '{rule}' to waive; `pathrule list --type rule` shows them")
-    result.waivers[:0] = [Waiver(rule=rule, reason="", source="--waive") for rule in waive]
-    result.findings = waivers.apply(result.waivers, result.findings)
-    return result
-
-
-def _judged(cache: Cache, comparison: Comparison, messages: Messages) -> CheckResult:
+def _judged(cache: Cache, comparison: Comparison, messages: Messages, in_ci: bool) -> CheckResult:
     tree = WorkTrees.of(cache).at(cache.root)
     places = [RepoPath(tree, path) for path in comparison.paths]
     guarded = {place.path: place for place in places if any(rule.guards_files for rule in place.records)}
@@ -86,7 +87,7 @@ def _judged(cache: Cache, comparison: Comparison, messages: Messages) -> CheckRe
         if not same_bytes(old.get(path), new.get(path))
     ]
     pair_renames(differences)
-    with Judge() as judge:
+    with Judge(guards_agent=False, heeds_waivers=not in_ci) as judge:
         violations = [violation for each in differences for violation in judge.change(each.change(None))]
         paths = list(comparison.paths)
         violations += judge_as_a_whole(tree, paths, DiffHistory(tree.root, paths, comparison.new.tree), judge)
@@ -97,7 +98,11 @@ def _judged(cache: Cache, comparison: Comparison, messages: Messages) -> CheckRe
         *unjudged.calls(places, has_messages=messages.are_given),
         *judge.notices,
     ]
-    return CheckResult(findings=list(map(ReportedViolation.of, violations)), notices=notices)
+    return CheckResult(
+        findings=list(map(ReportedViolation.of, violations)),
+        waivers=Waiver.of(judge.exemptions),
+        notices=notices,
+    )
 
 
 def judge_as_a_whole(
@@ -134,10 +139,15 @@ def _damaged_rules(workspace: Workspace, cache: Cache) -> list[ReportedViolation
 
 
 def _hold_to(
-    rules: list[Record], result: CheckResult, cache: Cache, comparison: Comparison, messages: Messages
+    rules: list[Record],
+    result: CheckResult,
+    cache: Cache,
+    comparison: Comparison,
+    messages: Messages,
+    in_ci: bool,
 ) -> None:
     """Also judge the diff by rules as they were, before the working tree weakened them."""
     if rules:
         earlier = trial_cache(cache.root, rules, ignores_case=cache.ignores_case)
-        violations = result.findings + _judged(earlier, comparison, messages).findings
+        violations = result.findings + _judged(earlier, comparison, messages, in_ci).findings
         result.findings = list({violation.message: violation for violation in violations}.values())

@@ -29,6 +29,7 @@ def before_call(event: Event, plan: CallPlan, trees: WorkTrees, verdict: Verdict
         with Judge() as judge:
             verdict.violations += steps.violations(judge)
         verdict.notices += judge.notices
+        verdict.exemptions += judge.exemptions
         if not verdict.denies(event.can_ask):
             steps.enter(_call_key(event))
 

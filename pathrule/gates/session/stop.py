@@ -37,6 +37,7 @@ def judge_turn(ledger: Ledger, trees: WorkTrees, verdict: Verdict, *, can_send_b
     if not (fresh or ledger.returns):
         verdict.violations = []
     verdict.notices += judge.notices
+    verdict.exemptions += judge.exemptions
     sends_back = can_send_back and ledger.returns < MOST_RETURNS and any(each.rule.binding for each in fresh)
     ledger.returns = ledger.returns + 1 if sends_back else 0
     return sends_back
