@@ -38,6 +38,9 @@ TURN_END = "stop"
 DENY = "deny"
 ASK = "ask"
 
+GO_ON = "Do that now, and then finish. If it cannot be done, finish and tell the user why."
+"""Ends the reason of a return. Some clients send that reason back to us as if the user had typed it."""
+
 
 class Event:
     """One hook call, in no client's words.
@@ -51,7 +54,8 @@ class Event:
     preloaded      Tells whether the client has loaded a record's text by itself.
     notices        What the translator has to tell the user.
     status         On AFTER: a shell command's exit status; None if the client does not tell.
-    has_ended      On AFTER: False if the command was interrupted, or goes on in the background.
+    has_ended      False if the command or the turn was interrupted, or the command goes on in the background.
+    stop_id        On TURN_END: equal where two registrations hear of one stop. Empty if that cannot be told.
     can_send_back  On TURN_END: the client lets a hook make the agent go on.
     """
 
@@ -89,6 +93,7 @@ class Event:
         self.notices = notices
         self.status: int | None = None
         self.has_ended = True
+        self.stop_id = ""
         self.can_send_back = True
 
 

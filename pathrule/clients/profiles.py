@@ -18,6 +18,7 @@ class Profile:
     other_names       What else people call it.
     hook_files        The files that register hooks or can turn them off, in lower case: from a repository's
                       root, or from a user's folder.
+    turn_end          Its event for the end of a turn, which `init` of version 0.1.0 did not register.
     homes             For each variable that moves its user's folder, that folder's usual name.
     off_switches      Text in those files that turns our hooks off. It is in lower case and without spaces,
                       so that it is found in JSON, JSON with comments and TOML alike.
@@ -32,6 +33,7 @@ class Profile:
         self,
         *,
         hook_files: tuple[str, ...],
+        turn_end: str = "Stop",
         other_names: tuple[str, ...] = (),
         homes: dict[str, str] | None = None,
         off_switches: tuple[str, ...] = (),
@@ -42,6 +44,7 @@ class Profile:
         session_variable: str = "",
     ) -> None:
         self.hook_files = hook_files
+        self.turn_end = turn_end
         self.other_names = other_names
         self.homes = homes or {}
         self.off_switches = off_switches

@@ -6,7 +6,7 @@ import os
 
 from pathrule.base.request import variable
 from pathrule.base.stdlib import from_json
-from pathrule.base.text import UNKNOWN
+from pathrule.base.text import UNKNOWN, text_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,46 @@ def is_registration(path: str, cache: Cache) -> bool:
         if (folder := variable(name)) and path.startswith(os.path.join(folder, "")):
             path = os.path.join(os.sep, usual, os.path.relpath(path, folder))
     return path.replace(os.sep, "/").lower().endswith(tuple(f"/{name}" for name in cache.hook_files))
+
+
+def without_turn_end(client: str, root: str) -> tuple[str, str] | None:
+    """If no registration of a client has the end of a turn: one such file, and the `init` that mends it.
+
+    A client that has no registration of its own is a guest in the default client's.
+    """
+    from pathrule.clients.registry import DEFAULT_CLIENT, client_module
+
+    for owner in (client, DEFAULT_CLIENT):
+        profile = client_module(owner, "profile").PROFILE
+        found = [
+            (shown, flag, text)
+            for name in profile.hook_files
+            for shown, path, flag in _places(name, root, profile.homes)
+            if _runs_us(text := text_on_disk(path))
+        ]
+        if any(_registers(profile.turn_end, text) for _, _, text in found):
+            return None
+        if found:
+            return found[0][0], f"pathrule init --client {owner}{found[0][1]}"
+    return None
+
+
+def _places(name: str, root: str, homes: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Where a hook file may be: as it is shown, its path, and the flag with which `init` writes it."""
+    from pathrule.clients.homes import home_folder, xdg_folder
+
+    yield name, os.path.join(root, name), ""
+    folder, _, rest = name.partition("/")
+    moved_by = next((key for key, usual in homes.items() if usual == folder), "")
+    path = os.path.join(home_folder(folder, moved_by) if folder[0] == "." else xdg_folder(folder), rest)
+    yield path, path, " --user"
+
+
+def _registers(event: str, text: str) -> bool:
+    try:
+        return any(event in entry for entry in _our_entries(from_json(text), ()))
+    except (ValueError, RecursionError):  # The plugin, or JSON with comments.
+        return f'"{event}"' in text
 
 
 def is_our_plugin(text: str) -> bool:

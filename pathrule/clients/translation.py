@@ -12,7 +12,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.globs import expand_braces
 from pathrule.base.request import absolute, expand_home
 from pathrule.base.stdlib import from_json, to_json
-from pathrule.clients.events import BATCH_END, START, TURN_END, Event, Reply
+from pathrule.clients.events import BATCH_END, GO_ON, START, TURN_END, Event, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ _NEW = ("new_string", "newString", "new_str")
 _EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple")
 _PATCH = ("command", "patchText", "patch", "input")
 _RESULT = ("tool_response", "tool_result", "tool_output", "error")
+_RETURNS = ("loop_count", "stop_hook_active")
 
 
 class StartFiles:
@@ -137,6 +138,7 @@ class Dialect:
             return None
         cwd = absolute(text(payload, "cwd"))
         call, folder = self._call(payload, cwd, aliases)
+        prompt = text(payload, "prompt")
         event = Event(
             START if kind == COMPACTION else kind,
             client=self.client,
@@ -145,13 +147,16 @@ class Dialect:
             cwd=folder,
             # A new session has nothing to forget. If it did, a second registration would push it all again.
             forgets=kind == COMPACTION or (kind == START and payload.get("source") in ("clear", "compact")),
-            prompt=text(payload, "prompt"),
+            prompt="" if GO_ON in prompt else prompt,
             call=call,
             output=_output(payload) if call.command else "",
             takes_context=kind not in (COMPACTION, TURN_END) and name not in self.without_context,
             can_ask=self.can_ask,
             ends_batches=BATCH_END in self.events.values(),
         )
+        event.has_ended = not (call.in_background or payload.get("is_interrupt"))
+        if kind == TURN_END and (returns := _first(payload, _RETURNS)) is not None:
+            event.stop_id = f"{returns} {text(payload, 'last_assistant_message')}"
         if not event.agent:
             event.preloaded = self.start_files.preloaded(launched or cwd)
         return event
@@ -182,16 +187,19 @@ class Dialect:
         return call, cwd
 
 
-def _output(payload: Fields) -> str:
-    """Return the text in a tool's result, which may be bare, in fields, or JSON in a string."""
+def tool_result(payload: Fields) -> Fields:
+    """Return the fields of a tool's result, which may be bare text, or JSON in a string."""
     result = _first(payload, _RESULT)
     if isinstance(result, str) and result.startswith('{"'):
         try:
             result = from_json(result)
         except (ValueError, RecursionError):
             pass
-    values = result.values() if isinstance(result, dict) else [result]
-    return "\n".join(value for value in values if isinstance(value, str))
+    return result if isinstance(result, dict) else {"output": result}
+
+
+def _output(payload: Fields) -> str:
+    return "\n".join(value for value in tool_result(payload).values() if isinstance(value, str))
 
 
 def _add_files(plan: CallPlan, use: str, given: object, cwd: str) -> None:
@@ -279,6 +287,11 @@ def texts(fields: Fields, *keys: str) -> list[str]:
     return [item for items in values for item in items if isinstance(item, str) and item]
 
 
+def number(fields: Fields, key: str) -> int | None:
+    value = fields.get(key)
+    return value if isinstance(value, int) else None
+
+
 def mapping(fields: Fields, key: str) -> Fields:
     value = fields.get(key)
     return value if isinstance(value, dict) else {}
@@ -300,6 +313,18 @@ def permission(answer: Answer) -> Fields:
         "permissionDecisionReason": answer.reason,
         "additionalContext": answer.context,
     }
+
+
+def block(answer: Answer) -> Fields:
+    """A denial in the words that Claude Code has for the end of a turn."""
+    return {"decision": answer.decision and "block", "reason": answer.reason}
+
+
+def usual_reply(payload: Fields, answer: Answer) -> Reply:
+    """The reply that Claude Code reads."""
+    is_stop = payload.get("hook_event_name") == "Stop"
+    fields = block(answer) if is_stop else nested(payload, **permission(answer))
+    return reply(**fields, systemMessage=answer.notice)
 
 
 def nested(payload: Fields, **fields: str) -> Fields:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.base.wording import MARK, joined, one_line, quoted, shortened, size
-from pathrule.clients.events import ASK, DENY, Answer
+from pathrule.clients.events import ASK, DENY, GO_ON, Answer
 from pathrule.delivery.context import Offer
 
 TYPE_CHECKING = False
@@ -21,7 +21,6 @@ _CLOSINGS = {
     "cannot ask": "This needs the user's approval, so the call was denied. Ask the user to do it.",
     "advisory": "The call goes ahead. Put it right unless you have a good reason.",
 }
-_GO_ON = "Do that now, and then finish. If it cannot be done, finish and tell the user why."
 _STILL_OWED = "Your last turn ended with that undone. Do it before you finish this one."
 _AMEND = (
     "The commit is already made. Leave its files alone, and reword it: with `git commit --amend` if it is "
@@ -72,7 +71,7 @@ def answer_at_stop(
     Where the client cannot send it back, the agent hears with the next prompt.
     """
     if sends_back:
-        return Answer(DENY, joined(_explained(verdict, context), f"{MARK} {_GO_ON}"))
+        return Answer(DENY, joined(_explained(verdict, context), f"{MARK} {GO_ON}"))
     owed = {each.rule.id: each.action_text for each in verdict.violations}
     lines = (
         f"pathrule: rule {one_line(rule)} is not kept: {one_line(text, 400)}." for rule, text in owed.items()

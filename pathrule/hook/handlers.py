@@ -97,6 +97,11 @@ class SessionStart(_BetweenCalls):
         self._correct(context)
         if self.cwd:
             self.verdict.notices += deliver_start(self.event, self.cwd, context)
+            if self.cwd.tree.cache.moment_rules and not self.event.agent:
+                from pathrule.gates.session.stop import missing_hook
+
+                if missing := missing_hook(self.cwd.tree, self.event.client):
+                    self.verdict.notices.append("{}: run `{}`.".format(*missing))
         return Answer()
 
 
@@ -194,7 +199,7 @@ class TurnEnd(Handler):
     def __init__(self, event: Event, trees: WorkTrees) -> None:
         super().__init__(event, trees)
         self._sends_back = False
-        if _is_followed(event):
+        if event.has_ended and not event.agent and _is_followed(event):
             from pathrule.gates.session import end_turn
 
             self._sends_back = end_turn(event, trees, self.verdict)

@@ -170,6 +170,7 @@ def measure(bench, peer):
         **({"The same in cc-safety-net": bench.ratio(grep, [*peer, "hook", "--coding-cli"])} if peer else {}),
         "Before a script": bench.ratio(bench.script),
         "After a script": bench.ratio(bench.after_script),
+        "End of a turn": bench.ratio(lambda: bench.payload("Stop", stop_hook_active=False)),
         "Prompt": bench.ratio(bench.prompt),
         "Prompt with a 1 MB log": bench.ratio(lambda: bench.prompt(log)),
         "First hook after one record changed": bench.ratio(bench.after_a_change, rounds=7),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathrule.base.request import absolute, is_set, variable
 from pathrule.clients.events import AFTER, BATCH_END, BEFORE, PROMPT, START, TURN_END
-from pathrule.clients.translation import Dialect, StartFiles, mapping, nested, permission, reply, text
+from pathrule.clients.translation import Dialect, StartFiles, mapping, text, usual_reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     if event and event.kind == AFTER:
         result = mapping(payload, "tool_response")
         event.status = int(payload["hook_event_name"] == "PostToolUseFailure")
-        event.has_ended = not any(map(result.get, ("interrupted", "backgroundTaskId", "taskId")))
+        event.has_ended &= not any(map(result.get, ("interrupted", "backgroundTaskId", "taskId")))
     return event
 
 
@@ -72,9 +72,7 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
         from pathrule.clients.claude import guests
 
         return guests.write_reply(guest, payload, answer)
-    if payload.get("hook_event_name") == "Stop":
-        return reply(decision=answer.decision and "block", reason=answer.reason, systemMessage=answer.notice)
-    return reply(**nested(payload, **permission(answer)), systemMessage=answer.notice)
+    return usual_reply(payload, answer)
 
 
 def _guest(payload: Fields) -> str:

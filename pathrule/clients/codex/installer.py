@@ -13,6 +13,8 @@ from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, plain_comm
 _OUR_SERVER = ServerEntry(
     ("pathrule", "mcp"), variables=("XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
 )
+# In tokens. The default would cut a full answer that is not ASCII.
+_CONTEXT_LIMIT = {"additionalContextLimit": CLIENT_CAP}
 
 
 def _group(event: str) -> Json:
@@ -21,8 +23,7 @@ def _group(event: str) -> Json:
         command=shell_command("codex", if_missing=IfMissing.at(event, DIALECT.events)),
         commandWindows=plain_command("codex"),
         timeout=TIMEOUT_SECONDS,
-        # In tokens. The default would cut a full answer that is not ASCII.
-        additionalContextLimit=CLIENT_CAP,
+        **({} if event == "Stop" else _CONTEXT_LIMIT),
     )
 
 

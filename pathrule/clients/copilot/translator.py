@@ -6,12 +6,13 @@ import os
 
 from pathrule.base.places import find_root
 from pathrule.base.request import absolute, is_set
-from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, TURN_END, ledger_file
 from pathrule.clients.homes import home_folder
 from pathrule.clients.translation import (
     COMPACTION,
     Dialect,
     StartFiles,
+    block,
     mapping,
     mcp_name,
     nested,
@@ -32,6 +33,7 @@ EVENTS = {
     "UserPromptSubmit": PROMPT,
     "PreToolUse": BEFORE,
     "PostToolUse": AFTER,
+    "Stop": TURN_END,
     "PreCompact": COMPACTION,
 }
 _TOOLS = {
@@ -76,10 +78,15 @@ _VS_CODE = Dialect(
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
-    usual = {**payload, **_edit_call(payload), **_subagent_start(payload)}
+    usual = {**payload, **_edit_call(payload), **_subagent(payload)}
     aliases = _mcp_names(text(payload, "tool_name"))
     if is_set("COPILOT_CLI"):
-        return _CLI.read(usual, aliases=aliases)
+        event = _CLI.read(usual, aliases=aliases)
+        if event and event.kind in (AFTER, PROMPT) and os.path.exists(ledger_file(event)):
+            from pathrule.clients.copilot.shells import follow_shells
+
+            follow_shells(event, text(mapping(payload, "tool_result"), "text_result_for_llm"))
+        return event
     from pathrule.clients.copilot import vs_code
 
     event = _VS_CODE.read({**usual, **vs_code.usual_arguments(usual)}, aliases=aliases)
@@ -91,7 +98,7 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
     """Answer both at once: the CLI reads the flat fields, and VS Code the nested ones."""
-    fields = permission(answer)
+    fields = block(answer) if payload.get("hook_event_name") == "Stop" else permission(answer)
     return reply(**fields, **nested(payload, **fields), systemMessage=answer.notice)
 
 
@@ -108,11 +115,11 @@ def user_hooks() -> str:
     return os.path.join(user_folder(), "hooks", "pathrule.json")
 
 
-def _subagent_start(payload: Fields) -> Fields:
-    """The fields that the CLI's SubagentStart lacks. The subagent's calls have its id as their session."""
-    if "agentName" not in payload or "hook_event_name" in payload:
-        return {}
-    return {"hook_event_name": "SubagentStart", "session_id": text(payload, "agent_id")}
+def _subagent(payload: Fields) -> Fields:
+    """The usual fields for a subagent of the CLI, whose session is its own and whose start has no name."""
+    session = text(payload, "parent_agent_id", "session_id", "sessionId")
+    is_start = "agentName" in payload and "hook_event_name" not in payload
+    return {"session_id": session, **({"hook_event_name": "SubagentStart"} if is_start else {})}
 
 
 def _edit_call(payload: Fields) -> Fields:

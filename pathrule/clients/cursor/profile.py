@@ -4,6 +4,7 @@ from pathrule.clients.profiles import Profile
 
 PROFILE = Profile(
     hook_files=(".cursor/hooks.json",),
+    turn_end="stop",
     hook_variables=("CURSOR_PROJECT_DIR",),
     shell_variable="CURSOR_AGENT",
     agent_name="cursor",

@@ -6,9 +6,19 @@ import os
 
 from pathrule.base.request import variable
 from pathrule.base.wording import joined
-from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, TURN_END, Reply
 from pathrule.clients.homes import home_folder
-from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mapping, native_path, reply, text
+from pathrule.clients.translation import (
+    COMPACTION,
+    Dialect,
+    StartFiles,
+    mapping,
+    native_path,
+    number,
+    reply,
+    text,
+    tool_result,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +34,7 @@ DIALECT = Dialect(
         "preToolUse": BEFORE,
         "postToolUse": AFTER,
         "postToolUseFailure": AFTER,
+        "stop": TURN_END,
         "preCompact": COMPACTION,
     },
     tools={
@@ -53,13 +64,21 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
         "session_id": text(payload, "conversation_id", "session_id"),
         "cwd": os.path.join(workspace, native_path(folder)),
     }
-    return DIALECT.read(usual, launched=workspace)
+    event = DIALECT.read(usual, launched=workspace)
+    if event and event.kind == TURN_END:
+        event.has_ended = payload.get("status") not in ("aborted", "error")
+    elif event and event.kind == AFTER:
+        has_failed = payload["hook_event_name"] == "postToolUseFailure"
+        event.status = 1 if has_failed else number(tool_result(payload), "exitCode")
+    return event
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
     if not answer.decision:
         # Cursor counts silence as a failure of the hook.
         return Reply(reply(additional_context=answer.context).stdout or "{}")
+    if payload.get("hook_event_name") == "stop":
+        return reply(followup_message=answer.reason)
     # Versions differ in which message reaches the model. After exit code 2, the message would be this JSON.
     message = joined(answer.reason, answer.context)
     return reply(permission=answer.decision, user_message=message, agent_message=message)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, TURN_END
 from pathrule.clients.translation import (
     COMPACTION,
     Dialect,
@@ -32,6 +32,7 @@ DIALECT = Dialect(
         "BeforeAgent": PROMPT,
         "BeforeTool": BEFORE,
         "AfterTool": AFTER,
+        "AfterAgent": TURN_END,
         "PreCompress": COMPACTION,
     },
     tools={
@@ -50,6 +51,8 @@ DIALECT = Dialect(
     start_files=StartFiles(("GEMINI.md",), climbs=True, imports=True),
     without_context=("BeforeTool",),
 )
+_UNFINISHED = ("Command moved to background", "Command is running in background", "Command was ")
+_AFTER_THE_OUTPUT = ("Exit Code", "Signal", "Background PIDs", "Process Group PGID")
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
@@ -64,12 +67,29 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     elif event and event.call.tool == "invoke_agent":
         # A subagent's calls look like its parent's, so neither may count as told what the other was.
         event.forgets = True
+    elif event and event.kind == AFTER and event.call.command:
+        _read_ending(event, mapping(payload, "tool_response"))
     return event
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
     context = nested(payload, additionalContext=answer.context)
     return reply(decision=answer.decision, reason=answer.reason, **context, systemMessage=answer.notice)
+
+
+def _read_ending(event: Event, result: Fields) -> None:
+    """Tell how a command ended from the lines around its output. A status of 0 is left out."""
+    told = text(result, "llmContent").removeprefix("<untrusted_context>\n")
+    event.output = told.removeprefix("Output: ")
+    event.has_ended = not told.startswith(_UNFINISHED)
+    lines = told.removesuffix("\n</untrusted_context>").rsplit("\n", 5)
+    fields = {}
+    while lines and (field := lines.pop().partition(": "))[0] in _AFTER_THE_OUTPUT:
+        fields[field[0]] = field[2]
+    if result.get("error") or "Signal" in fields or fields.get("Exit Code", "0") != "0":
+        event.status = 1
+    elif fields:
+        event.status = 0
 
 
 def _typed(prompt: str) -> str:

@@ -8,6 +8,8 @@ const LAUNCHERS = [
   { program: "pathrule-hook", args: ["opencode"], env: { PYTHONPATH: "" } },
   { program: "pathrule", args: ["hook", "opencode"] },
 ];
+// `opencode run` exits as soon as the session is idle.
+const IS_HEADLESS = process.argv[2] === "run";
 const TIMEOUT_MS = 30_000;
 const NOT_ON_PATH = "pathrule is not on PATH, so its rules are off.";
 const FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor.";
@@ -57,18 +59,32 @@ async function ask(payload) {
 
 export const Pathrule = async ({ client, directory }) => {
   const started = new Set();
-  const subagents = new Set();
+  const mainSessions = new Map(); // Of each subagent.
+  const interrupted = new Set();
+  const lastPrompts = new Map();
   let servers = [];
 
   async function hook(event, session, fields) {
-    const agent = subagents.has(session) ? session : "";
-    const answer = await ask({ hook_event_name: event, session_id: session, agent_id: agent, cwd: directory, ...fields });
+    const main = mainSessions.get(session);
+    const who = { session_id: main ?? session, agent_id: main ? session : "" };
+    const answer = await ask({ hook_event_name: event, ...who, cwd: directory, ...fields });
     if (answer.notice) client.tui.showToast({ body: { message: answer.notice, variant: "warning" } }).catch(() => {});
     return answer;
   }
 
-  function toolHook(event, { tool, sessionID, callID }, args, output) {
-    return hook(event, sessionID, { tool_name: tool, tool_input: args, tool_response: output, tool_use_id: callID, servers });
+  function toolHook(event, { tool, sessionID, callID }, args, more) {
+    return hook(event, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID, servers, ...more });
+  }
+
+  // No answer makes the agent go on, but a new prompt does. It keeps the turn's agent and model.
+  async function endTurn(session) {
+    const last = lastPrompts.get(session);
+    lastPrompts.delete(session);
+    if (interrupted.delete(session) || !last || mainSessions.has(session)) return;
+    const { denial } = await hook("session.idle", session, { stop_hook_active: false, is_headless: IS_HEADLESS });
+    if (!denial) return;
+    const body = { agent: last.agent, model: last.model, parts: [{ type: "text", text: denial }] };
+    await client.session.promptAsync({ path: { id: session }, body }).catch(() => {});
   }
 
   return {
@@ -77,12 +93,17 @@ export const Pathrule = async ({ client, directory }) => {
     },
 
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.created" && properties.info.parentID) subagents.add(properties.info.id);
+      const parent = type === "session.created" && properties.info.parentID;
+      if (parent) mainSessions.set(properties.info.id, mainSessions.get(parent) ?? parent);
+      if (type === "session.error") interrupted.add(properties.sessionID);
+      if (type === "session.idle") await endTurn(properties.sessionID);
       if (type === "session.compacted") await hook(type, properties.sessionID);
     },
 
     "chat.message": async ({ sessionID }, { message, parts }) => {
       if (!parts.length) return;
+      lastPrompts.set(sessionID, message);
+      interrupted.delete(sessionID);
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       const answers = started.has(sessionID) ? [] : [await hook("session.start", sessionID)];
       started.add(sessionID);
@@ -100,8 +121,9 @@ export const Pathrule = async ({ client, directory }) => {
 
     "tool.execute.after": async (call, result) => {
       if (!result) return;
-      const printed = call.tool === "bash" ? result.output : undefined;
-      const { context } = await toolHook("tool.execute.after", call, call.args, printed);
+      const exit = result.metadata?.exit; // It is null for a command that was killed.
+      const ending = call.tool === "bash" && { tool_response: result.output, exit_code: exit, is_interrupt: exit === null };
+      const { context } = await toolHook("tool.execute.after", call, call.args, ending);
       if (context && Array.isArray(result.content)) result.content.push({ type: "text", text: context });
       else if (context) result.output = `${result.output ?? ""}\n\n${context}`;
     },

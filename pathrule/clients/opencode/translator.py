@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathrule.clients.events import AFTER, BEFORE, PROMPT, START
-from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mcp_name, reply, text
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, TURN_END
+from pathrule.clients.translation import COMPACTION, Dialect, StartFiles, mcp_name, number, reply, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _DIALECT = Dialect(
         "chat.message": PROMPT,
         "tool.execute.before": BEFORE,
         "tool.execute.after": AFTER,
+        "session.idle": TURN_END,
         "session.compacted": COMPACTION,
     },
     tools={
@@ -45,7 +46,10 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
         for server in (servers if isinstance(servers, list) else ())
         if tool.startswith(f"{server}_")
     )
-    return _DIALECT.read(payload, aliases=aliases)
+    if event := _DIALECT.read(payload, aliases=aliases):
+        event.status = number(payload, "exit_code")
+        event.can_send_back = not payload.get("is_headless")
+    return event
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:

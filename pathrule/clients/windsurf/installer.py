@@ -13,7 +13,7 @@ from pathrule.clients.windsurf.translator import CASCADE, DEVIN, PROJECT_HOOKS, 
 _DEVIN_HOOKS = dict.fromkeys(
     DEVIN.events, group(None, command=plain_command("windsurf"), timeout=TIMEOUT_SECONDS)
 )
-_DEVIN_EVENTS = (*DEVIN.events, "PermissionRequest", "Stop", "SessionEnd")
+_DEVIN_EVENTS = (*DEVIN.events, "PermissionRequest", "SessionEnd")
 _DEVIN_SERVERS = Servers(shape=partial(usual_entry, reference=ENV_REFERENCE, transport=("transport", "http")))
 # Cascade's model cannot be told what a command changed, so the user is shown it.
 _CASCADE_HOOKS = Hooks(

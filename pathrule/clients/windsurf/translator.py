@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 
 from pathrule.base.request import variable
-from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, Reply
+from pathrule.clients.events import AFTER, BEFORE, PROMPT, START, TURN_END, Reply
 from pathrule.clients.homes import application_folder, xdg_folder
 from pathrule.clients.translation import (
     COMPACTION,
     Dialect,
     StartFiles,
+    block,
     mapping,
     mcp_name,
     nested,
@@ -31,6 +32,7 @@ DEVIN = Dialect(
         "UserPromptSubmit": PROMPT,
         "PreToolUse": BEFORE,
         "PostToolUse": AFTER,
+        "Stop": TURN_END,
         "PostCompaction": COMPACTION,
     },
     tools={
@@ -74,7 +76,10 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
     arguments = mapping(payload, "tool_input")
     server, tool = text(arguments, "server_name"), text(arguments, "tool_name")
     aliases = (mcp_name(server, tool),) if payload.get("tool_name") == "mcp_call_tool" else ()
-    return DEVIN.read({**payload, "cwd": text(payload, "cwd") or _project()}, aliases=aliases)
+    event = DEVIN.read({**payload, "cwd": text(payload, "cwd") or _project()}, aliases=aliases)
+    if event and mapping(payload, "tool_response").get("success") is False:
+        event.status = 1  # Success may only mean that the command started, so then its output decides.
+    return event
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
@@ -83,8 +88,7 @@ def write_reply(payload: Fields, answer: Answer) -> Reply:
         if answer.decision:
             return Reply(stderr=answer.reason, exit_code=2)
         return Reply(answer.context or answer.notice)
-    block = "block" if answer.decision else ""
-    return reply(decision=block, reason=answer.reason, **nested(payload, additionalContext=answer.context))
+    return reply(**block(answer), **nested(payload, additionalContext=answer.context))
 
 
 def hook_files(payload: Fields) -> list[str]:

@@ -77,7 +77,8 @@ def end_turn(event: Event, trees: WorkTrees, verdict: Verdict) -> bool:
         nonlocal sends_back
         from pathrule.gates.session.stop import judge_turn
 
-        sends_back = judge_turn(ledger, trees, verdict, can_send_back=event.can_send_back)
+        if not event.stop_id or ledger.last_stop != digest(event.stop_id):
+            sends_back = judge_turn(ledger, trees, verdict, can_send_back=event.can_send_back)
 
     # A return that was not counted could be repeated for ever.
     return _with_ledger(event, verdict, work) and sends_back
@@ -92,6 +93,7 @@ def _with_ledger(event: Event, verdict: Verdict, work: Callable[[Ledger], None])
             raise OSError("the client names no session")
         with LedgerFile(ledger_file(event)) as ledger:
             work(ledger)
+            ledger.last_stop = event.stop_id and digest(event.stop_id)
     except OSError as error:
         cause = error.strerror or error
         verdict.notices.append(f"rules about what a session must run, change or read are off ({cause}).")

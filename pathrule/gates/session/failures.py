@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 _TAIL = 20_000
-_CUES = ("fail", "err", "not found", "would", "offense", "exit")
+_CUES = ("fail", "err", "not found", "would", "offense", "exit", "issues:", ".go:", "no such")
 _COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
 _OF_A_PASSING_TEST = r"^\s*(?:[✓✔√]|ok\b|\(pass\)|PASS\b|--- PASS)|\b(?:PASSED|\.\.\. ok)\b"
 _NUMBER = r"(?<![\w.:/-])[1-9]\d*"
@@ -13,11 +13,12 @@ _SUMMARIES = (
     rf"{_NUMBER} (?:\w+ ){{0,2}}?(?:failed|failing|failures?|fail){_END}",
     rf"(?:(?<![\w.:/-])1 (?:error|offense)|{_NUMBER} (?:errors|offenses))(?!.*\b0 remaining){_END}",
     r"\b(?:[Ff]ailures|[Ee]rrors|[Ff]ailed)[:=] *[1-9]\d*\s*(?:$|[,;)])",
-    r"^\W{0,3}fail +[1-9]\d*$",
+    r"^\W{0,3}fail +[1-9]\d*$|^[1-9]\d* issues:$",
     # Verdicts of test runners, compilers and build tools.
     r"^\s*(?:--- )?FAIL(?:ED)?\b|\btest result: FAILED|\bBUILD FAIL(?:ED|URE)\b|\.{5}Failed$",
     r"^error(?:\[\w+\])?: (?:could not compile|aborting|script |test failed|[Rr]ecipe )",
     r"\berror (?:TS|CS)\d+:|would be reformatted\b|\bERROR task failed",
+    r"^(?:vet: )?\S+\.go:\d+:\d+: |^(?:\S+: )?\(fail\) |^mise ERROR |\bcd:.*[Nn]o such file",
     r"^g?make(?:\[\d+\])?: \*\*\* |^npm (?:ERR!|error) |\bELIFECYCLE\b|^error Command failed",
     r"\bexited with (?:exit )?(?:code|status) [1-9]|: (?:command )?not found$",
 )

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     """The root and the key of a run; whether its status is hidden; whether it waits for other commands to
     pass; and the files that its line writes after it."""
 
-_FORMAT = 1
+_FORMAT = 2
 _LOCK_SECONDS = 2.0
 _MOST_RUNS = 300
 _MOST_VERSIONS = 100
@@ -99,14 +99,16 @@ class TreeLedger:
 class Ledger:
     """A session's ledger.
 
-    started  The runs of each call that has not ended yet.
-    returns  How often the stop gate has sent the agent back in this turn.
+    started    The runs of each call that has not ended yet.
+    returns    How often the stop gate has sent the agent back in this turn.
+    last_stop  Names the latest event if it was a stop, which a second registration must not judge again.
     """
 
     def __init__(self) -> None:
         self.trees: dict[str, TreeLedger] = {}
         self.started: dict[str, list[StartedRun]] = {}
         self.returns = 0
+        self.last_stop = ""
 
     def at(self, root: str) -> TreeLedger:
         return self.trees.get(root) or self.trees.setdefault(root, TreeLedger(root))
@@ -132,9 +134,10 @@ class LedgerFile:
         self._descriptor = lock(self._path, _LOCK_SECONDS)
         try:
             self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
-            version, trees, started, returns = marshal.loads(self._stored)
+            version, trees, started, returns, last_stop = marshal.loads(self._stored)
             if version == _FORMAT:
                 self._ledger.started, self._ledger.returns = started, returns
+                self._ledger.last_stop = last_stop
                 for fields in trees:
                     vars(self._ledger.at(fields["root"])).update(fields)
         except (EOFError, ValueError, TypeError, KeyError):
@@ -144,9 +147,8 @@ class LedgerFile:
     def __exit__(self, fault: object, *exception: object) -> None:
         ledger = self._ledger
         try:
-            data = marshal.dumps(
-                (_FORMAT, list(map(vars, ledger.trees.values())), ledger.started, ledger.returns)
-            )
+            trees = list(map(vars, ledger.trees.values()))
+            data = marshal.dumps((_FORMAT, trees, ledger.started, ledger.returns, ledger.last_stop))
             if not fault and data != self._stored:
                 # `marshal` ignores what follows a value, so a longer earlier state need not be cut off.
                 os.lseek(self._descriptor, 0, os.SEEK_SET)

@@ -43,6 +43,18 @@ def judge_turn(ledger: Ledger, trees: WorkTrees, verdict: Verdict, *, can_send_b
     return sends_back
 
 
+def missing_hook(tree: WorkTree, client: str) -> tuple[str, str] | None:
+    """Return a fault and the command that mends it, if a rule needs a stop hook that the client lacks."""
+    from pathrule.clients.registration import without_turn_end
+
+    ids = [rule.id for rule in tree.moment_rules() if STOP in rule.triggers]
+    if not ids or not (outdated := without_turn_end(client, tree.root)):
+        return None
+    file, init = outdated
+    rules = f"rule {ids[0]}" + (f" and {len(ids) - 1} more" if ids[1:] else "")
+    return f"{file} has no hook for the end of a turn, so nothing is checked then for {rules}", init
+
+
 def _owed(tree: WorkTree, ledger: TreeLedger, judge: Judge) -> list[Violation]:
     history = LedgerHistory(tree, ledger)
     ledger.look()

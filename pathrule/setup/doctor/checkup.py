@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from pathrule.cache.trees import WorkTree, WorkTrees
 from pathrule.clients.registry import client_names, own_name
+from pathrule.gates.session.stop import missing_hook
 from pathrule.operations.companions import switched_on
 from pathrule.setup.doctor import machine, store
 from pathrule.setup.doctor.findings import Diagnosis, DoctorReport, Remark
@@ -17,11 +19,13 @@ def examine(workspace: Workspace) -> DoctorReport:
     registrations = [Registration(root, name, configured=name in configured) for name in client_names()]
     in_use = [each for each in registrations if each.in_use]
 
+    tree, with_hooks = WorkTrees(lambda root: cache).at(workspace.root), client_names("profile")
     found = list(machine.missing_program())
     with Probe() as probe:
         can_run = not found
         for each in in_use:
             found += [*each.findings, *each.obstacles()]
+            found += _missing_hook(tree, each.client) if each.client in with_hooks else ()
             found += probe.run(each.client, each.handlers) if can_run else ()
     for name in sorted(set(configured).difference(client_names())):
         remedy = "Correct `clients` in .pathrule/config.toml, or upgrade pathrule"
@@ -49,3 +53,9 @@ def examine(workspace: Workspace) -> DoctorReport:
         findings=[each for each in found if not isinstance(each, Remark)],
         notes=[each for each in found if isinstance(each, Remark)],
     )
+
+
+def _missing_hook(tree: WorkTree, client: str) -> list[Diagnosis]:
+    if not (missing := missing_hook(tree, client)):
+        return []
+    return [Diagnosis(kind="outdated", client=client, message=missing[0], remedy=f"Run `{missing[1]}`")]

@@ -1,6 +1,7 @@
 """Runs each real client headless against the scripted model, and spells its tools."""
 
 import json
+import sys
 from pathlib import Path
 
 from tests.live import sandbox
@@ -140,3 +141,11 @@ class OpenCode(Driver):
 
     def mcp(self, tool, **arguments):
         return Call(f"pathrule_{tool}", arguments)
+
+
+class OpenCodeServer(OpenCode):
+    """OpenCode as its terminal interface has it: a server that outlives each turn."""
+
+    def __init__(self, program, repo, env):
+        super().__init__(sys.executable, repo, env)
+        self.arguments = (str(Path(__file__).with_name("opencode_user.py")), program)

@@ -18,7 +18,7 @@ class Call:
 
 
 class Model:
-    """Each request that offers tools gets the next call. After the last, and for titles, it says "done"."""
+    """Each request that offers tools gets the next call. None, and whatever else, is answered "done"."""
 
     def __init__(self, steps):
         self._steps = deque(steps)
