@@ -200,3 +200,12 @@ def test_hooks_from_before_the_stop_gate_are_announced(repo, home, play_as, name
     assert f"nothing is checked then for rule tests: run `pathrule {' '.join(init)}`" in start()
     pathrule(repo.root, *init)
     assert "end of a turn" not in start()
+
+
+def test_the_doctor_names_the_rule_that_needs_the_missing_hook(repo):
+    pathrule(repo.root, "init", "--client", "cursor")
+    handler = {"command": "pathrule hook cursor"}
+    repo.write({".cursor/hooks.json": json.dumps({"version": 1, "hooks": {"preToolUse": [handler]}})})
+    repo.record("rule", "tests", checks=[{"require_run": "pytest"}])
+    told = repo.call("pathrule", "doctor").stdout
+    assert "nothing is checked then for rule tests.\n  Run `pathrule init --client cursor`" in told
