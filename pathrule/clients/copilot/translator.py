@@ -117,7 +117,7 @@ def user_hooks() -> str:
 
 def _subagent(payload: Fields) -> Fields:
     """The usual fields for a subagent of the CLI, whose session is its own and whose start has no name."""
-    session = text(payload, "parent_agent_id", "session_id", "sessionId")
+    session = text(payload, "parent_agent_id", "session_id", "agent_id")
     is_start = "agentName" in payload and "hook_event_name" not in payload
     return {"session_id": session, **({"hook_event_name": "SubagentStart"} if is_start else {})}
 
