@@ -12,6 +12,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.globs import literal_prefix, translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
+from pathrule.models.model import Unavailable
 from pathrule.records.model import Layer
 from pathrule.search.filters import Filters
 from pathrule.search.hits import Hit
@@ -21,7 +22,6 @@ from pathrule.search.query import Query
 from pathrule.search.semantic.fusion import fuse, fuse_hits
 from pathrule.search.semantic.neighbours import EMBEDDED_CHARACTERS, Progress, neighbours
 from pathrule.search.semantic.settings import read_settings
-from pathrule.search.semantic.source import Unavailable
 from pathrule.search.terms import split_words
 from pathrule.workspace import ALL_LAYERS, Workspace
 

@@ -51,6 +51,12 @@ _PLAIN_WORDS = re.compile(
     r"[A-Za-z]*[0-9]*[_/-]?(?>(?:[A-Za-z]*+[0-9]*+[_/-])+)[A-Za-z]*+[0-9]*+|[A-Za-z]++[0-9]{0,2}"
 )
 
+STAND_IN = "<REDACTED>"
+
+_GAP = r"""(?>(?:[\s>#"',]|\\[nr])+)"""
+# A secret may go on past the part that gave it away: to the end of its word, and a private key for lines.
+_REST = rf"""[^\s"'`@\\]*(?:{_GAP}[\w+/=]{{40,}})*(?:{_GAP}[\w+/=]+(?={_GAP}-----END))?"""
+
 
 def credentials_in(text: str) -> Iterator[tuple[str, str]]:
     """Yield the kind and the secret part of each credential in the text."""
@@ -63,6 +69,20 @@ def credentials_in(text: str) -> Iterator[tuple[str, str]]:
         for secret in re.findall(pattern, text):
             if _looks_random(secret[:200]) and not _PLACEHOLDER.search(secret):
                 yield kind, secret
+
+
+def replace_secret(text: str, secret: str) -> tuple[str, int]:
+    """The text with a stand-in for a secret that `credentials_in` found, and how often it stood there."""
+    if secret.startswith(":") and secret.endswith("@"):  # A URL's password comes with its delimiters.
+        return re.subn(re.escape(secret), f":{STAND_IN}@", text)
+    return re.subn(re.escape(secret) + _REST, STAND_IN, text)
+
+
+def redacted(text: str) -> str:
+    """The text with a stand-in for each credential."""
+    for secret in dict.fromkeys(secret for _, secret in credentials_in(text)):
+        text = replace_secret(text, secret)[0]
+    return text
 
 
 def _is_phrase(value: str) -> bool:

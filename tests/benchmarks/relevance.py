@@ -91,8 +91,8 @@ def by_fts5(cache):
 
 
 def with_meaning(cache, model):
+    from pathrule.models.settings import config_file
     from pathrule.operations.search import with_meaning
-    from pathrule.search.semantic.settings import config_file
 
     config_file().parent.mkdir(parents=True)
     config_file().write_text(f"[semantic]\nmodel = '{model}'\n", "utf-8")

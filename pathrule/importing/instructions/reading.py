@@ -25,8 +25,9 @@ from pathrule.importing.instructions.mentions import (
     paths_referred_to,
 )
 from pathrule.importing.instructions.patterns import Scope
-from pathrule.importing.instructions.redaction import STAND_IN, CredentialFinder, no_credentials, redact
+from pathrule.importing.instructions.redaction import CredentialFinder, no_credentials, redact
 from pathrule.importing.instructions.repo_files import RepoFiles, Route, Unreadable
+from pathrule.records.credentials import STAND_IN
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.header.document import MERGE_MARKER
 from pathrule.records.header.spelling import normalise_key

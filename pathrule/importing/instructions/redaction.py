@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 
 from pathrule.importing.instructions.repo_files import Unreadable
+from pathrule.records.credentials import replace_secret
 
 CredentialFinder = Callable[[str], Iterable[tuple[str, str]]]
 """Gives what each credential in a text seems to be, and its secret part."""
 
 MAX_CREDENTIALS = 100
-STAND_IN = "<REDACTED>"
-
-_GAP = r"""(?>(?:[\s>#"',]|\\[nr])+)"""
-# A secret may go on past the part that gave it away: to the end of its word, and a private key for lines.
-_REST = rf"""[^\s"'`@\\]*(?:{_GAP}[\w+/=]{{40,}})*(?:{_GAP}[\w+/=]+(?={_GAP}-----END))?"""
 
 
 def no_credentials(_text: str) -> Iterable[tuple[str, str]]:
@@ -31,10 +26,7 @@ def redact(text: str, find: CredentialFinder) -> tuple[str, list[tuple[int, str]
         raise Unreadable(f"it is past the limit of {MAX_CREDENTIALS} credentials")
     rest, taken = text, []
     for secret, kind in kinds.items():
-        if secret.startswith(":") and secret.endswith("@"):  # A URL's password comes with its delimiters.
-            rest, count = re.subn(re.escape(secret), f":{STAND_IN}@", rest)
-        else:
-            rest, count = re.subn(re.escape(secret) + _REST, STAND_IN, rest)
+        rest, count = replace_secret(rest, secret)
         if count:
             taken.append((text.count("\n", 0, text.index(secret)) + 1, kind))
     return rest, sorted(taken)

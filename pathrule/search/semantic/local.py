@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from pathrule.search.semantic.source import Unavailable
+from pathrule.models.model import Unavailable
 
 _MOST_TOKENS = 256
 _WEIGHTS, _TOKENIZER, _POOLING = "onnx/model.onnx", "tokenizer.json", "1_Pooling/config.json"

@@ -12,8 +12,9 @@ from functools import lru_cache
 
 from pathrule.base.places import cache_folder, digest
 from pathrule.cache.record import CachedRecord
+from pathrule.models.model import Unavailable
 from pathrule.search.semantic.settings import SemanticSettings
-from pathrule.search.semantic.source import EmbeddingSource, Unavailable
+from pathrule.search.semantic.source import EmbeddingSource
 from pathrule.search.semantic.vectors import Vectors
 
 Progress = Callable[[int, int], None]

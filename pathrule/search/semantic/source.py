@@ -6,10 +6,6 @@ from collections.abc import Sequence
 from typing import Protocol
 
 
-class Unavailable(Exception):
-    """Meaning cannot be used just now. The message gives the cause and the remedy."""
-
-
 class EmbeddingSource(Protocol):
     name: str
     """Vectors are comparable only while this stays the same."""

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pathrule.search.semantic.settings import config_file
+from pathrule.models.settings import config_file
 from pathrule.workspace import Workspace
 
 MODELS = os.environ.get("HF_HUB_CACHE") or os.path.join(
