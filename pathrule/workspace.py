@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import cast, get_args
@@ -36,6 +36,8 @@ class Actor:
     """As in Open Knowledge Format: `human:NAME` for a person, else a program such as `claude-code/2.1`."""
     is_agent: bool = False
     """An agent may not weaken a rule that stops calls."""
+    own_rules: dict[str, str] = field(default_factory=dict, compare=False)
+    """The version of each such rule that this agent has put in force itself, by file. It may undo those."""
 
 
 class Workspace:

@@ -18,9 +18,9 @@ class ModelSettings(Table):
     """The `[model]` table of the user's own config."""
 
     url: HttpUrl | None = None
-    model: str | None = Field(None, min_length=1)
+    model: str | None = Field(default=None, min_length=1)
     api_key_env: VariableName | None = None
-    timeout: float = Field(TIMEOUT, gt=0, le=86_400)
+    timeout: float = Field(default=TIMEOUT, gt=0, le=86_400)
 
 
 def model_names() -> list[str]:

@@ -12,6 +12,7 @@ from pathrule.operations.record_inputs import NewRecord, RecordFields, RecordUpd
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import updated, with_fields
 from pathrule.operations.saving import apply_writes, follow_up, vet
+from pathrule.operations.vetting.authority import rules_made_own
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.provenance import cited_directives
@@ -111,7 +112,9 @@ def save(workspace: Workspace, write: Write) -> WriteResult:
     ]
     writes = [write, *closed]
     hints = [hint for each in writes for hint in vet(workspace, each)]
+    own_rules = rules_made_own(workspace, writes)
     apply_writes(writes)
+    workspace.actor.own_rules.update(own_rules)
     hints += follow_up(workspace, writes)
     return WriteResult.of(
         workspace,

@@ -17,6 +17,8 @@ MAY_WRITE = "pathrule.may_write"
 
 _THIS_PROCESS = str(uuid.uuid4())
 """Stands for the session of a client that starts the server and does not give its id."""
+_OWN_RULES: dict[str, str] = {}
+"""Those of the one client that starts the server."""
 
 
 def may_write(context: Context) -> bool:
@@ -30,7 +32,10 @@ def caller_of(context: Context) -> Caller:
     """
     parts = (re.sub(r"[^\w.+@-]+", "-", part[:60]).strip("-") for part in _name_and_version(context))
     name = "/".join(filter(None, parts)) or "mcp-client"
-    return Caller(name, session=(session_of(name) or _THIS_PROCESS) if context.request is None else "")
+    if context.request is not None:
+        # Callers over HTTP share a token and may give any name, so none is known again as a rule's writer.
+        return Caller(name)
+    return Caller(name, own_rules=_OWN_RULES, session=session_of(name) or _THIS_PROCESS)
 
 
 def _name_and_version(context: Context) -> list[str]:

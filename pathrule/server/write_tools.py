@@ -68,7 +68,7 @@ class WriteMemory(_Create):
 
 class WriteRule(_Create):
     """Save a standing instruction from the user: what must not happen in its paths, and what to do instead.
-    Broken checks warn (advisory, default), ask or deny (strict). Only a person can loosen ask or strict."""
+    Broken checks warn (advisory, default), ask or deny (strict). Only a person loosens a committed one."""
 
     creates = "rule"
 

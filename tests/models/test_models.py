@@ -32,7 +32,7 @@ def test_an_endpoint_gets_the_question_without_its_credentials():
     with chat("Yes.") as questions:
         model = choose_model("endpoint")
         assert model.ask(f"Use {KEY} at postgres://app:k7Qm2Zr9Xw@db/shop") == "Yes."
-    assert questions == ["Use <REDACTED> at postgres://app:<REDACTED>@db/shop"]
+    assert questions == ["Use ghp_<REDACTED> at postgres://app:<REDACTED>@db/shop"]
     assert model.recipient.startswith("scripted at 127.0.0.1:")
 
 
@@ -79,7 +79,7 @@ def test_a_program_in_the_current_folder_is_no_client(failing_client, tmp_path, 
         ("""echo '{"type":"result","is_error":true,"result":"Not logged in"}'; exit 1""", '"Not logged in"'),
         (
             rf"printf '\033[31mbad key {KEY}\033[0m\n' >&2; exit 2",
-            'status 2 and no answer: "bad key <REDACTED>"',
+            'status 2 and no answer: "bad key ghp_<REDACTED>"',
         ),
         ("echo hello", 'status 0 and no answer: "hello"'),
     ],

@@ -168,6 +168,45 @@ def test_a_new_record_cannot_supersede_a_strict_rule(local, repo):
     assert not (repo.root / ".pathrule/rules/better.md").exists()
 
 
+LOCKOUT = {"title": "Lock", "body": "No.", "enforcement": "strict", "checks": [{"protect": ["create"]}]}
+
+
+@pytest.mark.parametrize("layer", ["team", "personal"])
+def test_an_agent_can_correct_and_remove_its_own_strict_rule(local, claude, layer):
+    local.call("write_rule", **LOCKOUT, layer=layer)
+    assert claude.write("a.py").decision == "deny"
+    local.call("update_record", **current(local, "lock"), paths=["gen"], body="Generated.")
+    assert [claude.write(path).decision == "deny" for path in ("a.py", "gen/a.py")] == [False, True]
+    assert local.call("delete_record", id="lock")["action"] == "removed"
+
+
+def test_an_agent_can_undo_its_making_a_rule_strict(local, repo):
+    repo.record("rule", "lock", checks=CHECKS)
+    for enforcement in ("strict", "advisory"):
+        local.call("update_record", **current(local, "lock"), enforcement=enforcement)
+    assert "enforcement" not in read(local, "lock")
+
+
+@pytest.mark.parametrize("step", ["commit", "edit"])
+def test_a_rule_is_no_longer_the_agents_once_a_person_has_taken_it_up(local, repo, step):
+    local.call("write_rule", **LOCKOUT)
+    before = repo.git("rev-parse", "HEAD").strip()
+    repo.commit() if step == "commit" else pathrule(repo.root, "edit", "lock", "--body", "Never.")
+    try:
+        assert "only a person" in local.refusal("delete_record", id="lock")
+        local.call("update_record", **current(local, "lock"), append="Tightening does not win it back.")
+        assert "only a person" in local.refusal("delete_record", id="lock")
+    finally:
+        repo.git("reset", "-q", before)
+
+
+def test_no_other_caller_can_lift_an_agents_rule(site, local, remote):
+    local.call("write_rule", **LOCKOUT)
+    remote.call("write_rule", **{**LOCKOUT, "title": "Far", "body": "Nor this."})
+    for client, rule in ((site.client("stdio", "legacy"), "lock"), (remote, "lock"), (remote, "far")):
+        assert "only a person" in client.refusal("delete_record", id=rule)
+
+
 @pytest.mark.slow
 def test_calls_at_once_through_several_servers_lose_nothing(site, repo):
     clients = [site.client(way, mode) for way in ("stdio", "http") for mode in ("legacy", "auto")]

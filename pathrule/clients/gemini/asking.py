@@ -12,6 +12,7 @@ _SETTINGS = {
     "experimental": {"enableAgents": False},
     # With no tool at all it sends an empty list, which Google refuses. This one only sets a status line.
     "tools": {"core": ["update_topic"]},
+    "general": {"topicUpdateNarration": True},
 }
 _ARGUMENTS = (
     "--output-format=stream-json",

@@ -1,8 +1,13 @@
-"""Who may lift a rule: never an agent, and never a personal record when the rule is the team's."""
+"""Who may lift a rule: not an agent, unless it is its own; and no personal record, if it is the team's."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pathrule.base.errors import UserError
+from pathrule.base.git import GitError, git
+from pathrule.base.places import git_folder
+from pathrule.records.files import is_inside
 from pathrule.records.model import Record
 from pathrule.records.store import Write
 from pathrule.records.strength import is_binding, weakens
@@ -11,10 +16,39 @@ from pathrule.workspace import Workspace
 
 def require_authority(workspace: Workspace, write: Write) -> None:
     reason = write.old and (weakens(write.old, write.new) or _rewords(write.old, write.record))
-    if reason and workspace.actor.is_agent:
+    if reason and write.old and not _may_lift(workspace, write.old.file, write.old.version):
         raise _needs_a_person(write.record.id, reason)
     if write.newly_superseded:
         _vet_superseding(workspace, write.record, write.newly_superseded)
+
+
+def rules_made_own(workspace: Workspace, writes: Sequence[Write]) -> dict[str, str]:
+    """What these writes, which are about to be applied, add to an agent's `own_rules`.
+
+    Tightening a rule that was in force already does not make it the agent's.
+    """
+    return {
+        new.file: new.version
+        for old, new in ((write.old, write.new) for write in writes if workspace.actor.is_agent)
+        if new and is_binding(new)
+        if not (old and is_binding(old)) or _may_lift(workspace, old.file, old.version)
+    }
+
+
+def _may_lift(workspace: Workspace, file: str, version: str) -> bool:
+    """Whether the actor is a person, or wrote this very version of the rule and no one has committed it."""
+    actor = workspace.actor
+    return not actor.is_agent or (actor.own_rules.get(file) == version and not _is_committed(workspace, file))
+
+
+def _is_committed(workspace: Workspace, file: str) -> bool:
+    if not git_folder(workspace.root) or not is_inside(file, workspace.root):
+        return False
+    status = ("--literal-pathspecs", "status", "--porcelain", "--ignored", "--untracked-files=all")
+    try:
+        return not git(workspace.root, *status, "--", file)
+    except GitError:
+        return True
 
 
 def _rewords(old: Record, new: Record) -> str:
@@ -36,7 +70,7 @@ def _vet_superseding(workspace: Workspace, new: Record, targets: list[str]) -> N
                 f"a {new.layer} record cannot supersede {entry.id}, which is the team's; "
                 "make it a team record, or leave out `supersedes`"
             )
-        if entry.binding and workspace.actor.is_agent:
+        if entry.binding and not _may_lift(workspace, entry.file, entry.version):
             raise _needs_a_person(entry.id, "supersedes the rule")
 
 
