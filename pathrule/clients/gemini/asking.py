@@ -11,7 +11,9 @@ _SETTINGS = {
     "skills": {"enabled": False},
     "experimental": {"enableAgents": False},
     # With no tool at all it sends an empty list, which Google refuses. This one only sets a status line.
-    "tools": {"core": ["update_topic"]},
+    "tools": {
+        "core": ["UpdateTopicTool", "update_topic"]
+    },  # It is registered by one name, allowed by the other.
     "general": {"topicUpdateNarration": True},
 }
 _ARGUMENTS = (
