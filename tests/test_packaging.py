@@ -62,7 +62,7 @@ def check_files(repo, prefix):
     assert Path(where.strip()).parent == package
     plugin = prefix / "share/pathrule"
     manifests = {".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"}
-    assert files_in(plugin) == set(map(Path, manifests))
+    assert files_in(plugin) == set(map(Path, [*manifests, "pathrule/server/skills/enforce/SKILL.md"]))
     assert json.loads((plugin / ".claude-plugin/plugin.json").read_bytes())["version"] == __version__
 
 

@@ -40,10 +40,9 @@ def only(result: BaseModel, names: Iterable[str]) -> Json:
     return {name: fields[name] for name in names if name in fields}
 
 
-def page(name: str, items: Iterable[Json], offset: int, *, more: bool = False) -> Json:
+def page(name: str, items: Iterable[Json], offset: int, *, more: bool = False, room: int = BUDGET) -> Json:
     """As many items as fit, but at least one; and where the next page starts, if there is one."""
     taken: list[Json] = []
-    room = BUDGET
     for item in items:
         room -= len(as_text(item))
         if taken and room < 0:

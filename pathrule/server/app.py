@@ -32,6 +32,7 @@ class App:
     def __init__(self, locator: Locator, *, read_only: bool = False) -> None:
         self._locator = locator
         self._read_only = read_only
+        self._tools = {name: tool for name, tool in TOOLS.items() if not (locator.remote and tool.local_only)}
         self._workers = Workers(locator)
         self._watcher = Watcher(self._workers)
         self.streams = ListenHandler(self._watcher.bus)
@@ -69,15 +70,16 @@ class App:
                 _logger.warning(hint)
 
     async def _list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        tools = [tool for tool in TOOLS.values() if tool.effect.read_only_hint or may_write(context)]
+        tools = [tool for tool in self._tools.values() if tool.effect.read_only_hint or may_write(context)]
         return types.ListToolsResult(tools=[tool.listing(remote=self._locator.remote) for tool in tools])
 
     async def _call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if (tool := TOOLS.get(params.name)) is None:
+        if (tool := self._tools.get(params.name)) is None:
             raise MCPError(
-                types.INVALID_PARAMS, f"there is no tool {params.name[:80]}; there are {', '.join(TOOLS)}"
+                types.INVALID_PARAMS,
+                f"there is no tool {params.name[:80]}; there are {', '.join(self._tools)}",
             )
         if question := await self._locator.learn_roots(context, params):
             return question

@@ -1,6 +1,8 @@
-"""What a user can start from the client's menu: filling an empty store, and each skill."""
+"""What a user can start from the client's menu: filling an empty store, enforcing, and each skill."""
 
 from __future__ import annotations
+
+from importlib.resources import files
 
 from mcp import types
 
@@ -14,12 +16,19 @@ _TASK = types.PromptArgument(
     name="task", description="What to apply it to, or concentrate on", required=False
 )
 
-# The name of a valid skill has no underscore, so none can collide with this one.
+# The name of a valid skill has no underscore, so none can collide with these.
 BOOTSTRAP = types.Prompt(
     name="bootstrap_records",
     description="Study this repository and propose its first memories, rules and skills, for you to approve",
     arguments=[_TASK],
 )
+ENFORCE = types.Prompt(
+    name="enforce_instructions",
+    description="Turn the rules in AGENTS.md and its like into checks, as drafts for you to approve",
+    arguments=[_TASK],
+)
+_ENFORCE_SKILL = "skills/enforce/SKILL.md"
+"""The Claude Code plugin's skill, whose body is that prompt's text."""
 _BOOTSTRAP_TEXT = """\
 Propose pathrule records for this repository. Save nothing until I have approved it.
 
@@ -45,10 +54,11 @@ def list_prompts(workspace: Workspace, offset: int) -> types.ListPromptsResult:
     skills = [
         types.Prompt(name=storable(each.id), description=storable(each.description), arguments=[_TASK])
         for each in found.records
-        if each.id != BOOTSTRAP.name
+        if each.id not in (BOOTSTRAP.name, ENFORCE.name)
     ]
+    own = [BOOTSTRAP] if workspace.is_remote else [BOOTSTRAP, ENFORCE]
     return types.ListPromptsResult(
-        prompts=skills if offset else [BOOTSTRAP, *skills], next_cursor=cursor_after(offset, found.total)
+        prompts=skills if offset else [*own, *skills], next_cursor=cursor_after(offset, found.total)
     )
 
 
@@ -57,6 +67,8 @@ def get_prompt(workspace: Workspace, name: str, arguments: dict[str, str]) -> ty
         raise UserError(f"the prompt has no argument '{unknown[0][:80]}'; it takes {_TASK.name}")
     if name == BOOTSTRAP.name:
         text = _BOOTSTRAP_TEXT
+    elif name == ENFORCE.name and not workspace.is_remote:
+        text = files(__package__).joinpath(_ENFORCE_SKILL).read_text("utf-8").partition("\n---\n")[2]
     elif (record := show_record(workspace, name)).type == "skill" and record.status == "stable":
         text = f"Follow this skill.\n\n{deliver_markdown(workspace, record, 'prompts/get')}"
     else:

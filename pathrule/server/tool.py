@@ -55,6 +55,8 @@ class Tool(BaseModel):
     output_schema: ClassVar[Json | None] = None
     always_loaded: ClassVar[bool] = False
     """Claude Code shows its model only the names of the others, until it searches for them."""
+    local_only: ClassVar[bool] = False
+    """It reads more of the checkout than its records, so it is not served over HTTP."""
 
     root: str = ""
     """A worktree of the server's repository. The server acts on it before `run`."""

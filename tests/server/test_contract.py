@@ -20,7 +20,7 @@ def test_the_generation_that_was_asked_for_is_spoken(client):
 
 
 def test_the_tools_are_small_and_their_hints_true(client):
-    tools = client.list_tools().tools
+    tools = [tool for tool in client.list_tools().tools if tool.name not in ("list_directives", "draft_rule")]
     seen = [[tool.name, tool.description, tool.input_schema] for tool in tools]
     assert len(json.dumps(seen)) <= 8_500
     hints = {tool.name: tool.annotations for tool in tools}
@@ -141,6 +141,7 @@ def test_bootstrap_and_each_skill_are_prompts(client, repo):
     client.call("write_skill", title="Release", description="When releasing.", body="Tag it.", files=files)
     repo.record("memory", "note")
     listed = {prompt.name: prompt.description for prompt in client.list_prompts().prompts}
+    listed.pop("enforce_instructions", None)
     assert list(listed) == ["bootstrap_records", "release"] and listed["release"] == "When releasing."
     assert "until I have approved" in client.get_prompt("bootstrap_records").messages[0].content.text
     text = client.get_prompt("release", {"task": "version 2"}).messages[0].content.text

@@ -9,6 +9,7 @@ from pathrule.base.git import GitError, git
 from pathrule.base.places import git_folder
 from pathrule.records.files import is_inside
 from pathrule.records.model import Record
+from pathrule.records.provenance import cited_directives
 from pathrule.records.store import Write
 from pathrule.records.strength import is_binding, weakens
 from pathrule.workspace import Workspace
@@ -18,6 +19,10 @@ def require_authority(workspace: Workspace, write: Write) -> None:
     reason = write.old and (weakens(write.old, write.new) or _rewords(write.old, write.record))
     if reason and write.old and not _may_lift(workspace, write.old.file, write.old.version):
         raise _needs_a_person(write.record.id, reason)
+    if workspace.actor.is_agent and write.old and _approves(write.old, write.record):
+        raise UserError(
+            f"only a person may approve rule {write.record.id}; ask the user to run `pathrule enforce`"
+        )
     if write.newly_superseded:
         _vet_superseding(workspace, write.record, write.newly_superseded)
 
@@ -49,6 +54,11 @@ def _is_committed(workspace: Workspace, file: str) -> bool:
         return not git(workspace.root, *status, "--", file)
     except GitError:
         return True
+
+
+def _approves(old: Record, new: Record) -> bool:
+    """Whether a change puts in force a rule that was drafted for a written directive."""
+    return old.status != "stable" == new.status and bool(cited_directives(old))
 
 
 def _rewords(old: Record, new: Record) -> str:

@@ -11,7 +11,7 @@ from tests.support.cli import pathrule
 @pytest.fixture
 def plugin(tmp_path):
     """The checkout's plugin files, copied so that the client has no way to write into the checkout."""
-    for folder in (".claude-plugin", "hooks"):
+    for folder in (".claude-plugin", "hooks", "pathrule/server/skills"):
         shutil.copytree(CHECKOUT / folder, tmp_path / "my plugin" / folder)
     return tmp_path / "my plugin"
 
@@ -33,7 +33,7 @@ def test_the_plugin_alone_is_enough(claude, repo, plugin):
     claude.run("plugin", "marketplace", "add", plugin)
     claude.run("plugin", "install", "pathrule@pathrule")
     assert_in_force_once(claude)
-    assert "plugin:pathrule:pathrule" in claude.output
+    assert "plugin:pathrule:pathrule" in claude.output and '"pathrule:enforce"' in claude.output
 
 
 @pytest.mark.parametrize("folder", ["", "billing"])
