@@ -7,7 +7,7 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 Result = TypeVar("Result", bound="BaseModel")
+Item = TypeVar("Item")
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 FINDINGS = 1
@@ -42,6 +43,13 @@ def notify(notices: Sequence[str]) -> None:
         warn(f"notice: {notice}")
     if len(notices) > _NOTICES_SHOWN:
         warn(f"notice: there are {len(notices) - _NOTICES_SHOWN:,} more, which --json lists.")
+
+
+def progress(items: Iterable[Item], label: str, length: int) -> Iterator[Item]:
+    """Pass the items on, with a progress bar where stderr is a terminal."""
+    hidden = not sys.stderr.isatty()
+    with typer.progressbar(items, length=length, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
 
 
 def help_if_bare(context: typer.Context) -> None:

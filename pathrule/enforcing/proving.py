@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathrule.base.errors import UserError
 from pathrule.enforcing.directives import Directive
 from pathrule.gates.examples import failing_examples
+from pathrule.importing.suggestions import TAG
 from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Bundle, Record
@@ -18,7 +19,6 @@ from pathrule.replay.report import Progress, RuleReplay, no_progress
 from pathrule.replay.run import USUAL_COMMITS, replay_rules
 from pathrule.workspace import Workspace
 
-TAG = "suggested"
 KEYS = ("title", "paths", "exclude", "enforcement", "checks", "examples")
 
 
@@ -69,7 +69,7 @@ def prove(
     return [_replayed(proof, replays) for proof in proofs]
 
 
-def save_drafts(workspace: Workspace, proofs: Sequence[Proof]) -> list[Proof]:
+def save_drafts(workspace: Workspace, proofs: Sequence[Proof], *, dry_run: bool = False) -> list[Proof]:
     """Save the proved drafts, and return each proof with its rule as it is now on disk.
 
     A directive that has a rule keeps it. Directives that come to the same checks share one rule.
@@ -89,8 +89,9 @@ def save_drafts(workspace: Workspace, proofs: Sequence[Proof]) -> list[Proof]:
         writes = workspace.store.creation([Bundle(rule) for rule in new.values()])
         for write in writes:
             vet(workspace, write, compare=False)
-        apply_writes(writes)
-        follow_up(workspace, writes)
+        if not dry_run:
+            apply_writes(writes)
+            follow_up(workspace, writes)
     saved = {write.record.id: write.record for write in writes}
     return [
         replace(proof, draft=rule and saved.get(rule.id, rule))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -17,7 +17,8 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": 40, "html": False}).enable("ta
 _COMMENT = re.compile(r"(?ms)^[ \t]*<!--.*?(?:-->|\Z)")
 _TAG_LINE = re.compile(r"(?m)^[ \t]*</?[\w-]+(?: [^<>\n]*)?>[ \t]*$")
 _END = re.compile(r"""(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\d)[.!?][*_"”)]*\s+(?![a-z])""")
-_CHECKBOX = re.compile(r"\A(?:\[[ xX]\]|[•◦▪·])\s*")
+_TYPED_BULLET = re.compile(r"(?m)^([ \t]*)[•◦▪·][ \t]*")
+_CHECKBOX = re.compile(r"\A\[[ xX]\]\s*")
 _CUE = re.compile(
     r"(?i)\b(?:must|never|always|do not|don['’]?t|should(?:n['’]t)?|avoid|prefer|instead of|rather than"
     r"|(?:make|be) sure|ensure|(?:is|are) required|mandatory|forbidden|prohibited|banned|not allowed)\b"
@@ -28,6 +29,7 @@ _LEAD = re.compile(
     r"(?i)\b(?:must|never|always|do not|don['’]?ts?|not to do|avoid|forbidden|prohibited|banned|not allowed"
     r"|instead of|before|pre-?commit|checklist)\b|[❌🚫⛔]"
 )
+_LONGEST_CODE = 8
 _LONGEST_LEAD = 160
 _LONGEST_SENTENCE = 1000
 
@@ -44,13 +46,14 @@ class Sentence:
     lead: str
     """What introduces its list or heads its column, such as "Don't:" or "When you add a route:"."""
     context: str
-    """Its paragraph, item or table row."""
+    """Its paragraph, item or table row, and the code that it introduces."""
     quote: str
     """Its lead, itself and the next sentence, which often says what to do instead, in their own lines."""
 
 
 def sentences_in(text: str) -> Iterator[Sentence]:
     """The demanding sentences of paragraphs, lists, checklists and tables. Code and comments have none."""
+    text = _TYPED_BULLET.sub(r"\1- ", text.replace("\xa0", " "))
     text = _TAG_LINE.sub("", _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text))
     return _Walk(text.split("\n")).through(SyntaxTreeNode(_PARSER.parse(text)), "")
 
@@ -71,13 +74,23 @@ class _Walk:
             if node.type == "heading":
                 self.heading = node.children[0].content
             elif node.type == "paragraph":
-                yield from self._block(node.children[0].content, _line(node), lead)
+                yield from self._paragraph(node, lead)
             elif node.type == "table":
                 yield from self._table(node)
             elif node.type.endswith("_list"):
                 yield from self.through(node, _introduction(node) or lead)
             else:
                 yield from self.through(node, lead)
+
+    def _paragraph(self, node: SyntaxTreeNode, lead: str) -> Iterator[Sentence]:
+        """A sentence that ends in a colon comes with the short code block that follows it."""
+        below = node.next_sibling
+        is_short = below and below.type == "fence" and below.content.count("\n") <= _LONGEST_CODE
+        code = f"\n```\n{below.content}```" if below and is_short else ""
+        for each in self._block(node.children[0].content, _line(node), lead):
+            added = code if each.text.rstrip("*_").endswith(":") else ""
+            if added or not _is_label(each.text):
+                yield replace(each, context=each.context + added, quote=each.quote + added)
 
     def _table(self, table: SyntaxTreeNode) -> Iterator[Sentence]:
         head, *rows = (row for part in table.children for row in part.children)
@@ -91,14 +104,17 @@ class _Walk:
         pieces = _split(block)
         for number, (start, piece) in enumerate(pieces):
             text = " ".join(_CHECKBOX.sub("", piece).split())
-            is_bare_lead = text.rstrip("*_").endswith(":") and len(text.split()) < 4
             demands = (is_led and not number) or _CUE.search(masked(text))
-            if demands and not is_bare_lead and 0 < len(text) <= _LONGEST_SENTENCE:
+            if demands and 0 < len(text) <= _LONGEST_SENTENCE:
                 following = "".join(each for _, each in pieces[number + 1 : number + 2])
                 lines = f"{'' if lead == self.heading and not is_led else lead}\n{piece}{following}"
                 quote = row or "\n".join(map(str.strip, _CHECKBOX.sub("", lines.strip()).split("\n")))
                 at = line + block.count("\n", 0, start)
                 yield Sentence(text, at, self.heading, " ".join(lead.split()), row or block, quote)
+
+
+def _is_label(text: str) -> bool:
+    return text.rstrip("*_").endswith(":") and len(text.split()) < 4
 
 
 def _line(node: SyntaxTreeNode) -> int:

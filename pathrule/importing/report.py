@@ -50,6 +50,8 @@ class ImportReport(BaseModel):
     records: list[ImportedRecord] = []
     notes: list[ImportNote] = []
     suggestions: list[Suggestion] = []
+    enforced_rules: int = 0
+    """How many rules in force have checks, afterwards."""
     hints: list[str] = []
     """Advice on the records that were written."""
     removed_files: list[str] = []

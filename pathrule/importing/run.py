@@ -17,7 +17,7 @@ from pathrule.importing.saving.reconciling import Reconciler
 from pathrule.importing.saving.store_drafts import save_as_they_are
 from pathrule.importing.selection import Selection, instructions_among_notes, is_about_instructions, select
 from pathrule.importing.stores import read_store
-from pathrule.importing.suggestions.proposals import suggest
+from pathrule.importing.suggestions import suggest
 from pathrule.workspace import Workspace
 
 

@@ -11,6 +11,7 @@ from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import RecordSummary
 from pathrule.review import (
     broken_links,
+    changed_sentences,
     changed_sources,
     conflicts,
     drafts,
@@ -34,6 +35,7 @@ FINDERS: dict[Kind, Callable[[Inspection], Iterable[ReviewItem]]] = {
     "broken-link": broken_links.find,
     "expired": expired.find,
     "source-changed": changed_sources.find,
+    "sentence-changed": changed_sentences.find,
     "duplicate": duplicates.find,
     "idle-exception": exceptions.find_idle,
     "waived": exceptions.find_waivers,

@@ -15,6 +15,7 @@ Kind = Literal[
     "broken-link",
     "expired",
     "source-changed",
+    "sentence-changed",
     "duplicate",
     "idle-exception",
     "waived",

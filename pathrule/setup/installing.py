@@ -161,12 +161,13 @@ def _with_clients(configured: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def _first_steps(root: Path, config: Config, *, has_shared_changes: bool) -> Iterator[str]:
-    if not config.workspace_id:
-        yield "Write a first memory or rule: see `pathrule add --help`."
-    if anything_to_import(root):
-        yield "Bring in the instruction files that you have: `pathrule import --dry-run` shows how."
+    has_instructions = anything_to_import(root)
+    if not config.workspace_id and not has_instructions:
+        yield "Write a first rule in AGENTS.md, or a record: see `pathrule add --help`."
     if has_shared_changes:
         yield "Commit the changes. Everyone else then runs `pathrule init` once in their clone."
+    if has_instructions or not config.workspace_id:
+        yield "Turn the rules in your instruction files into checks: `pathrule enforce`."
 
 
 def _in_use(root: Path, configured: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.options import DryRun
+from pathrule.enforcing.after_import import suggest_checks
 from pathrule.importing.report import ImportReport
 from pathrule.importing.run import import_records
 from pathrule.workspace import Workspace
@@ -28,7 +29,9 @@ def command(
     Cursor, Windsurf, Devin, Copilot, Cline and Kiro. Each keeps the scope that its own tool gave it.
     Run it again when they change: records follow their source, unless they were edited too.
     """
-    report = import_records(Workspace.find(), path, dry_run=dry_run, move=move)
+    workspace = Workspace.find()
+    report = import_records(workspace, path, dry_run=dry_run, move=move)
+    suggest_checks(workspace, report)
     if as_json:
         output.print_json(report)
         return
@@ -47,6 +50,10 @@ def command(
     _print_list("Hints:", report.hints)
     _print_list("Would remove:" if dry_run else "Removed; git can bring them back:", report.removed_files)
     _print_list("Not removed:", [f"{each.file}: {each.reason}" for each in report.kept_files])
+    if report.records:
+        output.say(
+            f"Enforced rules: {report.enforced_rules:,}. `pathrule enforce` turns written rules into checks."
+        )
     output.say(_summary(report))
 
 

@@ -1,0 +1,53 @@
+"""What `pathrule enforce` returns. These shapes are the JSON output, so they only ever gain fields."""
+
+from __future__ import annotations
+
+from pydantic import BaseModel
+
+from pathrule.enforcing.directives import State
+from pathrule.records.model import Enforcement, Layer
+from pathrule.replay.report import RuleReplay
+
+
+class ListedDirective(BaseModel):
+    text: str
+    file: str
+    line: int
+    state: State
+    rule: str | None
+    lead: str
+    """What introduces its list or heads its column, such as "Don't:"."""
+    rejected: bool
+
+
+class WaitingDraft(BaseModel):
+    """A draft that awaits a person's decision."""
+
+    id: str
+    layer: Layer
+    version: str
+    new: bool
+    quote: str
+    file: str
+    line: int
+    paths: list[str]
+    exclude: list[str]
+    checks: list[dict[str, object]]
+    proposed: Enforcement
+    """Advisory where it would have blocked a past commit."""
+    replay: RuleReplay | None
+
+
+class FailedDraft(BaseModel):
+    text: str
+    file: str
+    line: int
+    faults: list[str]
+
+
+class EnforceReport(BaseModel):
+    dry_run: bool
+    directives: list[ListedDirective]
+    drafts: list[WaitingDraft]
+    failures: list[FailedDraft]
+    notices: list[str]
