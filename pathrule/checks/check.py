@@ -183,6 +183,10 @@ class Check(ABC, Generic[S]):
         """Whether these checks of the same kind surely stop all that this one stops."""
         return self in checks
 
+    def is_kept_in(self, old_scopes: Sequence[str], new_scopes: Sequence[str]) -> bool:
+        """Whether it still stops all that it did, when its rule's scope gives way to a wider one."""
+        return True
+
     def flaws(self) -> list[str]:
         """Why this check may never fire, or miss its purpose. Its author is warned of each."""
         pairs = zip(self.fields, self._values(), strict=True)

@@ -32,6 +32,7 @@ def weakens(old: Record, new: Record | None) -> str:
             f"drops or loosens a {check.kind} check"
             for check in old.checks
             if not check.is_kept_by([each for each in new.checks if each.kind == check.kind])
+            or not check.is_kept_in(old.paths, new.paths)
         ),
     ]
     return reasons[0] if reasons else ""

@@ -157,3 +157,11 @@ def test_only_the_same_rule_keeps_a_check():
     check = new_check("forbid_syntax", "print($$$)")
     assert check.is_kept_by([new_check("forbid_syntax", {"pattern": "print($$$)"})])
     assert not check.is_kept_by([check.replace(language="go"), check.replace(rule="print($A)")])
+
+
+@pytest.mark.parametrize(("scope", "code"), [("*.py", 0), ("*.{py,txt}", 1)])
+def test_a_wider_scope_weakens_a_check_that_then_skips_a_type_of_file(repo, scope, code):
+    rule(repo, {**PRINT, "language": "python"}, paths=[scope])
+    repo.commit()
+    rule(repo, {**PRINT, "language": "python"}, paths=["."])
+    pathrule(repo.root, "check", "--base", "main", code=code)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathrule.actions.action import CREATE, MODIFY
 from pathrule.base.errors import UserError
+from pathrule.base.globs import expand_braces
 from pathrule.base.text import UNKNOWN
 from pathrule.checks.check import BadValue, Check, Field
 from pathrule.checks.fields import MAX_PATTERN_CHARACTERS, Pattern
@@ -177,3 +178,12 @@ class ForbidSyntax(Check[FileChange]):
     def is_kept_by(self, checks: Sequence[ForbidSyntax]) -> bool:
         """Only the same rule in the same language surely does, since one match may be traded for another."""
         return any((each.rule.config, each.language) == (self.rule.config, self.language) for each in checks)
+
+    def is_kept_in(self, old_scopes: Sequence[str], new_scopes: Sequence[str]) -> bool:
+        """`language` reaches a file of another type only while the scope names that type."""
+        return not self.language or all(
+            languages.language_of(path, "", self.language, new_scopes)
+            for scope in old_scopes
+            for path in expand_braces(scope)
+            if languages.language_of(path, "", self.language, old_scopes)
+        )
