@@ -95,7 +95,7 @@ def _place(lines: list[str], hunk: Hunk, earliest: int) -> int | None:
 
 def plan_apply_patch(plan: CallPlan, text: str, cwd: str) -> None:
     """Add the changes of a `*** Begin Patch` text, whose paths are absolute or relative to `cwd`."""
-    for patch in _parse_envelope(text):
+    for patch in parse_envelope(text):
         names = (patch.old, patch.new)
         if any(names) and all(_is_path(name, cwd) for name in names if name):
             old, new = (name and os.path.normpath(os.path.join(cwd, name)) for name in names)
@@ -106,7 +106,8 @@ def _is_path(name: str, cwd: str) -> bool:
     return UNKNOWN not in name and "\0" not in name and bool(cwd or os.path.isabs(name))
 
 
-def _parse_envelope(text: str) -> list[FilePatch]:
+def parse_envelope(text: str) -> list[FilePatch]:
+    """The changes in a `*** Begin Patch` text. Some name no file."""
     patches = [FilePatch()]
     for line in plain_newlines(text).removesuffix("\n").split("\n"):
         patch = patches[-1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from pathrule.base.errors import UserError
@@ -11,7 +12,7 @@ from pathrule.records.model import Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.round_trip import record_in
 from pathrule.records.trash import Removed
-from pathrule.workspace import Workspace, file_of_entry
+from pathrule.workspace import Workspace, file_of_entry, visible
 
 
 def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None) -> Record:
@@ -34,6 +35,19 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
         remedy = "say which layer you mean (--layer)" if differ else "rename one of the files"
         raise UserError(f"{places} share the id {record_id}; {remedy}")
     return record_in(found[0])
+
+
+def rules_with_checks(workspace: Workspace, ids: Sequence[str] = ()) -> list[Record]:
+    """Load the rules named, or else all that have checks and are not deprecated. Each id comes once."""
+    rules = [find_record(workspace, rule_id) for rule_id in ids]
+    if idle := [rule.id for rule in rules if not rule.checks]:
+        raise UserError(
+            f"{idle[0]} has no check, so it stops nothing; `pathrule edit --help` lists the checks"
+        )
+    if not ids:
+        entries = (each for each in visible(workspace, workspace.cache().entries()) if each.packed_checks)
+        rules = [record_in(file_of_entry(entry)) for entry in entries if entry.status != "deprecated"]
+    return list({rule.id: rule for rule in rules}.values())
 
 
 def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:

@@ -13,6 +13,7 @@ from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import updated, with_fields
 from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.operations.vetting.authority import rules_made_own
+from pathrule.operations.vetting.existing_matches import existing_matches
 from pathrule.records.model import Bundle, Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.provenance import cited_directives
@@ -116,6 +117,7 @@ def save(workspace: Workspace, write: Write) -> WriteResult:
     apply_writes(writes)
     workspace.actor.own_rules.update(own_rules)
     hints += follow_up(workspace, writes)
+    hints += existing_matches(workspace, write.old, write.new)
     return WriteResult.of(
         workspace,
         write.record,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pathrule.actions.action import WRITES
+from pathrule.actions.action import COMMIT, WRITES
 from pathrule.base.git_log import SHALLOW, depth_of
 from pathrule.base.wording import one_line
 from pathrule.cache.trees import RepoPath
@@ -14,6 +14,7 @@ from pathrule.gates.diff import unjudged, waivers
 from pathrule.gates.diff.checking import judge_as_a_whole
 from pathrule.gates.differences import Difference
 from pathrule.gates.judge import Judge
+from pathrule.gates.messages import of_next_commit
 from pathrule.gates.renames import pair_renames
 from pathrule.gates.results import CheckResult, ReportedViolation
 from pathrule.gates.verdict import Violation
@@ -22,10 +23,10 @@ from pathrule.replay.history import ChangedFile, GitObjects, PastCommit
 from pathrule.replay.report import Progress, ReplayHit
 from pathrule.replay.trial import Tally, TrialTree, hit_of, line_of
 
-_SHOWN_BY_A_COMMIT = {*WRITES, DIFF}
+_SHOWN_BY_A_COMMIT = {*WRITES, DIFF, COMMIT}
 
 
-def can_judge(check: AnyCheck) -> bool:
+def can_judge(rule: Record, check: AnyCheck) -> bool:
     """Whether a commit can show that a check was broken. It does not show which command made a change."""
     return not _SHOWN_BY_A_COMMIT.isdisjoint(check.triggers) and not check.exempt_commands
 
@@ -56,6 +57,7 @@ class CommitReplay:
                 if commit.files is not None:
                     self._replay(commit, commit.files, judge)
                     self.judged += 1
+                    judge.exemptions.clear()
         self.notices += [*self._gaps(length - self.judged, is_shallow=depth == "shallow"), *judge.notices]
 
     def _replay(self, commit: PastCommit, files: list[ChangedFile], judge: Judge) -> None:
@@ -64,6 +66,11 @@ class CommitReplay:
         found = [violation for each in differences.values() for violation in judge.change(each.change(None))]
         paths = [file.path for file in files]
         found += judge_as_a_whole(self._tree, paths, _OneCommit(paths), judge)
+        if not (found or self._tree.cache.judges_commits):
+            return
+        messages = [each.message for each in (commit, *self._history.merged_by(commit))]
+        for message in messages:
+            found += of_next_commit(message, paths, RepoPath(self._tree, ""), judge)
 
         def as_hit(violation: Violation) -> ReplayHit:
             changed = differences.get(violation.path) if violation.line else None
@@ -71,7 +78,7 @@ class CommitReplay:
             shown = one_line(text or commit.message.partition("\n")[0])
             return hit_of(violation, commit=commit.hash, at=commit.at, text=shown)
 
-        self.tally.add(self._not_waived(commit, found), as_hit)
+        self.tally.add(self._not_waived(messages, found), as_hit)
 
     def _differences(self, files: list[ChangedFile]) -> Iterator[Difference]:
         for path, *names, is_submodule in files:
@@ -82,8 +89,8 @@ class CommitReplay:
                 old, new = (self._history.content(name, is_submodule=is_submodule) for name in names)
                 yield Difference(place, old, new, committed=old is not None)
 
-    def _not_waived(self, commit: PastCommit, found: list[Violation]) -> list[Violation]:
-        if not (found and (given := list(waivers.in_message(commit.message, commit.hash)))):
+    def _not_waived(self, messages: list[str], found: list[Violation]) -> list[Violation]:
+        if not (given := [waiver for message in messages for waiver in waivers.in_message(message, "")]):
             return found
         reported = list(map(ReportedViolation.of, found))
         result = waivers.with_waivers(CheckResult(findings=reported, waivers=given), self._tree.cache, ())

@@ -20,7 +20,7 @@ from pathrule.replay.report import Progress, no_progress
 from pathrule.replay.trial import TrialTree
 
 
-def can_judge(check: AnyCheck) -> bool:
+def can_judge(rule: Record, check: AnyCheck) -> bool:
     return check.describes_files
 
 

@@ -16,6 +16,7 @@ from pathrule.base.text import BINARY, HEAD_BYTES, decode, is_binary
 
 _PAGE = 100
 _MOST = 2**31 - 1
+_FORMAT = "%x00%H %P%x00%cI%x00%B%x00"
 _SUBMODULE_MODE = "160000"
 _WORTH_A_RESTART = 2**19
 """Reading past this many bytes takes longer than starting git again."""
@@ -78,14 +79,17 @@ class GitObjects:
         """The latest commits of the first-parent line, newest first."""
         start = ["HEAD"]
         while start and most > 0:
-            page = self._page(start[0], min(most, _PAGE))
+            page = self._listed("--first-parent", f"--max-count={min(most, _PAGE)}", start[0])
             self._add_files([commit for commit in page if commit.parents or not self._is_cut_off(commit)])
             yield from page
             start, most = page[-1].parents, most - len(page)
 
-    def _page(self, start: str, length: int) -> list[PastCommit]:
-        options = ("--first-parent", f"--max-count={length}", "--encoding=UTF-8")
-        fields = decode(self.ask("rev-list", *options, "--format=%x00%H %P%x00%cI%x00%B%x00", start, "--"))
+    def merged_by(self, commit: PastCommit) -> list[PastCommit]:
+        """The commits that a merge brought in, without their files."""
+        return self._listed(*commit.parents[1:], f"^{commit.parents[0]}") if commit.parents[1:] else []
+
+    def _listed(self, *arguments: str) -> list[PastCommit]:
+        fields = decode(self.ask("rev-list", "--encoding=UTF-8", f"--format={_FORMAT}", *arguments, "--"))
         columns = (fields.split("\0")[column::4] for column in (1, 2, 3))
         return [
             PastCommit(names.split()[0], names.split()[1:], at, message.strip())

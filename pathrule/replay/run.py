@@ -9,6 +9,7 @@ from pathrule.checks.check import AnyCheck
 from pathrule.records.model import Record
 from pathrule.replay import commits as past_commits
 from pathrule.replay import existing
+from pathrule.replay import sessions as past_sessions
 from pathrule.replay.report import Progress, ReplayReport, RuleReplay, no_progress
 from pathrule.replay.trial import narrowed
 from pathrule.workspace import Workspace
@@ -32,6 +33,8 @@ def replay_rules(
     replay = _Replay(workspace, rules, progress)
     if commits:
         replay.add_commits(commits)
+    if sessions is not None:
+        replay.add_sessions(sessions)
     replay.add_existing()
     replay.report.notices = list(dict.fromkeys(replay.report.notices))
     return replay.report
@@ -58,6 +61,24 @@ class _Replay:
         for result in self._results(rules) if replay.judged else ():
             result.commits = replay.tally.counts[result.id]
             result.hits += replay.tally.hits[result.id]
+
+    def add_sessions(self, paths: Sequence[str]) -> None:
+        rules = narrowed(self._rules, past_sessions.can_judge)
+        replay = past_sessions.SessionReplay(self._root, rules, ignores_case=self._ignores_case)
+        try:
+            replay.run(paths, self._progress)
+        except GitError as error:
+            self.report.notices.append(f"no sessions were replayed: {error}.")
+            return
+        self.report.sessions, self.report.calls = replay.sessions, replay.calls
+        self.report.notices += [*replay.notices, *self._left_out(rules, "a transcript")]
+        if not replay.sessions:
+            where = f"at {', '.join(paths)}" if paths else "of this repository on this machine"
+            self.report.notices.append(f"no session was found {where}.")
+        ran, not_run = replay.tallies[True], replay.tallies[False]
+        for result in self._results(rules) if replay.sessions else ():
+            result.calls, result.calls_not_run = ran.counts[result.id], not_run.counts[result.id]
+            result.hits += ran.hits[result.id] + not_run.hits[result.id]
 
     def add_existing(self) -> None:
         if not (rules := narrowed(self._rules, existing.can_judge)):

@@ -19,9 +19,9 @@ from pathrule.replay.report import MOST_HITS, ReplayHit
 _PATHS_REMEMBERED = 4096
 
 
-def narrowed(rules: Iterable[Record], can_judge: Callable[[AnyCheck], bool]) -> list[Record]:
+def narrowed(rules: Iterable[Record], can_judge: Callable[[Record, AnyCheck], bool]) -> list[Record]:
     """The rules with only the checks that one source can judge, less those that have none."""
-    kept = ((rule, tuple(filter(can_judge, rule.checks))) for rule in rules)
+    kept = ((rule, tuple(check for check in rule.checks if can_judge(rule, check))) for rule in rules)
     return [replace(rule, checks=checks) for rule, checks in kept if checks]
 
 

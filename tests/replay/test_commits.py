@@ -167,3 +167,22 @@ def test_a_long_history_is_counted_whole_while_its_hits_are_limited(repo):
     repo.run("git", "fast-import", stdin="".join(map(one.format, range(MOST_HITS + 50))))
     _, rule = replayed(repo, NO_PRINT, commits=10**12)
     assert (rule.commits, len(rule.hits)) == (MOST_HITS + 50, MOST_HITS)
+
+
+def test_messages_are_judged_and_a_merge_answers_for_those_that_it_brought(repo):
+    commit(repo, {"a.py": ""}, "feat: a")
+    sloppy = commit(repo, {"src/b.py": ""}, "stuff")
+    repo.git("switch", "-qc", "side")
+    commit(repo, {"c.py": ""}, "wip")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
+    check = {"require_message": r"\Afeat:"}
+    merge, direct = replayed(repo, check)[1].hits
+    assert "`wip`" in merge.message and direct.commit == sloppy
+    assert [hit.commit for hit in replayed(repo, check, paths=["src"])[1].hits] == [sloppy]
+
+
+def test_a_line_with_an_exception_is_no_hit(repo):
+    commit(repo, {"a.py": "print(1)  # pathrule-allow: x the script's output\n"})
+    _, rule = replayed(repo, NO_PRINT)
+    assert (rule.commits, rule.existing) == (0, 0)

@@ -78,10 +78,8 @@ _VS_CODE = Dialect(
 
 
 def read_event(payload: Fields, flags: list[str]) -> Event | None:
-    usual = {**payload, **_edit_call(payload), **_subagent(payload)}
-    aliases = _mcp_names(text(payload, "tool_name"))
     if is_set("COPILOT_CLI"):
-        event = _CLI.read(usual, aliases=aliases)
+        event = read_cli_event(payload)
         if event and event.kind in (AFTER, PROMPT) and os.path.exists(ledger_file(event)):
             from pathrule.clients.copilot.shells import follow_shells
 
@@ -89,11 +87,16 @@ def read_event(payload: Fields, flags: list[str]) -> Event | None:
         return event
     from pathrule.clients.copilot import vs_code
 
+    usual, aliases = _in_usual_shape(payload), _mcp_names(text(payload, "tool_name"))
     event = _VS_CODE.read({**usual, **vs_code.usual_arguments(usual)}, aliases=aliases)
     if event:
         vs_code.follow_subagents(event)
         vs_code.follow_terminal(event, mapping(payload, "tool_input"))
     return event
+
+
+def read_cli_event(payload: Fields) -> Event | None:
+    return _CLI.read(_in_usual_shape(payload), aliases=_mcp_names(text(payload, "tool_name")))
 
 
 def write_reply(payload: Fields, answer: Answer) -> Reply:
@@ -113,6 +116,10 @@ def user_folder() -> str:
 
 def user_hooks() -> str:
     return os.path.join(user_folder(), "hooks", "pathrule.json")
+
+
+def _in_usual_shape(payload: Fields) -> Fields:
+    return {**payload, **_edit_call(payload), **_subagent(payload)}
 
 
 def _subagent(payload: Fields) -> Fields:

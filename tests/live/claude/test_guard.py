@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.live.claude.model import call
+from tests.support.cli import pathrule
 
 
 @pytest.mark.parametrize("folder", ["", "billing"])
@@ -34,6 +35,8 @@ def test_a_subagent_is_denied_too(claude, repo):
     model = claude.session(claude.delegate("ZQHELPER"), subagents={"ZQHELPER": [claude.write("gen/new.ts")]})
     assert model.first_seen("breaks rule gen", "ZQHELPER") == 1
     assert not (repo.root / "gen/new.ts").exists()
+    (replayed,) = pathrule(repo.root, "replay", "gen", "--sessions", "--json").json["rules"]
+    assert [(hit["file"], hit["ran"]) for hit in replayed["hits"]] == [("gen/new.ts", False)]
 
 
 def test_an_ask_that_nobody_answers_stops_the_call_and_tells_the_model_why(claude, repo):

@@ -44,6 +44,10 @@ def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
         if (repo.root / name).exists()
     ]
     assert landed == ["scratch", "db/a.sql"]
+    if kind in (Codex, Copilot):
+        report = pathrule(repo.root, "replay", "--sessions", "--json").json
+        replayed = {rule["id"]: (rule["calls"], rule["calls_not_run"]) for rule in report["rules"]}
+        assert replayed == {"scratch": (1, 0), **dict.fromkeys(("gen", "deploy", "release", "tools"), (0, 1))}
 
 
 def test_copilot_is_answered_once_through_claude_codes_hooks_alone(set_up, repo):
