@@ -108,6 +108,8 @@ def name_matches(wildcard: str, name: str) -> bool:
     """Match one whole name, where `*` is any run of characters and `?` any one."""
     if not has_wildcard(wildcard):
         return wildcard == name
+    if wildcard[0] == "*" and not has_wildcard(wildcard[1:]):  # The usual kind, such as `*.py`.
+        return name.endswith(wildcard[1:])
     at = position = 0
     star = resume = -1
     while position < len(name):
