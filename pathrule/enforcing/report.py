@@ -51,3 +51,5 @@ class EnforceReport(BaseModel):
     drafts: list[WaitingDraft]
     failures: list[FailedDraft]
     notices: list[str]
+    model_failure: str | None = None
+    """Why the model could not be asked about every directive."""

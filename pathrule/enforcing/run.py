@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from pathrule.enforcing.directives import Directive, Inventory, list_directives
 from pathrule.enforcing.drafting.plain import plain_candidates
@@ -18,16 +19,32 @@ from pathrule.workspace import Workspace
 def enforce(
     workspace: Workspace,
     *,
+    model: str | None = None,
+    announce: Callable[[str], None] = lambda text: None,
     dry_run: bool = False,
     commits: int = USUAL_COMMITS,
     progress: Progress = no_progress,
 ) -> EnforceReport:
-    """Save a draft for each plain case that is proved. It approves nothing."""
+    """Save a draft for each plain case that is proved. It approves nothing.
+
+    The `model` of that name then drafts the rest, once `announce` has been told what it is sent.
+    """
     inventory = list_directives(workspace)
     candidates = plain_candidates(inventory.directives, inventory.tree)
     proofs = prove(workspace, candidates, commits=commits, progress=progress)
     proofs = save_drafts(workspace, proofs, dry_run=dry_run)
+    model_failure = None
+    if model is not None:
+        from pathrule.enforcing.asking.run import draft_with_model  # Its HTTP client is slow to load.
+
+        rest = replace(inventory, directives=with_proofs(inventory.directives, proofs))
+        asked = draft_with_model(
+            workspace, rest, model, announce, commits=commits, dry_run=dry_run, progress=progress
+        )
+        proofs = list({proof.directive.key: proof for proof in (*proofs, *asked.proofs)}.values())
+        model_failure = asked.failure or None
     report = _report(inventory, proofs, dry_run)
+    report.model_failure = model_failure
     if commits:
         _replay_earlier(workspace, inventory, report, commits, progress)
     return report

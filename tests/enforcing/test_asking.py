@@ -1,5 +1,6 @@
 """Drafting with a model, through the user's endpoint. Only the model is scripted."""
 
+import _thread
 import json
 
 import pytest
@@ -10,6 +11,7 @@ from pathrule.enforcing.asking.question import SAMPLE_ANSWERS, guide
 from pathrule.enforcing.directives import list_directives
 from pathrule.workspace import Workspace
 from tests.support.chat import chat
+from tests.support.cli import pathrule
 
 KEY = "ghp_" + "k7Qm2Zr9Xw4Lp8Vb3Nc6Td1Yh5Gs0Ja2Ue7F"
 SENTENCES = ["Names must be clear.", "Specs must not wait on the clock.", "Always have Terraform validated."]
@@ -114,3 +116,33 @@ def test_a_run_that_stops_keeps_its_batches_and_goes_on_from_there(repo, draft, 
         assert rules(repo) == ["no-sleeping-in-specs"]
         assert draft().failure == ""
     assert [each["sentence"] for each in asked(questions[-1])] == SENTENCES[2:]
+
+
+@pytest.fixture
+def with_a_plain_case(repo, draft):
+    repo.write({"AGENTS.md": "".join(f"- {each}\n" for each in [*SENTENCES, "Never run `make wipe`."])})
+
+
+@pytest.mark.usefixtures("with_a_plain_case")
+def test_the_command_sends_only_the_rest_and_a_dry_run_nothing(repo):
+    with chat(answer(*SAMPLE_ANSWERS)) as questions:
+        assert "Would send to scripted" in pathrule(repo.root, "enforce", "--with=endpoint", "--dry-run").err
+        assert not questions
+        done = pathrule(repo.root, "enforce", "--with=endpoint", "--json")
+    assert [each["sentence"] for each in asked(questions[0])] == SENTENCES
+    assert [each["state"] for each in done.json["directives"]] == ["prose", "draft", "draft", "draft"]
+    assert "3 of the directives in AGENTS.md" in done.err and len(done.json["drafts"]) == 3
+
+
+@pytest.mark.usefixtures("with_a_plain_case")
+def test_the_plain_drafts_stay_when_there_is_no_model(repo):
+    done = pathrule(repo.root, "enforce", "--with=endpoint", code=2)
+    assert "no endpoint is set" in done.err and "1 draft" in done.out and len(rules(repo)) == 1
+
+
+@pytest.mark.usefixtures("with_a_plain_case")
+def test_an_interrupted_run_keeps_what_is_done(repo, monkeypatch):
+    monkeypatch.setattr(run, "BATCH", 2)
+    with chat(answer(PROSE, SLEEP), lambda question: _thread.interrupt_main()):
+        pathrule(repo.root, "enforce", "--with=endpoint", code=130)
+    assert len(rules(repo)) == 2

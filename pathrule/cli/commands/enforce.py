@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from pathrule.cli import drafts, output
+from pathrule.cli.failures import USER_ERROR
 from pathrule.cli.options import DryRun
+from pathrule.clients.registry import client_names
 from pathrule.enforcing.report import EnforceReport
 from pathrule.enforcing.run import enforce
 from pathrule.replay.run import USUAL_COMMITS
@@ -15,6 +17,15 @@ _STATES = ("prose", "draft", "enforced")
 
 
 def command(
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--with",
+            metavar="CLIENT",
+            help=f"Have your model draft the rest: through {', '.join(client_names('asking'))}, "
+            "or the endpoint in your own config.",
+        ),
+    ] = None,
     commits: Annotated[
         int, typer.Option("--commits", min=0, metavar="N", help="Replay each draft on the last N commits.")
     ] = USUAL_COMMITS,
@@ -28,13 +39,27 @@ def command(
     person approves it: in a terminal, you are asked about each.
     """
     workspace = Workspace.find()
-    report = enforce(workspace, dry_run=dry_run, commits=commits, progress=output.progress)
+    report = enforce(
+        workspace,
+        model=model,
+        announce=output.warn,
+        dry_run=dry_run,
+        commits=commits,
+        progress=output.progress,
+    )
     if as_json:
         output.print_json(report)
-        return
+    else:
+        _show(workspace, report)
+    if report.model_failure:
+        output.warn(f"error: {report.model_failure}")
+        raise typer.Exit(USER_ERROR)
+
+
+def _show(workspace: Workspace, report: EnforceReport) -> None:
     _print_directives(report)
     output.notify(report.notices)
-    if not dry_run and drafts.can_ask(workspace):
+    if not report.dry_run and drafts.can_ask(workspace):
         drafts.walk_through(workspace, report)
     else:
         for draft in report.drafts:
