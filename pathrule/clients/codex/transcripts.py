@@ -22,7 +22,15 @@ from pathrule.clients.transcripts import (
 )
 from pathrule.clients.translation import mapping, text, texts
 
-_TYPES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted", "world_state")
+_TYPES = (
+    "session_meta",
+    "turn_context",
+    "response_item",
+    "event_msg",
+    "compacted",
+    "world_state",
+    "token_usage_record",
+)
 _SHELLS = ("exec_command", "shell_command", "shell")
 _EXIT_CODE = re.compile(
     r'(?:^Process exited with code |^Exit code: |"exit_code": ?)(-?\d{1,9})', re.MULTILINE
