@@ -27,7 +27,7 @@ class Launch:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str | None = None
     """None if the model did not answer."""
     error: str = ""

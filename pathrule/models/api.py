@@ -18,7 +18,7 @@ _REMEDIES = {
 }
 
 
-class Route:
+class ApiRoute:
     """One route of an API. `url` may end with it or not."""
 
     def __init__(self, url: str, route: str, key_variable: str | None, timeout: float) -> None:
@@ -67,7 +67,7 @@ class _Completion(BaseModel):
 
 class ApiModel(Model):
     def __init__(self, url: str, model: str, key_variable: str | None, timeout: float) -> None:
-        self._route = Route(url, "/chat/completions", key_variable, timeout)
+        self._route = ApiRoute(url, "/chat/completions", key_variable, timeout)
         self._model = model
         self.recipient = f"{model} at {self._route.host}"
 

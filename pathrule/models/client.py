@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from pathrule.base.places import cache_folder
-from pathrule.clients.asking import Launch, Reply
+from pathrule.clients.asking import Launch, ModelReply
 from pathrule.clients.declaration import installer_of
 from pathrule.clients.registry import client_module
 from pathrule.models.model import Model, Unavailable, quoted
@@ -41,7 +41,7 @@ class ClientModel(Model):
             ) from None
         except OSError as error:
             raise Unavailable(f"`{self._command}` could not be started: {error}") from None
-        reply: Reply = self._asking.read_reply(done.stdout)
+        reply: ModelReply = self._asking.read_reply(done.stdout)
         if reply.text is not None and not done.returncode:
             return reply.text
         said = reply.error or "\n".join((done.stderr.strip() or done.stdout).splitlines()[-_LAST_LINES:])

@@ -7,7 +7,7 @@ import pytest
 
 from pathrule.checks.kinds import all_kinds
 from pathrule.enforcing.asking import run
-from pathrule.enforcing.asking.question import SAMPLE_ANSWERS, guide
+from pathrule.enforcing.asking.question import SAMPLE_ANSWER, guide
 from pathrule.enforcing.directives import list_directives
 from pathrule.workspace import Workspace
 from tests.support.chat import chat
@@ -15,7 +15,7 @@ from tests.support.cli import pathrule
 
 KEY = "ghp_" + "k7Qm2Zr9Xw4Lp8Vb3Nc6Td1Yh5Gs0Ja2Ue7F"
 SENTENCES = ["Names must be clear.", "Specs must not wait on the clock.", "Always have Terraform validated."]
-PROSE, SLEEP, VALIDATE = SAMPLE_ANSWERS
+PROSE, SLEEP, VALIDATE = SAMPLE_ANSWERS = json.loads(SAMPLE_ANSWER)["answers"]
 WRONG = SLEEP | {"checks": [{"forbid_text": "sleep"}]}
 
 

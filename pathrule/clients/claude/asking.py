@@ -1,6 +1,6 @@
 """Runs Claude Code for one answer."""
 
-from pathrule.clients.asking import Launch, Reply, json_lines
+from pathrule.clients.asking import Launch, ModelReply, json_lines
 
 # `--bare` would skip hooks too, but also a subscription's sign-in.
 _ARGUMENTS = (
@@ -21,9 +21,9 @@ def launch(question: str) -> Launch:
     return Launch(_ARGUMENTS, question, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"})
 
 
-def read_reply(output: str) -> Reply:
+def read_reply(output: str) -> ModelReply:
     for event in json_lines(output):
         match event:
             case {"type": "result", "result": str(text)}:
-                return Reply(error=text) if event.get("is_error") else Reply(text)
-    return Reply()
+                return ModelReply(error=text) if event.get("is_error") else ModelReply(text)
+    return ModelReply()

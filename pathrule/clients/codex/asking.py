@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pathrule.clients.asking import Launch, Reply, json_lines, server_names
+from pathrule.clients.asking import Launch, ModelReply, json_lines, server_names
 from pathrule.clients.codex.installer import INSTALLER
 
 # As settings, since `--disable` refuses a feature that the installed version does not know.
@@ -33,12 +33,12 @@ def launch(question: str) -> Launch:
     return Launch([*arguments, "-"], question, {"CODEX_EXEC_SERVER_URL": "none"})
 
 
-def read_reply(output: str) -> Reply:
-    reply = Reply()
+def read_reply(output: str) -> ModelReply:
+    reply = ModelReply()
     for event in json_lines(output):
         match event:
             case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:
-                reply = Reply(text)
+                reply = ModelReply(text)
             case {"type": "turn.failed", "error": {"message": str(error)}}:
-                reply = Reply(error=error)
+                reply = ModelReply(error=error)
     return reply

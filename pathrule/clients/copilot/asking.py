@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pathrule.clients.asking import Launch, Reply, json_lines, server_names
+from pathrule.clients.asking import Launch, ModelReply, json_lines, server_names
 from pathrule.clients.copilot.installer import INSTALLER
 
 _ARGUMENTS = (
@@ -24,12 +24,12 @@ def launch(question: str) -> Launch:
     return Launch([*_ARGUMENTS, *servers], question, files=files)
 
 
-def read_reply(output: str) -> Reply:
-    reply = Reply()
+def read_reply(output: str) -> ModelReply:
+    reply = ModelReply()
     for event in json_lines(output):
         match event:
             case {"type": "assistant.message", "data": {"content": str(text)}}:
-                reply = Reply(text)
+                reply = ModelReply(text)
             case {"type": "session.error", "data": {"message": str(error)}}:
-                reply = Reply(error=error)
+                reply = ModelReply(error=error)
     return reply

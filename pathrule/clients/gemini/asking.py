@@ -2,7 +2,7 @@
 
 import json
 
-from pathrule.clients.asking import Launch, Reply, json_lines
+from pathrule.clients.asking import Launch, ModelReply, json_lines
 
 _NONE = "pathrule-none"
 """An empty list would allow them all, so this one names what does not exist."""
@@ -30,12 +30,12 @@ def launch(question: str) -> Launch:
     return Launch(_ARGUMENTS, question, {"GEMINI_CLI_TRUST_WORKSPACE": "true"}, files)
 
 
-def read_reply(output: str) -> Reply:
+def read_reply(output: str) -> ModelReply:
     parts = []
     for event in json_lines(output):
         match event:
             case {"type": "message", "role": "assistant", "content": str(text)}:
                 parts.append(text)
             case {"type": "result", "error": {"message": str(error)}}:
-                return Reply(error=error)
-    return Reply("".join(parts) if parts else None)
+                return ModelReply(error=error)
+    return ModelReply("".join(parts) if parts else None)

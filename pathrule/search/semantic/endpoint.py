@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from pathrule.models.api import Route
+from pathrule.models.api import ApiRoute
 from pathrule.models.model import Unavailable
 
 _TIMEOUT = 20
@@ -23,7 +23,7 @@ class _Answer(BaseModel):
 
 class Endpoint:
     def __init__(self, url: str, model: str, key_variable: str | None) -> None:
-        self._route = Route(url, "/embeddings", key_variable, _TIMEOUT)
+        self._route = ApiRoute(url, "/embeddings", key_variable, _TIMEOUT)
         self._model = model
         self.name = f"{self._route.url} {model}"
 
