@@ -84,6 +84,8 @@ def _to_a_branch(statement: Statement) -> Header | None:
     if not (found := statement.says(_TO_A_BRANCH)):
         return None
     branches = [*re.findall("main|master", found["branches"]), *statement.things(found["branches"])]
+    if "branch" not in found[0] and not {*branches} <= {"main", "master", "develop"}:
+        return None  # It may name a remote.
     push = "git push --force|-f|--force-with-lease" if "force" in found["verbs"] else "git push"
     banned = [push, *(["git commit"] if "commit" in found["verbs"] else [])]
     return rule(

@@ -65,9 +65,7 @@ _BARE_COMMAND = re.compile(
     rf"(?<=\b[Rr]un )(?:{'|'.join(PROGRAMS)})(?: (?!(?:on|in|for|from|to|with|without|when|while|if|unless"
     r"|before|after|or|and|directly|commands?)\b)[\w./:=@-]*\w){1,3}"
 )
-_BARE_NAME = re.compile(
-    r"(?<![\w§/.*-])(?:\b(?:p?npm|yarn|pip|bun)\b(?! [a-z]+ )|[\w.@-]*[./][\w./@-]*[\w/])"
-)
+_BARE_NAME = re.compile(r"(?<![\w§/.*-])(?:\b(?:p?npm|yarn|pip|bun)\b(?![/.-]\w)|[\w.@-]*[./][\w./@-]*[\w/])")
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class Statement:
         self.lead = self._simplified(directive.lead)
         self.text = self._simplified(directive.text + _commands_below(directive))
         if _NEGATIVE_LEAD.fullmatch(directive.lead) and not _OWN_CUE.match(self.text):
-            self.text = f"never {self.text}"
+            self.text = f"{'avoid' if 'avoid' in self.lead else 'never'} {self.text}"
         self.quote = self._simplified(" ".join(directive.quote.partition("\n```")[0].split()))
         """The same form of the sentence and its neighbours."""
 

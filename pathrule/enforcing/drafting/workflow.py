@@ -29,7 +29,7 @@ _RUN = re.compile(
 )
 _READ = re.compile(rf"(?:^|[,:] |always |must |first )read ({THING})")
 _HEDGE = re.compile(
-    r"\b(?:not|never|no|avoid|if|when|unless|only|optional\w*|consider|may|can|relevant|e\.g)\b"
+    r"\b(?:not|never|no|avoid|if|when|unless|only|optional\w*|consider|may|can|relevant|e\.g)\b|\(or "
 )
 _ANY_WORK = re.compile(
     rf"before (?:you )?(?:start|mak|do|writ|edit)(?:e|ing)?(?: any(?:thing)?)?{_WORK}{END}"
