@@ -6,8 +6,9 @@ Their text belongs to their authors and is read from checkouts. Only our tasks a
 import subprocess
 
 from pathrule.importing.instructions.collecting import read_instructions
+from pathrule.importing.instructions.naming import longer_name
 from pathrule.importing.instructions.repo_files import RepoFiles
-from pathrule.records.names import Ids
+from pathrule.records.names import Ids, slug
 
 
 def real_records(checkouts, commits):
@@ -20,5 +21,6 @@ def real_records(checkouts, commits):
             raise SystemExit(f"{root} must be a checkout of github.com/{repository} at {commit}")
         for record in (draft.record for draft in read_instructions(RepoFiles.of(root)).drafts):
             if record.type != "skill":
-                records[ids.for_title(record.id, record.type)] = record
+                name = longer_name(record.id, record.body) if slug(record.id) in ids else record.id
+                records[ids.for_title(name, record.type)] = record
     return records

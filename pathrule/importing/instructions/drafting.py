@@ -9,8 +9,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
+from pathrule.importing.instructions.classifying import gives_orders
 from pathrule.importing.instructions.discovery import DiscoveredFile
 from pathrule.importing.instructions.markdown import outline, without_block_comments
+from pathrule.importing.instructions.naming import name_of
 from pathrule.importing.instructions.patterns import union
 from pathrule.importing.instructions.reading import Passage
 from pathrule.importing.instructions.repo_files import RepoFiles
@@ -18,7 +20,6 @@ from pathrule.importing.instructions.section_folders import folder_of
 from pathrule.importing.instructions.sections import Section, all_sections, split_text
 from pathrule.records.model import Record
 
-_BINDING = re.compile(r"(?i)\b(?:never|must|do not|don['’]t)\b")
 # A rule that opens with such a line does not load, since its header seems to have slipped. A memory does.
 _LIKE_A_STRAY_CHECK = re.compile(r"(?m)^(?:enforcement|checks) ?[:=]")
 
@@ -46,7 +47,7 @@ def _pieces(passage: Passage, copies: Counter[str], tree: RepoFiles) -> Iterable
 
     sections = split_text(passage.text, stands_alone)
     location = passage.found.location
-    binding = {section.headings for section in sections if _BINDING.search(section.text)}
+    binding = {section.headings for section in sections if gives_orders(section.text)}
     for section in sections:
         heading = plain_heading(section.headings[-1]) if section.headings and len(sections) > 1 else ""
         is_rule = location.has_header or section.headings in binding
@@ -54,7 +55,7 @@ def _pieces(passage: Passage, copies: Counter[str], tree: RepoFiles) -> Iterable
         title = title_of(passage, section, is_whole=len(sections) == 1)
         yield Draft(
             Record(
-                id=name_of(title, location.base),
+                id=name_of(title, section.text, location.base),
                 type="rule" if is_rule else "memory",
                 title=title,
                 body=section.text,
@@ -106,7 +107,6 @@ def _comparable(text: str) -> str:
 
 
 _LONGEST_HEADING = 100
-_LONGEST_NAME = 40
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _FILE_NAME = re.compile(r"(?i)[\s:–—-]*\b(?:claude|agents|gemini)(?:\.local)?\.md\b[\s:–—-]*")
 _ENDING = re.compile(r"(?i)(?:\.instructions|\.local)?\.(?:md|mdc|markdown|txt)$")
@@ -128,13 +128,6 @@ def title_of(passage: Passage, section: Section, is_whole: bool) -> str:
             headings if is_top and headings else [stated or _file_title(passage), *headings][-2:]
         )
     return f"{title} ({section.part})" if section.part else title
-
-
-def name_of(title: str, base: str) -> str:
-    """The words to make an id from. Ids are cut short, so the piece's own heading gets most of the room."""
-    above, _, own = title.rpartition(": ") if len(title) > _LONGEST_NAME else ("", "", title)
-    lead = posixpath.basename(base) or " ".join(above.split()[:2])
-    return f"{lead} {own}" if above else own
 
 
 def plain_heading(heading: str) -> str:
