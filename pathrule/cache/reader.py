@@ -159,6 +159,10 @@ class Cache:
     def entries(self) -> list[CachedRecord]:
         return self._entries("ORDER BY id", ())
 
+    def following(self) -> list[CachedRecord]:
+        """Return the records, of any status, that follow an instruction file."""
+        return self._entries("WHERE follows", ())
+
     def by_id(self, record_id: str) -> list[CachedRecord]:
         """Return the records with this id, in any case. Two files may share an id."""
         return self._entries("WHERE id = ?", (fold(record_id, True),))

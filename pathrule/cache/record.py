@@ -49,6 +49,10 @@ class CachedRecord:
     has_sources: bool
     copied_from: tuple[str, ...]
     """The instruction files that this record was imported from, if it has not been edited since."""
+    follows: tuple[str, ...]
+    """The instruction files that hold its text, and with which an import keeps it in step."""
+    moved_from: tuple[str, int]
+    """The file that an import has removed, and the record's place in it; ("", 0) if there is none."""
 
     def __init__(self, cache: Cache, number: int, stamp: int, fields: dict[str, Any]) -> None:
         self.__dict__ = fields

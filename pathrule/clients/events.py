@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from pathrule.cache.record import CachedRecord
+    from pathrule.clients.preloaded import LoadedInstructions
 
     class Translator(Protocol):
         """What a client's `translator` module defines."""
@@ -52,6 +53,7 @@ class Event:
     can_ask        The client honours `ask`. If not, it becomes a denial.
     ends_batches   The client sends BATCH_END.
     preloaded      Tells whether the client has loaded a record's text by itself.
+    loaded         Gives what it has loaded; None unless it loads more files as it touches paths.
     notices        What the translator has to tell the user.
     status         On AFTER: a shell command's exit status; None if the client does not tell.
     has_ended      False if the command or the turn was interrupted, or the command goes on in the background.
@@ -90,6 +92,7 @@ class Event:
         self.can_ask = can_ask
         self.ends_batches = ends_batches
         self.preloaded = preloaded
+        self.loaded: Callable[[], LoadedInstructions] | None = None
         self.notices = notices
         self.status: int | None = None
         self.has_ended = True

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from pathrule.actions.plan import CallPlan
-    from pathrule.cache.record import CachedRecord
     from pathrule.clients.events import Answer
+    from pathrule.clients.preloaded import LoadedInstructions
 
     Fields = dict[str, Any]
 
@@ -53,17 +53,23 @@ _RETURNS = ("loop_count", "stop_hook_active")
 
 
 class StartFiles:
-    """The instruction files that a client loads by itself when a session starts.
+    """The instruction files that a client loads by itself, when a session starts and as it goes.
 
     choices     Looked for where it starts: of each, the first that exists.
     fallback    Looked for if it finds none of those.
-    imports     It follows `@path` in those files.
-    rules       Folders of rule files. Each has a test of a header, in lower case and without spaces, for a
-                file that is always loaded.
+    imports     It follows `@path` in those files that have one of these names.
+    rules       Folders of rule files. Each has a test of a header, in lower case and without spaces and
+                quotes, for a file that is always loaded.
     flat        It reads no subfolder of those.
+    skills      Folders whose skills it lists.
     climbs      It looks for all these in each folder above too, up to the root.
     companions  Which of our generated files it reads, apart from the block in AGENTS.md.
     most_bytes  Where it cuts the `choices` off, taken together.
+    subagents   The types of subagent that get its list of skills, and whether each gets the files too.
+    on_demand   The tools on which it loads the `choices` of the folders down to a path, and the `path_rules`.
+                `@` stands for a file that a prompt attaches. Only `Read` and `@` load a `fallback`.
+    shell_readers  The programs that load those too, when one is run alone on one file.
+    path_rules  For some of the `rules`, the header's key that holds a rule's globs.
     """
 
     def __init__(
@@ -71,11 +77,16 @@ class StartFiles:
         *choices: tuple[str, ...],
         fallback: str = "",
         climbs: bool = False,
-        imports: bool = False,
+        imports: tuple[str, ...] = (),
         rules: dict[str, Callable[[str], bool]] | None = None,
         flat: bool = False,
+        skills: tuple[str, ...] = (),
         companions: tuple[str, ...] = (),
         most_bytes: int = 2**20,
+        subagents: dict[str, bool] | None = None,
+        on_demand: tuple[str, ...] = (),
+        shell_readers: tuple[str, ...] = (),
+        path_rules: dict[str, str] | None = None,
     ) -> None:
         self.choices = choices
         self.fallback = fallback
@@ -83,22 +94,28 @@ class StartFiles:
         self.imports = imports
         self.rules = rules or {}
         self.flat = flat
+        self.skills = skills
         self.companions = companions
         self.most_bytes = most_bytes
+        self.subagents = subagents or {}
+        self.on_demand = on_demand
+        self.shell_readers = shell_readers
+        self.path_rules = path_rules or {}
 
-    def preloaded(self, launched: str) -> Callable[[CachedRecord], bool]:
-        """Make `Event.preloaded` for a client that started in this folder. It reads files only if asked."""
-        loaded = None
+    def describe(self, event: Event, launched: str, agent_type: str) -> None:
+        """Tell an event what its client loads, having started in `launched`. Files are read only if asked."""
+        instructions = None
 
-        def holds(entry: CachedRecord) -> bool:
-            nonlocal loaded
-            if loaded is None:
+        def loaded() -> LoadedInstructions:
+            nonlocal instructions
+            if instructions is None:
                 from pathrule.clients.preloaded import LoadedInstructions
 
-                loaded = LoadedInstructions(self, launched)
-            return loaded.holds(entry)
+                instructions = LoadedInstructions(self, launched, agent_type if event.agent else None)
+            return instructions
 
-        return holds
+        event.preloaded = lambda entry: loaded().holds(entry)
+        event.loaded = loaded if self.on_demand else None
 
 
 class Dialect:
@@ -158,8 +175,7 @@ class Dialect:
         event.has_ended = not (call.in_background or payload.get("is_interrupt"))
         if kind == TURN_END and (returns := _first(payload, _RETURNS)) is not None:
             event.stop_id = f"{returns} {text(payload, 'last_assistant_message')}"
-        if not event.agent:
-            event.preloaded = self.start_files.preloaded(launched or cwd)
+        self.start_files.describe(event, launched or cwd, text(payload, "agent_type"))
         return event
 
     def _call(self, payload: Fields, cwd: str, aliases: tuple[str, ...]) -> tuple[ToolCall, str]:

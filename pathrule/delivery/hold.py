@@ -33,7 +33,13 @@ def hold(written: list[RepoPath], event: Event, context: ContextBuilder) -> str:
 
     `context` must be empty, and counts those rules as delivered.
     """
-    offers = [offer for offer in offers_at(written, "hold") if not context.hidden(offer.entry)]
+    offers = [
+        offer
+        for offer in offers_at(written, "hold")
+        if _is_held_for(offer)
+        and not context.preloaded(offer.entry)
+        and not (offer.entry.follows and context.sources().outdated_by(offer.entry))
+    ]
     if not (rules := _unseen(offers, event, context.session)):
         return ""
     context.text = f"{MARK} {_INVITATION}"
@@ -52,12 +58,9 @@ def _unseen(written: list[Offer], event: Event, session: Session) -> list[Offer]
     unseen = [
         offer
         for offer in written
-        if _is_held_for(offer)
-        and (
-            offer.entry.key not in session.delivered
-            or session.unread.get(offer.entry.key, 0) > read_before
-            or heading(offer.entry) in session.waiting
-        )
+        if offer.entry.key not in session.delivered
+        or session.unread.get(offer.entry.key, 0) > read_before
+        or heading(offer.entry) in session.waiting
     ]
     if unseen:
         session.held = [*session.held[-_CALLS_REMEMBERED:], call]

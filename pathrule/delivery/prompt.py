@@ -7,8 +7,8 @@ import os
 from pathrule.activity.feedback import Feedback
 from pathrule.base.wording import CLIENT_CAP, MARK, joined, one_line, size
 from pathrule.cache.trees import RepoPath
-from pathrule.delivery.capture import suggest_saving
-from pathrule.delivery.context import Offer, offers_at, with_body
+from pathrule.delivery.context import Offer, client_may_load, offers_at, with_body
+from pathrule.delivery.lessons import suggest_saving
 from pathrule.delivery.mentions import mentioned_paths, named_skills
 from pathrule.search.hits import LIKELY, SURE, best_of_each
 from pathrule.search.passages import is_notification
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pathrule.cache.reader import Cache
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import WorkTrees
+    from pathrule.clients.events import Event
     from pathrule.delivery.context import ContextBuilder
     from pathrule.delivery.session import Session
     from pathrule.search.hits import Hit
@@ -27,17 +28,24 @@ _NEARER_THAN_ANY_PATH = 1000
 _ROOM_BESIDE_SKILLS = 1200
 
 
-def answer_prompt(prompt: str, cwd: RepoPath, trees: WorkTrees, context: ContextBuilder) -> None:
+def answer_prompt(event: Event, cwd: RepoPath, trees: WorkTrees, context: ContextBuilder) -> None:
+    prompt = event.prompt
     if is_notification(prompt):
         return
     suggest_saving(prompt, cwd.tree.root, context)
     if cwd.tree.cache.record_count:
-        deliver_prompt(prompt, hits(prompt, cwd, context.session), cwd, trees, context)
+        deliver_prompt(prompt, hits(prompt, cwd, context.session), cwd, trees, context, event)
 
 
 def deliver_prompt(
-    prompt: str, found: list[Hit], cwd: RepoPath, trees: WorkTrees, context: ContextBuilder
+    prompt: str,
+    found: list[Hit],
+    cwd: RepoPath,
+    trees: WorkTrees,
+    context: ContextBuilder,
+    event: Event | None = None,
 ) -> None:
+    """Add what a prompt brings. With a hook's `event`, what its client will load is left to that."""
     cache = cwd.tree.cache
     by_words = [
         (hit.confidence, Offer(entry, "words", _NEARER_THAN_ANY_PATH - place))
@@ -45,6 +53,15 @@ def deliver_prompt(
         for entry in cache.by_number([hit.number])
     ]
     offers = mention_offers(prompt, cwd, trees, context.session)
+    offers = context.new(offers)
+    if event and client_may_load(event, offers):
+        from pathrule.delivery.left_to_client import LeftToClient
+
+        client = LeftToClient(event, context)
+        client.note_prompt(offers)
+        later = client.deferred(context.new(offers))
+        offers = [offer for offer in offers if offer.entry.key not in later]
+        by_words = [(level, offer) for level, offer in by_words if offer.entry.key not in later]
     skills = _skill_bodies(skills_named(prompt, cache), context)
     budget = min(size(context.text) + cache.budgets["prompt"], CLIENT_CAP - size(skills) - 1)
     context.add(offers + [offer for level, offer in by_words if level == SURE], budget)
@@ -86,7 +103,7 @@ def skills_named(prompt: str, cache: Cache) -> list[CachedRecord]:
 
 def _skill_bodies(skills: list[CachedRecord], context: ContextBuilder) -> str:
     text = ""
-    for skill in skills:
+    for skill in (offer.entry for offer in context.current([Offer(each, "named") for each in skills])):
         room = CLIENT_CAP - size(context.text) - size(text) - _ROOM_BESIDE_SKILLS
         if room > 0 and not context.hidden(skill) and context.session.first_time(f"skill {skill.key}"):
             body, form = with_body(skill, room, room)

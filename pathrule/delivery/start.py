@@ -41,10 +41,25 @@ def deliver_start(event: Event, cwd: RepoPath, context: ContextBuilder) -> list[
     if event.agent:
         return []
     tidy()
-    return [
+    nested = [
         f"{folder}/{STORE} is ignored: a repository has one store, at its root. Move its records there."
         for folder in nested_stores(cache.root)
-    ] + _rules_in_worktrees(cache)
+    ]
+    return nested + _rules_in_worktrees(cache) + _changed_sources(cache, context)
+
+
+def _changed_sources(cache: Cache, context: ContextBuilder) -> list[str]:
+    """Tell the model of instruction files that were edited after their import. Returns the user's notice."""
+    records = cache.following()
+    if not (files := context.sources().changed(records) if records else []):
+        return []
+    # Each is named once more when an outdated record would have come, unless that was just now.
+    unsaid = [file for file in files if f"changed {file}" not in context.session.said]
+    context.say_changed([file for file in unsaid if context.session.first_time(f"edited {file}")])
+    return [
+        f"{one_line(', '.join(files), 300)} changed since the last import, and outdated records are "
+        "no longer pushed. Run `pathrule import` to bring them up to date."
+    ]
 
 
 def _rules_in_worktrees(cache: Cache) -> list[str]:

@@ -76,7 +76,7 @@ def _compose(handler: Handler, session: Session, *, can_hold: bool) -> tuple[Ans
     if not handler.is_mid_batch:
         session.unread.clear()
     read_later = handler.is_mid_batch or not event.takes_context
-    context = ContextBuilder(session, read_later=read_later, hidden=event.preloaded)
+    context = ContextBuilder(session, read_later=read_later, preloaded=event.preloaded)
     answer = handler.answer(context, can_hold=can_hold)
     answer.context = joined(answer.context, context.text)
     if not event.takes_context:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.wording import size
 from pathrule.cache.reader import DamagedCache
 from pathrule.clients.events import (
     AFTER,
@@ -17,14 +16,23 @@ from pathrule.clients.events import (
     Answer,
     ledger_file,
 )
-from pathrule.delivery.context import offers_at
 from pathrule.gates.verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pathrule.actions.plan import CallPlan
     from pathrule.cache.trees import RepoPath, WorkTrees
     from pathrule.clients.events import Event
     from pathrule.delivery.context import ContextBuilder
+
+_INSTRUCTION_FILES = (
+    "/agents.md",
+    "/claude.md",
+    "/claude.local.md",
+    "/gemini.md",
+    "instructions.md",
+    "rules",
+)
 
 
 class Handler:
@@ -120,7 +128,7 @@ class UserPrompt(_BetweenCalls):
             self._announce_missing_records()  # The store may have gone since the session began.
         self._correct(context)
         if self.cwd:
-            answer_prompt(self.event.prompt, self.cwd, self.trees, context)
+            answer_prompt(self.event, self.cwd, self.trees, context)
         return Answer()
 
 
@@ -128,24 +136,29 @@ class BeforeCall(Handler):
     is_mid_batch = True
 
     def __init__(self, event: Event, trees: WorkTrees) -> None:
-        from pathrule.delivery.touches import touched_by
+        from pathrule.delivery.touches import Touches
         from pathrule.gates.before_call import guard_call
 
         super().__init__(event, trees)
         self.cwd = trees.locate_cwd(event.cwd)
         plan, self.verdict = guard_call(event, trees)
-        self._touched, self._written = touched_by(plan, trees)
+        self._touches = Touches.of(plan, trees)
+        self._offers = (
+            _check_offers(plan, trees) if self._touches.written and not self.verdict.violations else []
+        )
 
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         reason = ""
-        if can_hold and self._written and not self.verdict.denies(self.event.can_ask):
+        if can_hold and self._touches.written and not self.verdict.denies(self.event.can_ask):
             from pathrule.delivery.hold import hold
 
-            reason = hold(self._written, self.event, context)
+            reason = hold(self._touches.written, self.event, context)
         self.held = bool(reason)
         answer = Answer(DENY, reason) if reason else self.state_verdict(context)
         self._correct(context)
-        _bring_records(self._touched, answer, context)
+        for offer in filter(context.session.first_time, () if self.held else self._offers):
+            context.say(offer)
+        self._touches.deliver(self.event, answer, context)
         return answer
 
     def state_verdict(self, context: ContextBuilder | None) -> Answer:
@@ -154,6 +167,26 @@ class BeforeCall(Handler):
         from pathrule.gates.answers import answer_before_call
 
         return answer_before_call(self.verdict, self.event, context)
+
+
+def _check_offers(plan: CallPlan, trees: WorkTrees) -> list[str]:
+    """Return an offer for each checkable sentence that the call adds to an instruction file."""
+    from pathrule.actions.action import CREATE, MODIFY
+    from pathrule.base.places import STORE
+    from pathrule.base.text import UNKNOWN, text_on_disk
+
+    offers = []
+    for path in dict.fromkeys(each.path for each in plan.actions if each.operation in (CREATE, MODIFY)):
+        name = path.lower().replace(os.sep, "/")
+        is_rule = name.endswith((".md", ".mdc")) and "/rules/" in name and f"/{STORE}/" not in name
+        for place in trees.locate(path)[:1] if is_rule or name.endswith(_INSTRUCTION_FILES) else ():
+            if os.path.isdir(os.path.join(place.tree.root, STORE)) and UNKNOWN not in (
+                text := plan.text(path)()
+            ):
+                from pathrule.enforcing.new_sentences import check_offers
+
+                offers += check_offers(place.tree.root, place.path, text_on_disk(path), text)
+    return offers
 
 
 class AfterCall(Handler):
@@ -176,7 +209,10 @@ class AfterCall(Handler):
 
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         answer = self.state_verdict(context)
-        _bring_records(self._shown, answer, context)
+        if self._shown:
+            from pathrule.delivery.touches import Touches
+
+            Touches(self._shown).deliver(self.event, answer, context)
         return answer
 
     def state_verdict(self, context: ContextBuilder | None) -> Answer:
@@ -185,14 +221,6 @@ class AfterCall(Handler):
         from pathrule.gates.answers import answer_after_command
 
         return answer_after_command(self.verdict, context)
-
-
-def _bring_records(paths: list[RepoPath], answer: Answer, context: ContextBuilder) -> None:
-    """Add the records of a call's paths, in the room that its answer leaves."""
-    if paths:
-        budget, spent = paths[0].tree.cache.budgets["tool"], size(answer.context or answer.reason)
-        context.session.touch(paths)
-        context.add(offers_at(paths, "path"), budget, spent=spent and spent + 1)
 
 
 class TurnEnd(Handler):

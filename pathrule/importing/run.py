@@ -86,8 +86,10 @@ def _move(plan: ImportPlan, selection: Selection, report: ImportReport) -> None:
     if report.dry_run or not move.sources:
         return
     detaching = ImportPlan(plan.workspace)
+    order = tracking.order_in_sources(draft.record for draft in selection.found.drafts)
     for record in detaching.existing:
-        if record.layer != "global" and (new := tracking.detached(record, move.sources)) != record:
+        new = tracking.detached(record, move.sources, order.get(tracking.remembered(record).get("digest"), 0))
+        if record.layer != "global" and new != record:
             detaching.update(record, new)
     detaching.finish(dry_run=False)
     remove_files(selection.tree.root, move.files)

@@ -9,7 +9,7 @@ from pathrule.actions.action import WRITES
 from pathrule.base.globs import Pattern, fold, translate
 from pathrule.checks.subjects import MOMENTS
 from pathrule.records.model import Record
-from pathrule.records.provenance import unedited_sources
+from pathrule.records.provenance import followed_files, moved_from, unedited_sources
 
 _AS_THEY_ARE = (
     *("id", "type", "title", "description", "layer", "file", "version"),
@@ -35,6 +35,8 @@ def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
         "stale_at": datetime.fromisoformat(record.stale_after).timestamp() if record.stale_after else 0.0,
         "has_sources": bool(record.sources),
         "copied_from": unedited_sources(record),
+        "follows": followed_files(record),
+        "moved_from": moved_from(record),
     }
 
 

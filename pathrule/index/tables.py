@@ -20,7 +20,7 @@ _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, title TEXT, rank INT,
-    checked INT, binding INT, moments INT, commits INT, stamp INT, fields BLOB
+    checked INT, binding INT, moments INT, commits INT, follows INT, stamp INT, fields BLOB
 );
 CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
 CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
@@ -31,6 +31,7 @@ CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_title ON records (title);
 CREATE INDEX moment_records ON records (number) WHERE moments;
 CREATE INDEX commit_records ON records (number) WHERE commits;
+CREATE INDEX following_records ON records (number) WHERE follows;
 CREATE INDEX binding_records ON records (number) WHERE binding;
 CREATE INDEX scopes_by_number ON scopes (number);
 CREATE INDEX links_by_page ON links (page);
@@ -101,10 +102,11 @@ def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_cas
         binding,
         stable and not fields["triggers"].isdisjoint(MOMENTS),
         stable and COMMIT in fields["triggers"],
+        bool(fields["follows"]),
         stamp,
         marshal.dumps(fields),
     )
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
     for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
         db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pathrule.base.stdlib import short_hash
 from pathrule.records.header.fields import as_list, as_text, as_words
 from pathrule.records.header.values import Fields, HeaderError, Value
 from pathrule.records.model import Record, Signoff
 
 DEFAULT_RELATION = "related"
+DETAILS = ("title", "description", "paths", "exclude", "status")
+"""The fields beside the body that an import keeps in step with an instruction file."""
 
 
 def read_ids(value: Value | None, name: str) -> tuple[str, ...]:
@@ -56,6 +60,30 @@ def text_digest(text: str) -> str:
 def cited_directives(record: Record) -> tuple[str, ...]:
     """The keys of the written directives that a rule was made from."""
     return tuple(dict.fromkeys(source["directive"] for source in record.sources if "directive" in source))
+
+
+def details_digest(record: Record) -> str:
+    return text_digest(ascii([getattr(record, name) for name in DETAILS]))
+
+
+def followed_files(record: Record) -> tuple[str, ...]:
+    """Return the instruction files that hold the record's text, and that it follows.
+
+    One that an import retired and a person put back in force follows none.
+    """
+    sources = [each for each in record.sources if "details" in each and record.layer != "global"]
+    if sources and record.status == "stable":
+        retired = details_digest(replace(record, status="deprecated"))
+        sources = [each for each in sources if each["details"] != retired]
+    return tuple(dict.fromkeys(each.get("origin", each["resource"]) for each in sources))
+
+
+def moved_from(record: Record) -> tuple[str, int]:
+    """Return the file that an import has removed, with the record's place in it, or ("", 0)."""
+    places = ((each["resource"], each.get("order", "")) for each in record.sources)
+    return next(
+        ((file, int(order)) for file, order in places if order.isdecimal() and len(order) < 9), ("", 0)
+    )
 
 
 def unedited_sources(record: Record) -> tuple[str, ...]:

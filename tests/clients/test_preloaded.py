@@ -4,6 +4,7 @@ from tests.support.claude import Claude
 from tests.support.cli import pathrule
 
 TEXT = "# Money\n\nAmounts are whole cents, never floats. ZQCENTS\n"
+FOR_COPILOT = f"---\napplyTo: 'lib/**, src/*.{{py,pyi}}'\n---\n{TEXT}"
 ALWAYS_IN_CURSOR = f"---\nalwaysApply: true\n---\n{TEXT}"
 
 
@@ -33,9 +34,13 @@ def imported(repo):
         ({"AGENTS.md": f"<!-- {'x' * 33_000} -->\n\n{TEXT}"}, "opencode", "codex"),
         ({"GEMINI.md": TEXT}, "gemini", "claude"),
         ({".github/copilot-instructions.md": TEXT}, "copilot vscode", "claude"),
-        ({"src/CLAUDE.md": TEXT}, "", "claude"),
+        ({"src/CLAUDE.md": TEXT}, "claude copilot opencode", "codex gemini vscode cursor"),
+        ({"src/AGENTS.md": TEXT}, "claude copilot opencode", "codex"),
+        ({"src/AGENTS.md": TEXT, "CLAUDE.md": "Be brief.\n"}, "copilot", "claude"),
+        ({"src/GEMINI.md": TEXT}, "gemini", "claude"),
+        ({".github/instructions/a.instructions.md": FOR_COPILOT}, "copilot", "claude vscode"),
         ({".claude/rules/money.md": TEXT}, "claude", "codex"),
-        ({".claude/rules/money.md": f"---\npaths: [src]\n---\n{TEXT}"}, "", "claude"),
+        ({".claude/rules/money.md": f"---\npaths: [src]\n---\n{TEXT}"}, "claude copilot", "codex"),
         ({".cursor/rules/money.mdc": ALWAYS_IN_CURSOR}, "cursor", "claude"),
         ({".cursor/rules/money.mdc": f"---\nglobs: src/**\n---\n{TEXT}"}, "", "cursor"),
     ],
@@ -66,9 +71,26 @@ def test_claude_code_in_a_subfolder_has_the_roots_rules(imported, play_as):
     assert not is_pushed(play_as("claude", "src"))
 
 
-def test_a_subagent_is_pushed_everything(imported, play_as):
+def test_a_subagent_is_pushed_what_its_type_may_not_load(imported, play_as):
     imported({"CLAUDE.md": TEXT})
-    assert is_pushed(play_as("claude"), agent_id="a1")
+    kinds = ("Explore", "reviewer", "", "general-purpose")
+    pushed = [is_pushed(play_as("claude"), agent_id="a1", agent_type=kind) for kind in kinds]
+    assert pushed == [True, True, True, False]
+
+
+def test_a_skill_that_the_client_lists_is_not_offered_but_comes_when_named(imported, play_as):
+    imported({".claude/skills/pay/SKILL.md": "---\nname: pay\ndescription: ZQCENTS\n---\nZQSTEPS\n"})
+    assert [is_pushed(play_as(name)) for name in ("claude", "opencode", "gemini")] == [False, False, True]
+    assert "ZQSTEPS" in play_as("claude").prompt("::pay").context
+
+
+def test_copilot_is_not_pushed_a_companion_that_it_loads_on_a_read(repo, play_as):
+    repo.write({"src/a.py": ""})
+    repo.record("rule", "cents", "ZQCENTS", paths=["src"])
+    pathrule(repo.root, "sync", "--add", "copilot")
+    assert not is_pushed(play_as("copilot"))
+    repo.record("rule", "cents", "ZQCENTS, as the companion does not say yet", paths=["src"])
+    assert is_pushed(play_as("copilot"))
 
 
 @pytest.mark.parametrize("change", [lambda file: file.unlink(), lambda file: file.write_bytes(b"# Money\n")])

@@ -50,14 +50,32 @@ def test_a_repository_reached_through_a_link_is_the_same_one(repo, tmp_path):
     assert claude.read(PAY).text == ""
 
 
-def test_rules_come_first_then_priority_then_the_nearest_scope(repo, claude):
-    repo.record("memory", "a-urgent", "ZQ3", paths=["services"], priority="high")
+def test_urgent_rules_come_first_then_the_nearest_scope_whatever_the_type(repo, claude):
+    repo.record("memory", "a-urgent", "ZQ4", paths=["services"], priority="high")
     repo.record("memory", "b-far", "ZQ5", paths=["services"])
-    repo.record("memory", "z-near", "ZQ4", paths=[PAY])
-    repo.record("rule", "a-low", "ZQ2", paths=[PAY], priority="low")
-    repo.record("rule", "z-rule", "ZQ1", paths=["*.py"])
+    repo.record("memory", "z-near", "ZQ2", paths=[PAY])
+    repo.record("rule", "a-low", "ZQ3", paths=[PAY], priority="low")
+    repo.record("rule", "z-rule", "ZQ1", paths=["*.py"], priority="high")
     text = claude.read(PAY).context
     assert sorted(range(1, 6), key=lambda n: text.index(f"ZQ{n}")) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("command", ["ls web", "rg -n x web", "ls web/*.ts", "cd web && make"])
+def test_a_look_is_cheap_and_names_each_record_once(repo, claude, command):
+    repo.record("memory", "short", "ZQSHORT", paths=["web"], priority="high")
+    for n in range(6):
+        repo.record("rule", f"long-{n}", "A long explanation. " * 45 + f"ZQEND{n}", paths=["web"])
+    first = claude.plan(command).context
+    assert len(first) <= 1000 and "ZQSHORT" in first and "explanation" not in first
+    assert all(f"long-{n}" in first for n in range(6))
+    assert "No room" not in claude.plan(command).context
+    assert "ZQEND5" in claude.read("web/app.ts").context
+
+
+def test_a_file_that_is_read_beside_a_look_brings_its_text(repo, claude):
+    repo.record("rule", "long", "A long explanation. " * 100 + "ZQEND", paths=["web"])
+    text = claude.plan("ls services/billing && cat web/app.ts").context
+    assert "ZQEND" in text and "ZQCENTS" in text
 
 
 def test_parallel_calls_deliver_once(repo):

@@ -15,6 +15,7 @@ from tests.support.importing import CONFIG, long_text, outcomes, run_import, sav
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
 KEY = "-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----"
 STYLE = "Indent with tabs, and keep each line short enough to read."
+STYLE_ID = "style-indent-tabs-keep-line"
 SKILL = {
     ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ship\nallowed-tools: Read\n---\nSteps."
 }
@@ -42,7 +43,7 @@ def test_a_dry_run_shows_all_and_a_second_run_changes_nothing(repo):
     assert before.items() < after.items()
     again = pathrule(repo.root, "import", "--json").json
     assert (changes(again), again["suggestions"], snapshot(repo)) == ({}, [], after)
-    assert unedited_sources(saved(repo)["guide-style"]) == ("CLAUDE.md",)
+    assert unedited_sources(saved(repo)[STYLE_ID]) == ("CLAUDE.md",)
 
 
 def test_the_text_report(repo):
@@ -59,12 +60,12 @@ def test_records_follow_their_source(repo):
     text = long_text(New="Just added.", Style="Spaces.", Jobs="Jobs retry three times.")
     assert changes(run_import(repo, files={"CLAUDE.md": text})) == {
         "guide-new": "created",
-        "guide-style": "updated",
-        "guide-queue": "updated",
+        STYLE_ID: "updated",
+        "queue-jobs-retry-three-times": "updated",
         "guide-old": "deprecated",
     }
     records = saved(repo)
-    assert (records["guide-style"].body, records["guide-queue"].title) == (
+    assert (records[STYLE_ID].body, records["queue-jobs-retry-three-times"].title) == (
         "## Style\n\nSpaces.",
         "Guide: Jobs",
     )
@@ -78,9 +79,9 @@ def test_text_trimmed_from_its_source_can_be_kept_in_force(repo):
     run_import(
         repo, files={"CLAUDE.md": long_text(Other="More text, so that the file is still too long for one.")}
     )
-    edit(repo, "guide-style", "--status", "stable")
-    assert changes(run_import(repo)) == {"guide-style": "detached"}
-    assert not changes(run_import(repo)) and saved(repo)["guide-style"].status == "stable"
+    edit(repo, STYLE_ID, "--status", "stable")
+    assert changes(run_import(repo)) == {STYLE_ID: "detached"}
+    assert not changes(run_import(repo)) and saved(repo)[STYLE_ID].status == "stable"
 
 
 def test_an_edit_stays_and_a_clash_is_reported(repo):
@@ -261,7 +262,7 @@ def test_a_client_is_not_told_again_what_it_loads_itself(repo):
     assert not heard(Claude(repo))
     assert "Alpha" in Claude(repo).subagent().hook("SubagentStart").context
     repo.write({"CLAUDE.md": "Beta."})
-    assert heard(Claude(repo)) == {"Alpha", "Beta"}
+    assert not heard(Claude(repo))
     repo.write({"CLAUDE.md": "Alpha.\n\nBeta."})
     repo.commit()
     run_import(repo, "--move")

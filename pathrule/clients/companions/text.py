@@ -41,6 +41,15 @@ def loaded_at_start(entry: CachedRecord, companions: tuple[str, ...]) -> bool:
     )
 
 
+def current_rule_files(entry: CachedRecord, companions: tuple[str, ...]) -> list[str]:
+    """Return the record's files in these companions, if they hold it as it is now."""
+    files = [
+        _file_of(entry, rule_folder(name)) for name in companions if name in COMPANIONS and name != AGENTS
+    ]
+    ending = f"\n{MARKER}\n\n{section(entry)}"
+    return [file for file in files if entry.layer == "team" and text_on_disk(file).endswith(ending)]
+
+
 def rule_file(header: str, text: str) -> str:
     return f"---\n{header}\n---\n{MARKER}\n\n{text}"
 
@@ -105,9 +114,12 @@ def _listed(scopes: tuple[str, ...]) -> str:
     return ", ".join(f"`{scope}`" for scope in scopes)
 
 
+def _file_of(entry: CachedRecord, folder: RuleFolder) -> str:
+    return os.path.join(entry.cache.root, folder.place_in(entry.cache.root), stem_of(entry) + folder.suffix)
+
+
 def _is_always_on(entry: CachedRecord, folder: RuleFolder) -> bool:
-    root = entry.cache.root
-    text = text_on_disk(os.path.join(root, folder.place_in(root), stem_of(entry) + folder.suffix))
+    text = text_on_disk(_file_of(entry, folder))
     return MARKER in text and text == rule_file(folder.always_on, section(entry))
 
 

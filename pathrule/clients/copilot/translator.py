@@ -65,7 +65,22 @@ _CLI = Dialect(
     "copilot",
     EVENTS,
     _TOOLS,
-    StartFiles(*_INSTRUCTIONS, ("CLAUDE.md",), ("GEMINI.md",), climbs=True, companions=("copilot",)),
+    StartFiles(
+        *_INSTRUCTIONS,
+        ("CLAUDE.md",),
+        (".claude/CLAUDE.md",),
+        ("GEMINI.md",),
+        climbs=True,
+        imports=("AGENTS.md", "CLAUDE.md"),
+        rules={
+            ".github/instructions": lambda header: "\napplyto:**\n" in f"{header}\n",
+            ".claude/rules": lambda header: "paths:" not in header,
+        },
+        skills=(".github/skills", ".claude/skills", ".agents/skills"),
+        companions=("copilot",),
+        on_demand=("Read",),
+        path_rules={".github/instructions": "applyTo", ".claude/rules": "paths"},
+    ),
     can_ask=True,
 )
 _VS_CODE = Dialect(

@@ -48,7 +48,13 @@ DIALECT = Dialect(
         "web_fetch": "WebFetch",
         "google_web_search": "WebSearch",
     },
-    start_files=StartFiles(("GEMINI.md",), climbs=True, imports=True),
+    start_files=StartFiles(
+        ("GEMINI.md",),
+        climbs=True,
+        imports=("GEMINI.md",),
+        skills=(".gemini/skills", ".agents/skills"),
+        on_demand=("read_file", "write_file", "replace", "list_directory"),
+    ),
     without_context=("BeforeTool",),
 )
 _UNFINISHED = ("Command moved to background", "Command is running in background", "Command was ")

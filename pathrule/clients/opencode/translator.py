@@ -34,7 +34,13 @@ _DIALECT = Dialect(
         "webfetch": "WebFetch",
         "websearch": "WebSearch",
     },
-    start_files=StartFiles(("AGENTS.md",), fallback="CLAUDE.md", climbs=True),
+    start_files=StartFiles(
+        ("AGENTS.md",),
+        fallback="CLAUDE.md",
+        climbs=True,
+        skills=(".opencode/skills", ".claude/skills", ".agents/skills"),
+        on_demand=("Read",),
+    ),
     without_context=("tool.execute.before",),
 )
 

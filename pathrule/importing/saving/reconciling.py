@@ -10,13 +10,14 @@ from functools import cached_property
 from pathrule.base.errors import UserError
 from pathrule.importing.drafts import Draft
 from pathrule.importing.instructions.collecting import Instructions
+from pathrule.importing.instructions.naming import longer_name
 from pathrule.importing.instructions.patterns import union
 from pathrule.importing.saving import tracking
 from pathrule.importing.saving.matching import match
 from pathrule.importing.saving.plan import ImportPlan, files_of, resources
 from pathrule.records.model import Record
 from pathrule.records.names import slug
-from pathrule.records.provenance import cited_directives
+from pathrule.records.provenance import DETAILS, cited_directives
 
 _BOTH_CHANGED = "both it and its source were edited; make them agree, or remove it and import again"
 _TEXT_GONE = "its source has this text no more; to keep it in force, set its status to stable"
@@ -67,12 +68,14 @@ class Reconciler:
     def _new_id(self, record: Record) -> str:
         """A free id for a new record.
 
-        Where the plain one is taken, the folder's name tells two apart better than a number.
+        Where the plain one is taken, a skill's folder or a text's opening tells two apart.
         """
         name = record.id
         base = self.found.sources[record.sources[0]["resource"]].found.location.base
-        if slug(name) in self.plan.ids and not name.startswith(posixpath.basename(base)):
+        if slug(name) in self.plan.ids and record.type == "skill":
             name = f"{posixpath.basename(base)} {name}"
+        elif slug(name) in self.plan.ids:
+            name = longer_name(name, record.body)
         return self.plan.ids.for_title(name, record.type)
 
     def _follow(self, old: Record, draft: Draft) -> None:
@@ -161,7 +164,7 @@ def _followers(records: list[Record]) -> list[Record]:
 
 
 def _with_parts(old: Record, new: Record, parts: set[str]) -> Record:
-    names = (*(("body",) if "digest" in parts else ()), *(tracking.DETAILS if "details" in parts else ()))
+    names = (*(("body",) if "digest" in parts else ()), *(DETAILS if "details" in parts else ()))
     return replace(old, sources=_sources(old, new), **{name: getattr(new, name) for name in names})
 
 
@@ -170,7 +173,7 @@ def _with_what_was_moved(old: Record, draft: Draft) -> Draft:
 
     One of the record's sources was removed by `--move`, so what came from there cannot be read again.
     """
-    details = {name: getattr(old, name) for name in tracking.DETAILS}
+    details = {name: getattr(old, name) for name in DETAILS}
     details["paths"] = union((*old.paths, *draft.record.paths))
     return tracking.fingerprinted(replace(draft, record=replace(draft.record, **details)))
 

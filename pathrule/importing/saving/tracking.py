@@ -1,28 +1,28 @@
 """The fingerprints by which a later import tells a change in a source from an edit to its record.
 
 Each of a record's `sources` that is still followed has them, as they were at the last import: `digest` of
-the body, `details` of the fields below, and for a skill `files`. One that is gone has `state: moved`.
+the body, `details` of some other fields, and for a skill `files`. One that is gone has `state: moved`.
 """
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Container, Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 from pathrule.importing.drafts import Draft
 from pathrule.records.model import Record
-from pathrule.records.provenance import text_digest
+from pathrule.records.provenance import details_digest, text_digest
+from pathrule.records.reader import tidy_body
 from pathrule.records.render import tidy
 
-DETAILS = ("title", "description", "paths", "exclude", "status")
 PARTS = ("digest", "details", "files")
 Source = Mapping[str, str]
 
 
 def fingerprints(record: Record, files: Mapping[str, bytes]) -> dict[str, str]:
-    details = [getattr(record, name) for name in DETAILS]
-    prints = {"digest": text_digest(record.body), "details": text_digest(ascii(details))}
+    prints = {"digest": text_digest(record.body), "details": details_digest(record)}
     if files:
         # Git may change line endings between one checkout and the next.
         sums = [
@@ -67,9 +67,19 @@ def origins(record: Record) -> set[str]:
     return {source.get("origin", source["resource"]) for source in followed(record)}
 
 
-def detached(record: Record, gone: Container[str]) -> Record:
+def order_in_sources(pieces: Iterable[Record]) -> dict[str | None, int]:
+    """Number from 1, by their digests, the pieces of each file that has several."""
+    by_file = defaultdict(list)
+    for piece in pieces:
+        by_file[piece.sources[0]["resource"]].append(text_digest(tidy_body(piece.body)))
+    return {each: n for digests in by_file.values() if digests[1:] for n, each in enumerate(digests, 1)}
+
+
+def detached(record: Record, gone: Container[str], order: int = 0) -> Record:
+    """Return the record without its ties to these sources. `order` keeps its place among their records."""
     leaving = [source for source in followed(record) if source["resource"] in gone]
-    moved = {source["resource"]: {"resource": source["resource"], "state": "moved"} for source in leaving}
+    facts = {"state": "moved", "order": str(order)} if order else {"state": "moved"}
+    moved = {source["resource"]: {"resource": source["resource"], **facts} for source in leaving}
     return replace(
         record, sources=(*(each for each in record.sources if each not in leaving), *moved.values())
     )

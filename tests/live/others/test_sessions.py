@@ -10,6 +10,11 @@ from tests.support.cli import pathrule
 @pytest.mark.parametrize("kind", [Codex, Gemini, Copilot, OpenCode], ids=lambda kind: kind.name)
 def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
     repo.write({kind.instructions: "# Style\n\nNames are spelled out in full. ZQLOADED\n"})
+    nested = "GEMINI.md" if kind is Gemini else "AGENTS.md"
+    repo.write({f"billing/{nested}": "Refunds take a week. ZQREAD\n", f"db/{nested}": "Bind. ZQWRITE\n"})
+    repo.write({".agents/skills/ship/SKILL.md": "---\nname: ship\ndescription: ZQSKILL\n---\nTag it.\n"})
+    for_copilot = "---\napplyTo: 'billing/**'\n---\nRound down. ZQRULE\n"
+    repo.write({".github/instructions/round.instructions.md": for_copilot})
     # With Claude Code's hooks beside its own, which Copilot also runs.
     client = set_up(kind, kind.name, "claude")
     pathrule(repo.root, "import")
@@ -34,10 +39,13 @@ def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
     model = client.session(*(call for call, _ in steps), prompt="why is the webhook retry queue slow?")
     answered_at = {text: position for position, (_, text) in enumerate(steps, 1) if text}
     assert {text: model.first_seen(text) for text in answered_at} == answered_at
-    for text in ("ZQROOT", "ZQQUEUE", "ZQLOADED"):
+    for text in ("ZQROOT", "ZQQUEUE", "ZQLOADED", "ZQSKILL"):
         # Until get_context, which answers with all that applies.
         assert set(model.counts(text)[: answered_at["ZQVENDOR"]]) == {1}, text
     assert [model.counts(text)[-1] for text in ("ZQCENTS", "ZQHOLD", "breaks rule scratch")] == [1, 1, 1]
+    # Whichever of the client and pathrule brings these.
+    assert [model.first_seen(text) for text in ("ZQREAD", "ZQRULE")] == [1, 1]
+    assert [model.counts(text)[-1] for text in ("ZQREAD", "ZQRULE", "ZQWRITE")] == [1, 1, 1]
     landed = [
         name
         for name in ("gen/new.ts", "deploy", "release", "scratch", "db/a.sql")
