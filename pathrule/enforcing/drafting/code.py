@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from itertools import product
 
 from pathrule.base.globs import has_wildcard
+from pathrule.checks.kinds.forbid_syntax import ForbidSyntax
+from pathrule.checks.kinds.forbid_text import ForbidText
 from pathrule.enforcing.drafting.statement import Ban, Header, Statement, rule
 from pathrule.enforcing.drafting.vocabulary import escaped, is_command, path_named, sample_file
 from pathrule.records.model import WHOLE_REPOSITORY
@@ -73,7 +75,7 @@ def _in_workflows(statement: Statement, ban: Ban) -> Header | None:
     sample = f"{_WORKFLOWS}/sample.yml"
     return rule(
         f"Do not use {', '.join(ban.things)}",
-        [{"forbid_text": rf"^(?:[ -]*|on:[^#\n]*){key}\b"} for key in ban.things],
+        [{ForbidText.kind: rf"^(?:[ -]*|on:[^#\n]*){key}\b"} for key in ban.things],
         [{"path": sample, "text": f"on: {key}"} for key in ban.things],
         [{"path": sample, "text": f"on: push # not {ban.things[0]}"}],
     ) | {"paths": [_WORKFLOWS]}
@@ -173,17 +175,17 @@ def _piece(code: str, language: str, spares_tests: bool) -> _Piece | None:
         return _text(code)
     syntax |= _NOT_IN_RUST_TESTS if spares_tests and language == "rs" else {}
     is_bare = list(syntax) == ["pattern"] and isinstance(syntax["pattern"], str)
-    return {"forbid_syntax": syntax["pattern"] if is_bare else syntax}, sample
+    return {ForbidSyntax.kind: syntax["pattern"] if is_bare else syntax}, sample
 
 
 def _text(code: str) -> _Piece | None:
     if attribute := re.fullmatch(r"#?\[(\w+)\((?:\.\.\.|…)?\)\]", code):
-        return {"forbid_text": rf"#!?\[{attribute[1]}\("}, f"#[{attribute[1]}(a)]"
+        return {ForbidText.kind: rf"#!?\[{attribute[1]}\("}, f"#[{attribute[1]}(a)]"
     if clause := re.fullmatch(r"(catch|except) ?\(?(\w+)(?: \w+)?\)?:?", code):
-        return {"forbid_text": rf"\b{clause[1]}\s*\(?(?:\w+:? )?{clause[2]}\b"}, code
+        return {ForbidText.kind: rf"\b{clause[1]}\s*\(?(?:\w+:? )?{clause[2]}\b"}, code
     if _MARKER.fullmatch(code) or re.fullmatch(r"#\[[\w(), :]+\]|interface\{\}", code):
         return {
-            "forbid_text": r"\s*".join(map(escaped, code.split())) + r"(?![\w/-])" * code[-1].isalnum()
+            ForbidText.kind: r"\s*".join(map(escaped, code.split())) + r"(?![\w/-])" * code[-1].isalnum()
         }, code
     return None
 
@@ -194,4 +196,4 @@ def _import(module: str) -> _Piece | None:
         return None
     name = escaped(module)
     quoted = rf"""\b(?:from|import|require)[ (]+['"]{name}['"]"""
-    return {"forbid_text": rf"{quoted}|^[ \t]*(?:from|import) {name}\b"}, f"import '{module}'"
+    return {ForbidText.kind: rf"{quoted}|^[ \t]*(?:from|import) {name}\b"}, f"import '{module}'"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from pathrule.checks.kinds.forbid_command import ForbidCommand
 from pathrule.enforcing.drafting.statement import END, NEVER, THING, THINGS, Header, Statement, rule
 from pathrule.enforcing.drafting.vocabulary import has_folder_scope, is_command
 
@@ -55,7 +56,7 @@ def _forbidding(title: str, banned: Sequence[str], offered: Sequence[str] = ()) 
     checks = []
     for words in banned:
         wider = [_spared(each, words) for each in offered if set(words.split()) < set(each.split())]
-        checks.append({"forbid_command": words, **({"unless_command": wider} if wider else {})})
+        checks.append({ForbidCommand.kind: words, **({"unless_command": wider} if wider else {})})
     keeps = [_an_instance(each) for each in offered if " " in each] or ["git status"]
     return rule(title, checks, [*map(_an_instance, banned)], keeps)
 
@@ -90,7 +91,7 @@ def _to_a_branch(statement: Statement) -> Header | None:
     banned = [push, *(["git commit"] if "commit" in found["verbs"] else [])]
     return rule(
         f"Do not {found['verbs']} to {' or '.join(branches)}",
-        [{"forbid_command": words, "branch": branches} for words in banned],
+        [{ForbidCommand.kind: words, "branch": branches} for words in banned],
         [f"{_an_instance(push)} origin {branches[0]}"],
         [f"{_an_instance(push)} origin HEAD:topic"],
     )

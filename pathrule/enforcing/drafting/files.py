@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from pathrule.checks.kinds.max_lines import MaxLines
+from pathrule.checks.kinds.protect import Protect
 from pathrule.enforcing.drafting.code import source_scope
 from pathrule.enforcing.drafting.statement import END, NEVER, THING, THINGS, Ban, Header, Statement, rule
 from pathrule.enforcing.drafting.vocabulary import is_command, path_named, sample_file
@@ -47,7 +49,7 @@ def _protection(statement: Statement, ban: Ban) -> Header | None:
     keeps = {"path": samples[0], "operation": kept} if broken != kept else {"command": "ls"}
     return rule(
         f"Do not {'edit' if broken == 'modify' else broken} {', '.join(ban.things)}",
-        [{"protect": operations, **({"unless_command": makers} if makers and broken != kept else {})}],
+        [{Protect.kind: operations, **({"unless_command": makers} if makers and broken != kept else {})}],
         [{"path": sample, "operation": broken} for sample in samples],
         [keeps],
     ) | {"paths": paths}
@@ -59,4 +61,6 @@ def _length(statement: Statement) -> Header | None:
         return None
     most, sample = int(found[1]), sample_file(paths[0], statement.tree)
     breaks, keeps = ({"path": sample, "text": "x\n" * lines} for lines in (most + 1, 1))
-    return rule(f"Keep files under {most} lines", [{"max_lines": most}], [breaks], [keeps]) | {"paths": paths}
+    return rule(f"Keep files under {most} lines", [{MaxLines.kind: most}], [breaks], [keeps]) | {
+        "paths": paths
+    }

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import shlex
 
+from pathrule.checks.kinds.forbid_message import ForbidMessage
+from pathrule.checks.kinds.require_message import RequireMessage
 from pathrule.enforcing.drafting.statement import END, THINGS, Header, Statement, rule
 from pathrule.enforcing.drafting.vocabulary import escaped
 from pathrule.records.model import WHOLE_REPOSITORY
@@ -34,7 +36,7 @@ def _credit(statement: Statement, places: list[str]) -> Header | None:
     if not re.search(rf"{_NEGATIVE} (?!forget|omit|remove|strip)[^;]*co-?author", text):
         return None
     whose = f".*(?:{_TOOLS})" if re.search(rf"\b(?:{_TOOLS}|ai|yourself|agents?|assistants?)\b", text) else ""
-    check = {"forbid_message": f"(?i)^co-authored-by:{whose}"}
+    check = {ForbidMessage.kind: f"(?i)^co-authored-by:{whose}"}
     return _rule("No co-author line", check, places or ["commit"], "Fix\n\nCo-Authored-By: Claude", "Fix")
 
 
@@ -43,7 +45,7 @@ def _convention(statement: Statement, places: list[str]) -> Header | None:
     if not found or re.search(_NEGATIVE, statement.text[: found.start()]):
         return None
     is_capital = re.search(r"\bcapitali[sz]ed (?:subject|description)", statement.text)
-    check = {"require_message": r"\A\w+(\(.+\))?!?: " + ("[A-Z]" if is_capital else "")}
+    check = {RequireMessage.kind: r"\A\w+(\(.+\))?!?: " + ("[A-Z]" if is_capital else "")}
     around = f"{statement.directive.heading} {statement.lead}".lower()
     usual = "pr_title" if "title" in around and "commit" not in around else "commit"
     chosen = [place for place in places if place != "pr_body"] or [usual]
@@ -64,8 +66,8 @@ def _literal(statement: Statement, places: list[str]) -> Header | None:
         return None
     words = f"```{words}" if found["block"] else words
     if found["not"]:
-        return _rule(f"No {words} in messages", {"forbid_message": escaped(words)}, places, words, "Fix")
-    return _rule(f"Messages have {words}", {"require_message": escaped(words)}, places, "Fix", words)
+        return _rule(f"No {words} in messages", {ForbidMessage.kind: escaped(words)}, places, words, "Fix")
+    return _rule(f"Messages have {words}", {RequireMessage.kind: escaped(words)}, places, "Fix", words)
 
 
 def _rule(title: str, check: dict[str, str], places: list[str], breaks: str, keeps: str) -> Header:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
+from pathrule.checks.kinds.require_read import RequireRead
+from pathrule.checks.kinds.require_run import RequireRun
 from pathrule.enforcing.drafting.statement import END, THING, THINGS, Header, Statement, rule
 from pathrule.enforcing.drafting.vocabulary import is_command, path_named, sample_file
 
@@ -63,7 +65,7 @@ def _run_first(statement: Statement) -> Header | None:
     write = {"path": sample_file(paths[0], statement.tree), "text": "x"}
     header = rule(
         f"Run {', '.join(commands)}",
-        [{"require_run": group, "before": moments} for group in groups],
+        [{RequireRun.kind: group, "before": moments} for group in groups],
         [{"steps": [write, moments[0]]}],
         [{"steps": [write, *commands, moments[0]]}],
     )
@@ -84,7 +86,7 @@ def _read_first(statement: Statement) -> Header | None:
         return None
     write = {"path": sample_file(paths[0], statement.tree), "text": "x"}
     examples = [{"steps": [write]}], [{"steps": [f"cat {file}", write]}]
-    return rule(f"Read {file} first", [{"require_read": file}], *examples) | {"paths": paths}
+    return rule(f"Read {file} first", [{RequireRead.kind: file}], *examples) | {"paths": paths}
 
 
 def _reading_scope(statement: Statement, file: str) -> list[str]:
