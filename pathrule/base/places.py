@@ -11,6 +11,8 @@ STORE = ".pathrule"
 WAIVERS = "waivers"
 WORKING_MARK = "pathrule/working-%s"
 """Shows that a client's hook has worked. A shell must find it, so it is in XDG's folder on every system."""
+BATCH_MARKS = "pathrule/awaiting-batch-end"
+"""A folder beside that mark. It exists only while some context has work for the end of its batch."""
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
 
 
@@ -130,5 +132,6 @@ def pending_folder() -> str:
     return os.path.join(state_folder(), "pending")
 
 
-def working_mark(client: str) -> str:
-    return os.path.join(variable("XDG_STATE_HOME") or expand_home("~/.local/state"), WORKING_MARK % client)
+def mark_path(mark: str) -> str:
+    """Where a mark is kept that the hooks' command lines look for."""
+    return os.path.join(variable("XDG_STATE_HOME") or expand_home("~/.local/state"), mark)

@@ -55,7 +55,7 @@ class CachedRecord:
     """The file that an import has removed, and the record's place in it; ("", 0) if there is none."""
 
     def __init__(self, cache: Cache, number: int, stamp: int, fields: dict[str, Any]) -> None:
-        self.__dict__ = fields
+        self.__dict__ = fields.copy()
         self.cache = cache
         self.number = number
         self.stamp = stamp
@@ -81,6 +81,11 @@ class CachedRecord:
     def binding(self) -> bool:
         """Whether this is a rule that stops calls, and so one that an agent may not weaken."""
         return self.in_force and self.enforcement != "advisory"
+
+    @property
+    def holds_writes(self) -> bool:
+        """Whether this is a rule for which a write waits until the model has read it."""
+        return self.type == "rule" and not self.triggers and self.cache.hold in ("all", self.priority)
 
     @property
     def checks(self) -> list[AnyCheck]:

@@ -12,16 +12,22 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
 
-from pathrule.base.places import WORKING_MARK
+from pathrule.base.places import BATCH_MARKS, WORKING_MARK
 from pathrule.clients.events import PROMPT
 
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = "pathrule is not on PATH, so its rules are off."
 FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor."
 
-_POSIX_MARK = '"${XDG_STATE_HOME:-$HOME/.local/state}/' + WORKING_MARK + '"'
+_POSIX_MARK, _POSIX_BATCH_MARKS = (
+    '"${XDG_STATE_HOME:-$HOME/.local/state}/' + mark + '"' for mark in (WORKING_MARK, BATCH_MARKS)
+)
+_DISCARD_PAYLOAD = "cat >/dev/null"
+"""A client may take it for a failure if its payload is not read."""
 _POWERSHELL_MARK = "((($env:XDG_STATE_HOME, '~/.local/state') -ne $null)[0] + '/" + WORKING_MARK + "')"
-_NOT_COMMANDS = re.compile(rf"^echo `#[^`]*` >/dev/null; |rm {re.escape(_POSIX_MARK) % '[a-z]+'}")
+_NOT_COMMANDS = re.compile(
+    rf"^echo `#[^`]*` >/dev/null; |rm {re.escape(_POSIX_MARK) % '[a-z]+'}|(?<=then ){_DISCARD_PAYLOAD}"
+)
 _COMMAND_KEYS = ("command", "bash", "powershell")
 _SEPARATORS = "();&|\n"
 _REDIRECTION = re.compile(r"\d*>&?[ \t]*[^\s;&|)]+")
@@ -82,6 +88,16 @@ def two_shell_command(client: str, *options: str, if_missing: IfMissing = IfMiss
     """Both of the above in one line, for a client that has one command for all systems."""
     posix = shell_command(client, *options, if_missing=if_missing)
     return _for_both(powershell_command(client, *options, if_missing=if_missing), posix)
+
+
+def batch_end_command(client: str, *options: str) -> str:
+    """`two_shell_command` for the end of a batch. In a POSIX shell it runs the hook only if that has work.
+
+    An installation that has not left its working mark may leave no batch marks either, so it is always run.
+    """
+    is_idle = f"[ -e {_POSIX_MARK % client} ] && [ ! -e {_POSIX_BATCH_MARKS} ]"
+    posix = f"if {is_idle}; then {_DISCARD_PAYLOAD}; else {shell_command(client, *options)}; fi"
+    return _for_both(powershell_command(client, *options), posix)
 
 
 def plain_command(client: str, *options: str) -> str:

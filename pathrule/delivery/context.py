@@ -195,7 +195,7 @@ class ContextBuilder:
     def count_as_delivered(self, entry: CachedRecord) -> None:
         if entry.key not in self.session.delivered:
             self.session.delivered[entry.key] = entry.cache.root
-            if self.read_later:
+            if self.read_later and entry.holds_writes:
                 self.session.unread[entry.key] = time.time()
 
     def _unnamed(self, offers: list[Offer]) -> list[Offer]:

@@ -36,7 +36,7 @@ def hold(written: list[RepoPath], event: Event, context: ContextBuilder) -> str:
     offers = [
         offer
         for offer in offers_at(written, "hold")
-        if _is_held_for(offer)
+        if offer.entry.holds_writes
         and not context.preloaded(offer.entry)
         and not (offer.entry.follows and context.sources().outdated_by(offer.entry))
     ]
@@ -65,8 +65,3 @@ def _unseen(written: list[Offer], event: Event, session: Session) -> list[Offer]
     if unseen:
         session.held = [*session.held[-_CALLS_REMEMBERED:], call]
     return unseen
-
-
-def _is_held_for(offer: Offer) -> bool:
-    rule, hold = offer.entry, offer.entry.cache.hold
-    return rule.type == "rule" and not rule.triggers and hold in ("all", rule.priority)

@@ -33,7 +33,7 @@ class Session:
         self.delivered: dict[Key, str] = {}
         """Each record version that arrived, with the root it came from."""
         self.unread: dict[Key, float] = {}
-        """Those that come with a tool's result and that the model has yet to see, and since when."""
+        """Of those that hold writes, the ones that the model has yet to see, and since when."""
         self.named: set[Key] = set()
         """Versions that arrived only as a title."""
         self.opened: set[Key] = set()

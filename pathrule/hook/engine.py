@@ -8,7 +8,7 @@ from pathrule.activity import log
 from pathrule.base.wording import CLIENT_CAP, joined, one_line, shortened, size
 from pathrule.cache.reader import DAMAGE
 from pathrule.cache.trees import WorkTrees
-from pathrule.clients.events import AFTER, ASK, DENY, START
+from pathrule.clients.events import AFTER, ASK, BATCH_END, DENY, START
 from pathrule.delivery.context import ContextBuilder
 from pathrule.delivery.session import SessionFile
 from pathrule.hook.handlers import HANDLERS
@@ -45,7 +45,12 @@ def _run(handler: Handler) -> Answer:
     event, trees = handler.event, handler.trees
     with SessionFile(event) as file:
         try:
+            had_unread = bool(file.session.unread)
             answer, context = _compose(handler, file.session, can_hold=file.is_lasting)
+            if event.ends_batches and (had_unread or file.session.unread or event.kind == BATCH_END):
+                from pathrule.hook.batch_marks import add_mark, remove_mark
+
+                (add_mark if file.session.unread else remove_mark)(event)
             answer.notice = joined(answer.notice, _new_notices(handler, file))
             if not file.save():
                 answer, context = _without_state(handler, answer, context, file)

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from pathrule.base.places import working_mark
+from pathrule.base.places import WORKING_MARK, mark_path
 from pathrule.base.request import Request
 from pathrule.base.stdlib import from_json
 from pathrule.clients.events import PROMPT, START, Answer, Reply
@@ -86,7 +86,7 @@ def _parsed(data: bytes) -> dict[str, Any]:
 
 def _mark_as_working(client: str) -> None:
     """Leave the mark by which the registered line tells a lost installation from one that never was."""
-    if not os.path.exists(mark := working_mark(client)):
+    if not os.path.exists(mark := mark_path(WORKING_MARK % client)):
         try:
             os.makedirs(os.path.dirname(mark), 0o700, exist_ok=True)
             open(mark, "wb").close()

@@ -132,3 +132,28 @@ def test_every_event_that_the_contract_plays_is_registered(play_as, name):
     client = play_as(name)
     kinds = client.payloads.keys() - {"source", "common", "after"}
     assert all(client.handlers(client.payload(kind)) for kind in kinds)
+
+
+@pytest.mark.parametrize("shell", ["sh", "here-document"])
+def test_the_end_of_a_batch_starts_the_hook_only_while_a_rule_is_on_its_way(repo, play_as, tmp_path, shell):
+    repo.record("rule", "style", paths=["held"], priority="high")
+    repo.record("memory", "fact", paths=["free"])
+    client, path = play_as("claude"), repo.env["PATH"]
+    batch_end = {**client.payload("start", "a"), "hook_event_name": "PostToolBatch"}
+
+    def starts_the_hook():
+        stand_in(repo, tmp_path, "pathrule-hook", "pathrule")
+        reply = run_handler(client, shell, batch_end)
+        repo.env["PATH"] = path
+        assert (reply.exit_code, reply.stderr) == (0, "")
+        return FAILED in reply.stdout
+
+    assert starts_the_hook(), "an installation that has left no working mark is always asked"
+    notice(client, shell, "start")
+    assert "fact" in run_handler(client, shell, client.payload("read", "free/a")).stdout
+    assert not starts_the_hook()
+    assert "style" in run_handler(client, shell, client.payload("read", "held/a")).stdout
+    assert starts_the_hook()
+    run_handler(client, shell, batch_end)
+    assert not starts_the_hook()
+    assert "deny" not in run_handler(client, shell, client.payload("write", "held/a")).stdout

@@ -9,8 +9,9 @@ from pathrule.clients.claude.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
+from pathrule.clients.events import BATCH_END
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, two_shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, batch_end_command, two_shell_command
 
 _SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _MATCHERS = {
@@ -31,7 +32,10 @@ def hooks(*options: str) -> Hooks:
 
 
 def _group(event: str, options: tuple[str, ...]) -> Json:
-    command = two_shell_command("claude", *options, if_missing=IfMissing.at(event, DIALECT.events))
+    if DIALECT.events[event] == BATCH_END:
+        command = batch_end_command("claude", *options)
+    else:
+        command = two_shell_command("claude", *options, if_missing=IfMissing.at(event, DIALECT.events))
     return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)
 
 
