@@ -102,6 +102,8 @@ class Overlay:
         return path
 
     def text(self, path: str) -> Text:
+        if not self._roots:
+            return lazy_text(lambda: text_on_disk(path))
         node = self.get(path)
         return node.text or (lazy_text(lambda: text_on_disk(node.source)) if node.source else str)
 

@@ -9,6 +9,8 @@ from __future__ import annotations
 from pathrule.base.errors import UserError
 
 TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 Pattern = tuple[str, ...]
 Parts = tuple[str, ...]
@@ -75,38 +77,73 @@ def literal_prefix(pattern: Pattern) -> Parts:
 
 def covers(pattern: Pattern, parts: Parts) -> bool:
     """Whether the pattern matches this path or one of its parents."""
-    return len(pattern) in _positions(pattern, parts)
+    if pattern and pattern[-1] not in parts and not has_wildcard(pattern[-1]):
+        return False
+    at = position = 0
+    after_any_depth = resume = -1
+    while at < len(pattern):
+        if pattern[at] == ANY_DEPTH:
+            at += 1
+            after_any_depth, resume = at, position
+        elif position == len(parts):
+            return False
+        elif name_matches(pattern[at], parts[position]):
+            at, position = at + 1, position + 1
+        elif after_any_depth >= 0:
+            resume += 1
+            at, position = after_any_depth, resume
+        else:
+            return False
+    return True
 
 
 def reaches_below(pattern: Pattern, parts: Parts) -> bool:
     """Whether the pattern could cover this folder or something inside it."""
-    return bool(_positions(pattern, parts))
-
-
-def _positions(pattern: Pattern, parts: Parts) -> set[int]:
-    """How far into the pattern the path can lead. It stops as soon as that is the end."""
-    end = len(pattern)
-    positions = _past_any_depth(pattern, {0})
-    for part in parts:
-        if end in positions:
+    for segment, part in zip(pattern, parts, strict=False):
+        if segment == ANY_DEPTH:
             break
-        stay = {at for at in positions if pattern[at] == ANY_DEPTH}
-        step = {at + 1 for at in positions if name_matches(pattern[at], part)}
-        positions = _past_any_depth(pattern, stay | step)
-    return positions
+        if not name_matches(segment, part):
+            return False
+    return True
 
 
-def _past_any_depth(pattern: Pattern, positions: set[int]) -> set[int]:
-    for at in list(positions):
-        while at < len(pattern) and pattern[at] == ANY_DEPTH:
-            at += 1
-            positions.add(at)
-    return positions
+class LastNames:
+    """The last segments of many patterns, to hold a name against all of them at once.
+
+    If a name is not `in` them, each of the patterns covers a path of that name just if it covers its folder.
+    """
+
+    def __init__(self, patterns: Iterable[Pattern]) -> None:
+        self._plain = {pattern[-1] for pattern in patterns if pattern}
+        wildcards = set(filter(has_wildcard, self._plain))
+        suffixed = {each for each in wildcards if each[0] == "*" and not has_wildcard(each[1:])}
+        prefixed = {each for each in wildcards if each[-1] == "*" and not has_wildcard(each[:-1])}
+        self._suffixes = tuple(each[1:] for each in suffixed)
+        self._prefixes = tuple(each[:-1] for each in prefixed)
+        self._others = wildcards - suffixed - prefixed
+        self._cues = set(map(_longest_literal, self._others))
+        self._literals = {*self._suffixes, *self._prefixes, *self._cues, *(self._plain - wildcards)}
+
+    def __contains__(self, name: str) -> bool:
+        if name in self._plain or name.endswith(self._suffixes) or name.startswith(self._prefixes):
+            return True
+        for cue in self._cues:
+            if cue in name:
+                return any(name_matches(each, name) for each in self._others)
+        return False
+
+    def may_be_in(self, text: str) -> bool:
+        """Whether any of the names that were joined into this text could be `in` them."""
+        return any(map(text.__contains__, self._literals))
+
+
+def _longest_literal(wildcard: str) -> str:
+    return max(wildcard.replace("?", "*").split("*"), key=len)
 
 
 def name_matches(wildcard: str, name: str) -> bool:
     """Match one whole name, where `*` is any run of characters and `?` any one."""
-    if not has_wildcard(wildcard):
+    if "*" not in wildcard and "?" not in wildcard:
         return wildcard == name
     if wildcard[0] == "*" and not has_wildcard(wildcard[1:]):  # The usual kind, such as `*.py`.
         return name.endswith(wildcard[1:])

@@ -10,7 +10,7 @@ import marshal
 import os
 import sys
 
-from pathrule.base.globs import fold
+from pathrule.base.globs import LastNames, covers, fold
 from pathrule.base.places import cache_folder, digest
 from pathrule.base.request import variable
 from pathrule.base.stamps import all_unchanged, stat_fingerprint
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 CHECKSUM_AT = 60
 """Where SQLite's header leaves four bytes to the application, as `user_version`."""
+SEALED_AT = 1_000_000_000
+"""The modification time that a finished cache is given, so that any later write to it shows."""
 
 _ENTRIES = "SELECT number, stamp, fields FROM records"
 _IN_SCOPE = "SELECT number FROM scopes WHERE prefix IN ({})"
@@ -97,6 +99,7 @@ class Cache:
         """`file` is empty for a cache that could only be built in memory."""
         self.db = db
         self.file = file
+        self._by_prefix: dict[str, list[tuple[int, int, dict[str, Any]]]] = {}
         self.__dict__.update(self.part("head"))
 
     @property
@@ -125,6 +128,13 @@ class Cache:
             all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}")
         )
 
+    def seems_intact(self) -> bool:
+        """As `is_intact`, but a file that nothing has written to is not read."""
+        try:
+            return os.stat(self.file).st_mtime == SEALED_AT or self.is_intact()
+        except OSError:
+            return not self.file
+
     def is_intact(self) -> bool:
         """Whether the file still has the bytes that were written. It reads them all, so few calls ask."""
         try:
@@ -142,8 +152,29 @@ class Cache:
 
     def near(self, parts: Parts) -> list[CachedRecord]:
         """The records with a scope that starts at this path or above it."""
-        prefixes = _prefixes(parts)
-        return self._entries(f"WHERE number IN ({_IN_SCOPE.format(_marks(prefixes))})", prefixes)
+        found = {row[0]: row for prefix in _prefixes(parts) for row in self._starting_at(prefix)}
+        return [CachedRecord(self, *found[number]) for number in sorted(found)]
+
+    def _starting_at(self, prefix: str) -> list[tuple[int, int, dict[str, Any]]]:
+        """The number, stamp and fields of each record with a scope that starts here. They are read once."""
+        if prefix not in self._by_prefix:
+            rows = self.rows(f"{_ENTRIES} WHERE number IN ({_IN_SCOPE.format('?')})", (prefix,))
+            self._by_prefix[prefix] = [(number, was, unpack(fields)) for number, was, fields in rows]
+        return self._by_prefix[prefix]
+
+    def names_that_matter(self, folder: Parts) -> LastNames:
+        """The names in a folder that may have other records than the folder has."""
+        start = "".join(f"{name}/" for name in folder)
+        inside = self.rows(
+            "SELECT DISTINCT prefix FROM scopes WHERE prefix BETWEEN ? AND ?", (start, start + "\U0010ffff")
+        )
+        patterns = [
+            pattern
+            for entry in self.near(folder)
+            for pattern in entry.patterns + entry.exclusions
+            if covers(pattern[:-1], folder)
+        ]
+        return LastNames(patterns + [(prefix[len(start) :].partition("/")[0],) for (prefix,) in inside])
 
     def below(self, parts: Parts, *, checked_only: bool = False) -> list[CachedRecord]:
         """The records whose scope could hold this folder or something inside it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from stat import S_ISREG
 
 from pathrule.base.globs import covers, fold, literal_prefix, reaches_below
 from pathrule.base.places import STORE, find_root, git_folder, is_linked_worktree
@@ -13,11 +14,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from pathrule.base.globs import Parts, Pattern
+    from pathrule.base.globs import LastNames, Parts, Pattern
     from pathrule.cache.record import CachedRecord
 
     Refresh = Callable[[str], Cache]
     """Brings a root's cache up to date. It is handed in, since this layer cannot read records."""
+
+
+_FEW_PATHS = 8
+"""Past so many paths in one call, it pays to work folder by folder."""
 
 
 class WorkTree:
@@ -31,6 +36,7 @@ class WorkTree:
         """Count every file as committed, for a scratch folder that has no history."""
         self._settled = cache is not None
         self._covering: dict[Parts, list[CachedRecord]] = {}
+        self._names_that_matter: dict[Parts, LastNames] = {}
         self._nested: dict[str, WorkTree] = {}
         self._records: dict[int, CachedRecord] = {}
         """One object for each record, however many paths it covers."""
@@ -50,9 +56,17 @@ class WorkTree:
 
     def covering(self, parts: Parts) -> list[CachedRecord]:
         """The records in force at this path."""
+        if len(self._covering) > _FEW_PATHS and parts and self._is_like_its_folder(parts):
+            parts = parts[:-1]
         if parts not in self._covering:
             self._covering[parts] = self._verified(lambda: self.cache.covering(parts))
         return self._covering[parts]
+
+    def _is_like_its_folder(self, parts: Parts) -> bool:
+        folder = parts[:-1]
+        if folder not in self._names_that_matter:
+            self._names_that_matter[folder] = self.cache.names_that_matter(folder)
+        return parts[-1] not in self._names_that_matter[folder]
 
     def checking_below(self, parts: Parts) -> list[CachedRecord]:
         """The rules in force whose checks could apply inside this folder."""
@@ -88,7 +102,8 @@ class WorkTree:
 
     def _verified(self, query: Callable[[], list[CachedRecord]]) -> list[CachedRecord]:
         found = query()
-        if not self._settled and any(stat_fingerprint(entry.file) != entry.stamp for entry in found):
+        unseen = [] if self._settled else [entry for entry in found if entry.number not in self._records]
+        if any(stat_fingerprint(entry.file) != entry.stamp for entry in unseen):
             self._update()
             found = query()
         return [self._records.setdefault(entry.number, entry) for entry in found if entry.in_force]
@@ -97,6 +112,7 @@ class WorkTree:
         self.cache = self._refresh(self.root)
         self._settled = True
         self._covering.clear()
+        self._names_that_matter.clear()
         self._records.clear()
         self._moment_rules = None
 
@@ -150,6 +166,7 @@ class WorkTrees:
         self.opened: dict[str, WorkTree] = {}
         self._only = ""
         self._around: dict[str, list[str]] = {}
+        self._folder_forms: dict[str, list[tuple[str, str]]] = {}
         self._located: dict[tuple[str, bool], list[RepoPath]] = {}
 
     @classmethod
@@ -181,19 +198,33 @@ class WorkTrees:
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
         if (path, follows) not in self._located:
-            self._located[path, follows] = [
-                place
-                for root, relative in rooted_forms(path, follows)
-                for place in self._places(root, relative)
-            ]
+            forms = self._forms_by_folder(path) or rooted_forms(path, follows)
+            self._located[path, follows] = [place for form in forms for place in self._places(*form)]
         return self._located[path, follows]
+
+    def _forms_by_folder(self, path: str) -> list[tuple[str, str]]:
+        """`rooted_forms` of a plain file, which follow from its folder's. Empty for any other path.
+
+        On Windows a file has other spellings without being a link.
+        """
+        try:
+            if len(self._located) <= _FEW_PATHS or os.name == "nt" or not S_ISREG(os.lstat(path).st_mode):
+                return []
+        except (OSError, ValueError):
+            return []
+        folder, _, name = path.rpartition("/")
+        if folder not in self._folder_forms:
+            self._folder_forms[folder] = rooted_forms(folder, True)
+        return [(root, f"{above}/{name}" if above else name) for root, above in self._folder_forms[folder]]
 
     def _places(self, root: str, relative: str) -> list[RepoPath]:
         """Return the path in each work tree around its own that has records for it, and last in its own."""
         if root not in self._around:
             self._around[root] = _stores_around(root)
         places = []
-        for outer in (outer for outer in self._around[root] if self._only in ("", outer)):
+        for outer in self._around[root]:
+            if self._only not in ("", outer):
+                continue
             path = f"{root[len(outer) :].replace(os.sep, '/')}/{relative}".strip("/")
             place = RepoPath(self.at(outer), path, inner=root)
             # A folder may be removed or moved with all that is below it.

@@ -227,7 +227,7 @@ class Judge:
     def by_path(self, change: Change) -> list[Violation]:
         """Run the checks that need no text."""
         rules = [rule for rule in change.file.records if change.operation in rule.path_triggers]
-        return self.judge(rules, change.operation, change.subject, str)
+        return self.judge(rules, change.operation, change.subject, str) if rules else []
 
     def by_text(self, changes: Iterable[Change]) -> Iterator[tuple[Change, list[Violation]]]:
         """Run the checks that read text, and yield each change that breaks some.

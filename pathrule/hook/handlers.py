@@ -91,7 +91,7 @@ class _BetweenCalls(Handler):
 class SessionStart(_BetweenCalls):
     def __init__(self, event: Event, trees: WorkTrees) -> None:
         super().__init__(event, trees)
-        if self.cwd and not event.agent and not self.cwd.tree.cache.is_intact():
+        if self.cwd and not event.agent and not self.cwd.tree.cache.seems_intact():
             raise DamagedCache("its checksum is wrong")
         if event.forgets and _is_followed(event):
             from pathrule.gates.session import forget_reads

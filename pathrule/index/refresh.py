@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathrule.base.locks import Locked
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.base.stdlib import Database
-from pathrule.cache.reader import CHECKSUM_AT, Cache, DamagedCache, cache_file, checksums
+from pathrule.cache.reader import CHECKSUM_AT, SEALED_AT, Cache, DamagedCache, cache_file, checksums
 from pathrule.index import tables
 from pathrule.index.summary import Known
 from pathrule.index.survey import Survey
@@ -104,7 +104,7 @@ def rebuild(
 
 def _publish(root: str, file: str, current: Cache | None, choose: Chooser) -> None:
     survey = Survey.when_git_is_done(root)
-    if current and (current.ignores_case != survey.ignores_case or not current.is_intact()):
+    if current and (current.ignores_case != survey.ignores_case or not current.seems_intact()):
         current = None
     known: Known = {}
     if current:
@@ -142,10 +142,11 @@ def _update_until_steady(
 
 
 def _seal(draft: str) -> None:
-    """Write the file's checksum into it."""
+    """Write the file's checksum into it, and set its time to SEALED_AT."""
     with open(draft, "r+b") as file:
         file.seek(CHECKSUM_AT)
         file.write(checksums(draft)[1])
+    os.utime(draft, (time.time(), SEALED_AT))
 
 
 def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from pathrule.cache.listing import files_in_scope
+from pathrule.cache.trees import WorkTrees
+from pathrule.index.refresh import fresh_cache
 from tests.support.claude import Claude
 from tests.support.cli import pathrule
 from tests.support.repo import PROTECT, Repo
@@ -63,3 +66,27 @@ def test_a_linked_worktree_keeps_its_own_rules_and_a_scope_in_it_is_flagged(repo
     assert "stops nothing there" in said(repo, "add", "rule", "Gen", *options)
     assert "rule gen stops nothing in trees/topic" in claude.start().notice
     assert "in rule gen, trees/topic is a linked work tree" in pathrule(repo.root, "doctor", code=1).out
+
+
+def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
+    scopes = ["*.pem", "a/*", "a/b/x.py", "**/b/*.p?", "**/.env*", "*/b", "a/**/*y*", "link"]
+    for number, scope in enumerate(scopes):
+        repo.record("memory", f"m{number}", paths=[scope], exclude=["a/b/k.pem", "**/c/y.*"][: number % 3])
+    names = ["k.pem", "x.py", "y.py", ".env.local", "plain", "other"]
+    files = [f"{folder}{name}" for folder in ("", "a/", "a/b/", "a/c/", "d/b/", "e/") for name in names]
+    repo.write(dict.fromkeys(files, ""))
+    (repo.root / "link").symlink_to("a/b")
+    (repo.root / "e/alias").symlink_to("../k.pem")
+    cache = fresh_cache(str(repo.root))
+
+    def found(trees, path):
+        places = trees.locate(f"{repo.root}/{path}")
+        return [(place.path, [entry.id for entry in place.records]) for place in places]
+
+    together = WorkTrees.of(cache)
+    for path in [*files, *files, "link/x.py", "link/../plain", "e/alias", "e/missing", "a/b"]:
+        assert found(together, path) == found(WorkTrees.of(cache), path)
+    for rule in cache.entries():
+        listed = files_in_scope([rule], together.locate_cwd(str(repo.root)), str(repo.root), 1000)
+        covered = {path for path in (*files, "link", "e/alias") if rule.covers(cache.parts(path))}
+        assert {path for path, _ in listed} == covered

@@ -213,7 +213,8 @@ class SimpleCommand:
 
     def search(self, word: str) -> Text:
         """Read a file. One that only a listing named counts as a read of the listed folder."""
-        if not (folder := self.shell.scan.listed_files.get(self.path(word) or "")):
+        listed = self.shell.scan.listed_files
+        if not (folder := listed and listed.get(self.path(word) or "")):
             return self.read(word)
         if (self.plan.actions[-1].operation, self.plan.actions[-1].path) != (READ, folder):
             self.plan.read(folder)

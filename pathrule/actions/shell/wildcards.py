@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathrule.actions.overlay import FOLDER
+from pathrule.base.globs import name_matches
 from pathrule.base.text import UNKNOWN
 
 TYPE_CHECKING = False
@@ -43,8 +44,11 @@ class Wildcard:
         choices = pattern[2:-1].split("|") if grouped else [pattern]
         self.understood &= not any(sign + "(" in choice for sign in "?*+@!" for choice in choices)
         self._choices = [_tokens(spell_out_classes(choice)) for choice in choices if self.understood]
+        self._plain = pattern if self.understood and set(pattern).isdisjoint("[(\\") else None
 
     def matches(self, text: str) -> bool:
+        if self._plain is not None:
+            return name_matches(self._plain, text)
         return any(_matches(tokens, text) for tokens in self._choices) != self._negated
 
 

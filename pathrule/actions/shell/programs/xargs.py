@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pathrule.actions.shell.simple_command import SimpleCommand
 
 _LONGEST_QUOTED = 20_000
+_QUOTES = frozenset("'\"\\")
 
 
 def xargs(call: SimpleCommand) -> None:
@@ -49,7 +50,7 @@ def _at_most(count: int, items: list[str]) -> list[str]:
 
 
 def _items(line: str) -> list[str]:
-    if not any(sign in line for sign in "'\"\\"):
+    if _QUOTES.isdisjoint(line):
         return line.split()
     import shlex
 
