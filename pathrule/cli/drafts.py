@@ -1,7 +1,8 @@
-"""Shows the drafts of `pathrule enforce`, and asks a person about each."""
+"""Shows the drafts of `enforce` and `learn --sessions`, and asks a person about each."""
 
 import sys
 import textwrap
+from collections.abc import Sequence
 
 import typer
 import yaml
@@ -10,14 +11,13 @@ from pathrule.base.errors import UserError
 from pathrule.base.wording import one_line
 from pathrule.cli import output
 from pathrule.enforcing.deciding import approve, reject
-from pathrule.enforcing.directives import State
-from pathrule.enforcing.report import EnforceReport, WaitingDraft
+from pathrule.enforcing.report import WaitingDraft
 from pathrule.records.model import Enforcement
 from pathrule.replay.report import RuleReplay
 from pathrule.workspace import Workspace
 
 _LEVELS: dict[str, Enforcement] = {"strict": "strict", "ask": "ask", "advisory": "advisory"}
-_ANSWERS = (*_LEVELS, "skip", "reject", "quit")
+_OTHER_ANSWERS = ("skip", "reject", "quit")
 _HITS_SHOWN = 3
 
 
@@ -34,14 +34,15 @@ def print_draft(draft: WaitingDraft, headline: str) -> None:
     )
     rows = [
         ("Says", draft.quote),
-        ("From", f"{draft.file}:{draft.line}"),
+        *draft.origin().items(),
         ("Check", "\n".join(each.strip()[1:-1] for each in checks)),
         ("Scope", "the whole repository" if scope == "." else scope),
         *([("Replay", _replay_text(draft.replay))] if draft.replay else []),
     ]
     output.say(headline)
     for name, text in rows:
-        output.say(f"  {name:<8}{textwrap.indent(text, ' ' * 10).lstrip()}")
+        if text:
+            output.say(f"  {name:<8}{textwrap.indent(text, ' ' * 10).lstrip()}")
     output.say()
 
 
@@ -58,46 +59,55 @@ def _replay_text(replay: RuleReplay) -> str:
     return "\n".join(lines)
 
 
-def walk_through(workspace: Workspace, report: EnforceReport) -> None:
-    """Ask about each draft, and bring the report in line. Each answer is saved at once."""
-    waiting = list(report.drafts)
-    if waiting:
+def walk_through(workspace: Workspace, waiting: Sequence[WaitingDraft]) -> dict[str, bool]:
+    """Ask about each draft, and save each answer at once.
+
+    Returns, for the id of each that was decided, whether it was approved.
+    """
+    if any(draft.checks for draft in waiting):
         output.say(
             "strict denies a call that breaks the rule, ask leaves it to you, and advisory only warns.\n"
         )
+    decided = {}
     for number, draft in enumerate(waiting, 1):
         print_draft(draft, f"Draft {number} of {len(waiting)}: {draft.id}")
-        answer = _answer(draft.proposed)
+        answer = _answer(draft)
         if answer == "quit":
             break
+        if answer == "skip":
+            output.say("It stays a draft.\n")
+            continue
         try:
-            output.say(f"{_decide(workspace, report, draft, answer)}\n")
+            output.say(f"{_decide(workspace, draft, answer)}\n")
+            decided[draft.id] = answer != "reject"
         except UserError as error:
             output.warn(f"{draft.id} is left as it is: {error}\n")
+    return decided
 
 
-def _answer(proposed: Enforcement) -> str:
+def _answer(draft: WaitingDraft) -> str:
+    offer, proposed, answers = (
+        ("Approve as strict, ask or advisory", draft.proposed, (*_LEVELS, *_OTHER_ANSWERS))
+        if draft.checks
+        else ("Approve", "approve", ("approve", *_OTHER_ANSWERS))
+    )
     while True:
         try:
-            typed = typer.prompt("Approve as strict, ask or advisory; or skip, reject or quit", proposed)
+            typed = typer.prompt(f"{offer}; or skip, reject or quit", proposed)
         except typer.Abort:
             output.say()
             return "quit"
-        meant = [answer for answer in _ANSWERS if answer.startswith(typed.strip().lower())]
+        meant = [answer for answer in answers if answer.startswith(typed.strip().lower())]
         if len(meant) == 1:
             return meant[0]
-        output.say(f"Type one of {', '.join(meant or _ANSWERS)}.")
+        output.say(f"Type one of {', '.join(meant or answers)}.")
 
 
-def _decide(workspace: Workspace, report: EnforceReport, draft: WaitingDraft, answer: str) -> str:
-    """Carry out an answer, and say what happened."""
-    if answer == "skip":
-        return "It stays a draft."
-    level = _LEVELS.get(answer)
-    result = approve(workspace, draft, level) if level else reject(workspace, draft)
-    state: State = "enforced" if level else "prose"
-    report.drafts.remove(draft)
-    for directive in (each for each in report.directives if each.rule == draft.id):
-        directive.state = state
-    done = f"{draft.id} is now {level}." if level else f"Rejected {draft.id}."
+def _decide(workspace: Workspace, draft: WaitingDraft, answer: str) -> str:
+    """Approve or reject a draft, and say what happened."""
+    if answer == "reject":
+        result, done = reject(workspace, draft), f"Rejected {draft.id}."
+    else:
+        result = approve(workspace, draft, _LEVELS.get(answer, draft.proposed))
+        done = f"{draft.id} is now {_LEVELS.get(answer, 'in force')}."
     return "\n".join([done, *(f"hint: {hint}" for hint in result.hints)])

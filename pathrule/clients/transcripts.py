@@ -20,7 +20,7 @@ from pathrule.actions.patches import FilePatch
 from pathrule.base.errors import UserError
 from pathrule.clients.events import Event
 from pathrule.clients.registry import client_module, client_names
-from pathrule.clients.translation import text
+from pathrule.clients.translation import NEW_TEXT_KEYS, text
 
 _LINES_TO_RECOGNISE = 1000
 _OUTPUT_KEPT = 20_000
@@ -32,6 +32,8 @@ class TypedPrompt:
 
     at: str
     text: str
+    after: str = ""
+    """What the agent had last said, if it had spoken since the prompt before."""
 
 
 @dataclass
@@ -83,6 +85,14 @@ class PastCall:
             elif patch.new and patch.new not in changed:
                 self.before[patch.new] = None
 
+    def added_lines(self) -> list[str]:
+        """The lines that a file tool's call brings into its files."""
+        if patch := text(self.arguments, "patch"):
+            return [line[1:] for line in patch.splitlines() if line.startswith("+")]
+        earlier = (*filter(None, self.before.values()), *chain(*self.excerpts.values()))
+        old = {line for each in earlier for line in each.splitlines()}
+        return [line for line in text(self.arguments, *NEW_TEXT_KEYS).splitlines() if line not in old]
+
     def add_output(self, output: str) -> None:
         self.output = (self.output + output)[-_OUTPUT_KEPT:]
 
@@ -106,6 +116,7 @@ class TranscriptReader(ABC):
         self.items: list[TranscriptItem] = []
         self.calls: dict[str, PastCall] = {}
         self.skipped_lines = 0
+        self._last_message = ""
 
     @staticmethod
     @abstractmethod
@@ -132,6 +143,14 @@ class TranscriptReader(ABC):
 
     def add_lines(self, lines: Iterable[dict[str, Any]]) -> None:
         self.skipped_lines += sum(not self.add_line(line) for line in lines)
+
+    def add_message(self, said: str) -> None:
+        """Note what the agent told the user."""
+        self._last_message = said.strip() or self._last_message
+
+    def add_prompt(self, at: str, typed: str) -> None:
+        self.items.append(TypedPrompt(at, typed, self._last_message))
+        self._last_message = ""
 
     def add_call(self, call: PastCall) -> None:
         """Add a call, unless the transcript repeats it."""

@@ -37,6 +37,10 @@ class WaitingDraft(BaseModel):
     """Advisory where it would have blocked a past commit."""
     replay: RuleReplay | None
 
+    def origin(self) -> dict[str, str]:
+        """What a person is told of where it comes from, by label."""
+        return {"From": f"{self.file}:{self.line}"}
+
 
 class FailedDraft(BaseModel):
     text: str

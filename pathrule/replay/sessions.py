@@ -56,6 +56,33 @@ def can_judge(rule: Record, check: AnyCheck) -> bool:
     return DIFF not in check.triggers and not needs_staged_files
 
 
+def past_sessions(
+    root: str, paths: Sequence[str], skipped: Counter[str], progress: Progress
+) -> Iterator[tuple[TranscriptReader, Roots]]:
+    """Yield the sessions at these paths or, without any, this repository's, each with its root of then.
+
+    The files and lines that cannot be read are counted in `skipped`.
+    """
+    own = Roots(checkouts(root))
+    files = transcript_files(paths)
+    for file in progress(files, "Transcripts", len(files)):
+        try:
+            transcript = read_transcript(file, lambda cwd: bool(paths or own.root_of(cwd)))
+        except OSError:
+            transcript = None
+        if transcript is None:
+            # A client's folder also holds other files, and those of other repositories.
+            skipped["files"] += bool(paths)
+            continue
+        skipped["lines"] += transcript.skipped_lines
+        if transcript.items:
+            yield transcript, own if own.root_of(transcript.cwd) else Roots([likely_root(transcript, root)])
+
+
+def skipped_notices(skipped: Counter[str]) -> list[str]:
+    return [f"skipped {_SKIPPED[what]}: {count:,}." for what, count in skipped.items() if count]
+
+
 class SessionReplay:
     """Replays transcripts against rules that they can judge. `tallies` is by whether the call ran."""
 
@@ -70,27 +97,13 @@ class SessionReplay:
 
     @property
     def notices(self) -> list[str]:
-        skipped = [f"skipped {_SKIPPED[what]}: {count:,}." for what, count in self._skipped.items() if count]
-        return [*skipped, *self._notices]
+        return [*skipped_notices(self._skipped), *self._notices]
 
     def run(self, paths: Sequence[str], progress: Progress) -> None:
         """Judge the transcripts at these paths or, without any, this repository's. Raises GitError."""
-        own = Roots(checkouts(self._root))
-        files = transcript_files(paths)
         with self._objects:
-            for file in progress(files, "Transcripts", len(files)):
-                try:
-                    transcript = read_transcript(file, lambda cwd: bool(paths or own.root_of(cwd)))
-                except OSError:
-                    transcript = None
-                if transcript is None:
-                    # A client's folder also holds other files, and those of other repositories.
-                    self._skipped["files"] += bool(paths)
-                    continue
-                self._skipped["lines"] += transcript.skipped_lines
-                if transcript.items:
-                    is_own = own.root_of(transcript.cwd)
-                    self._replay(transcript, own if is_own else Roots([likely_root(transcript, self._root)]))
+            for transcript, roots in past_sessions(self._root, paths, self._skipped, progress):
+                self._replay(transcript, roots)
 
     def _replay(self, transcript: TranscriptReader, roots: Roots) -> None:
         self.sessions += 1

@@ -60,7 +60,11 @@ def _show(workspace: Workspace, report: EnforceReport) -> None:
     _print_directives(report)
     output.notify(report.notices)
     if not report.dry_run and drafts.can_ask(workspace):
-        drafts.walk_through(workspace, report)
+        decided = drafts.walk_through(workspace, report.drafts)
+        report.drafts = [draft for draft in report.drafts if draft.id not in decided]
+        for directive in report.directives:
+            if directive.rule in decided:
+                directive.state = "enforced" if decided[directive.rule] else "prose"
     else:
         for draft in report.drafts:
             drafts.print_draft(draft, f"Draft {draft.id}, proposed as {draft.proposed}")

@@ -14,7 +14,6 @@ from pathrule.clients.transcripts import (
     PastCall,
     PastTurnEnd,
     TranscriptReader,
-    TypedPrompt,
     blocks_of,
     json_lines,
     text_of,
@@ -94,6 +93,7 @@ class ClaudeReader(TranscriptReader):
                 call.excerpts[text(arguments, "file_path")] = [old]
             self.add_call(call)
         if not agent:
+            self.add_message(text_of(_blocks(line)))
             self._open_turn, self._awaits_a_tool = PastTurnEnd(at), bool(uses)
 
     def _add_user_line(self, line: dict[str, Any], agent: str) -> None:
@@ -131,7 +131,7 @@ class ClaudeReader(TranscriptReader):
         typed, uuid = _WRAPPER.sub("", typed).strip(), text(line, "uuid")
         if typed and not _NOT_TYPED.match(typed) and not (uuid and uuid in self._prompts):
             self._prompts.add(uuid)
-            self.items.append(TypedPrompt(text(line, "timestamp"), typed))
+            self.add_prompt(text(line, "timestamp"), typed)
 
     def _end_turn(self) -> None:
         if self._open_turn:

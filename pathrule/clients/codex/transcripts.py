@@ -16,7 +16,6 @@ from pathrule.clients.transcripts import (
     PastCall,
     PastTurnEnd,
     TranscriptReader,
-    TypedPrompt,
     json_object,
     text_of,
 )
@@ -82,7 +81,9 @@ class CodexReader(TranscriptReader):
         elif kind == "task_complete" and not self._is_subagent:
             self.items.append(PastTurnEnd(at))
         elif (kind == "user_message" or item.get("type") == "UserMessage") and not self._is_subagent:
-            self.items.append(TypedPrompt(at, text(payload, "message") or text_of(item.get("content"))))
+            self.add_prompt(at, text(payload, "message") or text_of(item.get("content")))
+        elif kind == "message" and payload.get("role") == "assistant":
+            self.add_message(text_of(payload.get("content")))
         return line.get("type") in _TYPES
 
     def _add_call(self, at: str, payload: dict[str, Any]) -> None:

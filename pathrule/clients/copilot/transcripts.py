@@ -9,7 +9,7 @@ from typing import Any
 
 from pathrule.actions.patches import parse_envelope
 from pathrule.clients.copilot.translator import read_cli_event, user_folder
-from pathrule.clients.transcripts import Compaction, PastCall, PastTurnEnd, TranscriptReader, TypedPrompt
+from pathrule.clients.transcripts import Compaction, PastCall, PastTurnEnd, TranscriptReader
 from pathrule.clients.translation import mapping, text
 
 _TYPES = re.compile(r"abort|(session|user|assistant|tool|hook|system|permission|subagent|skill|model)\.\w+")
@@ -59,11 +59,12 @@ class CopilotReader(TranscriptReader):
         elif kind == "abort":
             self._open_turn = None
         elif kind == "assistant.message" and not agent:
+            self.add_message(text(data, "content"))
             self._open_turn = None if data.get("toolRequests") else PastTurnEnd(at)
         elif kind == "user.message" and not agent:
             self.finish()
             if data.get("source") in (None, "user"):
-                self.items.append(TypedPrompt(at, text(data, "content")))
+                self.add_prompt(at, text(data, "content"))
         return bool(_TYPES.fullmatch(kind))
 
     def finish(self) -> None:
