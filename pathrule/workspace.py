@@ -17,7 +17,7 @@ from pathrule.base.places import STORE, find_root
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.clients.profiles import running_agent
-from pathrule.index.refresh import fresh_cache
+from pathrule.index.refresh import fresh_cache, large_cache
 from pathrule.records.config import Config
 from pathrule.records.header.repair import split_outside_brackets
 from pathrule.records.layout import RecordFile
@@ -48,6 +48,9 @@ class Workspace:
     layers     The layers that can be seen and written.
     is_remote  The caller is not this machine's user, and may not see that user's activity.
     """
+
+    is_watched = False
+    """A server renews the cache after a write, so that the writer need not wait for that."""
 
     def __init__(
         self, root: str, cwd: str, actor: Actor | None, layers: tuple[Layer, ...], *, is_remote: bool = False
@@ -92,6 +95,10 @@ class Workspace:
     def cache(self, *, thorough: bool = False) -> Cache:
         """The compiled records as the files are now. Keep it for one operation only."""
         return fresh_cache(self.root, thorough=thorough)
+
+    def lagging_cache(self) -> Cache | None:
+        """The cache as it stands, where a writer should not wait for a fresh one. Otherwise None."""
+        return large_cache(self.root) if self.is_watched else None
 
     def files(self) -> list[RecordFile]:
         """The record files in the visible layers, including those that do not load."""

@@ -52,6 +52,15 @@ def fresh_cache(root: str, *, thorough: bool = False) -> Cache:
     return rebuild(root)
 
 
+def large_cache(root: str) -> Cache | None:
+    """The cache of a LARGE_STORE as it is on disk, current or not. None for any other store."""
+    with suppress(DamagedCache):
+        cache = Cache.open(root)
+        if cache.record_count > LARGE_STORE and not cache.is_partial:
+            return cache
+    return None
+
+
 def problems_in(cache: Cache) -> list[Problem]:
     """Every fault in the config and the records."""
     return [Problem(*fields) for fields in cache.part("problems")]

@@ -59,7 +59,7 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
             faults = stored_faults(problems)
             known[file.path] = (stamp, record.version, number, faults) if record else (stamp, "", 0, faults)
 
-    with _collector_paused():
+    with collector_paused():
         tables.add(db, changed(), survey.ignores_case)
     if doubtful:
         from pathrule.index.damaged_rules import lost_since_commit
@@ -73,8 +73,8 @@ def update(db: Connection, survey: Survey, known: Known, to_read: list[RecordFil
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Turn the garbage collector off for the block: a build makes millions of objects and few cycles."""
+def collector_paused() -> Iterator[None]:
+    """Turn the garbage collector off for the block: work on all records makes many objects, few cycles."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -61,6 +61,7 @@ def follow_up(workspace: Workspace, writes: Sequence[Write]) -> list[str]:
         return []
     log_writes(workspace, writes)
     # Rebuilding now spares the next hook call the wait, if the files are old enough for their stamps to hold.
-    time.sleep(TICK_NS / 1e9)
-    workspace.cache()
+    if not workspace.lagging_cache():
+        time.sleep(TICK_NS / 1e9)
+        workspace.cache()
     return companions.refresh(workspace.root)

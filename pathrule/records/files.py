@@ -69,13 +69,16 @@ def temporary_name(folder: str) -> str:
 
 def clear_leftovers(folders: Iterable[str]) -> None:
     """Delete what killed writers left under a temporary name. Call it where no other writer is at work."""
-    import glob
+    import re
     import shutil
 
     for folder in set(folders):
-        for path in glob.glob(os.path.join(glob.escape(folder), f".pathrule-{'[0-9a-f]' * 16}.tmp")):
-            with contextlib.suppress(OSError):
-                shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
+        with contextlib.suppress(OSError):
+            for name in [name for name in os.listdir(folder) if name.endswith(".tmp")]:
+                if re.fullmatch(r"\.pathrule-[0-9a-f]{16}\.tmp", name):
+                    path = os.path.join(folder, name)
+                    with contextlib.suppress(OSError):
+                        shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
 
 
 def sync_folder(folder: str) -> None:

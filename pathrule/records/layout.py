@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Container
 from typing import NamedTuple
 
 from pathrule.base.places import STORE, data_folder
@@ -76,17 +77,28 @@ def layer_folders(root: str, workspace_id: str) -> list[LayerFolder]:
     ]
 
 
-def scan(layer_folder: LayerFolder, only: RecordType | None = None) -> Listing:
-    """List the files of all types, or `only` of one, in the same order on every machine. Never raises."""
-    walk = _Walk(layer_folder)
+def scan(
+    layer_folder: LayerFolder,
+    only: RecordType | None = None,
+    *,
+    stamps: bool = True,
+    but: Container[str] = (),
+) -> Listing:
+    """List the files of all types, or `only` of one, in the same order on every machine. Never raises.
+
+    It is quicker without their `stamps`, and far quicker for all `but` most of their paths.
+    """
+    walk = _Walk(layer_folder, stamps, but)
     walk.top(only)
     walk.listing.files.sort()
     return walk.listing
 
 
 class _Walk:
-    def __init__(self, layer_folder: LayerFolder) -> None:
+    def __init__(self, layer_folder: LayerFolder, stamps: bool, but: Container[str]) -> None:
         self.layer_folder = layer_folder
+        self.stamps = stamps
+        self.but = but
         self.listing = Listing([], {}, [])
         self.followed: set[str] = set()
 
@@ -118,6 +130,8 @@ class _Walk:
             if main:
                 return None
         for entry in entries:
+            if entry.path in self.but:
+                continue
             if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
                 self._folder(entry, kind, depth + 1)
             else:
@@ -138,21 +152,19 @@ class _Walk:
     def _add(self, entry: os.DirEntry[str], record_id: str, kind: RecordType) -> bool:
         if entry.is_symlink() and not self._stays_inside(entry.path):
             return False
+        if not record_id.isascii():
+            record_id = record_id.encode("utf-8", "replace").decode()
+        layer, _, root = self.layer_folder
+        if entry.path in self.but:
+            return True
+        if not self.stamps and entry.is_file(follow_symlinks=False):
+            self.listing.files.append(RecordFile(entry.path, record_id, kind, layer, ABSENT, False, root))
+            return True
         # Not entry.stat(): on Windows that lacks the inode, so its stamp would equal no later one.
         status = _status(entry.path)
         if status and stat.S_ISREG(status.st_mode):
-            if not record_id.isascii():
-                record_id = record_id.encode("utf-8", "replace").decode()
-            file = RecordFile(
-                entry.path,
-                record_id,
-                kind,
-                self.layer_folder.layer,
-                stamp_of(status),
-                is_settled(status),
-                self.layer_folder.root,
-            )
-            self.listing.files.append(file)
+            stamp, settled = stamp_of(status), is_settled(status)
+            self.listing.files.append(RecordFile(entry.path, record_id, kind, layer, stamp, settled, root))
             return True
         if os.path.lexists(entry.path):
             self._report(entry.path, "this is no regular file, nor a link to one", "Replace or remove it")

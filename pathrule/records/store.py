@@ -106,7 +106,7 @@ class Store:
 
     def ids(self) -> Ids:
         """Return the ids in use, in any layer."""
-        return Ids(file.id for file in self.files())
+        return Ids(file.id for each in self.layer_folders for file in scan(each, stamps=False).files)
 
     def creation(self, bundles: Sequence[Bundle]) -> list[Write]:
         """Plan the writing of new records.

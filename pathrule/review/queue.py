@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from pathrule.base.errors import UserError
+from pathrule.index.update import collector_paused
 from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import RecordSummary
 from pathrule.review import (
@@ -45,6 +46,7 @@ FINDERS: dict[Kind, Callable[[Inspection], Iterable[ReviewItem]]] = {
 }
 
 
+@collector_paused()
 def review(
     workspace: Workspace,
     *,

@@ -99,7 +99,8 @@ class App:
                 UserError(f"pathrule failed with {type(error).__name__}; the server's log has the cause")
             )
         finally:
-            self._watcher.note_request(wrote=writes)
+            if writes:
+                self._watcher.note_write()
 
     async def _list_resources(
         self, context: Context, params: types.PaginatedRequestParams | None
@@ -194,7 +195,6 @@ class App:
     ) -> Result | types.InputRequiredResult:
         if question := await self._locator.learn_roots(context, params):
             return question
-        self._watcher.note_request()
         try:
             return await self._workers.run(work, caller_of(context))
         except (UserError, OSError) as error:

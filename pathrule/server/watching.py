@@ -18,16 +18,14 @@ from mcp.server.subscriptions import (
 )
 
 from pathrule.base.errors import UserError
-from pathrule.index.refresh import LARGE_STORE, SWEEP_INTERVAL
+from pathrule.base.stamps import UNSETTLED
+from pathrule.cache.reader import Cache
+from pathrule.index.refresh import LARGE_STORE
 from pathrule.server.resources import TREE, record_uri
 from pathrule.server.workers import Workers
 from pathrule.workspace import Workspace, visible
 
-_PAUSE = SWEEP_INTERVAL / 2
-"""Short enough that a request never has to sweep a large store itself."""
-_IDLE_PAUSE = 15.0
-"""For a large store, whose sweep would otherwise keep a forgotten server busy."""
-_IDLE_AFTER = 120.0
+_PAUSE = 1.0
 
 
 class Version(NamedTuple):
@@ -55,21 +53,23 @@ class Watcher:
         self._workers = workers
         self._seen: State | None = None
         self._versions: set[Version] = set()
-        self._called_at = time.monotonic()
+        self._by_row: dict[tuple[int, int], Version | None] = {}
+        """Each record by its number and stamp, so that only what changed is read. None if it is hidden."""
+        self._wrote_at = float("-inf")
         self._woken = anyio.Event()
         self._looking = anyio.Lock()
 
     async def run(self) -> None:
         while True:
             self._woken = anyio.Event()
-            await self.look()
-            with anyio.move_on_after(_IDLE_PAUSE if self._is_resting else _PAUSE):
+            if not self._is_in_a_run_of_writes:
+                await self.look()
+            with anyio.move_on_after(_PAUSE):
                 await self._woken.wait()
 
-    def note_request(self, *, wrote: bool = False) -> None:
-        if wrote or self._is_resting:
-            self._woken.set()
-        self._called_at = time.monotonic()
+    def note_write(self) -> None:
+        self._wrote_at = time.monotonic()
+        self._woken.set()
 
     async def look(self) -> None:
         """Announce what has changed since the last look."""
@@ -88,16 +88,24 @@ class Watcher:
                 await self._tell_legacy_client(event)
 
     @property
-    def _is_resting(self) -> bool:
-        return len(self._versions) > LARGE_STORE and time.monotonic() - self._called_at > _IDLE_AFTER
+    def _is_in_a_run_of_writes(self) -> bool:
+        """Whether more writes may follow, which renewing a large cache now would slow down."""
+        return len(self._by_row) > LARGE_STORE and time.monotonic() - self._wrote_at < _PAUSE / 2
 
     def _survey(self, workspace: Workspace) -> tuple[State, set[Version]]:
-        cache = workspace.cache(thorough=True)
+        # A large store is not swept for edits in place. They show here once a request or a hook finds them.
+        cache = workspace.lagging_cache()
+        cache = cache if cache and cache.is_current() else workspace.cache()
         state = cache.root, cache.generation
         if state == self._seen:
             return state, self._versions
-        entries = visible(workspace, cache.entries())
-        return state, {Version(each.id, each.version, each.type, each.title, each.status) for each in entries}
+        self._by_row = {
+            row: self._by_row[row]
+            if row in self._by_row and row[1] != UNSETTLED
+            else _version(workspace, cache, row[0])
+            for row in cache.rows("SELECT number, stamp FROM records")
+        }
+        return state, set(filter(None, self._by_row.values()))
 
     async def _tell_legacy_client(self, event: ServerEvent) -> None:
         if session := self.legacy_session:
@@ -108,6 +116,11 @@ class Watcher:
                     await session.send_prompt_list_changed()
                 elif isinstance(event, ResourceUpdated) and event.uri in self.legacy_uris:
                     await session.send_resource_updated(event.uri)
+
+
+def _version(workspace: Workspace, cache: Cache, number: int) -> Version | None:
+    found = visible(workspace, cache.by_number([number]))
+    return next((Version(each.id, each.version, each.type, each.title, each.status) for each in found), None)
 
 
 def _events(gone: set[Version], new: set[Version]) -> list[ServerEvent]:

@@ -37,6 +37,7 @@ class Workers:
 
         def in_workspace() -> Result:
             workspace = self._locator.workspace(actor, worktree)
+            workspace.is_watched = not worktree
             return despite_damage(workspace.root, lambda: work(workspace))
 
         limiter = self._writers if writes else self._readers

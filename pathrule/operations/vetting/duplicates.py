@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from pathrule.base.errors import UserError
+from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
+from pathrule.records.layout import scan
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
+from pathrule.records.reader import load_record
 from pathrule.records.scopes import overlap, patterns_of
 from pathrule.search.bm25 import EVERY_RECORD, read_postings
 from pathrule.search.terms import split_words, terms_of
@@ -22,7 +25,9 @@ NEAR = 0.6
 
 _MOST_HINTS = 3
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
+_SIGNS_TO_SPACES = {code: " " for code in range(128) if not _WORD.match(chr(code))}
 _MOST_TERMS = 100
+_MOST_NEW_FILES = 100
 _SHARE_OF_TERMS = 0.4
 """Well below NEAR, since the word index leaves out words such as "the"."""
 
@@ -54,7 +59,8 @@ def plain_text(text: str) -> str:
 
 
 def words_of(title: str, body: str) -> set[str]:
-    return set(_WORD.findall(f"{title} {body}".casefold()))
+    text = f"{title} {body}".casefold()
+    return set(text.translate(_SIGNS_TO_SPACES).split() if text.isascii() else _WORD.findall(text))
 
 
 def likeness(words: set[str], others: set[str]) -> float:
@@ -63,14 +69,28 @@ def likeness(words: set[str], others: set[str]) -> float:
     return shared / (len(words) + len(others) - shared or 1)
 
 
-def _neighbours(workspace: Workspace, record: Record) -> Iterator[CachedRecord]:
+def _neighbours(workspace: Workspace, record: Record) -> Iterator[CachedRecord | Record]:
     """The other current records that may be shown along with this one, and may resemble it."""
-    cache, skipped = workspace.cache(), set(map(id_key, (record.id, *record.supersedes)))
-    numbers = {number for text in (record.title, record.body) if text for number in _resembling(cache, text)}
-    for entry in cache.by_number(sorted(numbers)):
+    skipped = set(map(id_key, (record.id, *record.supersedes)))
+    for entry in _candidates(workspace, record):
         is_current = entry.status != "deprecated" and entry.layer in workspace.layers
         if is_current and id_key(entry.id) not in skipped and _meet(record.paths, entry.paths):
             yield entry
+
+
+def _candidates(workspace: Workspace, record: Record) -> Sequence[CachedRecord | Record]:
+    """The records that may resemble this one. Those that a lagging cache lacks come from their files."""
+    if cache := workspace.lagging_cache():
+        known, found = cache.part("files"), _look_up(cache, record)
+        new = [file for each in workspace.store.layer_folders for file in scan(each, but=known).files]
+        if len(new) <= _MOST_NEW_FILES and all(stat_fingerprint(each.file) == each.stamp for each in found):
+            return [*found, *(loaded for loaded, _ in map(load_record, new) if loaded)]
+    return _look_up(workspace.cache(), record)
+
+
+def _look_up(cache: Cache, record: Record) -> list[CachedRecord]:
+    numbers = {number for text in (record.title, record.body) if text for number in _resembling(cache, text)}
+    return cache.by_number(sorted(numbers))
 
 
 def _resembling(cache: Cache, text: str) -> list[int]:
@@ -90,7 +110,7 @@ def _meet(paths: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return not paths or not others or overlap(patterns_of(paths), patterns_of(others))
 
 
-def _same_part(record: Record, entry: CachedRecord) -> str:
+def _same_part(record: Record, entry: CachedRecord | Record) -> str:
     """`title` or `body` if that makes the record a duplicate of the entry, and otherwise ""."""
     if record.status == "deprecated" or not _meet(record.paths, entry.paths):
         return ""
