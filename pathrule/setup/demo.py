@@ -1,4 +1,4 @@
-"""Plays a short session in a scratch repository, through the hook command that `init` registers."""
+"""Turns a scratch repository's AGENTS.md into rules, and plays a session through the real hook."""
 
 import json
 import os
@@ -20,27 +20,23 @@ from pathrule.clients.hook_command import NOT_ON_PATH
 _TIMEOUT = 60
 _SYSTEM_VARIABLES = ("SYSTEMROOT", "PATHEXT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME")
 
-_FILES = {
-    "billing/refund.py": "def refund(order):\n    return order.total\n",
-    "src/generated/api.ts": "export type Order = { total: number };\n",
-    ".pathrule/rules/no-force-push.md": """---
-title: Shared history is never rewritten
-enforcement: strict
-checks:
-  - forbid_command: git push --force|-f
----
-Push a new commit instead.
-""",
-    ".pathrule/rules/generated-code.md": """---
-title: Generated code is never edited by hand
-paths: [src/generated]
-enforcement: strict
-checks:
-  - protect: [create, modify, delete]
-    unless_command: make generate
----
-Change `api/schema.yaml`, then run `make generate`.
-""",
+_INSTRUCTIONS = """# Rules
+
+- Never edit `src/generated/`; run `make generate`.
+- Never run `git push --force`. Push a new commit instead.
+- Run `pytest` before you finish.
+- Never call `print()`; use the logger.
+- Always keep functions short and clear.
+"""
+_HISTORY = {
+    "Add refunds": {
+        "AGENTS.md": _INSTRUCTIONS,
+        "billing/refund.py": "def refund(order):\n    return order.total\n",
+        "src/generated/api.ts": "export type Order = { total: number };\n",
+    },
+    "Add a report": {"billing/report.py": "def report(total):\n    print(total)\n"},
+}
+_MEMORIES = {
     ".pathrule/memories/whole-cents.md": """---
 title: Amounts are whole cents
 paths: [billing]
@@ -64,12 +60,22 @@ class Step(BaseModel):
     pushed: str
     """The context that the model is given."""
     denied: str
-    """Why the call is stopped; empty if it goes through."""
+    """Why the call is stopped, or the agent sent back; empty if it goes through."""
     notice: str
     """What the user is told, such as a fault in the hook."""
 
 
+class Shown(BaseModel):
+    """A command of pathrule's, and what it printed."""
+
+    command: str
+    output: str
+
+
 class DemoReport(BaseModel):
+    instructions: str
+    """The text of AGENTS.md."""
+    commands: list[Shown]
     records: list[str]
     steps: list[Step]
 
@@ -77,6 +83,13 @@ class DemoReport(BaseModel):
 def play() -> DemoReport:
     with tempfile.TemporaryDirectory(prefix="pathrule-demo-", ignore_cleanup_errors=True) as scratch:
         session = _Session.start(Path(scratch).resolve())
+        commands = [session.pathrule("enforce"), session.pathrule("replay")]
+        drafts = json.loads(session.pathrule("list", "--status", "draft", "--json").output)["records"]
+        commands += [session.pathrule("edit", draft["id"], "--status", "stable") for draft in drafts]
+        session.write(_MEMORIES)
+        records = sorted(
+            file.relative_to(session.root).as_posix() for file in session.root.glob(".pathrule/*/*.md")
+        )
         refund, api = (str(session.root / name) for name in ("billing/refund.py", "src/generated/api.ts"))
         question = "When does the webhook retry queue drain?"
         steps = [
@@ -89,13 +102,15 @@ def play() -> DemoReport:
             session.shell("make generate"),
             session.shell("git commit -am 'Explain why git push --force is banned'"),
             session.shell("git push -f origin main"),
+            session.edit("billing/refund.py", "def refund(order):\n    return order.paid\n"),
+            session.send("Stop", "It ends its turn, without running the tests"),
         ]
-    return DemoReport(records=[name for name in _FILES if name.startswith(".pathrule/")], steps=steps)
+    return DemoReport(instructions=_INSTRUCTIONS, commands=commands, records=records, steps=steps)
 
 
 @dataclass
 class _Session:
-    """Stands in for Claude Code. It tells the hook of each call, and makes none."""
+    """Stands in for Claude Code. It tells the hook of each call, and runs no command of the agent's."""
 
     root: Path
     environment: dict[str, str]
@@ -105,12 +120,29 @@ class _Session:
     def start(cls, scratch: Path) -> "_Session":
         session = cls(scratch / "shop", _environment(scratch / "home"))
         (scratch / "home").mkdir()
-        for name, text in _FILES.items():
-            (session.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (session.root / name).write_text(text, "utf-8")
-        session._run(_program("git"), "init", "--quiet")
-        session._run(sys.executable, "-m", "pathrule", "init", "--client", "claude")
+        session.root.mkdir()
+        git = (_program("git"), "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid")
+        session._run(*git, "init", "--quiet")
+        for message, files in _HISTORY.items():
+            session.write(files)
+            session._run(*git, "add", ".")
+            session._run(*git, "commit", "--quiet", "--no-gpg-sign", "--message", message)
+        session.pathrule("init", "--client", "claude")
         return session
+
+    def write(self, files: dict[str, str]) -> None:
+        for name, text in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_text(text, "utf-8")
+
+    def pathrule(self, *arguments: str) -> Shown:
+        output = self._run(sys.executable, "-m", "pathrule", *arguments)
+        return Shown(command=" ".join(("pathrule", *arguments)), output=output)
+
+    def edit(self, name: str, text: str) -> Step:
+        step = self.call(f"It changes {name}", "Write", file_path=str(self.root / name), content=text)
+        self.write({} if step.denied else {name: text})
+        return step
 
     def shell(self, command: str) -> Step:
         return self.call(f"It runs: {command}", "Bash", command=command)
@@ -135,7 +167,7 @@ class _Session:
             event=event,
             action=action,
             pushed=details.get("additionalContext", ""),
-            denied=details.get("permissionDecisionReason", ""),
+            denied=details.get("permissionDecisionReason") or answer.get("reason", ""),
             notice=answer.get("systemMessage", ""),
         )
 

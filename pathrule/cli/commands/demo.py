@@ -7,7 +7,7 @@ from pathrule.setup import demo
 
 
 def command(as_json: output.JsonFlag = False) -> None:
-    """Play a short agent session through the real hook, and show what was pushed and what was denied.
+    """Turn an AGENTS.md into rules, replay them, and play a short agent session through the real hook.
 
     It needs no client or account, and leaves nothing behind.
     """
@@ -15,19 +15,25 @@ def command(as_json: output.JsonFlag = False) -> None:
     if as_json:
         output.print_json(report)
         return
-    output.say("A scratch repository has these records:\n")
-    output.say(textwrap.indent("\n".join(report.records), "   "))
+    output.say("A scratch repository has two commits, and this AGENTS.md:\n")
+    output.say(textwrap.indent(report.instructions, "   "))
+    for shown in report.commands:
+        output.say(f"$ {shown.command}")
+        output.say(textwrap.indent(shown.output, "   "))
+    output.say("With two memories beside those rules, an agent goes to work.")
     for number, step in enumerate(report.steps, 1):
         output.say(f"\n{number}. {step.action}")
         if step.denied:
-            _quote("DENIED, and the agent is told:", step.denied)
+            _quote(
+                f"{'SENT BACK' if step.event == 'Stop' else 'DENIED'}, and the agent is told:", step.denied
+            )
         if step.pushed:
             _quote("PUSHED to the model:", step.pushed)
         if step.notice:
             _quote("SHOWN to you:", step.notice)
         if not (step.denied or step.pushed or step.notice):
             output.say("   Goes through, with nothing new to say.")
-    output.say("\nTo do the same in your own repository, run `pathrule init` there.")
+    output.say("\nTo do the same in your own repository, run `pathrule init` and `pathrule enforce` there.")
 
 
 def _quote(heading: str, text: str) -> None:
