@@ -84,8 +84,7 @@ def play() -> DemoReport:
     with tempfile.TemporaryDirectory(prefix="pathrule-demo-", ignore_cleanup_errors=True) as scratch:
         session = _Session.start(Path(scratch).resolve())
         commands = [session.pathrule("enforce"), session.pathrule("replay")]
-        drafts = json.loads(session.pathrule("list", "--status", "draft", "--json").output)["records"]
-        commands += [session.pathrule("edit", draft["id"], "--status", "stable") for draft in drafts]
+        session.approve_drafts()
         session.write(_MEMORIES)
         records = sorted(
             file.relative_to(session.root).as_posix() for file in session.root.glob(".pathrule/*/*.md")
@@ -138,6 +137,10 @@ class _Session:
     def pathrule(self, *arguments: str) -> Shown:
         output = self._run(sys.executable, "-m", "pathrule", *arguments)
         return Shown(command=" ".join(("pathrule", *arguments)), output=output)
+
+    def approve_drafts(self) -> None:
+        for file in self.root.glob(".pathrule/rules/*.md"):
+            file.write_text(file.read_text("utf-8").replace("status: draft\n", ""), "utf-8")
 
     def edit(self, name: str, text: str) -> Step:
         step = self.call(f"It changes {name}", "Write", file_path=str(self.root / name), content=text)

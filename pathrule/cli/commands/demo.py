@@ -20,7 +20,7 @@ def command(as_json: output.JsonFlag = False) -> None:
     for shown in report.commands:
         output.say(f"$ {shown.command}")
         output.say(textwrap.indent(shown.output, "   "))
-    output.say("With two memories beside those rules, an agent goes to work.")
+    output.say("You approve the drafts, and add two memories. Then an agent goes to work.")
     for number, step in enumerate(report.steps, 1):
         output.say(f"\n{number}. {step.action}")
         if step.denied:
