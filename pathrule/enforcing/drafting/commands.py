@@ -30,6 +30,15 @@ _TO_A_BRANCH = (
     r"(?: directly)? (?:to|on) (?:the )?"
     rf"(?P<branches>(?:main|master|{THING})(?:(?: or |/)(?:main|master|{THING}))?)(?: branch)?{END}"
 )
+_SPELLINGS = {
+    "git push --force": "git push --force|-f",
+    "git push -f": "git push --force|-f",
+    "git commit --no-verify": "git commit --no-verify|-n",
+    "git add -A": "git add -A|--all",
+    "git add --all": "git add -A|--all",
+    "npm install": "npm install|i",
+}
+"""Commands that teams often ban, with the other ways to write the very same."""
 _MANAGERS = ("npm", "yarn", "pnpm", "bun")
 _PLACEHOLDER = re.compile(r"<[^<>]+>|\{[^{}]+\}|\.\.\.$|\bpath/to/\S+")
 
@@ -56,7 +65,8 @@ def _forbidding(title: str, banned: Sequence[str], offered: Sequence[str] = ()) 
     checks = []
     for words in banned:
         wider = [_spared(each, words) for each in offered if set(words.split()) < set(each.split())]
-        checks.append({ForbidCommand.kind: words, **({"unless_command": wider} if wider else {})})
+        spared = {ForbidCommand.kind: words, "unless_command": wider}
+        checks.append(spared if wider else {ForbidCommand.kind: _SPELLINGS.get(words, words)})
     keeps = [_an_instance(each) for each in offered if " " in each] or ["git status"]
     return rule(title, checks, [*map(_an_instance, banned)], keeps)
 
