@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from pathrule.cli import drafts
 from pathrule.lessons import run
 from pathrule.lessons.drafting import current_records
 from pathrule.lessons.question import SAMPLE_LESSONS
@@ -36,9 +37,9 @@ def learn(repo, home):
     """`learn(lines)` runs the command on a session. A text is a typed prompt."""
     repo.write({**CONFIG, "app/mailers/a.rb": "", ".gitignore": ".env\n", ".env": ""})
 
-    def go(lines=PROMPTS, *flags, model=("--with", "endpoint"), code=0):
+    def go(lines=PROMPTS, *flags, model=("--with", "endpoint"), **options):
         file = save(home / "s.jsonl", [said("user", x) if isinstance(x, str) else x for x in lines])
-        return pathrule(repo.root, "learn", "--sessions", file, *model, *flags, code=code)
+        return pathrule(repo.root, "learn", "--sessions", file, *model, *flags, **options)
 
     return go
 
@@ -52,6 +53,36 @@ def test_lessons_become_scoped_drafts_that_cite_their_session(repo, learn):
     assert "forbid_command: gem install" in shown.out and PROMPTS[1] in shown.out
     assert "Sending to scripted at 127.0.0.1" in shown.err
     pathrule(repo.root, "review", "--kind", "sentence-changed")
+
+
+def test_a_person_approves_a_lesson_with_or_without_a_check(repo, learn, monkeypatch):
+    monkeypatch.setattr(drafts, "can_ask", lambda workspace: True)
+    with chat(answer(MAIL, GEMS)):
+        learn(stdin="\nask\n")
+    states = sorted((each.type, each.status, each.enforcement) for each in records(repo).values())
+    assert states == [("memory", "stable", "advisory"), ("rule", "stable", "ask")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            {
+                "type": "response_item",
+                "payload": {"type": "message", "role": "assistant", "content": "Done."},
+            },
+            {"type": "event_msg", "payload": {"type": "user_message", "message": PROMPTS[2]}},
+        ],
+        [
+            {"type": "assistant.message", "data": {"content": "Done."}},
+            {"type": "user.message", "data": {"content": PROMPTS[2]}},
+        ],
+    ],
+    ids=["codex", "copilot"],
+)
+def test_other_clients_prompts_come_with_the_message_before(learn, lines):
+    (prompt,) = learn(lines, "--json", model=()).json["prompts"]
+    assert (prompt["agent_before"], prompt["text"]) == ("Done.", PROMPTS[2])
 
 
 def test_only_what_is_new_in_a_session_is_read(learn):

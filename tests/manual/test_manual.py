@@ -14,7 +14,7 @@ from tests.support.cli import pathrule
 CHECKOUT = Path(__file__).parents[2]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 # These serve until they are stopped, or need something that only the reader has. They are parsed, not run.
-NOT_RUN = re.compile(r"pathrule (mcp|ui)\b|--follow\b|pack add https:|-[0-9a-f]{10}\b|--at \d")
+NOT_RUN = re.compile(r"pathrule (mcp|ui)\b|--follow\b|--with |pack add https:|-[0-9a-f]{10}\b|--at \d")
 
 
 def blocks(page, language):

@@ -114,9 +114,7 @@ def _show_drafts(workspace: Workspace, report: SessionLessons) -> None:
             drafts.print_draft(
                 draft, f"Draft {draft.id}{f', proposed as {draft.proposed}' * bool(draft.checks)}"
             )
-    saved = (
-        f"Saved {output.counted(len(report.drafts), 'draft')}" if report.drafts else "Nothing new to learn"
-    )
+    saved = f"Saved {output.counted(len(report.drafts), 'draft')}"
     output.say(f"{saved}. {_counts(report)}{' Run this again to go on.' if report.unread else ''}")
     if len(decided) < len(report.drafts):
         output.say(_UNTIL_APPROVED)
