@@ -34,7 +34,7 @@ def print_draft(draft: WaitingDraft, headline: str) -> None:
     )
     rows = [
         ("Says", draft.quote),
-        *draft.origin().items(),
+        *draft.details().items(),
         ("Check", "\n".join(each.strip()[1:-1] for each in checks)),
         ("Scope", "the whole repository" if scope == "." else scope),
         *([("Replay", _replay_text(draft.replay))] if draft.replay else []),

@@ -37,8 +37,8 @@ class WaitingDraft(BaseModel):
     """Advisory where it would have blocked a past commit."""
     replay: RuleReplay | None
 
-    def origin(self) -> dict[str, str]:
-        """What a person is told of where it comes from, by label."""
+    def details(self) -> dict[str, str]:
+        """What a person is shown besides its words, checks and scope, by label."""
         return {"From": f"{self.file}:{self.line}"}
 
 

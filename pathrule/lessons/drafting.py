@@ -33,9 +33,9 @@ class LessonDraft(WaitingDraft):
     """The record that it updates, which approving it deprecates."""
     prompts: list[PastPrompt]
 
-    def origin(self) -> dict[str, str]:
+    def details(self) -> dict[str, str]:
         cited = (f"{p.at[:10]} session {p.session[:8]}: {one_line(p.text)}".lstrip() for p in self.prompts)
-        return {"From": "\n".join(cited), "Updates": ", ".join(self.supersedes)}
+        return {"Title": self.title, "From": "\n".join(cited), "Updates": ", ".join(self.supersedes)}
 
 
 def current_records(workspace: Workspace) -> list[Record]:

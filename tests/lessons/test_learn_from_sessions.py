@@ -51,7 +51,7 @@ def test_lessons_become_scoped_drafts_that_cite_their_session(repo, learn):
     assert (mail.status, mail.paths, mail.sources[0]["resource"]) == ("draft", ("app/mailers",), "session:s")
     assert (gems.status, gems.enforcement, len(gems.sources)) == ("draft", "strict", 2)
     assert "forbid_command: gem install" in shown.out and PROMPTS[1] in shown.out
-    assert "Sending to scripted at 127.0.0.1" in shown.err
+    assert MAIL["title"] in shown.out and "Sending to scripted at 127.0.0.1" in shown.err
     pathrule(repo.root, "review", "--kind", "sentence-changed")
 
 
