@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.enforcing.directives import Directive
+from pathrule.enforcing.drafting.files import _USUAL_MAKERS
 from pathrule.enforcing.drafting.plain import plain_candidates
 from pathrule.enforcing.proving import prove
 from pathrule.enforcing.sentences import sentences_in
@@ -83,8 +84,8 @@ def test_scopes(drafted, text, paths):
 @pytest.mark.parametrize(
     ("text", "checks"),
     [
-        ("Do not run `npm install`; use `pnpm install`.", [{"forbid_command": "npm install"}]),
-        ("Never run git push --force.", [{"forbid_command": "git push --force"}]),
+        ("Do not run `npm install`; use `pnpm install`.", [{"forbid_command": "npm install|i"}]),
+        ("Never run git push --force.", [{"forbid_command": "git push --force|-f"}]),
         ("Do not run terraform apply, ever.", [{"forbid_command": "terraform apply"}]),
         ("Use pnpm instead of npm or yarn.", [{"forbid_command": "npm"}, {"forbid_command": "yarn"}]),
         ("ONLY use uv, NEVER pip", [{"forbid_command": "pip"}]),
@@ -100,6 +101,7 @@ def test_scopes(drafted, text, paths):
         ("Never push directly to `main`.", [{"forbid_command": "git push", "branch": "main"}]),
         ("Do not create pull requests.", [{"forbid_command": "gh pr create"}]),
         ("Do not skip hooks with `--no-verify`.", [{"forbid_command": "git commit|push --no-verify"}]),
+        ("Never hand-edit `src/gen`.", [{"protect": WRITES, "unless_command": _USUAL_MAKERS}]),
         ("Never edit `src/gen` - run `make gen`", [{"protect": WRITES, "unless_command": "make gen"}]),
         ("No `dbg!` calls.", [{"forbid_syntax": "dbg!($$$)"}]),
         ("Avoid `any`.", [{"forbid_syntax": {"kind": "predefined_type", "regex": "^any$"}}]),

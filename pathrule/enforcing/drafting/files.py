@@ -23,6 +23,9 @@ _NAMED_FIRST = re.compile(
     rf"|{NEVER} {_EDIT} (?:the |any )?(?:auto-?)?generated (?:files|code)(?: by hand| manually| directly)?"
     rf"(?::| \(| like| such as) ?(?P<listed>{THINGS}){END}"
 )
+_IS_MADE_BY_A_TOOL = re.compile(r"generated|by hand|hand-|manually|directly", re.IGNORECASE)
+_USUAL_MAKERS = "make|just|task|mise|npm|npx|pnpm|yarn|bun|uv|poetry|cargo|go|gradle*|mvn*|dotnet|gh|*gen*"
+"""Stands in for a generator that the sentence does not name, whose own work must not be reported."""
 _LENGTH = r"(?:keep (?:source |all )?files|files (?:must|should) (?:be|stay)) (?:under|below) (\d{2,4}) lines"
 
 
@@ -44,6 +47,8 @@ def _protection(statement: Statement, ban: Ban) -> Header | None:
     ):
         return None
     makers = [span for span in statement.offered(ban.things) if is_command(span)]
+    if not makers and _IS_MADE_BY_A_TOOL.search(statement.text):
+        makers = [_USUAL_MAKERS]
     samples = [sample_file(path, statement.tree) for path in paths]
     broken, kept = ("modify" if "modify" in operations else operations[0]), "read"
     keeps = {"path": samples[0], "operation": kept} if broken != kept else {"command": "ls"}
