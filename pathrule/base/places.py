@@ -22,7 +22,8 @@ def find_root(path: str) -> str | None:
     while True:
         if _is_work_tree(path):
             return path
-        if nearest_store is None and os.path.isdir(os.path.join(path, STORE)):
+        store = f"{path.rstrip(os.sep)}{os.sep}{STORE}"
+        if nearest_store is None and _exists(store) and os.path.isdir(store):
             nearest_store = path
         parent = os.path.dirname(path)
         if parent == path:
@@ -31,8 +32,16 @@ def find_root(path: str) -> str | None:
 
 
 def _is_work_tree(folder: str) -> bool:
-    marker = os.path.join(folder, ".git")
-    return os.path.exists(marker) and (os.path.isfile(marker) or os.path.exists(os.path.join(marker, "HEAD")))
+    marker = f"{folder.rstrip(os.sep)}{os.sep}.git"
+    return _exists(marker) and (_exists(f"{marker}{os.sep}HEAD") or os.path.isfile(marker))
+
+
+def _exists(path: str) -> bool:
+    """As `os.path.exists`, which spends most of its time on the exception for a missing path."""
+    try:
+        return os.access(path, os.F_OK)
+    except ValueError:
+        return False
 
 
 def git_folder(root: str) -> str | None:

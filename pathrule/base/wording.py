@@ -16,7 +16,10 @@ _CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if cod
 
 def quoted(text: str) -> str:
     """Someone else's text, made unable to pose as framing or a verdict, or to steer a terminal."""
-    text = text.translate(_CONTROLS).replace("breaks rule", "breaks\u00a0rule")
+    text = text if text.replace("\n", "").isprintable() else text.translate(_CONTROLS)
+    text = text.replace("breaks rule", "breaks\u00a0rule")
+    if "[" not in text and "<" not in text:
+        return text
     lowered = text.lower() if text.isascii() else "".join(character.lower()[0] for character in text)
     cuts = [0]
     for pose in _POSES:

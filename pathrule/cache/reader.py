@@ -124,9 +124,12 @@ class Cache:
 
     def is_current(self, *sweeps: str) -> bool:
         """Whether the watched paths are unchanged, and all the files of each sweep: `rules` or `others`."""
-        return all(stat_fingerprint(path) == was for path, was in self.watched.items()) and all(
-            all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}")
-        )
+        is_unchanged = all(stat_fingerprint(path) == was for path, was in self.watched.items())
+        return is_unchanged and self.is_unedited(*sweeps)
+
+    def is_unedited(self, *sweeps: str) -> bool:
+        """Whether all the files of each sweep still have their stamps."""
+        return all(all_unchanged(*group) for sweep in sweeps for group in self.part(f"stamps of {sweep}"))
 
     def seems_intact(self) -> bool:
         """As `is_intact`, but a file that nothing has written to is not read."""

@@ -47,11 +47,12 @@ class WorkTree:
         except DamagedCache:
             self._update()
         else:
-            self.sweep()
+            if not (cache or self.cache.is_current()):
+                self._update()
 
     def sweep(self, *sweeps: str) -> None:
         """Refresh the cache if any of the `rules` or the `others` was edited in place, at a stat each."""
-        if not self._settled and not self.cache.is_current(*sweeps):
+        if not self._settled and not self.cache.is_unedited(*sweeps):
             self._update()
 
     def covering(self, parts: Parts) -> list[CachedRecord]:
@@ -102,8 +103,10 @@ class WorkTree:
 
     def _verified(self, query: Callable[[], list[CachedRecord]]) -> list[CachedRecord]:
         found = query()
-        unseen = [] if self._settled else [entry for entry in found if entry.number not in self._records]
-        if any(stat_fingerprint(entry.file) != entry.stamp for entry in unseen):
+        unseen = (
+            each for each in found if each.number not in self._records and each.file not in self.cache.watched
+        )
+        if not self._settled and any(stat_fingerprint(entry.file) != entry.stamp for entry in unseen):
             self._update()
             found = query()
         return [self._records.setdefault(entry.number, entry) for entry in found if entry.in_force]

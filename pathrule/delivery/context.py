@@ -240,8 +240,9 @@ def heading(entry: CachedRecord) -> str:
 
 def with_body(entry: CachedRecord, limit: int, opening: int) -> tuple[str, str]:
     """The record and its form: in full if that fits `limit`, or else cut to the size `opening`."""
-    text = joined(heading(entry), quoted(entry.body.strip()[: limit + 1]))
-    if size(text) <= limit and len(entry.body.strip()) <= limit:
+    body = entry.body.strip()
+    text = joined(heading(entry), quoted(body[: limit + 1]))
+    if size(text) <= limit and len(body) <= limit:
         return text, "full"
     pointer = f"{MARK} The rest is in {one_line(entry.file, 400)}"
     return joined(shortened(text, max(opening - size(pointer) - 1, _LEAST_OPENING)), pointer), "opening"

@@ -12,6 +12,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from importlib.util import MAGIC_NUMBER
     from types import CodeType, ModuleType
     from typing import Any
@@ -22,17 +23,38 @@ else:
         from importlib.util import MAGIC_NUMBER
 
 _BYTECODE_ENDING = f".{sys.implementation.cache_tag}.pyc"
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_MOST_BYTES = 100_000
+"""A longer file is cut short, fails to load, and is left to Python."""
+_FUTURE = type(sys)("__future__")
+"""Stands in for that module. The compiler has acted on the import, and nothing reads what it names."""
+vars(_FUTURE)["annotations"] = None
 
 
 class _Importer:
     def __init__(self) -> None:
         self._builtins = vars(builtins) | {"__import__": self.import_module}
 
-    def import_module(self, name: str, *rest: "Any", **options: "Any") -> "ModuleType":
+    def import_module(
+        self,
+        name: str,
+        globals: "Any" = None,
+        locals: "Any" = None,
+        fromlist: "Sequence[str] | None" = (),
+        level: int = 0,
+    ) -> "ModuleType":
         """Stands in for `__import__` in the modules that this loads."""
+        if name == "__future__":
+            return _FUTURE
         if name not in sys.modules and name.startswith("pathrule."):
             self._load(name)
-        return __import__(name, *rest, **options)
+        module = sys.modules.get(name)
+        if module and (fromlist or "." not in name) and "__path__" not in module.__dict__:
+            return module
+        if module and name.startswith("pathrule."):
+            for each in set(fromlist or ()).difference(module.__dict__):
+                self._load(f"{name}.{each}")
+        return __import__(name, globals, locals, fromlist or (), level)
 
     def _load(self, name: str) -> None:
         parent_name, _, stem = name.rpartition(".")
@@ -62,8 +84,11 @@ def _cached_code(folder: str, stem: str) -> "CodeType | None":
     """A module's code, if its bytecode is current: that has the source's time and size (PEP 552)."""
     try:
         source = os.stat(f"{folder}{os.sep}{stem}.py")
-        with open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_BYTECODE_ENDING}", "rb", buffering=0) as file:
-            data = file.readall()
+        file = os.open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_BYTECODE_ENDING}", _READING)
+        try:
+            data = os.read(file, _MOST_BYTES)
+        finally:
+            os.close(file)
         header = MAGIC_NUMBER + (int(source.st_mtime) << 32 | source.st_size << 64).to_bytes(12, "little")
         return marshal.loads(data[16:]) if data.startswith(header) else None
     except (OSError, OverflowError, EOFError, ValueError):

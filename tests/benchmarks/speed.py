@@ -196,7 +196,11 @@ def main():
     for count in options.records:
         with tempfile.TemporaryDirectory() as folder:
             columns.append(measure(Bench(Path(folder).resolve(), count), options.peer))
-    print("| Records |", " | ".join(f"{count:,}" for count in options.records), "|")
+    print_table("Records", options.records, columns)
+
+
+def print_table(heading, counts, columns):
+    print(f"| {heading} |", " | ".join(f"{count:,}" for count in counts), "|")
     print("|---|" + "--:|" * len(columns))
     for row in columns[0]:
         print(f"| {row} |", " | ".join(f"{column[row]:.{column[row] < 20:d}f}" for column in columns), "|")
