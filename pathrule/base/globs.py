@@ -77,7 +77,8 @@ def literal_prefix(pattern: Pattern) -> Parts:
 
 def covers(pattern: Pattern, parts: Parts) -> bool:
     """Whether the pattern matches this path or one of its parents."""
-    if pattern and pattern[-1] not in parts and not has_wildcard(pattern[-1]):
+    last = pattern[-1] if pattern else ANY_DEPTH
+    if last not in parts and "*" not in last and "?" not in last:
         return False
     at = position = 0
     after_any_depth = resume = -1

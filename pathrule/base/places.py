@@ -13,6 +13,8 @@ WORKING_MARK = "pathrule/working-%s"
 """Shows that a client's hook has worked. A shell must find it, so it is in XDG's folder on every system."""
 BATCH_MARKS = "pathrule/awaiting-batch-end"
 """A folder beside that mark. It exists only while some context has work for the end of its batch."""
+LEDGER_MARK = "pathrule/follows-sessions"
+"""A file beside that mark. Until some session has had a ledger, the end of a turn has no work."""
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
 
 
@@ -144,3 +146,13 @@ def pending_folder() -> str:
 def mark_path(mark: str) -> str:
     """Where a mark is kept that the hooks' command lines look for."""
     return os.path.join(variable("XDG_STATE_HOME") or expand_home("~/.local/state"), mark)
+
+
+def leave_mark(mark: str) -> None:
+    """Make an empty file at the mark's path, if that can be done."""
+    if not _exists(path := mark_path(mark)):
+        try:
+            os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+            open(path, "wb").close()
+        except OSError:
+            pass

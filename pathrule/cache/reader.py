@@ -10,7 +10,7 @@ import marshal
 import os
 import sys
 
-from pathrule.base.globs import LastNames, covers, fold
+from pathrule.base.globs import ANY_DEPTH, LastNames, covers, fold
 from pathrule.base.places import cache_folder, digest
 from pathrule.base.request import variable
 from pathrule.base.stamps import all_unchanged, stat_fingerprint
@@ -175,7 +175,7 @@ class Cache:
             pattern
             for entry in self.near(folder)
             for pattern in entry.patterns + entry.exclusions
-            if covers(pattern[:-1], folder)
+            if pattern[:-1] == (ANY_DEPTH,) or covers(pattern[:-1], folder)
         ]
         return LastNames(patterns + [(prefix[len(start) :].partition("/")[0],) for (prefix,) in inside])
 

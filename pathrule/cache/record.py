@@ -108,7 +108,10 @@ class CachedRecord:
         return self._checks[position]
 
     def covers(self, parts: Parts) -> bool:
-        return any(covers(pattern, parts) for pattern in self.patterns) and not self._excludes(parts)
+        for pattern in self.patterns:
+            if covers(pattern, parts):
+                return not self._excludes(parts)
+        return False
 
     def reaches_below(self, parts: Parts) -> bool:
         """Whether the scope could hold this folder or something inside it."""
@@ -116,8 +119,8 @@ class CachedRecord:
 
     def nearness(self, parts: Parts) -> int:
         """Return how closely the scope fits the path: more for a nearer one, 0 for the whole repository."""
-        found = [pattern for pattern in self.patterns if covers(pattern, parts)]
-        return max((len(literal_prefix(pattern)) + len(pattern) for pattern in found), default=0)
+        found = [pattern for pattern in self.patterns if pattern and covers(pattern, parts)]
+        return max(len(literal_prefix(pattern)) + len(pattern) for pattern in found) if found else 0
 
     def _excludes(self, parts: Parts) -> bool:
         return any(covers(pattern, parts) for pattern in self.exclusions)

@@ -12,16 +12,15 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
 
-from pathrule.base.places import BATCH_MARKS, WORKING_MARK
+from pathrule.base.places import WORKING_MARK
 from pathrule.clients.events import PROMPT
 
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = "pathrule is not on PATH, so its rules are off."
 FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor."
 
-_POSIX_MARK, _POSIX_BATCH_MARKS = (
-    '"${XDG_STATE_HOME:-$HOME/.local/state}/' + mark + '"' for mark in (WORKING_MARK, BATCH_MARKS)
-)
+_POSIX_FOLDER = "${XDG_STATE_HOME:-$HOME/.local/state}"
+_POSIX_MARK = f'"{_POSIX_FOLDER}/{WORKING_MARK}"'
 _DISCARD_PAYLOAD = "cat >/dev/null"
 """A client may take it for a failure if its payload is not read."""
 _POWERSHELL_MARK = "((($env:XDG_STATE_HOME, '~/.local/state') -ne $null)[0] + '/" + WORKING_MARK + "')"
@@ -90,12 +89,12 @@ def two_shell_command(client: str, *options: str, if_missing: IfMissing = IfMiss
     return _for_both(powershell_command(client, *options, if_missing=if_missing), posix)
 
 
-def batch_end_command(client: str, *options: str) -> str:
-    """`two_shell_command` for the end of a batch. In a POSIX shell it runs the hook only if that has work.
+def command_on_demand(client: str, *options: str, mark: str) -> str:
+    """`two_shell_command` for an event that has work only while `mark` exists. A POSIX shell looks first.
 
-    An installation that has not left its working mark may leave no batch marks either, so it is always run.
+    An installation that has not left its working mark, or could not now, may lack this one too, and is run.
     """
-    is_idle = f"[ -e {_POSIX_MARK % client} ] && [ ! -e {_POSIX_BATCH_MARKS} ]"
+    is_idle = f'[ -w {_POSIX_MARK % client} ] && [ ! -e "{_POSIX_FOLDER}/{mark}" ]'
     posix = f"if {is_idle}; then {_DISCARD_PAYLOAD}; else {shell_command(client, *options)}; fi"
     return _for_both(powershell_command(client, *options), posix)
 

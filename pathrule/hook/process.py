@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from pathrule.base.places import WORKING_MARK, mark_path
+from pathrule.base.places import WORKING_MARK, leave_mark
 from pathrule.base.request import Request
 from pathrule.base.stdlib import from_json
 from pathrule.clients.events import PROMPT, START, Answer, Reply
@@ -58,7 +58,7 @@ def _reply(data: bytes, client: str, flags: list[str]) -> Reply:
         payload = _parsed(data)
         event = translator.read_event(payload, flags)
         if event and event.kind in (START, PROMPT):
-            _mark_as_working(client)
+            leave_mark(WORKING_MARK % client)
         return (
             translator.write_reply(payload, respond(event, lambda root: _refresh(root, event)))
             if event
@@ -82,16 +82,6 @@ def _parsed(data: bytes) -> dict[str, Any]:
         raise ValueError("no event arrived; the hook was killed, or its command line is out of date")
     payload = from_json(text)
     return payload if isinstance(payload, dict) else {}
-
-
-def _mark_as_working(client: str) -> None:
-    """Leave the mark by which the registered line tells a lost installation from one that never was."""
-    if not os.path.exists(mark := mark_path(WORKING_MARK % client)):
-        try:
-            os.makedirs(os.path.dirname(mark), 0o700, exist_ok=True)
-            open(mark, "wb").close()
-        except OSError:
-            pass  # The next session's start still tells.
 
 
 def _is_news(error: Exception, event: Event | None) -> bool:

@@ -36,8 +36,6 @@ def furnish(repo, count):
     for n in range(200):
         repo.record("memory", f"note-{n}", f"Fact {n} of this module. " * 10, paths=[f"pkg{n // 20}/m{n}"])
     repo.commit()
-    time.sleep(1.1)  # Until then git reads each file to be sure of it.
-    repo.git("status")
 
 
 def shell_call(command):
@@ -100,23 +98,38 @@ def with_command(hooks, command):
     }
 
 
+def set_up_rulewarden(repo, program):
+    """Give it its starter packs, and return the handlers that it would register."""
+    repo.run(str(program), "init", "--no-git-hooks")
+    repo.run(str(program), "lock", "--ci")
+    repo.commit()
+    changing = [{"matcher": "Bash|Edit|Write|NotebookEdit|MultiEdit"}]
+    events = {"PreToolUse": changing, "PostToolUse": changing, "Stop": [{}]}
+    return with_command(events, f"{program} hook claude-code")
+
+
 def tools(bench, options):
     settings = bench.repo.root / ".claude/settings.json"
     ours = json.loads(settings.read_text("utf-8"))["hooks"]
     found = {"pathrule": ours, "`/bin/true` for each of its handlers": with_command(ours, "/bin/true")}
     if program := options.cc_safety_net:
         found["cc-safety-net"] = with_command({"PreToolUse": [{}]}, f"{program} hook --coding-cli")
+    if options.rulewarden:
+        found["rulewarden"] = set_up_rulewarden(bench.repo, options.rulewarden)
     return {name: Tool(bench, hooks) for name, hooks in found.items()}
 
 
 def measure(bench, count, options):
     furnish(bench.repo, count)
+    measured = tools(bench, options)
+    time.sleep(1.1)  # Until then git reads each file to be sure of it.
+    bench.repo.git("status")
     bench.repo.run(*bench.hook, stdin=bench.payload("SessionStart", source="startup"))
     assert "deny" in bench.repo.run(*bench.hook, stdin=bench.tool("Bash", command="git push --force"))
-    turn, measured = list(turn_events(bench.repo.root)), tools(bench, options)
+    turn = list(turn_events(bench.repo.root))
     rows = {"`git status` alone": bench.ratio(str, ["git", "status", "-s"], ROUNDS)}
     rows |= {f"The turn: {name}": tool.ratio(turn) for name, tool in measured.items()}
-    rows["pathrule's turn less 4 × `git status`"] = rows["The turn: pathrule"] - 4 * rows["`git status` alone"]
+    rows["The turn less four `git status`"] = rows["The turn: pathrule"] - 4 * rows["`git status` alone"]
     for name, line in {"`find … \\| xargs grep`": SEARCH, f"`{REMOVAL}`": REMOVAL}.items():
         rows[f"Before {name}"] = measured["pathrule"].ratio([("PreToolUse", shell_call(line))])
     rows |= {f"Peak MB: {name}": tool.peak_megabytes(turn) for name, tool in measured.items()}

@@ -53,6 +53,15 @@ def stand_in(repo, folder, *programs):
     repo.env["PATH"] = os.pathsep.join([str(folder), repo.env["PATH"]])
 
 
+def starts_the_hook(client, shell, payload, folder):
+    path = client.repo.env["PATH"]
+    stand_in(client.repo, folder, "pathrule-hook", "pathrule")
+    reply = run_handler(client, shell, payload)
+    client.repo.env["PATH"] = path
+    assert (reply.exit_code, reply.stderr) == (0, "")
+    return FAILED in reply.stdout
+
+
 @pytest.mark.parametrize(("name", "shell"), SHELLS)
 def test_a_denial_passes_through_the_shell(repo, play_as, name, shell):
     repo.record("rule", "gen", paths=["gén"], **PROTECT)
@@ -138,22 +147,26 @@ def test_every_event_that_the_contract_plays_is_registered(play_as, name):
 def test_the_end_of_a_batch_starts_the_hook_only_while_a_rule_is_on_its_way(repo, play_as, tmp_path, shell):
     repo.record("rule", "style", paths=["held"], priority="high")
     repo.record("memory", "fact", paths=["free"])
-    client, path = play_as("claude"), repo.env["PATH"]
+    client = play_as("claude")
     batch_end = {**client.payload("start", "a"), "hook_event_name": "PostToolBatch"}
 
-    def starts_the_hook():
-        stand_in(repo, tmp_path, "pathrule-hook", "pathrule")
-        reply = run_handler(client, shell, batch_end)
-        repo.env["PATH"] = path
-        assert (reply.exit_code, reply.stderr) == (0, "")
-        return FAILED in reply.stdout
-
-    assert starts_the_hook(), "an installation that has left no working mark is always asked"
+    assert starts_the_hook(client, shell, batch_end, tmp_path), "there is no working mark yet"
     notice(client, shell, "start")
     assert "fact" in run_handler(client, shell, client.payload("read", "free/a")).stdout
-    assert not starts_the_hook()
+    assert not starts_the_hook(client, shell, batch_end, tmp_path)
     assert "style" in run_handler(client, shell, client.payload("read", "held/a")).stdout
-    assert starts_the_hook()
+    assert starts_the_hook(client, shell, batch_end, tmp_path)
     run_handler(client, shell, batch_end)
-    assert not starts_the_hook()
+    assert not starts_the_hook(client, shell, batch_end, tmp_path)
     assert "deny" not in run_handler(client, shell, client.payload("write", "held/a")).stdout
+
+
+@pytest.mark.parametrize("shell", ["sh", "here-document"])
+def test_the_end_of_a_turn_starts_the_hook_only_once_a_session_is_followed(repo, play_as, tmp_path, shell):
+    client = play_as("claude")
+    stop = {**client.payload("start", "a"), "hook_event_name": "Stop"}
+    notice(client, shell, "start")
+    assert not starts_the_hook(client, shell, stop, tmp_path)
+    repo.record("rule", "tests", enforcement="strict", checks=[{"require_run": "pytest"}])
+    notice(client, shell, "write")
+    assert starts_the_hook(client, shell, stop, tmp_path)

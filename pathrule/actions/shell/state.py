@@ -229,6 +229,6 @@ class Shell:
 
 def _is_file_name(word: str) -> bool:
     try:
-        return UNKNOWN not in word and b"\0" not in os.fsencode(word)
+        return UNKNOWN not in word and "\0" not in word and (word.isascii() or bool(os.fsencode(word)))
     except UnicodeError:
         return False

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from pathrule.base.places import BATCH_MARKS, LEDGER_MARK
 from pathrule.clients.claude.settings import LOCAL_SETTINGS, SHARED_SETTINGS, advice, user_settings
 from pathrule.clients.claude.switches import has_plugin
 from pathrule.clients.claude.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
-from pathrule.clients.events import BATCH_END
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, batch_end_command, two_shell_command
+from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, command_on_demand, two_shell_command
 
 _SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _MATCHERS = {
@@ -24,6 +24,7 @@ _MATCHERS = {
     "PostToolBatch": None,
     "Stop": None,
 }
+_ON_DEMAND = {"PostToolBatch": BATCH_MARKS, "Stop": LEDGER_MARK}
 
 
 def hooks(*options: str) -> Hooks:
@@ -32,8 +33,8 @@ def hooks(*options: str) -> Hooks:
 
 
 def _group(event: str, options: tuple[str, ...]) -> Json:
-    if DIALECT.events[event] == BATCH_END:
-        command = batch_end_command("claude", *options)
+    if event in _ON_DEMAND:
+        command = command_on_demand("claude", *options, mark=_ON_DEMAND[event])
     else:
         command = two_shell_command("claude", *options, if_missing=IfMissing.at(event, DIALECT.events))
     return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)

@@ -5,7 +5,7 @@ This module is the hook's way in, with a function for each event.
 
 from __future__ import annotations
 
-from pathrule.base.places import digest
+from pathrule.base.places import LEDGER_MARK, digest, leave_mark
 from pathrule.clients.events import ledger_file
 
 TYPE_CHECKING = False
@@ -91,6 +91,7 @@ def _with_ledger(event: Event, verdict: Verdict, work: Callable[[Ledger], None])
     try:
         if not event.session:
             raise OSError("the client names no session")
+        leave_mark(LEDGER_MARK)
         with LedgerFile(ledger_file(event)) as ledger:
             work(ledger)
             ledger.last_stop = event.stop_id and digest(event.stop_id)
