@@ -81,6 +81,7 @@ class Cache:
     """The numbers of the rules in force that ask what a session has done. Without any, none is followed."""
     judges_commits: bool
     """Whether a rule in force is about commit messages."""
+    exempts_commands: bool
     has_binding_rules: bool
     rule_places: list[str]
     """The folders and files, by absolute path, where a change could lift a binding rule."""

@@ -186,6 +186,7 @@ def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = Fa
             "ignores_case": ignores_case,
             "has_binding_rules": False,
             "moment_rules": tables.moment_rules(db),
+            "exempts_commands": tables.exempts_commands(db),
             "judges_commits": tables.judges_commits(db),
         },
     )

@@ -20,7 +20,7 @@ _SCHEMA = """
 CREATE TABLE parts (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, title TEXT, rank INT,
-    checked INT, binding INT, moments INT, commits INT, follows INT, stamp INT, fields BLOB
+    checked INT, binding INT, moments INT, commits INT, exempts INT, follows INT, stamp INT, fields BLOB
 );
 CREATE TABLE bodies (number INTEGER PRIMARY KEY, body TEXT);
 CREATE TABLE scopes (prefix TEXT, number INT, stable INT, guards INT, PRIMARY KEY (prefix, number))
@@ -80,6 +80,11 @@ def judges_commits(db: Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM records WHERE commits LIMIT 1").fetchall())
 
 
+def exempts_commands(db: Connection) -> bool:
+    """Whether some rule lets a command of its naming change what it guards."""
+    return bool(db.execute("SELECT 1 FROM records WHERE exempts LIMIT 1").fetchall())
+
+
 def restamp(db: Connection, number: int, stamp: int) -> None:
     db.execute("UPDATE records SET stamp = ? WHERE number = ?", (stamp, number))
 
@@ -102,11 +107,12 @@ def _insert(db: Connection, number: int, stamp: int, record: Record, ignores_cas
         binding,
         stable and not fields["triggers"].isdisjoint(MOMENTS),
         stable and COMMIT in fields["triggers"],
+        any(check.exempt_commands for check in record.checks),
         bool(fields["follows"]),
         stamp,
         marshal.dumps(fields),
     )
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO bodies VALUES (?, ?)", (number, storable(record.body)))
     for prefix in {storable("/".join(literal_prefix(pattern))) for pattern in fields["patterns"]}:
         db.execute("INSERT INTO scopes VALUES (?, ?, ?, ?)", (prefix, number, stable, fields["guards_files"]))

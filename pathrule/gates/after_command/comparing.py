@@ -60,7 +60,7 @@ def _review(snapshot: Snapshot, trees: WorkTrees, verdict: Verdict) -> None:
 
             if all(rule_id != self_protection.ID for rule_id, _ in snapshot["told"]):
                 verdict.violations += self_protection.new_waivers(tree.cache, state["waivers"], waivers)
-        if snapshot["in_background"] or lasted_ns > _LONG_NS:
+        if tree.cache.exempts_commands and (snapshot["in_background"] or lasted_ns > _LONG_NS):
             from pathrule.gates.after_command.background import note_background_run
 
             note_background_run(snapshot, state, tree)
