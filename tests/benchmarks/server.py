@@ -11,6 +11,9 @@ import statistics
 import sys
 import tempfile
 import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,6 +24,8 @@ from tests.benchmarks.speed import FILE, WEIGHTS, WORDS, Bench
 from tests.support import mcp
 
 ROUNDS = 101
+WRITERS = 8
+IDLE_SECONDS = 10
 PAUSE = 0.03
 """Spreads the calls over several of the server's sweeps."""
 
@@ -66,6 +71,39 @@ def measure(repo, count):
                 times.append((time.perf_counter() - began) * 1000)
             median, slow = statistics.median(times[1:]), statistics.quantiles(times[1:], n=10)[-1]
             print(f"  {tool:15} median {median:6.1f}   9 in 10 within {slow:6.1f}")
+    with ExitStack() as stack:
+        crowd([stack.enter_context(mcp.connect(mcp.over_stdio(repo))) for _ in range(WRITERS)])
+
+
+def crowd(clients):
+    """Have each server write at the same moment, and then leave them idle."""
+
+    def write(client):
+        began, text = time.perf_counter(), uuid.uuid4().hex
+        client.call("write_memory", title=text, body=text, paths=["pkg0/mod1"])
+        return (time.perf_counter() - began) * 1000
+
+    with ThreadPoolExecutor(len(clients)) as threads:
+        for _ in range(2):  # The first round warms them up.
+            time.sleep(5)
+            times = list(threads.map(write, clients))
+    print(f"  {len(clients)} servers writing at once: the last is done after {max(times):.0f}")
+    if sys.platform == "linux":
+        time.sleep(5)
+        before = children_cpu_seconds()
+        time.sleep(IDLE_SECONDS)
+        share = (children_cpu_seconds() - before) / IDLE_SECONDS / len(clients)
+        print(f"  an idle server takes {share:.2%} of a core")
+
+
+def children_cpu_seconds():
+    """The CPU time so far of this process's running children."""
+    lists = Path("/proc/self/task").glob("*/children")
+    children = [child for each in lists for child in each.read_text("utf-8").split()]
+    stats = [Path(f"/proc/{child}/stat").read_text("utf-8") for child in children]
+    ticks = [int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:13]]
+    assert ticks, "the servers were not found"
+    return sum(ticks) / os.sysconf("SC_CLK_TCK")
 
 
 if __name__ == "__main__":

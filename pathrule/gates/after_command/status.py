@@ -29,6 +29,10 @@ _STATUS = (
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
 _SMALL_INDEX_BYTES = 300_000
 """Some 3,000 files. Up to there, git's threads take longer to start than they save."""
+_LEFT_OUT = (f"{STORE}/memories/", f"{STORE}/skills/")
+_NEARLY_ALL = [".", *(f":(exclude){folder[:-1]}" for folder in _LEFT_OUT)]
+_INDEX_BYTES_A_RECORD = 500
+"""Git tests every file against an exclusion. Where under one in five is a record, we drop their lines."""
 _DEPENDENCIES = {"node_modules", ".venv", "venv", ".tox"}
 _BUILDS = {"target", ".next", ".gradle"}
 
@@ -58,7 +62,9 @@ class Status:
         self.pathspecs = _pathspecs(tree)
         index_size, index_stamp = _size_and_stamp(os.path.join(self._folder, "index"))
         settings = ("-c", "core.preloadIndex=false") if index_size < _SMALL_INDEX_BYTES else ()
-        for line in git_fields(tree.root, *settings, *_STATUS, *self.pathspecs, timeout=_TIMEOUT):
+        has_few_records = tree.cache.record_count * _INDEX_BYTES_A_RECORD < index_size
+        asked = [] if self.pathspecs == _NEARLY_ALL and has_few_records else self.pathspecs
+        for line in git_fields(tree.root, *settings, *_STATUS, *asked, timeout=_TIMEOUT):
             self._add(line)
         self.paths += self._unwatched(index_stamp)
 
@@ -81,6 +87,8 @@ class Status:
         if kind not in _FIELDS_BEFORE_PATH or (kind == "!" and "__pycache__/" in line):
             return
         path, listed = line.split(" ", _FIELDS_BEFORE_PATH[kind])[-1], len(self.paths)
+        if self.pathspecs == _NEARLY_ALL and f"{path}/".startswith(_LEFT_OUT):
+            return
         if not path.endswith("/"):
             self.paths.append(path)
         elif kind == "!":
@@ -162,7 +170,7 @@ def _size_and_stamp(path: str) -> tuple[int, int]:
 def _pathspecs(tree: WorkTree) -> list[str]:
     cache = tree.cache
     if "" in cache.guarded_folders:
-        return [".", f":(exclude){STORE}/memories", f":(exclude){STORE}/skills"]
+        return _NEARLY_ALL
     own = [f"{STORE}/rules", f"{STORE}/config.toml", *cache.hook_files] if cache.has_binding_rules else []
     if not (own or cache.guarded_folders):  # Only commits are judged, and no path would mean all.
         own = [f"{STORE}/config.toml"]
