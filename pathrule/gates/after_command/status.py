@@ -13,7 +13,6 @@ from pathrule.base.places import STORE, cache_folder, digest
 from pathrule.base.stamps import stamp_of
 from pathrule.cache.trees import RepoPath
 from pathrule.gates.after_command.refs import Refs, read_from
-from pathrule.gates.guarded_files import own_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,8 +105,11 @@ class Status:
         """List the guarded files of an ignored folder, since git names only the folder."""
         tree = self._tree
         self.paths += [name for name in tree.cache.hook_files if name.startswith(f"{folder.path}/")]
-        for file in own_files(tree.cache, folder.absolute) if folder.parts[0] == STORE else ():
-            self.paths.append(os.path.relpath(file, tree.root).replace(os.sep, "/"))
+        if folder.parts[0] == STORE:
+            from pathrule.gates.guarded_files import own_files
+
+            for file in own_files(tree.cache, folder.absolute):
+                self.paths.append(os.path.relpath(file, tree.root).replace(os.sep, "/"))
         rules = tree.checking_below(folder.parts)
         self._add_files(folder, [rule for rule in rules if _protects(rule) and _is_followed(rule, folder)])
 
