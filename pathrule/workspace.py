@@ -14,6 +14,7 @@ from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git
 from pathrule.base.globs import has_wildcard
 from pathrule.base.places import STORE, find_root
+from pathrule.base.request import current_request
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.clients.profiles import running_agent
@@ -160,7 +161,7 @@ def _command_runner(root: str) -> str:
 
     An agent's command has a person's rights, because the hook has already judged it.
     """
-    if agent := running_agent(os.environ):
+    if agent := running_agent(current_request().environment):
         return agent
     try:
         name = " ".join(git(root, "config", "user.name").decode("utf-8", "replace").split())

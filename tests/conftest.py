@@ -1,7 +1,11 @@
+import compileall
+import gc
 import os
+from pathlib import Path
 
 import pytest
 
+import pathrule
 from tests.support.claude import Claude
 from tests.support.repo import Repo
 
@@ -21,6 +25,16 @@ CLIENT_VARIABLES = (
 
 
 SLOW = ("tests/live/", "tests/faults/", "tests/web/test_browser.py", "tests/test_packaging.py")
+
+
+def pytest_configure(config):
+    """Compile the package once, or under PYTHONDONTWRITEBYTECODE each process that a test starts would."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(pathrule.__file__).parent, quiet=1)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Collecting garbage among thousands of collected tests slows each of them.
 
 
 def pytest_collection_modifyitems(items):

@@ -43,7 +43,9 @@ def site_packages(prefix):
 
 def files_in(folder):
     return {
-        file.relative_to(folder) for file in folder.rglob("*") if file.is_file() and file.suffix != ".pyc"
+        file.relative_to(folder)
+        for file in folder.rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
     }
 
 

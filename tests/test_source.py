@@ -1,7 +1,6 @@
 """What the linters cannot say about the source."""
 
 import ast
-import functools
 import re
 from collections import Counter
 from pathlib import Path
@@ -18,25 +17,22 @@ def test_no_pattern_repeats_a_group_possessively():
     assert [file.name for file in files if POSSESSIVE_GROUP.search(file.read_text("utf-8"))] == []
 
 
-@functools.cache
 def sources():
     package = Path(pathrule.__file__).parent
-    return {
-        file.relative_to(package).as_posix(): ast.parse(file.read_bytes()) for file in package.rglob("*.py")
-    }
+    return (
+        (file.relative_to(package).as_posix(), ast.parse(file.read_bytes())) for file in package.rglob("*.py")
+    )
 
 
 def test_no_public_class_name_is_defined_twice():
-    classes = (
-        node.name for tree in sources().values() for node in tree.body if isinstance(node, ast.ClassDef)
-    )
+    classes = (node.name for _, tree in sources() for node in tree.body if isinstance(node, ast.ClassDef))
     assert [name for name, count in Counter(classes).items() if count > 1 and name[0] != "_"] == []
 
 
 def test_only_the_kinds_know_their_names():
     naming = {
         file
-        for file, tree in sources().items()
+        for file, tree in sources()
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant) and node.value in KINDS
     }

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from pathrule.activity import log
 from pathrule.activity.events import COMMAND_LINE, OVER_HTTP, OVER_STDIO, Kind, Mention
+from pathrule.base.request import variable
 from pathrule.clients.profiles import profiles
 from pathrule.clients.registry import client_names
 from pathrule.records.store import Write
@@ -27,7 +27,7 @@ class Caller(Actor):
 def session_of(actor_name: str) -> str:
     """The session that started this process, by the id that its hooks get. Few clients tell it."""
     profile = profiles().get(_client(actor_name))
-    return os.environ.get(profile.session_variable, "") if profile else ""
+    return variable(profile.session_variable) if profile else ""
 
 
 def log_writes(workspace: Workspace, writes: Sequence[Write]) -> None:

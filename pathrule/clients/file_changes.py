@@ -15,6 +15,7 @@ from pathrule.base.checkout import left_out, sparse_remedy
 from pathrule.base.errors import UserError
 from pathrule.base.git import GitError, git, git_fields
 from pathrule.base.places import STORE
+from pathrule.base.request import expand_home
 from pathrule.clients import backups
 from pathrule.clients.declaration import ClientFile
 from pathrule.records.decoding import NotText, decode
@@ -163,7 +164,7 @@ def remove_empty_folders(root: Path, name: str) -> None:
     """Remove the folders that a removed file has left empty, as git would."""
     with contextlib.suppress(OSError):  # The first folder that is not empty, or is a link, ends this.
         for folder in (root / name).parents:
-            if folder in (root, Path.home()):
+            if folder in (root, Path(expand_home("~"))):
                 break
             folder.rmdir()
 

@@ -100,11 +100,12 @@ def save_drafts(workspace: Workspace, proofs: Sequence[Proof], *, dry_run: bool 
 
 
 def rule_like(draft: Record, rules: Iterable[Record]) -> Record | None:
-    """The rule that cites a draft's directive or has its checks for its scope, even a deprecated one."""
+    """The rule that cites a draft's directive or stops as much in its scope, even a deprecated one."""
     for rule in rules:
-        is_same = (rule.paths, rule.exclude) == (draft.paths, draft.exclude) and {*draft.checks} <= {
-            *rule.checks
-        }
+        is_same = (rule.paths, rule.exclude) == (draft.paths, draft.exclude) and all(
+            check.is_kept_by([each for each in rule.checks if each.kind == check.kind])
+            for check in draft.checks
+        )
         is_cited = not set(cited_directives(draft)).isdisjoint(cited_directives(rule))
         if is_cited or (is_same and rule.layer in ("team", draft.layer)):
             return rule

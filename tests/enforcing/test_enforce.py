@@ -83,7 +83,7 @@ def test_lines_count_in_the_file_and_copies_are_one_directive(repo):
 
 
 def test_a_rule_written_by_hand_gets_no_twin(repo):
-    repo.record("rule", "pnpm", enforcement="strict", checks=[{"forbid_command": "npm install"}])
+    repo.record("rule", "pnpm", enforcement="strict", checks=[{"forbid_command": "npm install|i|ci"}])
     assert (8, "enforced", "pnpm") in states(repo) and NPM not in rules(repo)
 
 

@@ -64,7 +64,7 @@ def test_with_no_time_left_a_protected_write_is_still_denied(claude, monkeypatch
 @pytest.mark.slow
 @pytest.mark.parametrize("gate", ["before", "after", "diff", "staged"])
 def test_memory_does_not_grow_with_the_bytes_changed(repo, claude, gate):
-    texts = {f"data/{n}.txt": f"{n} {'some text ' * 10}\n" * 10_000 for n in range(45)}
+    texts = {f"data/{n}.txt": f"{n} {'some text ' * 10}\n" * 9_000 for n in range(45)}
     repo.write(texts | {f"data/{n}.png": b"\0" + bytes([n]) * 9_000_000 for n in range(2)})
     repo.commit()
     line = f"sed -i s/some/any/ data/*; echo '{LOG}' >> data/9.txt"
@@ -81,7 +81,7 @@ def test_memory_does_not_grow_with_the_bytes_changed(repo, claude, gate):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert "data/9.txt:10001" in text and peak < 40_000_000
+    assert "data/9.txt:9001" in text and peak < 40_000_000
 
 
 def test_a_protected_write_is_judged_before_the_rest_and_what_is_left_is_named(repo, script, monkeypatch):

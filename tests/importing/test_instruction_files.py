@@ -310,11 +310,11 @@ def test_suggestions_are_drafts_that_work_once_approved(repo):
     assert changes(run_import(repo, files={"CLAUDE.md": text})) == {names["path"]: "updated"}
 
 
-def test_init_points_to_import_until_it_is_done(repo):
+def test_init_points_to_enforce_and_knows_what_is_imported(repo):
     repo.write({"AGENTS.md": f"{BEGIN}\nOurs.\n{END}\n"})
     assert not anything_to_import(repo.root)
     repo.write({"a/CLAUDE.md": "Text."})
-    assert "pathrule import" in pathrule(repo.root, "init", "--client", "claude").out
+    assert "pathrule enforce" in pathrule(repo.root, "init", "--client", "claude").out
     pathrule(repo.root, "import")
     assert not anything_to_import(repo.root)
 

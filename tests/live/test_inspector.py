@@ -38,8 +38,10 @@ def inspect(request, live_client, repo, client_env):
     return run
 
 
-def test_it_lists_and_calls_the_tools(inspect):
-    assert [tool["name"] for tool in inspect("tools/list")["tools"]] == list(TOOLS)
+def test_it_lists_and_calls_the_tools(inspect, request):
+    is_local = request.node.callspec.params["inspect"] == "stdio"
+    offered = [name for name, tool in TOOLS.items() if is_local or not tool.local_only]
+    assert [tool["name"] for tool in inspect("tools/list")["tools"]] == offered
     arguments = ["--tool-arg", "title=Cents", "body=Whole cents.", 'paths=["billing"]']
     written = inspect("tools/call", "--tool-name", "write_memory", *arguments)["structuredContent"]
     assert (written["id"], written["paths"]) == ("cents", ["billing"])

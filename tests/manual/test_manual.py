@@ -10,6 +10,7 @@ from pathrule.records.layout import RecordFile
 from pathrule.records.reader import parse_record
 from tests.manual import reference
 from tests.support.cli import pathrule
+from tests.support.repo import PROTECT
 
 CHECKOUT = Path(__file__).parents[2]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -37,6 +38,8 @@ def parse(words):
 def test_the_examples_run_in_order(repo, page):
     repo.write({"CLAUDE.md": "Run the tests first.\n", "../house-rules/rules/tidy.md": "Keep it tidy.\n"})
     pathrule(repo.root, "init", "--client", "claude")
+    if page.name == "exceptions.md":
+        repo.record("rule", "generated-code", paths=["src/generated"], **PROTECT)
     repo.record("memory", "retry-policy", paths=["jobs"])
     repo.commit()
     repo.git("tag", "v2.3")

@@ -20,11 +20,11 @@ def records(repo, home):
 def test_every_record_in_scope_comes_whole_with_its_reason(repo):
     context = pathrule(repo.root / "api", "context", "--json", "new/a.py").json
     assert [(each["id"], each["why"]) for each in context["records"]] == [
-        ("english", "applies to the whole repository"),
         ("cents", "api/new/a.py is in api"),
         ("mine", "api/new/a.py is in api"),
+        ("english", "applies to the whole repository"),
     ]
-    assert context["records"][1]["body"].count("ZQCENTS") == 2000 and 0 < context["characters"] <= 6000
+    assert context["records"][0]["body"].count("ZQCENTS") == 2000 and 0 < context["characters"] <= 6000
 
 
 def test_what_is_left_out_is_explained(repo):

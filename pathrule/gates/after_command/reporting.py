@@ -63,19 +63,31 @@ class _Review:
         self._others: OtherWriters | None = None
 
     def run(self) -> None:
+        created = []
         for difference in self._own_changes(BY_PATH):
             self._changed[difference.place.path] = difference
+            violations = self._path_violations(difference)
+            if violations and difference.operation == CREATE:
+                created.append(difference)
+            else:
+                self._add(difference, violations)
+        if created:  # A check may spare a file that was only moved.
+            self._pair_renames()
+        for difference in created:
             self._add(difference, self._path_violations(difference))
         self._changed |= {each.place.path: each for each in self._own_changes(BY_TEXT)}
         changed = list(self._changed.values())
         self._verdict.changes += [(each.place, each.before) for each in changed]
-        if {CREATE, DELETE} <= {each.operation for each in changed}:
-            from pathrule.gates.renames import pair_renames
-
-            pair_renames(changed, self._judge.has_time)
+        self._pair_renames()
         for change, violations in self._judge.by_text(each.change(None) for each in changed):
             self._add(self._changed[change.file.path], violations)
         self._remember()
+
+    def _pair_renames(self) -> None:
+        if {CREATE, DELETE} <= {each.operation for each in self._changed.values()}:
+            from pathrule.gates.renames import pair_renames
+
+            pair_renames(list(self._changed.values()), self._judge.has_time)
 
     def _own_changes(self, level: int) -> Iterator[Difference]:
         """The command's changes to the files that are watched at this level, while there is time."""
