@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -43,10 +44,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """As pytest's own, which lists the folders of all earlier tests to number the next."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test has a home folder of its own, with a space and an accent in its path."""
-    folder = tmp_path_factory.mktemp("user") / "my hôme"
+    folder = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()), "my hôme")
     folder.mkdir()
     (folder / ".gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n", "utf-8"

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from pathrule.base.wording import shortened
+from pathrule.checks.kinds.forbid_command import ForbidCommand
 from pathrule.enforcing.asking.facts import Facts
 from pathrule.enforcing.asking.question import guide
 from pathrule.enforcing.directives import Directive
@@ -34,7 +35,7 @@ SAMPLE_LESSONS: list[dict[str, object]] = [
         "title": "Install gems with Bundler",
         "body": "Use `bundle add`, never `gem install`, so that the lock file stays complete.",
         "paths": ["."],
-        "checks": [{"forbid_command": "gem install"}],
+        "checks": [{ForbidCommand.kind: "gem install"}],
         "examples": {"breaks": [{"command": "gem install rake"}], "keeps": [{"command": "gem list"}]},
     },
 ]

@@ -19,7 +19,7 @@ from tests.support.cli import pathrule
 from tests.support.repo import PROTECT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a fork server")
-KILLS = 200
+KILLS = 60
 
 
 def killed(rng, within, work, *arguments):

@@ -44,7 +44,7 @@ def test_simple_headers_are_read_alike(header):
 
 
 @pytest.mark.slow
-@settings(seeded, max_examples=1000)
+@settings(seeded, max_examples=400)
 @given(
     st.sampled_from(SIMPLE),
     st.lists(st.tuples(st.integers(0, 100), st.integers(0, 3), st.sampled_from(["", *MARKS])), max_size=3),

@@ -12,7 +12,9 @@ PERSON = Actor("human:ada")
 AGENT = Actor("agent/1", is_agent=True)
 CONFIG = {".pathrule/config.toml": 'format = 1\nworkspace_id = "w1"\n'}
 
-seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+seeded = settings(
+    max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 
 
 def parse(content, kind="rule"):

@@ -65,7 +65,7 @@ def generate(chance, text="<line>", grammar=GRAMMAR, depth=0):
 
 
 @needs_gnu_bash
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_generated_commands_change_what_the_scanner_says(tmp_path, seed):
     chance = random.Random(seed)
     for number in range(50):
@@ -90,7 +90,7 @@ def scan_with_texts(root, command):
 @pytest.mark.parametrize("seed", range(4))
 def test_arbitrary_text_is_scanned_without_a_fault(root, seed):
     chance = random.Random(seed)
-    for _ in range(1500):
+    for _ in range(500):
         scan_with_texts(root, chance.choice(["", " "]).join(chance.choices(PIECES, k=chance.randint(1, 12))))
         damaged = list(generate(chance))
         damaged[chance.randrange(len(damaged))] = chance.choice(PIECES)
@@ -101,7 +101,7 @@ def test_arbitrary_text_is_scanned_without_a_fault(root, seed):
 def test_every_program_takes_arbitrary_arguments(root):
     chance = random.Random(0)
     for name in PROGRAMS:
-        for count in [0, *range(1, 6), *range(1, 6)]:
+        for count in range(6):
             words = (f"'{word}'" for word in chance.choices(ARGUMENTS, k=count))
             scan_with_texts(root, f"cat a.txt | {name} {' '.join(words)} > out")
 

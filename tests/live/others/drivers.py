@@ -33,7 +33,11 @@ class Driver:
 
 class Codex(Driver):
     name, instructions = "codex", "AGENTS.md"
-    arguments = ("exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust")
+    # Codex waits only for a server that is required. A scripted model is quicker than ours starts.
+    arguments = (
+        *("exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"),
+        *("-c", "mcp_servers.pathrule.required=true", "-c", "mcp_servers.pathrule.startup_timeout_sec=60"),
+    )
 
     def set_up(self):
         config = f"""
