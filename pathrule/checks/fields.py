@@ -184,7 +184,7 @@ class Regex(PatternField[Expression]):
 
 
 class CommandWords(PatternField[CommandPattern]):
-    notation, metavar, sketch = "command", "WORDS", "'git push --force|-f'"
+    notation, metavar, sketch = "command", "WORDS", "words"
     pattern_type = CommandPattern
 
     def compile(self, text: str) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""The tools with which an agent drafts rules for what the team wrote."""
+"""The tool with which an agent drafts rules for what the team wrote."""
 
 from __future__ import annotations
 
@@ -17,46 +17,25 @@ _PAGE = 40
 _HITS = 10
 
 
-class ListDirectives(Tool):
-    """The written rules that have no check yet, and how to draft one."""
-
-    local_only = True
-
-    offset: int = Field(default=0, ge=0)
-
-    def run(self, workspace: Workspace) -> Json:
-        inventory = list_directives(workspace)
-        facts = Facts(inventory.tree)
-        # Offsets count all directives, so that saving a draft moves no page.
-        end = self.offset + _PAGE
-        items = (
-            {"directive": each.key, "at": f"{each.file}:{each.line}", **described(facts, each)}
-            if each.is_open
-            else {"at": f"{each.file}:{each.line}", "state": each.state if each.rule else "left as prose"}
-            for each in inventory.directives[self.offset : end]
-        )
-        opening = {} if self.offset else {"guide": guide()}
-        room = BUDGET - len(as_text(opening))
-        return opening | page(
-            "directives", items, self.offset, more=end < len(inventory.directives), room=room
-        )
-
-
 class DraftRule(Tool):
-    """Try and replay a rule for a directive. save keeps it as a draft, which only a person approves."""
+    """Without a directive: the written rules that have no check, and how to draft one.
+    With one: try and replay a rule. save keeps it as a draft, which only a person approves."""
 
     effect = CREATES
     local_only = True
 
-    directive: str
-    rule: Json = Field(description=f"{{{','.join(KEYS)}}}")
+    directive: str = ""
+    rule: Json = Field({}, description=f"{{{','.join(KEYS)}}}")
     save: bool = False
+    offset: int = Field(default=0, ge=0)
 
     def run(self, workspace: Workspace) -> Json:
+        if not (self.directive or self.rule):
+            return self._listing(workspace)
         directives = {each.key: each for each in list_directives(workspace).directives}
         if (directive := directives.get(self.directive)) is None:
             raise UserError(
-                f"there is no directive '{self.directive[:80]}'; list_directives gives those there are"
+                f"there is no directive '{self.directive[:80]}'; call this without one to list them"
             )
         if not directive.is_open:
             why = f"has the rule {directive.rule}" if directive.rule else "is to stay prose"
@@ -72,3 +51,20 @@ class DraftRule(Tool):
             **proof.replay.model_dump(include={"commits", "existing"}),
             "hits": [compact(hit, "ran", "at") for hit in proof.replay.hits[:_HITS]],
         }
+
+    def _listing(self, workspace: Workspace) -> Json:
+        inventory = list_directives(workspace)
+        facts = Facts(inventory.tree)
+        # Offsets count all directives, so that saving a draft moves no page.
+        end = self.offset + _PAGE
+        items = (
+            {"directive": each.key, "at": f"{each.file}:{each.line}", **described(facts, each)}
+            if each.is_open
+            else {"at": f"{each.file}:{each.line}", "state": each.state if each.rule else "left as prose"}
+            for each in inventory.directives[self.offset : end]
+        )
+        opening = {} if self.offset else {"guide": guide()}
+        room = BUDGET - len(as_text(opening))
+        return opening | page(
+            "directives", items, self.offset, more=end < len(inventory.directives), room=room
+        )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathrule.server.activity_tools import GetActivity, LogActivity
-from pathrule.server.enforce_tools import DraftRule, ListDirectives
+from pathrule.server.enforce_tools import DraftRule
 from pathrule.server.read_tools import (
     CheckAction,
     GetContext,
@@ -29,7 +29,6 @@ _ALL: tuple[type[Tool], ...] = (
     LogActivity,
     GetActivity,
     ReviewRecords,
-    ListDirectives,
     DraftRule,
 )
 TOOLS = {tool.name(): tool for tool in _ALL}

@@ -79,7 +79,11 @@ class WriteRule(_Create):
     tags: Texts = ()
     priority: Priority | None = None
     enforcement: Enforcement | None = None
-    checks: Objects = Field((), description=f"Each one of {', '.join(kind.sketch() for kind in all_kinds())}")
+    checks: Objects = Field(
+        (),
+        description=f"Each one of {', '.join(kind.sketch() for kind in all_kinds())}. "
+        "words: 'git push --force|-f'",
+    )
     examples: Examples = Field(
         {}, description="{breaks:[...],keeps:[...]} of {command}, {path,text} or {steps:[those,{stop:true}]}"
     )

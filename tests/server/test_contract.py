@@ -20,11 +20,11 @@ def test_the_generation_that_was_asked_for_is_spoken(client):
 
 
 def test_the_tools_are_small_and_their_hints_true(client):
-    tools = [tool for tool in client.list_tools().tools if tool.name not in ("list_directives", "draft_rule")]
+    tools = client.list_tools().tools
     seen = [[tool.name, tool.description, tool.input_schema] for tool in tools]
-    assert len(json.dumps(seen)) <= 8_500
+    assert len(tools) <= 14 and len(json.dumps(seen, separators=(",", ":"))) <= 8_500
     hints = {tool.name: tool.annotations for tool in tools}
-    assert hints.keys() == READ_ONLY | WRITING
+    assert hints.keys() - {"draft_rule"} == READ_ONLY | WRITING  # That one is not served over HTTP.
     assert {name for name in hints if hints[name].read_only_hint} == READ_ONLY
     assert {name for name in hints if hints[name].destructive_hint} == {"update_record", "delete_record"}
     assert {name for name in hints if not hints[name].idempotent_hint} == {"log_activity"}

@@ -20,7 +20,7 @@ RULE = {
 @pytest.fixture
 def directive(local, repo):
     repo.write({"AGENTS.md": "- Never lean on the legacy client.\n", "old.py": "import legacy\n"})
-    listed = local.call("list_directives")
+    listed = local.call("draft_rule")
     (found,) = listed["directives"]
     assert "`forbid_text`" in listed["guide"] and found["at"] == "AGENTS.md:1"
     return found["directive"]
@@ -45,7 +45,7 @@ def test_a_saved_draft_cites_its_sentence_and_waits_for_a_person(local, claude, 
     approval = {"id": draft["id"], "expected_version": draft["version"], "status": "stable"}
     assert "only a person may approve" in local.refusal("update_record", **approval)
     assert claude.write("new.py", "import legacy").decision != "deny"
-    assert local.call("list_directives")["directives"] == [{"at": "AGENTS.md:1", "state": "draft"}]
+    assert local.call("draft_rule")["directives"] == [{"at": "AGENTS.md:1", "state": "draft"}]
     assert "has the rule no-legacy-client" in local.refusal("draft_rule", directive=directive, rule=RULE)
 
 
@@ -66,11 +66,11 @@ def test_the_prompt_is_the_plugins_skill_and_its_tools_are_small(local):
     skill = Path(server.__file__).with_name("skills") / "enforce/SKILL.md"
     assert text.startswith("Turn the rules") and skill.read_text("utf-8").endswith(text)
     named = [tool for tool in local.list_tools().tools if f"Call `{tool.name}`" in text]
-    assert [tool.annotations.read_only_hint for tool in named] == [True, False]
+    assert [tool.annotations.read_only_hint for tool in named] == [False]
     assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in named])) <= 700
 
 
 def test_none_of_it_is_served_over_http(remote):
     assert "enforce_instructions" not in [prompt.name for prompt in remote.list_prompts().prompts]
-    with pytest.raises(MCPError, match="there is no tool list_directives"):
-        remote.call_tool("list_directives", {})
+    with pytest.raises(MCPError, match="there is no tool draft_rule"):
+        remote.call_tool("draft_rule", {})
