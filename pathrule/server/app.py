@@ -11,14 +11,14 @@ from typing import Any
 import anyio
 from mcp import MCPError, types
 from mcp.server import Server
-from mcp.server.subscriptions import ListenHandler
+from mcp.server.subscriptions import SUBSCRIPTION_ID_META_KEY, ListenHandler
 
 import pathrule
 from pathrule.base.errors import UserError
 from pathrule.operations import companions
 from pathrule.server import prompts, resources
 from pathrule.server.answers import error_text, tool_error, tool_result
-from pathrule.server.callers import Context, caller_of, may_write
+from pathrule.server.callers import Context, caller_of, may_write, seconds_left
 from pathrule.server.locating import Locator
 from pathrule.server.toolbox import INSTRUCTIONS, TOOLS
 from pathrule.server.watching import Watcher
@@ -137,7 +137,9 @@ class App:
         self, context: Context, params: types.SubscriptionsListenRequestParams
     ) -> types.SubscriptionsListenResult:
         await self._watcher.look()  # So that the stream tells of exactly what changes from now on.
-        return await self.streams(context, params)
+        with anyio.move_on_after(seconds_left(context)):
+            return await self.streams(context, params)
+        return types.SubscriptionsListenResult(_meta={SUBSCRIPTION_ID_META_KEY: context.request_id})
 
     def _serve_legacy_session(self) -> None:
         """Add the handlers of the older protocol, which keeps subscriptions in a session.

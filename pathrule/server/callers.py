@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
+import time
 import uuid
 from typing import Any
 
 from mcp.server import ServerRequestContext
 
 from pathrule.activity.recording import Caller, session_of
+from pathrule.server.access.scopes import WRITE
 
 Context = ServerRequestContext[Any, Any]
-
-MAY_WRITE = "pathrule.may_write"
-"""The key under which an HTTP request's scope says what its token allows."""
 
 _THIS_PROCESS = str(uuid.uuid4())
 """Stands for the session of a client that starts the server and does not give its id."""
@@ -22,7 +21,13 @@ _OWN_RULES: dict[str, str] = {}
 
 
 def may_write(context: Context) -> bool:
-    return context.request is None or bool(context.request.scope.get(MAY_WRITE))
+    return context.request is None or WRITE in context.request.auth.scopes
+
+
+def seconds_left(context: Context) -> float | None:
+    """How long the request's token is still valid, if it expires."""
+    expiry = context.request and context.request.user.access_token.expires_at
+    return expiry - time.time() if expiry else None
 
 
 def caller_of(context: Context) -> Caller:

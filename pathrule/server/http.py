@@ -2,69 +2,38 @@
 
 from __future__ import annotations
 
-import hmac
-import os
 import socket
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
 
 import anyio
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
-from starlette.datastructures import Headers
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pathrule.base.errors import UserError
+from pathrule.server.access.guard import MAX_BODY_BYTES, PATH, Guard
+from pathrule.server.access.oauth import OAuth
+from pathrule.server.access.static import StaticTokens
 from pathrule.server.app import App
-from pathrule.server.callers import MAY_WRITE
 from pathrule.server.locating import Locator
-
-PATH = "/mcp"
-TOKEN, READ_TOKEN = "PATHRULE_TOKEN", "PATHRULE_READ_TOKEN"
-MIN_TOKEN_CHARACTERS = 16
-MAX_BODY_BYTES = 4 * 2**20
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _SHUTDOWN_TIMEOUT = 3
 
 
-@dataclass(frozen=True, repr=False)
-class Tokens:
-    full: str
-    read_only: str
-
-    @classmethod
-    def from_environment(cls) -> Self:
-        tokens = {name: os.environ.get(name, "").strip() for name in (TOKEN, READ_TOKEN)}
-        making = 'python -c "import secrets; print(secrets.token_urlsafe())" makes one'
-        if not any(tokens.values()):
-            raise UserError(
-                f"--http needs a bearer token in {TOKEN}, or a read-only one in {READ_TOKEN}; {making}"
-            )
-        for name, token in tokens.items():
-            if token and not (len(token) >= MIN_TOKEN_CHARACTERS and token.isascii() and token.isprintable()):
-                raise UserError(
-                    f"{name} must have at least {MIN_TOKEN_CHARACTERS} characters, all ASCII; {making}"
-                )
-        if tokens[TOKEN] == tokens[READ_TOKEN]:
-            raise UserError(f"{TOKEN} and {READ_TOKEN} are the same; make them differ, or set only one")
-        return cls(tokens[TOKEN], tokens[READ_TOKEN])
-
-
 class HttpServer:
-    def __init__(self, root: str | None, host: str, hosts: Sequence[str], origins: Sequence[str]) -> None:
+    def __init__(
+        self, root: str | None, host: str, hosts: Sequence[str], origins: Sequence[str], oauth: OAuth | None
+    ) -> None:
         """`hosts` and `origins` are allowed besides the server's own address. Refuses a faulty set-up."""
         # A socket takes an empty host for every address, which only callers by another name need.
         self.host = host.strip("[] ") or (_EVERY_ADDRESS if hosts else _LOOPBACK)[0]
         self.notices = list(_option_warnings(host, hosts, origins))
-        self._tokens = Tokens.from_environment()
+        self._static, self._oauth = StaticTokens.from_environment(required=not oauth), oauth
         self._locator = Locator(root, remote=True)
         self._locator.workspace()
-        self._security = _security(self.host, hosts, origins)
+        self._security = _security(self.host, [*hosts, oauth.host] if oauth else hosts, origins)
 
     def url(self, listener: socket.socket) -> str:
         return f"http://{_in_url(self.host)}:{listener.getsockname()[1]}{PATH}"
@@ -73,12 +42,12 @@ class HttpServer:
         anyio.run(self._serve, listener)
 
     async def _serve(self, listener: socket.socket) -> None:
-        app = App(self._locator, read_only=not self._tokens.full)
+        app = App(self._locator, read_only=not (self._static.full or self._oauth))
         manager = StreamableHTTPSessionManager(
             app.server, stateless=True, security_settings=self._security, max_request_body_size=MAX_BODY_BYTES
         )
         config = uvicorn.Config(
-            _guarded(manager.handle_request, self._tokens),
+            Guard(manager.handle_request, self._static, self._oauth, self._security),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -91,27 +60,11 @@ class HttpServer:
                 app.streams.close()  # Open streams would hold the shutdown up.
                 await super().shutdown(sockets)
 
-        async with manager.run():
+        async with manager.run(), anyio.create_task_group() as tasks:
+            if self._oauth:
+                tasks.start_soon(self._oauth.issuer.discover)  # So that a mistyped issuer shows at once.
             await Server(config).serve([listener])
-
-
-def _guarded(inner: ASGIApp, tokens: Tokens) -> ASGIApp:
-    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
-        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
-        may_write, may_read = (
-            bool(token) and hmac.compare_digest(given.strip().encode(), token.encode())
-            for token in (tokens.full, tokens.read_only)
-        )
-        answer = inner
-        if scheme.lower() != "bearer" or not (may_write or may_read):
-            answer = PlainTextResponse(
-                "Send the server's token as a bearer token.", 401, {"WWW-Authenticate": "Bearer"}
-            )
-        elif scope["path"].rstrip("/") != PATH:
-            answer = PlainTextResponse(f"The server is at {PATH}.", 404)
-        await answer({**scope, MAY_WRITE: may_write}, receive, send)
-
-    return guard
+            tasks.cancel_scope.cancel()
 
 
 def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:

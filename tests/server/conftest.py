@@ -32,15 +32,15 @@ class Site:
     @property
     def url(self):
         flags = ("--allow-host", "records.test", "--allow-origin", "https://app.test")
-        return self._once("http", lambda: mcp.http_server(self.repo, *flags))
+        return self.once("http", lambda: mcp.http_server(self.repo, *flags))
 
     def client(self, transport, mode):
         server = (
             (lambda: mcp.over_http(self.url)) if transport == "http" else lambda: mcp.over_stdio(self.repo)
         )
-        return self._once((transport, mode), lambda: mcp.connect(server(), mode))
+        return self.once((transport, mode), lambda: mcp.connect(server(), mode))
 
-    def _once(self, key, start):
+    def once(self, key, start):
         if key not in self._running:
             self._running[key] = self._stack.enter_context(start())
         return self._running[key]

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from mcp import MCPError
 
-from pathrule.server.http import MAX_BODY_BYTES
+from pathrule.server.access.guard import MAX_BODY_BYTES
 from tests.support import mcp
 from tests.support.cli import pathrule
 

@@ -23,7 +23,8 @@ def command(
     http: Annotated[
         bool,
         typer.Option(
-            "--http", help="Serve over HTTP, with a token from PATHRULE_TOKEN or PATHRULE_READ_TOKEN."
+            "--http",
+            help="Serve over HTTP, with OAuth or a token from PATHRULE_TOKEN or PATHRULE_READ_TOKEN.",
         ),
     ] = False,
     host: Annotated[
@@ -41,6 +42,13 @@ def command(
     origins: Annotated[
         Texts, option("--allow-origin", "URL", "An Origin header to accept. Repeatable.")
     ] = None,
+    issuer: Annotated[
+        str | None, option("--oauth-issuer", "URL", "Accept access tokens from this OAuth issuer.")
+    ] = None,
+    audience: Annotated[
+        str | None,
+        option("--oauth-audience", "URL", "The URL that clients use, which their tokens must name."),
+    ] = None,
 ) -> None:
     """Run the MCP server, over stdio unless --http is given."""
     if root is not None:
@@ -49,11 +57,14 @@ def command(
             raise UserError(f"--root {root} is not a folder")
     if not http and (host not in (None, _HOST) or port not in (None, _PORT) or hosts or origins):
         raise UserError("--host, --port, --allow-host and --allow-origin need --http")
+    if not http and (issuer, audience) != (None, None):
+        raise UserError("--oauth-issuer and --oauth-audience need --http")
+    if (issuer is None) != (audience is None):
+        raise UserError("give --oauth-issuer and --oauth-audience together")
     with contextlib.suppress(KeyboardInterrupt):
         if http:
-            _serve_http(
-                root, _HOST if host is None else host, _PORT if port is None else port, hosts, origins
-            )
+            host, port = _HOST if host is None else host, _PORT if port is None else port
+            _serve_http(root, host, port, hosts, origins, issuer, audience)
         else:
             _serve_stdio(root)
 
@@ -67,10 +78,20 @@ def _serve_stdio(root: str | None) -> None:
     serve(root)
 
 
-def _serve_http(root: str | None, host: str, port: int, hosts: Texts, origins: Texts) -> None:
+def _serve_http(
+    root: str | None,
+    host: str,
+    port: int,
+    hosts: Texts,
+    origins: Texts,
+    issuer: str | None,
+    audience: str | None,
+) -> None:
+    from pathrule.server.access.oauth import OAuth
     from pathrule.server.http import HttpServer
 
-    server = HttpServer(root, host, hosts or (), origins or ())
+    oauth = None if issuer is None or audience is None else OAuth(issuer, audience)
+    server = HttpServer(root, host, hosts or (), origins or (), oauth)
     with listen(server.host, port) as listener:
         output.warn(f"Serving {server.url(listener)}")
         output.notify(server.notices)
