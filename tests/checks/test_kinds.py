@@ -30,7 +30,8 @@ def manuals_rules(kind):
     section = (
         (CHECKOUT / "docs/checks.md").read_text("utf-8").partition(f"\n## {kind}\n")[2].split("\n## ")[0]
     )
-    texts = re.findall(r"^```markdown\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    headers = re.findall(r"^```yaml\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    texts = [f"---\n{header}---\n" for header in headers]
     return [parse_record(text.encode(), RecordFile("r.md", "r", "rule", "team")) for text in texts]
 
 

@@ -164,8 +164,16 @@ def test_a_record_that_does_not_load_can_be_repaired(run, repo, editor):
     assert run("edit r --json").json["paths"] == ["a"]
 
 
-def test_the_manuals_commands_work(run, pytestconfig):
-    lines = (pytestconfig.rootpath / "docs/records.md").read_text("utf-8").splitlines()
-    for line in (line for line in lines if line.startswith("pathrule ")):
-        run(line.removeprefix("pathrule "))
+def test_a_day_with_the_record_commands(run):
+    run('add memory "Amounts are whole cents" --path services/billing --body "Never use floats."')
+    run('add rule "Never edit generated code" --path gen --strict --protect create,modify,delete')
+    run('add skill "Cut a release" --body "Run release.sh." --layer personal')
+    run("list --type rule --path gen")
+    run("tree")
+    run("show amounts-are-whole-cents")
+    run('edit amounts-are-whole-cents --append "Round half up." --tag money')
+    run("move amounts-are-whole-cents services/billing services/tax")
+    run("move cut-a-release --to team")
+    run("remove cut-a-release")
+    run("restore cut-a-release")
     assert run("list --layer team --json").json["total"] == 3

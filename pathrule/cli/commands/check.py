@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 def command(
     staged: Annotated[
-        bool, typer.Option("--staged", help="Check what is staged, not the working tree.")
+        bool, typer.Option("--staged", help="Check what is staged. An unstaged edit cannot weaken a rule.")
     ] = False,
     base: Annotated[
         str | None,

@@ -12,6 +12,9 @@ def command(as_json: output.JsonFlag = False) -> None:
     """Run each registered hook, and check the clients' settings, the records and the companions.
 
     It changes nothing, and exits 1 if it finds a fault. Run it from the shell that starts your client.
+
+    It reads trust and switches for Claude Code, Codex, Gemini CLI and Copilot CLI only. It does not see an
+    administrator's settings, flags such as `claude --bare`, the plugin's hooks, or a desktop editor's PATH.
     """
     report = examine(Workspace.find())
     output.report(report, as_json, _print)

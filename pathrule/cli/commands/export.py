@@ -23,9 +23,14 @@ def command(
         str, typer.Option("--output", "-o", metavar="PATH", help="A file, or for okf a folder; - is stdout.")
     ] = "-",
     personal: Annotated[
-        bool, typer.Option("--personal", help="Add your personal and global records.")
+        bool,
+        typer.Option(
+            "--personal", help="Add your personal and global records. Only you can read a new output."
+        ),
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite an existing output.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite an existing output. In a bundle, others' files stay.")
+    ] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
     """Write out every record with its body and supporting files. `pathrule import PATH` reads them back."""

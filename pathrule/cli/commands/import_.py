@@ -19,7 +19,12 @@ def command(
     ] = None,
     dry_run: DryRun = False,
     move: Annotated[
-        bool, typer.Option("--move", help="Remove the imported files that git can bring back.")
+        bool,
+        typer.Option(
+            "--move",
+            help="Remove the sources that are as in HEAD and wholly imported. Those that stay, "
+            "such as personal files or ones that another file names, are listed with the reason.",
+        ),
     ] = False,
     as_json: output.JsonFlag = False,
 ) -> None:

@@ -18,7 +18,7 @@ def command(
     """Set pathrule up in this repository, for the clients in use.
 
     Adds the hooks and the MCP server to each client's settings and touches nothing else in them.
-    Run it once in every clone. A second run changes nothing.
+    Run it once in every clone. A second run changes nothing. It works from any subfolder and outside git.
     """
     report = installing.init(Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links)
     if as_json:

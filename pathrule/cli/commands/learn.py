@@ -54,7 +54,10 @@ def command(
     """Propose drafts from git's history, or from what you told agents in past sessions.
 
     By itself it reads reverts and explained fixes. --sessions lists the prompts that seem to hold a lesson,
-    and sends nothing unless --with names a model.
+    and sends nothing unless --with names a model. A second run goes on from the first, and repeats nothing.
+
+    It looks at the last 20,000 commits, and leaves out those that changed over four files of code or have
+    since been mostly rewritten.
     """
     if not sessions:
         if paths or model is not None:

@@ -35,7 +35,10 @@ def add(
         str,
         typer.Argument(metavar="SOURCE", help="A built-in pack, a folder, a git URL or an https archive."),
     ],
-    under: Annotated[str, typer.Option(metavar="PATH", help="Root its records under this folder.")] = "",
+    under: Annotated[
+        str,
+        typer.Option(metavar="PATH", help="Root its records under this folder: *.ts becomes PATH/**/*.ts."),
+    ] = "",
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="What to call it here.")] = "",
     ref: Ref = "",
     sha256: Sha256 = "",

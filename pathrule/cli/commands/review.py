@@ -32,7 +32,11 @@ def command(
         str | None, typer.Option(metavar="ID", help="With --apply: which of two records stays.")
     ] = None,
     verify: Annotated[
-        str | None, typer.Option(metavar="FINDING", help="Confirm that the record is right as it is.")
+        str | None,
+        typer.Option(
+            metavar="FINDING",
+            help="Confirm that the record is right. An expired one gets its last term again, or 90 days.",
+        ),
     ] = None,
     dismiss: Annotated[
         str | None, typer.Option(metavar="FINDING", help="Hide the finding until its evidence changes.")

@@ -10,14 +10,16 @@ from pathrule.operations import search
 
 
 def command(
-    query: Annotated[list[str], typer.Argument(metavar="WORDS", help="Plain words, in any order.")],
+    query: Annotated[
+        list[str], typer.Argument(metavar="WORDS", help="Plain words, in any order. The first 64 count.")
+    ],
     types: filters.Types = None,
     path: filters.Path = None,
     tags: filters.Tags = None,
     statuses: filters.Statuses = None,
     layer: filters.InLayer = None,
     limit: Annotated[
-        int, typer.Option("--limit", "-n", metavar="N", help="How many records to show.")
+        int, typer.Option("--limit", "-n", metavar="N", help="How many records to show, up to 100.")
     ] = search.DEFAULT_LIMIT,
     offset: Annotated[int, typer.Option(metavar="N", help="How many of the best to skip.")] = 0,
     as_json: output.JsonFlag = False,

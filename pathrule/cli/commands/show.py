@@ -21,7 +21,7 @@ def command(
     record_id: options.Id,
     layer: options.InLayer = None,
     history: Annotated[
-        bool, typer.Option("--history", help="Show who changed it, when and how; for a removed one too.")
+        bool, typer.Option("--history", help="Show a team record's last 50 changes, even if it was removed.")
     ] = False,
     as_json: output.JsonFlag = False,
 ) -> None:

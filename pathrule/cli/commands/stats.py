@@ -31,6 +31,10 @@ def command(
     everything: Annotated[bool, typer.Option("--all", help="List every record, unused ones too.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
+    """Show how often each record was shown, what it stopped, and what the context cost.
+
+    The cost is compared with that of one file holding all records, read once by each session or subagent.
+    """
     stats = activity_stats(Workspace.find(), read_moment(since) if since else None)
     if as_json:
         output.print_json(stats)

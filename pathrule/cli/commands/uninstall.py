@@ -15,6 +15,10 @@ def command(
     follow_links: FollowLinksFlag = False,
     as_json: output.JsonFlag = False,
 ) -> None:
+    """Take pathrule out of the clients' settings, and remove the files of `pathrule sync`. The records stay.
+
+    A file that nobody has changed since `init` gets its earlier bytes back.
+    """
     report = installing.uninstall(
         Path.cwd(), clients or (), user=user, dry_run=dry_run, follow_links=follow_links
     )

@@ -16,7 +16,7 @@ def command(
         list[str] | None, typer.Argument(metavar="PATH", help="Only these files, folders or quoted patterns.")
     ] = None,
     span: Annotated[
-        str | None, typer.Option("--for", metavar="TIME", help="How long: 30m, 2h or 1d. Default: 1h.")
+        str | None, typer.Option("--for", metavar="TIME", help="How long: 30m, 2h or up to 30d. Default: 1h.")
     ] = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why, for the log.")] = "",
     end: Annotated[bool, typer.Option("--end", help="End the rule's waivers or, without ID, all.")] = False,
