@@ -82,6 +82,7 @@ class Cache:
     judges_commits: bool
     """Whether a rule in force is about commit messages."""
     exempts_commands: bool
+    """Whether some rule lets a command of its naming change what it guards."""
     has_binding_rules: bool
     rule_places: list[str]
     """The folders and files, by absolute path, where a change could lift a binding rule."""

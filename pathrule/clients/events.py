@@ -59,7 +59,10 @@ class Event:
     has_ended      False if the command or the turn was interrupted, or the command goes on in the background.
     stop_id        On TURN_END: equal where two registrations hear of one stop. Empty if that cannot be told.
     can_send_back  On TURN_END: the client lets a hook make the agent go on.
+    is_trial       On BEFORE: the call is only tried out, so nothing is stored for later events.
     """
+
+    is_trial = False
 
     def __init__(
         self,

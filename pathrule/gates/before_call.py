@@ -35,7 +35,7 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
         writes = _Writes(plan, trees, judge, verdict)
         _check_without_text(event.call, event.cwd, writes)
         watched = any(tree.cache.watches_commands for tree in trees.opened.values())
-        if may_write and watched and not verdict.denies(event.can_ask):
+        if may_write and watched and _goes_on(event, verdict):
             from pathrule.gates.after_command.snapshot import take_snapshot
 
             snapshot = take_snapshot(event, plan, trees, verdict)
@@ -48,13 +48,18 @@ def guard_call(event: Event, trees: WorkTrees) -> tuple[CallPlan, Verdict]:
         session.before_call(event, plan, trees, verdict)
     if snapshot:
         snapshot.update(verdict)
-    elif verdict.violations and not event.call.command and not verdict.denies(event.can_ask):
+    elif verdict.violations and not event.call.command and _goes_on(event, verdict):
         from pathrule.gates.after_command.permits import permit_write
 
         for action in writes.actions:
             for place in trees.locate(action.path, action.follows):
                 permit_write(event, place, action)
     return plan, verdict
+
+
+def _goes_on(event: Event, verdict: Verdict) -> bool:
+    """Whether the call may really be made."""
+    return not event.is_trial and not verdict.denies(event.can_ask)
 
 
 def check_call(call: ToolCall, plan: CallPlan, cwd: str, trees: WorkTrees) -> Verdict:

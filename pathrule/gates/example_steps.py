@@ -13,8 +13,8 @@ from pathrule.actions.plan import CallPlan
 from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
-from pathrule.gates.dry_run import planned_call
 from pathrule.gates.judge import Judge
+from pathrule.gates.planned_call import planned_call
 from pathrule.gates.session.calls import CallSteps, enter_runs
 from pathrule.gates.session.ledger import Ledger
 from pathrule.gates.session.stop import judge_turn

@@ -23,8 +23,8 @@ from pathrule.base.globs import ANY_DEPTH, translate
 from pathrule.cache.trees import WorkTrees
 from pathrule.gates.before_call import check_call
 from pathrule.gates.confinement import ConfinedDisk
-from pathrule.gates.dry_run import planned_call
 from pathrule.gates.example_steps import call_of, play
+from pathrule.gates.planned_call import planned_call
 from pathrule.index.refresh import trial_cache
 from pathrule.records.model import Example, Record
 from pathrule.records.reader import load_record

@@ -46,7 +46,7 @@ def _run(handler: Handler) -> Answer:
     with SessionFile(event) as file:
         try:
             had_unread = bool(file.session.unread)
-            answer, context = _compose(handler, file.session, can_hold=file.is_lasting)
+            answer, context = compose(handler, file.session, can_hold=file.is_lasting)
             if event.ends_batches and (had_unread or file.session.unread or event.kind == BATCH_END):
                 from pathrule.hook.batch_marks import add_mark, remove_mark
 
@@ -73,7 +73,7 @@ def _run(handler: Handler) -> Answer:
     return answer
 
 
-def _compose(handler: Handler, session: Session, *, can_hold: bool) -> tuple[Answer, ContextBuilder]:
+def compose(handler: Handler, session: Session, *, can_hold: bool) -> tuple[Answer, ContextBuilder]:
     """The handler's answer with its records. Context that this event cannot carry waits for the next."""
     event = handler.event
     if event.forgets:
@@ -95,12 +95,18 @@ def _compose(handler: Handler, session: Session, *, can_hold: bool) -> tuple[Ans
     return answer, context
 
 
+def notices_for(handler: Handler) -> list[str]:
+    """Return what the user must be told once. Lasting faults are told in the main conversation alone."""
+    trees = () if handler.event.agent else handler.trees.opened.values()
+    faults = [problem for tree in trees for problem in tree.cache.problems]
+    return [*handler.event.notices, *handler.verdict.notices, *faults]
+
+
 def _new_notices(handler: Handler, file: SessionFile) -> str:
-    """What the user has not been told yet. Lasting faults are told in the main conversation alone."""
-    notices = [*handler.event.notices, *handler.verdict.notices]
-    if not handler.event.agent:
-        notices += [problem for tree in handler.trees.opened.values() for problem in tree.cache.problems]
-        notices += [_NO_HOME] if file.is_open and not file.is_lasting else []
+    """What the user has not been told yet."""
+    notices = notices_for(handler)
+    if not handler.event.agent and file.is_open and not file.is_lasting:
+        notices.append(_NO_HOME)
     return _worded(list(filter(file.session.is_news, notices)))
 
 
@@ -118,7 +124,7 @@ def _without_state(
     notice = joined(answer.notice, f"pathrule: {_NO_STATE}")
     if handler.held:
         file.session.forget()
-        answer, context = _compose(handler, file.session, can_hold=False)
+        answer, context = compose(handler, file.session, can_hold=False)
     at_start = handler.event.kind == START and bool(handler.event.session)
     answer.notice = notice if file.is_first_failure() or at_start else ""
     return answer, context

@@ -142,6 +142,7 @@ class BeforeCall(Handler):
         super().__init__(event, trees)
         self.cwd = trees.locate_cwd(event.cwd)
         plan, self.verdict = guard_call(event, trees)
+        self.is_opaque = plan.opaque
         self._touches = Touches.of(plan, trees)
         self._offers = (
             _check_offers(plan, trees) if self._touches.written and not self.verdict.violations else []

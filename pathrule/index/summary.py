@@ -14,7 +14,7 @@ from pathrule.base.stamps import UNSETTLED, stat_fingerprint
 from pathrule.cache.reader import signature
 from pathrule.clients.profiles import client_homes, hook_files
 from pathrule.index.survey import Survey, stamp_to_keep
-from pathrule.index.tables import exempts_commands, get_part, judges_commits, moment_rules, put_part
+from pathrule.index.tables import get_part, kinds_in_force, put_part
 from pathrule.records.model import Problem
 
 StoredFaults = tuple[tuple[int, str, str, bool, str], ...]
@@ -66,9 +66,7 @@ def summarise(db: Connection, survey: Survey, known: Known, *, changed: bool) ->
         "hold": config.hold,
         "budgets": config.budgets,
         "record_count": sum(bool(number) for _, _, number, _ in known.values()),
-        "moment_rules": moment_rules(db),
-        "judges_commits": judges_commits(db),
-        "exempts_commands": exempts_commands(db),
+        **kinds_in_force(db),
         "has_binding_rules": bool(binding),
         "rule_places": layer_folders
         + [file for file in binding if not file.startswith(tuple(layer_folders))],

@@ -70,19 +70,13 @@ def remove(db: Connection, numbers: list[int]) -> None:
     postings.update(db, (), numbers)
 
 
-def moment_rules(db: Connection) -> list[int]:
-    """The numbers of the rules in force that ask what a session has done."""
-    return [number for (number,) in db.execute("SELECT number FROM records WHERE moments")]
-
-
-def judges_commits(db: Connection) -> bool:
-    """Whether a rule in force is about commit messages."""
-    return bool(db.execute("SELECT 1 FROM records WHERE commits LIMIT 1").fetchall())
-
-
-def exempts_commands(db: Connection) -> bool:
-    """Whether some rule lets a command of its naming change what it guards."""
-    return bool(db.execute("SELECT 1 FROM records WHERE exempts LIMIT 1").fetchall())
+def kinds_in_force(db: Connection) -> dict[str, Any]:
+    """Return the attributes of a `Cache` that tell which work its rules ask of a hook."""
+    return {
+        "moment_rules": [number for (number,) in db.execute("SELECT number FROM records WHERE moments")],
+        "judges_commits": bool(db.execute("SELECT 1 FROM records WHERE commits LIMIT 1").fetchall()),
+        "exempts_commands": bool(db.execute("SELECT 1 FROM records WHERE exempts LIMIT 1").fetchall()),
+    }
 
 
 def restamp(db: Connection, number: int, stamp: int) -> None:

@@ -73,10 +73,10 @@ def _applying(cache: Cache, path: str) -> list[CachedRecord]:
 
 def faults_in(workspace: Workspace, cache: Cache) -> list[str]:
     """The faults of the records and the config, as text."""
-    return _worded(workspace, problems_in(cache))
+    return visible_faults(workspace, problems_in(cache))
 
 
-def _worded(workspace: Workspace, problems: Iterable[Problem]) -> list[str]:
+def visible_faults(workspace: Workspace, problems: Iterable[Problem | str]) -> list[str]:
     """Problems as text, without those that name a file of a layer which cannot be seen from here."""
     hidden = [
         layer_folder.folder
@@ -106,7 +106,7 @@ def show_record(workspace: Workspace, record_id: str, layer: Layer | None = None
             SupportingFile(path=name, size=os.path.getsize(path))
             for name, path in supporting_files(record).items()
         ],
-        notices=_worded(workspace, problems),
+        notices=visible_faults(workspace, problems),
     )
 
 

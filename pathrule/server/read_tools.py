@@ -10,7 +10,6 @@ from pathrule.activity.events import Mention
 from pathrule.activity.recording import log_delivery
 from pathrule.base.errors import UserError
 from pathrule.gates.confinement import refuse_private_reads
-from pathrule.gates.dry_run import check_action
 from pathrule.operations.context import fetch_context
 from pathrule.operations.reading import read_skill_file, show_record
 from pathrule.operations.record_views import RecordDetail, TreeNode
@@ -20,12 +19,12 @@ from pathrule.records.model import Layer, Operation, RecordType
 from pathrule.review import Kind, ReviewFinding, review
 from pathrule.server.answers import BUDGET, Json, as_text, compact, excerpt, only, page
 from pathrule.server.tool import Texts, Tool
+from pathrule.trial import check_action
 from pathrule.workspace import Workspace
 
 MAX_IDS = 100
 _LEAST_BODY = 2_000
 _NOTICES_SHOWN = 5
-_VERDICTS = {"strict": "deny", "ask": "ask", "advisory": "warn"}
 
 
 class GetContext(Tool):
@@ -135,8 +134,8 @@ class GetTree(Tool):
 
 
 class CheckAction(Tool):
-    """Would it break a rule? Give one of: a shell command, a tool's name, or a path with the file's whole new
-    text (or an operation). Nothing is run or written."""
+    """The hook's answer to a new session. Give one of: a shell command, a tool's name, or a path with the
+    file's whole new text (or an operation). Nothing is run or written."""
 
     command: str = ""
     path: str = ""
@@ -147,12 +146,12 @@ class CheckAction(Tool):
     def run(self, workspace: Workspace) -> Json:
         refuse_private_reads(workspace, self.command)
         result = check_action(workspace, **self.model_dump(exclude={"root"}))
-        findings = sorted(result.findings, key=lambda finding: list(_VERDICTS).index(finding.enforcement))
-        shown = page("findings", map(compact, findings), 0)["findings"]
+        shown = page("findings", map(compact, result.findings), 0)["findings"]
+        left_out = len(result.findings) - len(shown)
         return {
-            "verdict": _VERDICTS[findings[0].enforcement] if findings else "pass",
+            "verdict": result.verdict,
             "findings": shown,
-            **({"findings_left_out": len(findings) - len(shown)} if len(shown) < len(findings) else {}),
+            **({"findings_left_out": left_out} if left_out else {}),
             **compact(result, "findings", "passed"),
         }
 

@@ -36,8 +36,8 @@ ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "removed", records.removed),
     ("POST", "remove", records.remove),
     ("POST", "restore", records.restore),
-    ("GET", "try", trial.blank),
-    ("POST", "try", trial.judge),
+    ("GET", "try", trial.show),
+    ("POST", "try", trial.submit),
     ("GET", "activity", activity.overview),
     ("GET", "session", activity.timeline),
     ("GET", "review", review.queue),
@@ -101,7 +101,8 @@ class _Site:
             answer = Page("error.html", {"error": str(error)}, 400)
         if isinstance(answer, Page):
             return self._shown(answer, route, fields)
-        self._unreported.append(answer)
+        if isinstance(answer, ChangeMade):
+            self._unreported.append(answer)
         return RedirectResponse(self._base + answer.place, 303)
 
     def _shown(self, page: Page, route: str, fields: Mapping[str, str]) -> Response:

@@ -60,7 +60,14 @@ class ChangeMade:
     """What the report offers to restore."""
 
 
-View = Callable[[Visit], Page | ChangeMade]
+@dataclass(frozen=True)
+class GoTo:
+    """A view's answer that sends the browser on to `place`, with nothing to report."""
+
+    place: str
+
+
+View = Callable[[Visit], Page | ChangeMade | GoTo]
 
 
 def address(route: str, /, **fields: object) -> str:

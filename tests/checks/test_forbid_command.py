@@ -4,7 +4,7 @@ import pytest
 
 from pathrule.checks.kinds import new_check
 from pathrule.cli.record_options import RecordOptions
-from pathrule.gates.dry_run import check_action
+from pathrule.trial import check_action
 from tests.support.records import CONFIG, add, parse_header, workspace_of
 
 

@@ -204,3 +204,22 @@ def test_restoring_brings_back_the_removal_that_the_page_showed(repo, client):
 def test_a_cache_that_is_damaged_within_is_built_anew(repo, client):
     damage_cache(repo)
     assert "Push a new commit instead." in words(client.get(""))
+
+
+def test_a_tried_command_stays_out_of_the_address_and_is_judged_anew(repo, client):
+    tried = client.post("try", data={"command": "deploy --token ZQSECRET"})
+    assert "ZQSECRET" in tried.text and "ZQSECRET" not in str(tried.url)
+    repo.record("rule", "manual", enforcement="strict", checks=[{"forbid_command": "deploy"}])
+    assert "Denied" in words(client.get(tried.url))
+    assert "no longer kept" in words(client.get("try?tried=old"))
+
+
+def test_every_link_to_the_built_in_rule_explains_it(client, claude):
+    command = "pathrule remove no-force-push"
+    claude.plan(command)
+    timeline = client.get("session", params={"id": claude.fields["session_id"]})
+    for page, link in [
+        (client.post("try", data={"command": command}), 'class="title"'),
+        (timeline, 'class="path"'),
+    ]:
+        assert "self-protection is built in" in words(follow(client, page, link))

@@ -11,7 +11,7 @@ from pathrule.base.errors import UserError
 from pathrule.cli import findings, output
 from pathrule.gates.diff.checking import check_diff
 from pathrule.gates.diff.waivers import log_use, with_waivers
-from pathrule.gates.dry_run import check_action
+from pathrule.trial import check_action
 from pathrule.workspace import Workspace
 
 
@@ -60,7 +60,9 @@ def command(
     elif staged or base or message_file:
         raise UserError("--command checks one command and no diff, so leave out the options for a diff")
     else:
-        result = with_waivers(check_action(workspace, command=shell_command), workspace.cache(), waive or ())
+        tried = check_action(workspace, command=shell_command)
+        tried.notices += [f"an agent is held once, to read rule {each.rule}." for each in tried.holds]
+        result = with_waivers(tried, workspace.cache(), waive or ())
     if as_json or style is Format.json:
         output.print_json(result)
     elif style is Format.text:

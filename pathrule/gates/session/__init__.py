@@ -86,8 +86,11 @@ def end_turn(event: Event, trees: WorkTrees, verdict: Verdict) -> bool:
 
 def _with_ledger(event: Event, verdict: Verdict, work: Callable[[Ledger], None]) -> bool:
     """Do some work on the session's ledger, and return whether that was saved."""
-    from pathrule.gates.session.ledger import LedgerFile
+    from pathrule.gates.session.ledger import Ledger, LedgerFile
 
+    if event.is_trial:
+        work(Ledger())
+        return False
     try:
         if not event.session:
             raise OSError("the client names no session")

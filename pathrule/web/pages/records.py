@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import get_args
 
 from pathrule.base.errors import UserError
+from pathrule.gates.verdict import SELF_PROTECTION
 from pathrule.operations.history.timeline import DEFAULT_LIMIT, History, record_history
 from pathrule.operations.reading import list_records, list_removed, show_record
 from pathrule.operations.record_views import RemovedRecord
@@ -26,6 +27,8 @@ def find(visit: Visit) -> Page:
 
 
 def show(visit: Visit) -> Page:
+    if visit.text("id") == SELF_PROTECTION and not visit.layer:
+        return Page("self_protection.html", {})
     record = show_record(visit.workspace, visit.required("id"), visit.layer)
     values = {"record": record, "linked_from": page_of(visit, record.linked_from)}
     limit = DEFAULT_LIMIT if visit.text("history") else _RECENT_CHANGES
