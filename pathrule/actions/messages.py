@@ -8,7 +8,7 @@ from __future__ import annotations
 from pathrule.actions.action import COMMENT, COMMIT, PR_BODY, PR_TITLE, READ, RUN, WRITES
 from pathrule.actions.shell.commands import dry_run_flags, operands, program_name, subcommand_arguments
 from pathrule.actions.shell.tables import Arguments, Program
-from pathrule.base.git import GitError, git
+from pathrule.base.git import git_answer
 from pathrule.base.text import UNKNOWN, plain_newlines
 
 TYPE_CHECKING = False
@@ -183,9 +183,4 @@ def _setting(root: str, key: str) -> str:
 
 
 def _ask(folder: str, *question: str) -> str:
-    """What git answers; "" if it cannot. No setting of the repository may start a program."""
-    try:
-        answer = git(folder, "-c", "core.fsmonitor=false", *question, timeout=1) if folder else b""
-    except (GitError, ValueError):
-        return ""
-    return answer.decode("utf-8", "replace")
+    return git_answer(folder, *question, timeout=1)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.git import GitError, git, git_fields
+from pathrule.base.git import TRUNKS, GitError, git_answer, git_fields
 from pathrule.base.places import STORE, git_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-
-_MAIN_BRANCHES = ("origin/HEAD", "main", "master")
 
 
 class MissingRecords:
@@ -42,7 +40,9 @@ def missing_records(root: str) -> MissingRecords | None:
     if os.path.isdir(os.path.join(main := main_checkout(root), STORE)):
         remedy = "Commit that folder there, and merge it into this branch"
         return MissingRecords(f"this worktree lacks the {STORE}/ of {main}", remedy)
-    if branch := next((name for name in _MAIN_BRANCHES if _has_store(root, name)), ""):
+    if _has_store(root, *TRUNKS) and (
+        branch := next((name for name in TRUNKS if _has_store(root, name)), "")
+    ):
         return MissingRecords(f"this branch lacks the {STORE}/ of {branch}", f"Merge {branch} into it")
     return None
 
@@ -75,9 +75,9 @@ def main_checkout(root: str) -> str:
     return main if found and os.sep not in name else root
 
 
-def _has_store(root: str, revision: str) -> bool:
-    try:
-        git(root, "rev-parse", "--verify", "--quiet", f"{revision}:{STORE}")
-    except GitError:
-        return False
-    return True
+def _has_store(root: str, *revisions: str) -> bool:
+    """Whether any of the revisions has a store. One call of git serves for all."""
+    stores = (f"{revision}:{STORE}" for revision in revisions)
+    return bool(
+        git_answer(root, "rev-list", "--ignore-missing", "--objects", "--filter=tree:0", *stores, "--")
+    )

@@ -14,6 +14,9 @@ _OVERTIME = 8.0
 """How long git may go on past a hook's deadline. Without its answer, not even the quick checks can run."""
 LIST_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 """The files that git neither tracks nor ignores."""
+TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+"""What a repository's main branch may be called, the surest name first."""
+_NO_MONITOR = ("-c", "core.fsmonitor=false")
 _NO_STRAY_CONFIG = ("-c", "safe.bareRepository=explicit")
 """A folder can be made to look like a bare repository, whose config could name a program."""
 _KEPT_ELSEWHERE = ".invalid"
@@ -64,6 +67,14 @@ def git_fields(root: str, *arguments: str, timeout: float = TIMEOUT) -> list[str
     return os.fsdecode(git(root, *arguments, timeout=timeout)).split("\0")[:-1]
 
 
+def git_answer(root: str, *question: str, timeout: float = TIMEOUT) -> str:
+    """What git answers; "" if it cannot, or the folder is unknown. No setting may start a program."""
+    try:
+        return os.fsdecode(git(root, *_NO_MONITOR, *question, timeout=timeout)) if root else ""
+    except (GitError, ValueError):
+        return ""
+
+
 def files_matching(root: str, *pathspecs: str, timeout: float = TIMEOUT) -> list[str]:
     """The tracked files, and the untracked ones that git does not ignore."""
     return git_fields(root, *LIST_UNTRACKED, "--cached", "--", *pathspecs, timeout=timeout)
@@ -79,11 +90,7 @@ def branch(root: str) -> str:
     name = head.partition("ref: refs/heads/")[2]
     if name != _KEPT_ELSEWHERE:
         return name
-    try:
-        ref = git(root, "symbolic-ref", "--quiet", "HEAD").decode("utf-8", "replace")
-    except GitError:
-        return ""
-    return ref.strip().partition("refs/heads/")[2]
+    return git_answer(root, "symbolic-ref", "--quiet", "HEAD").strip().partition("refs/heads/")[2]
 
 
 def git_program() -> str:

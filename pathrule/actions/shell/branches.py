@@ -10,7 +10,7 @@ import os
 from pathrule.actions.action import RUN
 from pathrule.actions.shell.commands import operands, program_name, subcommand_arguments
 from pathrule.actions.shell.tables import find_program
-from pathrule.base.git import GitError, branch, git
+from pathrule.base.git import branch, git_answer
 from pathrule.base.places import find_root
 from pathrule.base.text import UNKNOWN
 
@@ -92,10 +92,7 @@ class _Repository:
         return next((values[-1] for key in keys if (values := self.settings(key))), "")
 
     def _ask(self, *question: str) -> str:
-        try:
-            return os.fsdecode(git(self.root, *question, timeout=_SECONDS_TO_ASK)) if self.root else ""
-        except (GitError, ValueError):
-            return ""
+        return git_answer(self.root, *question, timeout=_SECONDS_TO_ASK)
 
     # Earlier commands
 

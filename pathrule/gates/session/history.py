@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.git import LIST_UNTRACKED, GitError, git, git_fields
+from pathrule.base.git import LIST_UNTRACKED, TRUNKS, GitError, git_answer, git_fields
 from pathrule.checks.subjects import PastRun, SessionHistory
 from pathrule.clients.companions.generated import is_ours
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from pathrule.cache.trees import RepoPath, WorkTree
     from pathrule.gates.session.ledger import TreeLedger
 
-_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PATHS_PER_CALL = 150
 
 
@@ -90,7 +89,7 @@ class DiffHistory(SessionHistory):
 
 
 def head_commit(root: str) -> str:
-    return _ask(root, "rev-parse", "--verify", "--quiet", "HEAD")
+    return git_answer(root, "rev-parse", "--verify", "--quiet", "HEAD").strip()
 
 
 def _branch_changes(root: str, first_commit: str = "", tree: str = "") -> Iterator[str]:
@@ -98,7 +97,8 @@ def _branch_changes(root: str, first_commit: str = "", tree: str = "") -> Iterat
 
     They are those of `tree`, or else of the working tree.
     """
-    fork = next(filter(None, (_ask(root, "merge-base", "HEAD", trunk) for trunk in _TRUNKS)), "")
+    forks = (git_answer(root, "merge-base", "HEAD", trunk).strip() for trunk in TRUNKS)
+    fork = next(filter(None, forks), "")
     try:
         for commit in filter(None, dict.fromkeys((fork, first_commit))):
             yield from git_fields(
@@ -116,13 +116,6 @@ def _ignored(root: str, paths: list[str]) -> Iterator[str]:
             yield from git_fields(root, *LIST_UNTRACKED, "--ignored", "--", *pathspecs)
     except GitError:
         return
-
-
-def _ask(root: str, *question: str) -> str:
-    try:
-        return git(root, *question).decode().strip()
-    except GitError:
-        return ""
 
 
 def is_work(place: RepoPath) -> bool:
