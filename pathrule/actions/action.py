@@ -26,6 +26,8 @@ CALL = "call"
 COMMIT, PR_TITLE, PR_BODY, COMMENT = MESSAGES = ("commit", "pr_title", "pr_body", "comment")
 """The places in which a message is written. Each is a trigger, too."""
 WRITES = (CREATE, MODIFY, DELETE)
+OPERATION_SYNONYMS = {CREATE: "add new", MODIFY: "edit update change", DELETE: "remove"}
+"""The other words that people write for each operation."""
 NOWHERE = "/dev/null"
 HIDDEN = "hidden"
 """The line's exit status does not tell how the command went, as after `| tail` or `|| true`."""

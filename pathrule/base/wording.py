@@ -53,5 +53,10 @@ def shortened(text: str, limit: int) -> str:
     return text + "…"
 
 
+def some_of(names: list[str], most: int = 3) -> str:
+    """The first few names, and how many more there are: "a, b, c and 2 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def joined(*parts: str) -> str:
     return "\n".join(filter(None, parts))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathrule.actions.action import WRITES
 from pathrule.base.globs import covers, literal_prefix, reaches_below
 
 TYPE_CHECKING = False
@@ -106,6 +107,11 @@ class CachedRecord:
             kind, _, _, values = self.packed_checks[position]
             self._checks[position] = kind_class(kind).unpack(values)
         return self._checks[position]
+
+    @property
+    def protects_files(self) -> bool:
+        """Whether some write to a file breaks it, whatever the file then holds."""
+        return not self.path_triggers.isdisjoint(WRITES)
 
     def covers(self, parts: Parts) -> bool:
         for pattern in self.patterns:

@@ -94,13 +94,19 @@ class CommandPattern(Pattern):
 
         return command_analysis.flaws(self.words, self.spellings())
 
-    def only_previews(self, command: Command) -> bool:
-        """Whether a command that matches only asks for help or a dry run, by a flag that these words lack."""
+    @property
+    def named_flags(self) -> set[str]:
+        return {word.partition("=")[0] for choice in self.words[2] for word in choice}
+
+    def is_dry_run(self, command: Command) -> bool:
+        """Whether a command that matches is a dry run, by a flag that these words do not name."""
         from pathrule.actions.shell.commands import dry_run_flags
 
-        named = {word.partition("=")[0] for choice in self.words[2] for word in choice}
-        flags = dry_run_flags(command) | {"--help", "--version"}.intersection(command[-1:])
-        return bool(flags) and flags.isdisjoint(named)
+        return bool(flags := dry_run_flags(command)) and flags.isdisjoint(self.named_flags)
+
+    def only_previews(self, command: Command) -> bool:
+        """Whether a command that matches is a dry run, or ends by asking for help or the version."""
+        return command[-1] in {"--help", "--version"} - self.named_flags or self.is_dry_run(command)
 
     def spellings(self) -> list[Command]:
         """Enough of the shortest commands that match to hold each alternative."""

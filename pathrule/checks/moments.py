@@ -24,7 +24,6 @@ _NO_PROGRAMS = {
     "gh pr create": "pr pull_request pull-request",
 }
 """The words that people take for a moment, under what they mean."""
-_FILES_NAMED = 3
 
 
 class MomentField(CommandWords):
@@ -100,8 +99,3 @@ class MomentCheck(Check[Moment]):
 
     def _moments(self) -> tuple[str, ...]:
         return self.before or (self.usual_moment,)
-
-
-def some_of(paths: list[str]) -> str:
-    more = len(paths) - _FILES_NAMED
-    return ", ".join(paths[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")

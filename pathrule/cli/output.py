@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from pathrule.base.wording import some_of
+
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
@@ -60,8 +62,7 @@ def help_if_bare(context: typer.Context) -> None:
 
 def some(names: Sequence[str]) -> str:
     """The first few names, for a table's cell."""
-    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more
+    return some_of(list(names), _NAMES_SHOWN)
 
 
 def counted(number: int, noun: str) -> str:

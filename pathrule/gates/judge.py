@@ -8,6 +8,7 @@ from pathrule.actions.action import CALL, CREATE, RUN
 from pathrule.base.places import waivers_file
 from pathrule.base.request import NO_DEADLINE, time_left
 from pathrule.base.text import ALLOW, HEAD_BYTES, UNKNOWN, text_on_disk
+from pathrule.base.wording import some_of
 from pathrule.gates.verdict import FOR_A_WHILE, Exemption, Violation
 
 TYPE_CHECKING = False
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 _LEAST_SECONDS = 1.0
 """A judge has this long even if the call's time is up, or the call is denied already."""
 _FAIR_SECONDS = 1.0
-_PATHS_NAMED = 3
 
 
 class Change:
@@ -361,9 +361,4 @@ class Judge:
 
 
 def _listed(paths: list[str]) -> str:
-    if "" in paths:
-        return "some of what the call does"
-    more = len(paths) - _PATHS_NAMED
-    return ", ".join(path[-100:] for path in paths[:_PATHS_NAMED]) + (
-        f" and {more:,} more" if more > 0 else ""
-    )
+    return "some of what the call does" if "" in paths else some_of([path[-100:] for path in paths])

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import cast, get_args
 
+from pathrule.actions.action import OPERATION_SYNONYMS
 from pathrule.records.header.fields import Faults, as_boolean, as_list, as_text, is_blank
 from pathrule.records.header.spelling import Vocabulary
 from pathrule.records.header.values import Fields, HeaderError, Text, Value
 from pathrule.records.model import Example, ExampleStep, Operation
 
-_OPERATIONS = Vocabulary(
-    get_args(Operation), {"create": "add new", "modify": "edit update change", "delete": "remove"}
-)
+_OPERATIONS = Vocabulary(get_args(Operation), OPERATION_SYNONYMS)
 _OUTCOMES = Vocabulary(("breaks", "keeps"), {"breaks": "bad fails", "keeps": "good passes"})
 _EXAMPLE_KEYS = Vocabulary(
     ("command", "tool", "path", "operation", "text"), {"path": "file", "text": "content"}

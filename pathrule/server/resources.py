@@ -9,6 +9,7 @@ from mcp import types
 from pathrule.activity.events import Mention
 from pathrule.activity.recording import log_delivery
 from pathrule.base.errors import UserError
+from pathrule.base.wording import some_of
 from pathrule.cache.reader import storable
 from pathrule.operations.reading import list_records, show_record
 from pathrule.operations.record_views import RecordDetail
@@ -73,8 +74,7 @@ def deliver_markdown(workspace: Workspace, record: RecordDetail, method: str) ->
         facts.append(f"except {', '.join(record.exclude)}")
     parts = [f"# {record.title}", f"({'; '.join(facts)})", record.body]
     if names := [file.path for file in record.files]:
-        more = f" and {len(names) - _FILES_NAMED} more" if len(names) > _FILES_NAMED else ""
-        listed = ", ".join(names[:_FILES_NAMED]) + more
+        listed = some_of(names, _FILES_NAMED)
         parts.append(f"Files beside {record.file}, which read_records also reads: {listed}")
     text = storable("\n\n".join(parts))
     delivered = Mention(id=record.id, version=record.version, why="asked", form="full", size=len(text))

@@ -55,8 +55,9 @@ class ForbidCommand(Check[CommandRun]):
 
     def judge(self, subject: CommandRun, worker: Worker) -> Iterator[Evidence]:
         for command in [subject.command, *self._wrapped(subject.command)]:
-            is_named = self.pattern.matches(command, subject.variables)
-            if not is_named or self._asks_for_help(command) or self._is_dry(command) or self._spares(subject):
+            if not self.pattern.matches(command, subject.variables):
+                continue
+            if self._asks_for_help(command) or self.pattern.is_dry_run(command) or self._spares(subject):
                 continue
             text = f"running `{self._shown(command, subject.variables)}`"
             if self.branch:
@@ -107,15 +108,6 @@ class ForbidCommand(Check[CommandRun]):
         _, leading, anywhere = self.pattern.words
         return command[1 + len(leading) :] == ("--help",) and bool(leading) and not anywhere
 
-    def _is_dry(self, command: Command) -> bool:
-        """Whether it is a dry run, by a flag that the rule does not name."""
-        from pathrule.actions.shell.commands import dry_run_flags
-
-        return bool(flags := dry_run_flags(command)) and flags.isdisjoint(self._named_flags())
-
-    def _named_flags(self) -> set[str]:
-        return {word.partition("=")[0] for choice in self.pattern.words[2] for word in choice}
-
     def is_kept_by(self, checks: Sequence[ForbidCommand]) -> bool:
         if self in checks:
             return True
@@ -146,6 +138,6 @@ class ForbidCommand(Check[CommandRun]):
         length = 1 + len(self.pattern.words[1])
         return (sees_wrapped or not any(self.pattern.words[1:])) and not any(
             name_matches(flag, "--help") or dry_run_flags((*command[:length], flag))
-            for flag in self._named_flags() - other._named_flags()
+            for flag in self.pattern.named_flags - other.pattern.named_flags
             for command in self.pattern.spellings()
         )

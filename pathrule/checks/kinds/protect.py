@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import CREATE, DELETE, MODIFY, READ, WRITES
+from pathrule.actions.action import CREATE, DELETE, MODIFY, OPERATION_SYNONYMS, READ, WRITES
 from pathrule.checks.check import Check
 from pathrule.checks.fields import Choices, CommandPattern, CommandWords, Flag, ListOf
 from pathrule.checks.subjects import Evidence, FileChange
@@ -22,7 +22,7 @@ class Protect(Check[FileChange]):
         "no file gets any of read,create,modify,delete.",
         "operation",
         tuple(_VERBS),
-        synonyms={CREATE: "add new", MODIFY: "edit update change", DELETE: "remove"},
+        synonyms=OPERATION_SYNONYMS,
         groups={"write": WRITES},
     )
     committed_only = Flag("spare files that are not in HEAD.")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pathrule.base.wording import some_of
 from pathrule.checks.fields import ListOf
-from pathrule.checks.moments import MomentCheck, PathGlob, moments_field, some_of
+from pathrule.checks.moments import MomentCheck, PathGlob, moments_field
 from pathrule.checks.subjects import DIFF, Evidence
 
 TYPE_CHECKING = False

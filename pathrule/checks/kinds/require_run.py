@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from pathrule.actions.shell.commands import program_name
 from pathrule.actions.shell.wrappers import possible_commands
+from pathrule.base.wording import some_of
 from pathrule.checks.fields import CommandWords, ListOf
-from pathrule.checks.moments import MomentCheck, moments_field, some_of
+from pathrule.checks.moments import MomentCheck, moments_field
 from pathrule.checks.subjects import Evidence
 
 TYPE_CHECKING = False

@@ -6,7 +6,6 @@ import marshal
 import os
 import sys
 
-from pathrule.actions.action import WRITES
 from pathrule.base.git import git_fields
 from pathrule.base.locks import open_private
 from pathrule.base.places import STORE, cache_folder, digest
@@ -77,7 +76,7 @@ class Status:
     def add_repository(self, path: str) -> None:
         """List a nested repository's files, if it stands in a protected place."""
         folder = RepoPath(self._tree, path)
-        self._add_files(folder, [rule for rule in folder.records if _protects(rule)])
+        self._add_files(folder, [rule for rule in folder.records if rule.protects_files])
 
     def _add(self, line: str) -> None:
         kind = line[:1]
@@ -111,7 +110,9 @@ class Status:
             for file in own_files(tree.cache, folder.absolute):
                 self.paths.append(os.path.relpath(file, tree.root).replace(os.sep, "/"))
         rules = tree.checking_below(folder.parts)
-        self._add_files(folder, [rule for rule in rules if _protects(rule) and _is_followed(rule, folder)])
+        self._add_files(
+            folder, [rule for rule in rules if rule.protects_files and _is_followed(rule, folder)]
+        )
 
     def _add_files(self, folder: RepoPath, rules: list[CachedRecord]) -> None:
         if not rules:
@@ -178,11 +179,6 @@ def _pathspecs(tree: WorkTree) -> list[str]:
         own = [f"{STORE}/config.toml"]
     magic = "literal,icase" if cache.ignores_case else "literal"
     return [f":({magic}){path}" for path in (*cache.guarded_folders, *own)]
-
-
-def _protects(rule: CachedRecord) -> bool:
-    """Whether it protects files against some write."""
-    return not rule.path_triggers.isdisjoint(WRITES)
 
 
 def _leads_into(rule: CachedRecord, folder: RepoPath) -> bool:

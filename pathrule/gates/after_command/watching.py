@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import WRITES
 from pathrule.cache.trees import RepoPath
 from pathrule.gates.guarded_files import could_lift_a_rule
 
@@ -29,9 +28,11 @@ class WatchedFile(RepoPath):
             for rule in (tree.covering(self.parts) if rules is None else rules)
             if rule.guards_files and rule.covers(self.parts)
             # A text rule for the whole repository is not meant for what git ignores, such as logs and `.env`.
-            if not is_ignored or _protects(rule) or not rule.covers(())
+            if not is_ignored or rule.protects_files or not rule.covers(())
         ]
-        is_protected = any(map(_protects, self._rules)) or could_lift_a_rule(tree.cache, self.absolute)
+        is_protected = any(rule.protects_files for rule in self._rules) or could_lift_a_rule(
+            tree.cache, self.absolute
+        )
         self.level = BY_PATH if is_protected else BY_TEXT if self._rules else UNWATCHED
 
     @property
@@ -43,7 +44,3 @@ def watched_files(tree: WorkTree, paths: list[str], ignored: set[str]) -> list[W
     """Find each path's rules. For many paths, the cache is asked once and not for each."""
     rules = [rule for rule in tree.checking_below(()) if rule.guards_files] if len(paths) > _MANY else None
     return [WatchedFile(tree, path, rules, path in ignored) for path in paths]
-
-
-def _protects(rule: CachedRecord) -> bool:
-    return not rule.path_triggers.isdisjoint(WRITES)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pathrule.actions.action import CALL, COMMENT, COMMIT, PR_BODY, PR_TITLE, READ, RUN, WRITES
 from pathrule.base.globs import literal_prefix
+from pathrule.base.wording import some_of
 from pathrule.cache.reader import Cache
 from pathrule.cache.trees import RepoPath
 from pathrule.checks.subjects import DIFF, MOMENTS
@@ -30,8 +31,8 @@ def exempt_changes(differences: Iterable[Difference]) -> Iterator[str]:
             for check in rule.checks_on(each.operation):
                 if commands := " or ".join(f"`{pattern}`" for pattern in check.exempt_commands):
                     spared.setdefault((rule.id, commands), {})[each.place.path] = None
-    for (rule_id, commands), (first, *others) in sorted(spared.items()):
-        files = f"{first} and {len(others):,} more" if others else first
+    for (rule_id, commands), paths in sorted(spared.items()):
+        files = some_of(list(paths), 1)
         yield f"rule {rule_id} was not judged for {files}: a diff does not show whether {commands} did it."
 
 

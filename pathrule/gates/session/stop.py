@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from pathrule.base.wording import some_of
 from pathrule.checks.subjects import STOP, Moment
 from pathrule.gates.judge import Judge
 from pathrule.gates.session.history import LedgerHistory
@@ -51,7 +52,7 @@ def missing_hook(tree: WorkTree, client: str) -> tuple[str, str] | None:
     if not ids or not (outdated := without_turn_end(client, tree.root)):
         return None
     file, init = outdated
-    rules = f"rule {ids[0]}" + (f" and {len(ids) - 1} more" if ids[1:] else "")
+    rules = f"rule {some_of(ids, 1)}"
     return f"{file} has no hook for the end of a turn, so nothing is checked then for {rules}", init
 
 
