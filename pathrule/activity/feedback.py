@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from pathrule.activity.log import activity_folder
-from pathrule.base.locks import Locked, open_private
+from pathrule.base.locks import Locked, write_private
 from pathrule.base.stdlib import from_json, to_json
 
 TYPE_CHECKING = False
@@ -45,8 +45,7 @@ def remember_feedback(workspace_key: str, opinions: Iterable[tuple[str, str, str
         for record_id, version, opinion in opinions:
             key = f"{record_id} {version}"
             standing[key] = min(max(standing.pop(key, 0) + _STEPS[opinion], _LOWEST), _HIGHEST)
-        with open(open_private(f"{file}.new", os.O_WRONLY | os.O_TRUNC), "wb") as draft:
-            draft.write(to_json(dict(list(standing.items())[-MOST_REMEMBERED:])).encode())
+        write_private(f"{file}.new", to_json(dict(list(standing.items())[-MOST_REMEMBERED:])).encode())
         os.replace(f"{file}.new", file)
 
 

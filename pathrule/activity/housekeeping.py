@@ -6,7 +6,7 @@ import os
 import stat
 import time
 
-from pathrule.base.locks import open_private
+from pathrule.base.locks import delete_quietly, open_private
 from pathrule.base.places import cache_folder, state_folder
 
 TYPE_CHECKING = False
@@ -49,13 +49,13 @@ def trim(folder: str, most_bytes: int, needed: Container[str] = ()) -> None:
     for _, size, file in sorted(_files(folder, needed), reverse=True):
         most_bytes -= max(size, _BLOCK_BYTES)
         if most_bytes < 0:
-            _delete(file)
+            delete_quietly(file)
 
 
 def _delete_older(folder: str, moment: float) -> None:
     for changed, _, file in _files(folder):
         if changed < moment:
-            _delete(file)
+            delete_quietly(file)
 
 
 def _files(folder: str, but: Container[str] = ()) -> list[tuple[float, int, str]]:
@@ -72,10 +72,3 @@ def _files(folder: str, but: Container[str] = ()) -> list[tuple[float, int, str]
             continue
         files += [(status.st_ctime, status.st_size, file)] if stat.S_ISREG(status.st_mode) else []
     return files
-
-
-def _delete(file: str) -> None:
-    try:
-        os.unlink(file)
-    except OSError:
-        pass

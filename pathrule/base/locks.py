@@ -1,10 +1,15 @@
-"""A lock between processes. The system releases it when its holder dies."""
+"""Private files that our processes share, and locks on them. The system frees a dead holder's lock."""
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
 import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 if sys.platform == "win32":
     import msvcrt
@@ -54,6 +59,20 @@ def open_private(path: str, flags: int) -> int:
         return os.open(path, flags, 0o600)
 
 
+def write_private(path: str, data: bytes) -> None:
+    """Write a whole file that only this user can read. Raises OSError."""
+    with open(open_private(path, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+        file.write(data)
+
+
+def delete_quietly(path: str) -> None:
+    """Delete a file if that can be done. Another process may have done it first."""
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
 class Locked:
     """`with Locked(path, timeout):` holds the lock for the block."""
 
@@ -65,4 +84,35 @@ class Locked:
         self._descriptor = lock(self._path, self._timeout)
 
     def __exit__(self, *exception: object) -> None:
+        os.close(self._descriptor)
+
+
+class LockedState:
+    """A file of plain data, which stays locked until `close`. Opening and saving raise OSError.
+
+    fields  What it holds. Empty for a new file, a damaged one, and one of another `version`.
+    """
+
+    def __init__(self, path: str, version: int, timeout: float) -> None:
+        self._descriptor, self._version, self._stored = lock(path, timeout), version, b""
+        self.fields: dict[str, Any] = {}
+        try:
+            self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
+            its_version, fields = marshal.loads(self._stored)
+            if its_version == version:
+                self.fields = dict(fields)
+        except (OSError, EOFError, ValueError, TypeError):
+            pass
+
+    def save(self, fields: dict[str, Any]) -> None:
+        data = marshal.dumps((self._version, fields))
+        if data != self._stored:
+            # `marshal` ignores what follows a value, so a longer earlier state need not be cut off.
+            self._stored = b""
+            os.lseek(self._descriptor, 0, os.SEEK_SET)
+            if os.write(self._descriptor, data) < len(data):
+                raise OSError("the disk is full")
+            self._stored = data
+
+    def close(self) -> None:
         os.close(self._descriptor)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 
-from pathrule.base.locks import lock
+from pathrule.base.locks import LockedState
 from pathrule.base.places import digest, is_stand_in, state_folder
 from pathrule.base.wording import MARK, joined, shortened, size
 
@@ -79,25 +78,21 @@ class SessionFile:
 
     def __init__(self, event: Event) -> None:
         self.session = Session()
-        self._descriptor = -1
-        self._stored = b""
+        self._file: LockedState | None = None
         self._path = ""
         if not event.session:
             return
         name = digest(f"{event.client}\0{event.session}\0{event.agent}")
         self._path = os.path.join(state_folder(), "sessions", name)
         try:
-            self._descriptor = lock(self._path, _TIMEOUT)
-            self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
-            version, fields = marshal.loads(self._stored)
-            if version == _FORMAT:
-                self.session.__dict__.update(fields)
-        except (OSError, EOFError, ValueError, TypeError):
-            pass
+            self._file = LockedState(self._path, _FORMAT, _TIMEOUT)
+        except OSError:
+            return
+        vars(self.session).update(self._file.fields)
 
     @property
     def is_open(self) -> bool:
-        return self._descriptor >= 0
+        return self._file is not None
 
     @property
     def is_lasting(self) -> bool:
@@ -108,21 +103,17 @@ class SessionFile:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self.is_open:
-            os.close(self._descriptor)
+        if self._file:
+            self._file.close()
 
     def save(self) -> bool:
-        data = marshal.dumps((_FORMAT, self.session.__dict__))
-        if data == self._stored:
-            return True
+        if not self._file:
+            return False
         try:
-            # `marshal` ignores what follows a value, so a longer earlier state need not be cut off.
-            os.lseek(self._descriptor, 0, os.SEEK_SET)
-            saved = os.write(self._descriptor, data) == len(data)
+            self._file.save(vars(self.session))
         except OSError:
             return False
-        self._stored = data if saved else b""
-        return saved
+        return True
 
     def is_first_failure(self) -> bool:
         """Whether `save` has not failed before. Even a full disk usually has room for an empty file."""

@@ -8,7 +8,7 @@ import os
 from pathrule.actions.action import DELETE
 from pathrule.actions.shell.commands import program_name
 from pathrule.base.contents import on_disk
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import digest, state_folder
 from pathrule.base.stdlib import short_hash
 from pathrule.base.text import BINARY, UNKNOWN
@@ -63,8 +63,7 @@ def write_report(path: str, report: Report | None) -> None:
         if report is None:
             os.unlink(_report_file(path))
             return
-        with open(open_private(_report_file(path), os.O_WRONLY | os.O_TRUNC), "wb") as file:
-            marshal.dump((report.earlier, report.reported, report.kept), file)
+        write_private(_report_file(path), marshal.dumps((report.earlier, report.reported, report.kept)))
     except OSError:
         pass
 

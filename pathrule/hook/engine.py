@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from pathrule.activity import log
+from pathrule.base.locks import delete_quietly
 from pathrule.base.wording import CLIENT_CAP, joined, one_line, shortened, size
 from pathrule.cache.reader import DAMAGE
 from pathrule.cache.trees import WorkTrees
@@ -33,10 +32,7 @@ def respond(event: Event, refresh: Refresh) -> Answer:
         return _run(HANDLERS[event.kind](event, trees))
     except DAMAGE:
         for tree in trees.opened.values():
-            try:
-                os.unlink(tree.cache.file)
-            except OSError:
-                pass  # Another hook met the damage first, or the cache was in memory.
+            delete_quietly(tree.cache.file)
         return _run(HANDLERS[event.kind](event, WorkTrees(refresh)))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import digest, pending_folder
 from pathrule.clients.events import AFTER
 
@@ -43,8 +43,7 @@ def _file(event: Event, shell: str) -> str:
 
 def _keep_call(event: Event, shell: str) -> None:
     try:
-        with open(open_private(_file(event, shell), os.O_WRONLY | os.O_TRUNC), "wb") as file:
-            file.write(event.call.id.encode("utf-8", "surrogatepass"))
+        write_private(_file(event, shell), event.call.id.encode("utf-8", "surrogatepass"))
     except OSError:
         pass  # Then the run does not count, like any other in the background.
 

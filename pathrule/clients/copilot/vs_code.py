@@ -6,7 +6,7 @@ import os
 
 from pathrule.actions.action import RUN
 from pathrule.actions.calls import ToolCall, plan_call
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import digest, pending_folder
 from pathrule.base.text import text_on_disk
 from pathrule.clients.events import AFTER, START
@@ -58,8 +58,7 @@ def follow_terminal(event: Event, arguments: Fields) -> None:
         event.cwd = latest
     if event.kind == AFTER and any(sign in event.call.command.lower() for sign in _SIGNS_OF_A_MOVE):
         try:
-            with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as kept:
-                kept.write(os.fsencode("\n".join([this_call, event.cwd, _folder_after(event)])))
+            write_private(file, os.fsencode("\n".join([this_call, event.cwd, _folder_after(event)])))
         except OSError:
             pass  # The after-command gate does not need the folder.
 

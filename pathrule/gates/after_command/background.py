@@ -10,7 +10,7 @@ import marshal
 import os
 import time
 
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import pending_folder
 from pathrule.gates.after_command.blame import Blame
 from pathrule.gates.after_command.processes import is_running
@@ -73,8 +73,7 @@ def note_background_run(snapshot: Snapshot, state: TreeState, tree: WorkTree) ->
         run: Stored = snapshot["started_ns"], exempt, _with_inner(snapshot, exempt), state["files"]
         file = os.path.join(background_folder(tree.root), f"{snapshot['started_ns']}-{os.getpid()}")
         try:
-            with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
-                output.write(marshal.dumps((SNAPSHOT_FORMAT, run)))
+            write_private(file, marshal.dumps((SNAPSHOT_FORMAT, run)))
         except OSError:
             pass  # The next snapshot fails too, and says so.
 

@@ -6,6 +6,7 @@ import os
 import time
 
 from pathrule.base.git import GitError
+from pathrule.base.locks import delete_quietly
 from pathrule.base.places import waivers_file
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.base.text import text_on_disk
@@ -41,10 +42,7 @@ def compare_with_snapshot(file: str, trees: WorkTrees, verdict: Verdict) -> None
             verdict.skipped.append(_NO_SNAPSHOT)
     finally:
         for each in (file + ENDED, *(state["rules"] for state in (snapshot["trees"] if snapshot else ()))):
-            try:
-                os.unlink(each)
-            except OSError:
-                pass
+            delete_quietly(each)
 
 
 def _review(snapshot: Snapshot, trees: WorkTrees, verdict: Verdict) -> None:

@@ -10,7 +10,7 @@ import marshal
 import os
 import time
 
-from pathrule.base.locks import open_private
+from pathrule.base.locks import delete_quietly, write_private
 from pathrule.base.places import digest, state_folder
 from pathrule.base.request import time_left
 from pathrule.base.stamps import ABSENT, stat_fingerprint
@@ -125,14 +125,10 @@ def _copy(content: Content | None, file: str) -> str:
 def _write(file: str, data: bytes) -> bool:
     partial = f"{file}.{os.getpid()}"
     try:
-        with open(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as output:
-            output.write(data)
+        write_private(partial, data)
         os.replace(partial, file)
     except OSError:
-        try:
-            os.unlink(partial)
-        except OSError:
-            pass
+        delete_quietly(partial)
         return False
     return True
 

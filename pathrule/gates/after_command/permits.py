@@ -12,7 +12,7 @@ import time
 
 from pathrule.actions.action import DELETE
 from pathrule.base.contents import on_disk
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import digest, state_folder
 from pathrule.base.request import time_left
 from pathrule.base.text import UNKNOWN
@@ -137,8 +137,7 @@ def _permit_files(root: str) -> list[str]:
 def _save(root: str, permit: Permit) -> None:
     file = os.path.join(_folder(), f"{digest(root)}-{time.time_ns()}-{os.getpid()}")
     try:
-        with open(open_private(file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
-            output.write(marshal.dumps(permit))
+        write_private(file, marshal.dumps(permit))
     except OSError:
         pass  # Another agent may then be told of a change that was not its own, which its report allows for.
 

@@ -8,7 +8,7 @@ import time
 
 from pathrule.actions.action import RUN
 from pathrule.base.git import GitError, GitMissing
-from pathrule.base.locks import open_private
+from pathrule.base.locks import delete_quietly, write_private
 from pathrule.base.places import git_folder, waivers_file
 from pathrule.base.text import text_on_disk
 from pathrule.clients.events import pending_file
@@ -64,8 +64,7 @@ class PendingSnapshot:
 
     def _save(self, verdict: Verdict) -> None:
         self._snapshot["told"] = [(violation.rule.id, violation.path) for violation in verdict.violations]
-        with open(open_private(self._file, os.O_WRONLY | os.O_TRUNC), "wb") as output:
-            output.write(marshal.dumps(self._snapshot))  # type: ignore[arg-type]
+        write_private(self._file, marshal.dumps(self._snapshot))  # type: ignore[arg-type]
 
     def _fail(self, error: GitError | OSError, verdict: Verdict) -> None:
         self._discard()
@@ -81,10 +80,7 @@ class PendingSnapshot:
 
     def _discard(self) -> None:
         for file in (self._file, *(state["rules"] for state in self._snapshot["trees"])):
-            try:
-                os.unlink(file)
-            except OSError:
-                pass
+            delete_quietly(file)
         self._snapshot["trees"].clear()
 
 

@@ -7,7 +7,7 @@ import os
 import sys
 
 from pathrule.base.git import git_fields
-from pathrule.base.locks import open_private
+from pathrule.base.locks import write_private
 from pathrule.base.places import STORE, cache_folder, digest
 from pathrule.base.stamps import stamp_of
 from pathrule.cache.trees import RepoPath
@@ -148,8 +148,7 @@ class Status:
         listed = git_fields(root, "ls-files", "-z", "-v", "--", *self.pathspecs)
         paths = [line[2:] for line in listed if line[0] in marks]
         try:
-            with open(open_private(memo, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-                file.write(marshal.dumps((question, paths)))
+            write_private(memo, marshal.dumps((question, paths)))
         except OSError:
             pass
         return paths

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 
 from pathrule.base.contents import on_disk
-from pathrule.base.locks import lock
+from pathrule.base.locks import LockedState
 from pathrule.base.stamps import ABSENT, UNSETTLED, settled_stamp
 
 TYPE_CHECKING = False
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
     """The root and the key of a run; whether its status is hidden; whether it waits for other commands to
     pass; and the files that its line writes after it."""
 
-_FORMAT = 2
+_FORMAT = 3
 _LOCK_SECONDS = 2.0
 _MOST_RUNS = 300
 _MOST_VERSIONS = 100
@@ -131,28 +130,16 @@ class LedgerFile:
         self._ledger = Ledger()
 
     def __enter__(self) -> Ledger:
-        self._descriptor = lock(self._path, _LOCK_SECONDS)
-        try:
-            self._stored = os.read(self._descriptor, os.fstat(self._descriptor).st_size)
-            version, trees, started, returns, last_stop = marshal.loads(self._stored)
-            if version == _FORMAT:
-                self._ledger.started, self._ledger.returns = started, returns
-                self._ledger.last_stop = last_stop
-                for fields in trees:
-                    vars(self._ledger.at(fields["root"])).update(fields)
-        except (EOFError, ValueError, TypeError, KeyError):
-            self._ledger = Ledger()
+        self._file = LockedState(self._path, _FORMAT, _LOCK_SECONDS)
+        vars(self._ledger).update(self._file.fields, trees={})
+        for root, fields in self._file.fields.get("trees", {}).items():
+            vars(self._ledger.at(root)).update(fields)
         return self._ledger
 
     def __exit__(self, fault: object, *exception: object) -> None:
-        ledger = self._ledger
         try:
-            trees = list(map(vars, ledger.trees.values()))
-            data = marshal.dumps((_FORMAT, trees, ledger.started, ledger.returns, ledger.last_stop))
-            if not fault and data != self._stored:
-                # `marshal` ignores what follows a value, so a longer earlier state need not be cut off.
-                os.lseek(self._descriptor, 0, os.SEEK_SET)
-                if os.write(self._descriptor, data) < len(data):
-                    raise OSError("the disk is full")
+            if not fault:
+                trees = {root: vars(tree) for root, tree in self._ledger.trees.items()}
+                self._file.save({**vars(self._ledger), "trees": trees})
         finally:
-            os.close(self._descriptor)
+            self._file.close()
