@@ -54,7 +54,9 @@ def begin_turn(event: Event, verdict: Verdict) -> None:
 
     def work(ledger: Ledger) -> None:
         for tree in ledger.trees.values():
-            tree.begin_turn()
+            tree.next_turn()
+        if event.prompt:  # A return that the client echoes has none, and is part of the turn.
+            ledger.returns = 0
 
     _with_ledger(event, verdict, work)
 

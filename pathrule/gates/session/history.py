@@ -22,8 +22,9 @@ _PATHS_PER_CALL = 150
 class LedgerHistory(SessionHistory):
     """A work tree's ledger, as one agent sees it at a moment within a call.
 
-    written  The files that earlier steps of the call write.
-    awaited  The runs of the call that the moment waits for, each with the files written after it.
+    written     The files that earlier steps of the call write.
+    awaited     The runs of the call that the moment waits for, each with the files written after it.
+    has_looked  The ledger has just noted what the files hold.
     """
 
     def __init__(
@@ -33,15 +34,18 @@ class LedgerHistory(SessionHistory):
         agent: str = "",
         written: Sequence[str] = (),
         awaited: Sequence[tuple[PastRun, Sequence[str]]] = (),
+        *,
+        has_looked: bool = False,
     ) -> None:
         self._tree, self._ledger, self._agent = tree, ledger, agent
-        self._written, self._awaited = written, awaited
+        self._written, self._awaited, self._has_looked = written, awaited, has_looked
         self._changed: list[str] | None = None
 
     def changed(self) -> list[str]:
         """The files that the session has changed, less those that git ignores."""
         if self._changed is None:
-            self._ledger.look()
+            if not self._has_looked:
+                self._ledger.look()
             paths = list(dict.fromkeys([*self._ledger.changed_since(), *self._written]))
             ignored = set(_ignored(self._tree.root, paths))
             self._changed = [path for path in paths if path not in ignored]

@@ -89,10 +89,13 @@ class TreeLedger:
         self.runs[key, passed] = self.tick, written_after
         _keep_latest(self.runs, _MOST_RUNS)
 
-    def begin_turn(self) -> None:
+    def next_turn(self) -> list[str]:
+        """Begin a turn, and return the files that changed in the one before."""
         self.look()
+        changed = self.changed_since(self.turn_began)
         self.turn_began = self.tick
         self.tick += 1
+        return changed
 
 
 class Ledger:

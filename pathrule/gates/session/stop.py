@@ -24,17 +24,20 @@ def judge_turn(ledger: Ledger, trees: WorkTrees, verdict: Verdict, *, can_send_b
     It is sent back only for a rule whose scope it has changed since the turn began, or since it was last
     sent back. A turn that changed nothing there is owed nothing, unless it was sent back before.
     """
+    lately = {
+        own: own.next_turn() for own in ledger.trees.values() if own.versions and os.path.isdir(own.root)
+    }
+    if not (ledger.returns or any(lately.values())):
+        return False
     fresh: list[Violation] = []
     with Judge() as judge:
-        for own in ledger.trees.values():
-            if own.versions and os.path.isdir(own.root):
-                tree = trees.at(own.root)
-                tree.sweep("rules")
-                owed = _owed(tree, own, judge)
-                lately = [tree.cache.parts(path) for path in own.changed_since(own.turn_began)]
-                verdict.violations += owed
-                fresh += [each for each in owed if any(map(each.rule.covers, lately))]
-                own.begin_turn()
+        for own, paths in lately.items():
+            tree = trees.at(own.root)
+            tree.sweep("rules")
+            owed = _owed(tree, own, judge)
+            changed = list(map(tree.cache.parts, paths))
+            verdict.violations += owed
+            fresh += [each for each in owed if any(map(each.rule.covers, changed))]
     if not (fresh or ledger.returns):
         verdict.violations = []
     verdict.notices += judge.notices
@@ -57,8 +60,7 @@ def missing_hook(tree: WorkTree, client: str) -> tuple[str, str] | None:
 
 
 def _owed(tree: WorkTree, ledger: TreeLedger, judge: Judge) -> list[Violation]:
-    history = LedgerHistory(tree, ledger)
-    ledger.look()
+    history = LedgerHistory(tree, ledger, has_looked=True)
     return judge.judge(
         [rule for rule in tree.moment_rules() if STOP in rule.triggers and history.has_touched(rule)],
         STOP,

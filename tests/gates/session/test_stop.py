@@ -3,8 +3,10 @@
 import pytest
 
 from pathrule.base.places import state_folder
+from pathrule.clients.events import GO_ON
 from pathrule.gates.session.failures import reports_failure
 from tests.gates.session.conftest import Agent
+from tests.support.claude import Heard
 
 
 @pytest.fixture
@@ -38,6 +40,24 @@ def test_a_turn_after_an_interrupted_one_is_not_stopped(agent):
     assert agent.stop().decision == ""
 
 
+@pytest.mark.parametrize(("prompt", "returns"), [("Wait. Do it another way.", 3), (f"Run it. {GO_ON}", 1)])
+def test_the_users_prompt_begins_a_new_count_and_an_echoed_return_does_not(agent, prompt, returns):
+    def is_sent_back(n):
+        agent.put("src/a.py", f"x = {n + 2}\n")
+        return agent.stop().decision == "block"
+
+    assert is_sent_back(0) and is_sent_back(1)
+    agent.prompt(prompt)
+    assert [is_sent_back(n) for n in range(2, 6)].index(False) == returns
+
+
+def test_a_question_that_interrupts_a_return_ends_in_silence(agent):
+    agent.put("src/a.py")
+    assert agent.stop().decision == "block"
+    agent.prompt("Wait. Why that?")
+    assert agent.stop() == Heard()
+
+
 @pytest.mark.parametrize(
     ("text", "line", "is_owed"),
     [
@@ -51,6 +71,7 @@ def test_a_turn_after_an_interrupted_one_is_not_stopped(agent):
         ("good", "false && pytest | tail", True),
         ("good", "cat /proc/self/nothing && pytest | tail", True),
         ("good", "pytest --version", True),
+        ("good", "pytest --collect-only -q", True),
         ("good", "pytest &", True),
         ("good", "echo pytest", True),
         ("bad", "pytest", True),

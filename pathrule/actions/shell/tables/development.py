@@ -112,7 +112,9 @@ ROWS = {
     ),
     "gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh issue view, gh issue list, "
     "gh run view, gh run list": Program(values="-R --repo -q --jq --json -L --limit"),
-    "pytest": Program("mention", "-k -m -p -n -c -o -W --maxfail --tb", opaque=True),
+    "pytest": Program(
+        "mention", "-k -m -p -n -c -o -W --maxfail --tb", preview="--collect-only --co", opaque=True
+    ),
     # Formatters and fixers
     "prettier": Program(
         "mention",
