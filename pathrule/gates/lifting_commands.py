@@ -80,10 +80,12 @@ def _values(flag: str, words: Command) -> list[str]:
 
 
 def _waivers(text: str, folder: RepoPath) -> Iterator[str]:
-    after_keys = [
-        rest[1:].split(None, 1) for rest in text.lower().split(_WAIVER)[1:] if rest[:1] in (":", "=")
-    ]
-    named = [name.strip("'\"") for words in after_keys for word in words[:1] for name in word.split(",")]
+    """Word each waiver of an enforced rule in a message, in any spelling that the diff gate accepts."""
+    named = []
+    for rest in map(str.lstrip, text.lower().split(_WAIVER)[1:]):
+        if rest.startswith((":", "=")) and (value := rest[1:].lstrip()):
+            named += [name.strip("'\":;") for name in value.split()[0].split(",")]
+            named += value.split('"')[1:2] if value.startswith('"') else []
     yield from _waiving(named, folder)
 
 

@@ -157,10 +157,13 @@ def _displacements(cache: Cache, path: str, shown: str, before: Text, after: Tex
 def _superseded(text: str) -> set[str]:
     """The words under a header's `supersedes` key, in any way of writing a list."""
     header = text.lstrip().removeprefix("---").partition("\n---")[0].lower()
-    first, *rest = header.partition("supersedes")[2].split("\n")
-    items = [first]
-    while rest and rest[0][:1] in " -\t]":
-        items.append(rest.pop(0))
+    items = []
+    for after_word in header.split("supersedes")[1:]:  # A title may have the word too.
+        first, *rest = after_word.split("\n")
+        if first.lstrip("'\" \t").startswith(":"):
+            items.append(first)
+            while rest and rest[0][:1] in " -\t]":
+                items.append(rest.pop(0))
     return set(" ".join(items).translate(str.maketrans(":,[]'\"", "      ")).split()) - {"-"}
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pathrule.gates.diff.waivers import in_message
 from tests.support.repo import PROTECT
 
 HOOK = {"type": "command", "command": "pathrule-hook claude || pathrule hook claude"}
@@ -32,6 +33,7 @@ def guarded(repo):
         "mkdir -p ~/.claude && echo '{\"disableAllHooks\": true}' > ~/.claude/settings.json",
         "echo Text > .pathrule/memories/gen.md",
         "printf -- '---\\nsupersedes:\\n- gen\\n---\\n' > .pathrule/rules/newer.md",
+        "printf -- '---\\ntitle: It supersedes all\\nsupersedes: [gen]\\n---\\n' > .pathrule/rules/newer.md",
         "pathrule remove gen",
         "uv run pathrule edit GEN --status deprecated",
         "python -m pathrule move gen elsewhere",
@@ -76,6 +78,14 @@ def test_lifting_a_rule_needs_the_user(claude, command):
 )
 def test_all_else_is_free(claude, command):
     assert claude.plan(command).decision == ""
+
+
+@pytest.mark.parametrize("value", [": gen: urgent", ":gen; urgent", " : gen urgent", ': "two words" urgent'])
+def test_each_trailer_that_the_diff_gate_accepts_needs_the_user(repo, claude, value):
+    repo.record("rule", "two words", paths=["other"], **PROTECT)
+    (waiver,) = in_message(f"Pathrule-Waive{value}", "")
+    heard = claude.plan(f"git commit -m Fix -m 'Pathrule-Waive{value}'")
+    assert heard.decision == "ask" and f"Waiving the enforced rule {waiver.rule} breaks" in heard.context
 
 
 @pytest.mark.parametrize(
