@@ -9,10 +9,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pathrule.base.locks import Locked
-from pathrule.base.request import current_request
+from pathrule.base.request import current_request, time_left
 from pathrule.cache.reader import Cache, DamagedCache, cache_file
 from pathrule.clients.events import BEFORE, Event
-from pathrule.index.refresh import build_in_memory, rebuild
+from pathrule.index.refresh import Chooser, build_in_memory, rebuild
 from pathrule.index.survey import git_is_busy
 from pathrule.records.layout import RecordFile
 
@@ -24,9 +24,10 @@ WAIT = 8.0
 RULES_FIRST_ABOVE = 15_000
 """A build of more files than this outlasts WAIT, so it publishes the rules before it reads the rest."""
 _MOST_IN_A_HOOK = 1000
-_MOST_RULES_IN_MEMORY = 10_000
+_MOST_WITHOUT_A_BUILDER = 10_000
 """Reading more could outlast the client's timeout, and then not even the notice would arrive."""
 _STILL_BUILDING = "the records are still being indexed, so some may not be in force for a moment."
+_TOO_MANY_FOR_MEMORY = "there are too many records to read without a cache, so some are not in force."
 
 
 class _TooMany(Exception):
@@ -41,18 +42,37 @@ def cache_for_hook(root: str, event: Event) -> Cache:
 
 
 def _rebuild_in_time(root: str) -> Cache:
-    """Rebuild here if few files changed, and else wait for a builder. Raises TimeoutError after WAIT."""
+    """Rebuild here if few files changed, and else wait for a builder.
+
+    Raises TimeoutError once all its waits together pass WAIT, or the call's deadline.
+    """
+    deadline = time.monotonic() + min(WAIT - _building_for(root), time_left())
+
+    def rebuild_here(choose: Chooser) -> Cache:
+        timeout = max(deadline - time.monotonic(), 0)
+        return rebuild(root, timeout=timeout, choose=choose, without_disk=_in_memory)
+
     with suppress(_TooMany):
-        return rebuild(root, timeout=max(WAIT - _building_for(root), 0), choose=_only_if_few)
+        return rebuild_here(_only_if_few)
     from subprocess import TimeoutExpired
 
     try:
-        _start_builder(root).wait(WAIT)
+        _start_builder(root).wait(max(deadline - time.monotonic(), 0))
     except TimeoutExpired:
         raise TimeoutError from None
-    cache = _on_disk(root)
-    # A builder that ended without a cache had no disk to put it on.
-    return cache if cache and cache.is_current() else rebuild(root, timeout=WAIT)
+    if (cache := _on_disk(root)) and cache.is_current():
+        return cache
+    # The builder was killed or had no disk, or the files have changed again.
+    if (cache := rebuild_here(_as_many_as_fit)).is_partial and _TOO_MANY_FOR_MEMORY not in cache.problems:
+        cache.problems.append(_STILL_BUILDING)
+    return cache
+
+
+def _in_memory(root: str) -> Cache:
+    """Return a cache for this call alone, where none can be written."""
+    if (cache := build_in_memory(root, _as_many_as_fit)).is_partial:
+        cache.problems.append(_TOO_MANY_FOR_MEMORY)
+    return cache
 
 
 def _stand_in(root: str, event: Event) -> Cache:
@@ -63,7 +83,7 @@ def _stand_in(root: str, event: Event) -> Cache:
     """
     cache = _on_disk(root)
     if not cache or (event.kind == BEFORE and not cache.is_partial and not git_is_busy(root)):
-        cache = build_in_memory(root, lambda files: files[:_MOST_RULES_IN_MEMORY], only="rule")
+        cache = build_in_memory(root, _as_many_as_fit, only="rule")
     cache.problems.append(_STILL_BUILDING)
     return cache
 
@@ -79,6 +99,11 @@ def _only_if_few(files: list[RecordFile]) -> list[RecordFile]:
     if len(files) > _MOST_IN_A_HOOK:
         raise _TooMany
     return files
+
+
+def _as_many_as_fit(files: list[RecordFile]) -> list[RecordFile]:
+    """Return the files that a hook reads when no builder will, the rules before all others."""
+    return sorted(files, key=lambda file: file.type != "rule")[:_MOST_WITHOUT_A_BUILDER]
 
 
 def _marker(root: str) -> str:

@@ -1,10 +1,15 @@
 import os
+import shutil
+import sys
 import time
 
 import pytest
 
 from pathrule.base.locks import Locked
-from pathrule.cache.reader import cache_file
+from pathrule.base.stamps import TICK_NS
+from pathrule.cache.reader import Cache, cache_file
+from pathrule.hook import process
+from pathrule.index import background
 from pathrule.index.background import WAIT
 from pathrule.index.refresh import fresh_cache, rebuild
 from tests.support.claude import Claude
@@ -101,3 +106,38 @@ def test_a_partial_cache_is_completed_by_the_next_reader(repo):
     partial = rebuild(str(repo.root), choose=lambda files: files[:1])
     whole = fresh_cache(str(repo.root))
     assert [(cache.is_partial, cache.record_count) for cache in (partial, whole)] == [(True, 1), (False, 2)]
+
+
+class TestWithoutABuilder:
+    """A hook reads only so many files itself, or the client would kill it."""
+
+    @pytest.fixture(autouse=True)
+    def too_many(self, repo, monkeypatch):
+        monkeypatch.setattr(background, "_MOST_IN_A_HOOK", 2)
+        monkeypatch.setattr(background, "_MOST_WITHOUT_A_BUILDER", 3)
+        for n in range(4):
+            repo.record("memory", f"m{n}", "ZQFACT", paths=["src"])
+        repo.record("rule", "gen", paths=["gen"], **PROTECT)
+
+    def test_when_it_dies_each_hook_does_a_part_and_the_rules_first(self, repo, claude, monkeypatch):
+        monkeypatch.setattr(sys, "executable", shutil.which("false"))
+        time.sleep(3 * TICK_NS / 1e9)  # Files that are newer would be read again.
+        heard = claude.write("gen/a")
+        assert heard.decision == "deny" and "still being indexed" in heard.notice
+        assert Cache.open(str(repo.root)).record_count == 3
+        assert claude.read("src/a").context.count("ZQFACT") == 4
+
+    def test_without_a_disk_the_rules_hold_and_the_user_is_told(self, repo, claude):
+        os.makedirs(f"{cache_file(str(repo.root))}.lock")
+        heard = claude.write("gen/a")
+        assert heard.decision == "deny" and "too many records to read without a cache" in heard.notice
+        assert claude.read("src/a").context.count("ZQFACT") == 2
+
+
+def test_a_hook_waits_for_a_build_no_longer_than_its_deadline(repo, claude, monkeypatch):
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    monkeypatch.setattr(background, "WAIT", 3600)
+    monkeypatch.setattr(process, "TIME_BUDGET", 0.05)
+    with Locked(f"{cache_file(str(repo.root))}.lock", 0):
+        heard = claude.write("gen/a")
+    assert heard.decision == "deny" and "still being indexed" in heard.notice
