@@ -46,6 +46,13 @@ def test_missing_rules_are_announced_with_the_remedy(repo, claude, command, reme
         assert claude.write("gen/a").decision == "deny"
 
 
+def test_a_trunk_that_only_the_remote_has_is_named(repo, claude):
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.git("switch", "-q", "old")
+    repo.git("branch", "-D", "main")
+    assert "Merge origin/main" in claude.start().notice
+
+
 def test_a_worktree_without_the_records_is_announced(repo, tmp_path):
     repo.git("worktree", "add", str(tmp_path / "other"), "old")
     assert f"lacks the .pathrule/ of {repo.root}" in Claude(Repo(tmp_path / "other")).start().notice
