@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
@@ -30,16 +30,19 @@ class Filter:
     kinds: Sequence[Kind] = ()
     record: str = ""
     session: str = ""
-    """Its id, or the start of it. The same goes for `agent`."""
+    """Its id or, if no session has that id, the start of it. The same goes for `agent`."""
     agent: str = ""
     client: str = ""
     since: datetime | None = None
+    whole: tuple[str, ...] = ()
+    """Which of `session` and `agent` are known to be whole ids."""
 
     def accepts(self, event: LogEvent) -> bool:
         return (
             (not self.kinds or event.kind in self.kinds)
             and event.session.startswith(self.session)
             and event.agent.startswith(self.agent)
+            and all(getattr(event, name) == getattr(self, name) for name in self.whole)
             and self.client in ("", event.client)
             and (self.since is None or event.at >= self.since)
             and (not self.record or id_key(self.record) in (id_key(each.id) for each in event.records))
@@ -58,7 +61,8 @@ class Activity(BaseModel):
 
 def read_events(workspace: Workspace, wanted: Filter = EVERYTHING) -> Iterator[LogEvent]:
     """Yield the wanted events, newest first. Lines are parsed only as they are taken."""
-    return _events(workspace, reversed(Tail(log_files(workspace.key)).new_lines()), wanted)
+    lines = Tail(log_files(workspace.key)).new_lines()
+    return _events(workspace, reversed(lines), _with_whole_ids(workspace, lines, wanted))
 
 
 def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int = 0) -> Activity:
@@ -71,7 +75,8 @@ def list_activity(workspace: Workspace, wanted: Filter, limit: int, offset: int 
 def follow_events(workspace: Workspace, wanted: Filter, latest: int) -> Iterator[LogEvent]:
     """Yield the `latest` few events, oldest first, and then each new one as it comes, without end."""
     tail = Tail(log_files(workspace.key))
-    yield from reversed(list(islice(_events(workspace, reversed(tail.new_lines()), wanted), latest)))
+    wanted = _with_whole_ids(workspace, lines := tail.new_lines(), wanted)
+    yield from reversed(list(islice(_events(workspace, reversed(lines), wanted), latest)))
     while True:
         time.sleep(_POLL_SECONDS)
         yield from _events(workspace, tail.new_lines(), wanted)
@@ -85,6 +90,17 @@ def read_moment(text: str) -> datetime:
         return datetime.fromisoformat(text.strip()).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         raise UserError(f"'{text[:80]}' is not a time; give one like 30m, 2h, 7d, 4w or 2026-03-01") from None
+
+
+def _with_whole_ids(workspace: Workspace, lines: list[bytes], wanted: Filter) -> Filter:
+    """Return the filter such that `s1` leaves out `s10`, if the log has an `s1`."""
+    given = {"session": Filter(session=wanted.session), "agent": Filter(agent=wanted.agent)}
+    whole = [
+        name
+        for name, alone in given.items()
+        if getattr(wanted, name) and any(_events(workspace, lines, replace(alone, whole=(name,))))
+    ]
+    return replace(wanted, whole=(*wanted.whole, *whole))
 
 
 def _events(workspace: Workspace, lines: Iterable[bytes], wanted: Filter) -> Iterator[LogEvent]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from pathrule.base.globs import literal_prefix, translate
+from pathrule.base.globs import expand_braces, literal_prefix, translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.index.refresh import problems_in
@@ -19,6 +20,7 @@ from pathrule.operations.record_views import (
     RemovedList,
     RemovedRecord,
     SupportingFile,
+    UnloadedRecord,
 )
 from pathrule.records.links import links
 from pathrule.records.model import Layer, Problem, Record
@@ -26,6 +28,7 @@ from pathrule.records.names import id_key
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
 from pathrule.records.round_trip import file_of, readable, record_in
+from pathrule.records.scopes import is_pattern, lies_partly_within
 from pathrule.records.store import current_bytes
 from pathrule.records.supporting import read_supporting_file, supporting_files
 from pathrule.records.trash import Removed
@@ -48,27 +51,45 @@ def list_records(
 ) -> RecordList:
     """List records by id. With `path`, those that apply there or, for a folder, to something in it.
 
+    With a pattern for it, those that have a scope within that pattern.
     The other filters are those of a search, except that drafts are listed by default.
     """
     cache = workspace.cache()
     candidates = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
     numbers = [each for (each,) in cache.rows("SELECT number FROM records ORDER BY id") if each in candidates]
     if path is not None:
-        places = {"/".join(literal_prefix(pattern)) for pattern in translate(workspace.scope(path))}
-        applying = {entry.number for place in places for entry in _applying(cache, place)}
+        spellings = expand_braces(workspace.scope(path))
+        applying = {entry.number for spelling in spellings for entry in _applying(cache, spelling)}
         numbers = [number for number in numbers if number in applying]
     records = [RecordSummary.of(workspace, entry) for entry in cache.by_number(numbers[offset:][:limit])]
     return RecordList(records=records, total=len(numbers), notices=faults_in(workspace, cache))
 
 
-def _applying(cache: Cache, path: str) -> list[CachedRecord]:
-    """The records that apply at or below a path.
+def _applying(cache: Cache, scope: str) -> list[CachedRecord]:
+    """The records that apply at or below a path, or that have a scope within a pattern without braces.
 
     A path that is not there yet counts as a file if it has an extension.
     """
+    path = "/".join(literal_prefix(translate(scope)[0]))
+    if is_pattern(scope):
+        near = cache.below(cache.parts(path))
+        return [entry for entry in near if any(lies_partly_within(each, scope) for each in entry.paths)]
     place, parts = os.path.join(cache.root, path), cache.parts(path)
     is_folder = os.path.isdir(place) or not (os.path.exists(place) or "." in os.path.basename(path))
     return cache.below(parts) if is_folder else cache.covering(parts)
+
+
+def list_unloaded(workspace: Workspace, types: Sequence[str] = ()) -> list[UnloadedRecord]:
+    """List the record files that do not load, and so are not in force."""
+    cache, faults = workspace.cache(), defaultdict(list)
+    for problem in problems_in(cache):
+        faults[problem.file].append(problem)
+    files = [file for file in workspace.files() if file.path in faults] if faults else []
+    return [
+        UnloadedRecord(id=file.id, type=file.type, faults=visible_faults(workspace, faults[file.path]))
+        for file in files
+        if (not types or file.type in types) and all(each.file != file.path for each in cache.by_id(file.id))
+    ]
 
 
 def faults_in(workspace: Workspace, cache: Cache) -> list[str]:

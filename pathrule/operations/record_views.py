@@ -72,6 +72,13 @@ class RecordList(BaseModel):
     notices: list[str]
 
 
+class UnloadedRecord(BaseModel):
+    id: str
+    type: RecordType
+    faults: list[str]
+    """Each names the file, and what to do."""
+
+
 class Counts(BaseModel):
     memories: int = 0
     rules: int = 0

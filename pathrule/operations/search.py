@@ -9,11 +9,12 @@ from itertools import islice
 from pydantic import BaseModel
 
 from pathrule.base.errors import UserError
-from pathrule.base.globs import literal_prefix, translate
+from pathrule.base.globs import translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.models.model import Unavailable
 from pathrule.records.model import Layer
+from pathrule.records.scopes import is_pattern
 from pathrule.search.filters import Filters
 from pathrule.search.hits import Hit
 from pathrule.search.matches import MOST_QUERY_WORDS, rank_query, snippet
@@ -124,10 +125,9 @@ def _check(query: str, limit: int, offset: int) -> None:
 
 def _place(workspace: Workspace, path: str) -> str:
     """A typed path, from the root. `src/**` is `src`, and other patterns are refused."""
-    first, *others = translate(workspace.scope(path))
-    if others or first != literal_prefix(first):
+    if is_pattern(scope := workspace.scope(path)):
         raise UserError(f"'{path[:80]}' is a pattern; filter by one file or folder")
-    return "/".join(first)
+    return "/".join(translate(scope)[0])
 
 
 def _nearest(

@@ -56,6 +56,12 @@ def is_elsewhere(typed: str) -> bool:
     return bool(_ELSEWHERE.match(typed.replace("\\", "/")))
 
 
+def is_pattern(scope: str) -> bool:
+    """Whether a scope stands for more than one file or folder. `src/**` is `src`."""
+    first, *others = translate(scope)
+    return bool(others) or first != literal_prefix(first)
+
+
 def patterns_of(scopes: Iterable[str]) -> list[Pattern]:
     return [pattern for scope in scopes for pattern in translate(scope)]
 
@@ -64,6 +70,18 @@ def is_within(scope: str, others: Iterable[str]) -> bool:
     """Whether the others surely hold every path of this scope."""
     outers = patterns_of(others)
     return all(any(_holds(outer, inner) for outer in outers) for inner in translate(scope))
+
+
+def lies_partly_within(scope: str, other: str) -> bool:
+    """Whether the other surely holds every path of one of this scope's alternatives."""
+    return any(is_within(spelling, [other]) for spelling in expand_braces(scope))
+
+
+def nearest_first(scopes: Iterable[str], place: str) -> list[str]:
+    """Sort scopes: those that hold the place, then those within it, then the rest."""
+    return sorted(
+        scopes, key=lambda scope: (not is_within(place, [scope]), not lies_partly_within(scope, place))
+    )
 
 
 def _holds(outer: Pattern, inner: Pattern) -> bool:

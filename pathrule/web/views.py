@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, get_args
 from urllib.parse import urlencode
 
 from pathrule.base.errors import UserError
+from pathrule.operations.context import ApplyingRecord
 from pathrule.operations.record_views import RecordSummary
+from pathrule.operations.search import FoundRecord
 from pathrule.records.model import Layer
+from pathrule.records.scopes import nearest_first
 from pathrule.workspace import Workspace
 
 Choice = TypeVar("Choice", bound=str)
@@ -112,3 +115,14 @@ def page_of(visit: Visit, items: Sequence[Item], field: str = "page", *, showing
     return ListPage(
         items[offset : offset + PAGE_SIZE], offset, offset + PAGE_SIZE < len(items), len(items), field
     )
+
+
+Scoped = TypeVar("Scoped", RecordSummary, ApplyingRecord, FoundRecord)
+
+
+def matching_first(records: ListPage[Scoped], scope: str) -> ListPage[Scoped]:
+    """The page with each record's paths ordered by their fit to a scope, since a row shows only a few."""
+    if not scope:
+        return records
+    ordered = [each.model_copy(update={"paths": nearest_first(each.paths, scope)}) for each in records.items]
+    return replace(records, items=ordered)

@@ -55,6 +55,7 @@ def every_page(page, session, record, command):
     for url in (
         "",
         "?path=web/src/generated",
+        "?path=src",
         "records",
         record,
         "activity",
@@ -130,6 +131,27 @@ def test_the_keyboard_is_enough(browser, site):
         page.get_by_role("searchbox").press_sequentially("idempotency\n")
         page.get_by_role("link", name="Refunds need an idempotency key").press("Enter")
         expect(page.locator("article")).to_contain_text("refunded twice")
+
+
+def test_what_was_typed_survives_the_tree_and_the_back_button(browser, site, repo):
+    repo.write({f"api/{n}.yaml": "" for n in range(60)})
+    with tab(browser, site, java_script_enabled=False) as page:
+        tree, prompt = page.get_by_role("navigation", name="Files and scopes"), page.get_by_label("Prompt")
+        for name in ("api", "Next", "schema.yaml"):
+            prompt.fill(f"typed before {name}")
+            with page.expect_navigation():
+                tree.get_by_role("button", name=name, exact=True).press("Enter")
+            expect(prompt).to_have_value(f"typed before {name}")
+        expect(page.get_by_label("File or folder")).to_have_value("api/schema.yaml")
+
+        page.goto("try")
+        page.get_by_label("Shell command").fill("git push -f")
+        page.get_by_role("button", name="Check").click()
+        page.get_by_role("link", name="Shared history").click()
+        expect(page.locator("h1")).to_contain_text("Shared history")
+        page.go_back()
+        expect(page.get_by_role("status")).to_contain_text("Denied")
+        expect(page.get_by_label("Shell command")).to_have_value("git push -f")
 
 
 def test_the_review_queue_is_worked_off_without_javascript(browser, site, repo):

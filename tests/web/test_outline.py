@@ -1,5 +1,5 @@
 from pathrule.operations.record_views import Counts, TreeNode
-from pathrule.web.pages.paths import MOST_UNFOLDED, outline
+from pathrule.web.outline import MOST_UNFOLDED, outline
 
 
 def nodes(packages):
@@ -9,8 +9,8 @@ def nodes(packages):
     ]
 
 
-def test_a_small_tree_is_shown_whole():
-    assert [row.label for row in outline(nodes(2), "")] == [
+def test_a_small_tree_is_shown_whole(tmp_path):
+    assert [row.label for row in outline(nodes(2), "", tmp_path)] == [
         ".",
         "pkg0",
         "src/a",
@@ -21,8 +21,8 @@ def test_a_small_tree_is_shown_whole():
     ]
 
 
-def test_a_large_tree_opens_only_on_the_way_to_the_chosen_path():
-    rows = outline(nodes(MOST_UNFOLDED), "pkg10/tests/test_a.py")
-    assert [row.node.path for row in rows if row.node.depth == 2] == ["pkg10/src/a", "pkg10/tests"]
-    assert [row.node.path for row in rows if row.on_the_way] == [".", "pkg10", "pkg10/tests"]
+def test_a_large_tree_opens_only_on_the_way_to_the_chosen_path(tmp_path):
+    rows = outline(nodes(MOST_UNFOLDED), "pkg10/tests/test_a.py", tmp_path)
+    assert [row.path for row in rows if row.depth == 2] == ["pkg10/src/a", "pkg10/tests"]
+    assert [row.path for row in rows if row.on_the_way] == [".", "pkg10", "pkg10/tests"]
     assert sum(row.branches and not row.is_open for row in rows) == MOST_UNFOLDED - 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pathrule.web.views import PAGE_SIZE
+from tests.support.claude import Claude
 from tests.support.cli import pathrule
 from tests.support.damage import damage_cache
 from tests.support.records import CONFIG, add, workspace_of
@@ -17,6 +18,10 @@ def follow(client, response, pattern):
     """Go where the first link that fits leads."""
     address = re.search(rf'{pattern}[^>]*href="([^"]+)"', response.text)[1]
     return client.get(response.url.join(html.unescape(address)))
+
+
+def tree_rows(response):
+    return set(map(html.unescape, re.findall(r'name="path" value="([^"]+)" title', response.text)))
 
 
 def test_a_path_shows_its_records_their_cost_and_the_tree(client, claude):
@@ -31,10 +36,46 @@ def test_every_kind_of_scope_in_the_tree_leads_to_its_record(repo, client):
     scopes = ["*.tsx", "web/**/*.test.ts", "{api,db}/README.md", "web/app/[id]", "docs/a b&c.md"]
     for n, scope in enumerate(scopes):
         repo.record("memory", f"scoped-{n}", paths=[scope])
-    tree = client.get("")
     for n, scope in enumerate(scopes):
-        address = re.search(rf'href="([^"]+)" title="{re.escape(html.escape(scope))}"', tree.text)[1]
-        assert f"scoped-{n}" in words(client.get(tree.url.join(html.unescape(address)))), scope
+        assert scope in tree_rows(client.get("", params={"path": scope.rpartition("/")[0]})), scope
+        assert f"scoped-{n}" in words(client.get("", params={"path": scope})), scope
+
+
+def test_a_pattern_gives_the_records_of_that_scope(repo, client):
+    scopes = {"both": "web/**/*.{ts,tsx}", "top": "./*.ts", "any-ts": "*.ts", "any-tsx": "*.tsx"}
+    for name, scope in scopes.items():
+        repo.record("memory", name, paths=[scope])
+    for scope, expected in [
+        ("web/**/*.{ts,tsx}", {"both"}),
+        ("./*.ts", {"top"}),
+        ("*.tsx", {"any-tsx", "both"}),
+        ("*.go", set()),
+    ]:
+        for route in ("", "records"):
+            page = client.get(route, params={"path": scope})
+            assert set(re.findall(r"record\?id=([\w-]+)", page.text)) == expected, (route, scope)
+    assert 'title="./*.ts" aria-current' in client.get("?path=./*.ts").text
+
+
+def test_the_scope_that_matched_is_shown(repo, client):
+    repo.record("memory", "wide", "Walrus.", paths=["api", "docs", "db", "jobs", "web/**/*.{ts,tsx}"])
+    for url in ("?", "records?", "records?q=walrus&"):
+        assert "wide web/**/*.{ts,tsx} api docs and 2 more" in words(client.get(f"{url}path=web/a.ts")), url
+    assert "web/a.ts is in web/**/*.{ts,tsx}" in words(client.get("?path=web/a.ts"))
+
+
+def test_every_file_is_reached_through_the_tree_or_by_its_name(repo, client):
+    repo.write({"tools/deep/er/Lonely [1].sh": "", "README.md": "", "web/src/{a,b}.ts": ""})
+    (repo.root / "outside").symlink_to(repo.root.parent)
+    seen, waiting = set(), {"."}
+    while waiting:
+        seen.add(path := waiting.pop())
+        rows = tree_rows(client.get("", params={"path": path}))
+        waiting |= {row for row in rows if not row.startswith(".pathrule/")} - seen
+    assert {*shop.FILES, "tools/deep/er/Lonely [1].sh", "README.md", "web/src/{a,b}.ts"} < seen
+    assert not any(path.startswith(("outside/", ".git/")) for path in seen)
+    found = words(client.get("", params={"path": "lonely [1"}))
+    assert "1 file has it in its path tools/deep/er/Lonely [1].sh" in found
 
 
 def test_a_prompt_shows_why_and_a_draft_is_left_out(repo, client):
@@ -124,12 +165,14 @@ def test_long_lists_come_in_pages_and_lose_nothing(repo, client):
         ("records?path=bulk", r"id=(bulk-\d+)"),
         ("records?q=walrus", r"id=(bulk-\d+)"),
         ("?path=bulk", r"id=(bulk-\d+)"),
-        ("", r'title="(pkg\d+)"'),
         ("review?kind=broken-link", r"record\?id=(bulk-\d+)"),
     ]:
         first = client.get(url)
         pages = [set(re.findall(item, each.text)) for each in (first, follow(client, first, 'rel="next"'))]
         assert len(pages[0]) <= PAGE_SIZE and sum(map(len, pages)) == len(pages[0] | pages[1]) == count, url
+    first, second = (tree_rows(client.get(f"?tree_page={n}")) for n in (1, 2))
+    assert len(first) == PAGE_SIZE and not first & second
+    assert {f"pkg{n}" for n in range(count)} < first | second
     assert 'title="pkg9" aria-current' in client.get("?path=pkg9/a.py").text
 
 
@@ -173,6 +216,24 @@ def test_a_faulty_record_is_named_and_the_rest_shown(repo, client):
     repo.write({".pathrule/rules/typo.md": "---\nenforcment: strict\n---\nText.\n"})
     page = words(client.get(""))
     assert ".pathrule/rules/typo.md:2" in page and "Shared history is never rewritten" in page
+
+
+def test_a_record_that_does_not_load_is_listed(repo, client):
+    repo.record("rule", "deploys", enforcement="sometimes", checks=[{"forbid_command": "deploy"}])
+    repo.record("rule", "typo", enforcment="strict", checks=[{"forbid_command": "deploy"}])
+    for url in ("records", "records?q=deploys", "records?type=rule&path=web"):
+        page = words(client.get(url))
+        assert "deploys does not load .pathrule/rules/deploys.md:4" in page and "typo does not" not in page
+    assert "deploys" not in words(client.get("records?type=memory"))
+
+
+def test_a_session_has_only_its_own_events(repo, client):
+    for session, path in [("s1", "api/schema.yaml"), ("s10", "services/search/index.py")]:
+        Claude(repo, session_id=session).read(path)
+    logged = pathrule(repo.root, "log", "--session", "s1").out
+    for shown in (words(client.get("session?id=s1")), logged):
+        assert "schema-first" in shown and "index-lag" not in shown
+    assert len(pathrule(repo.root, "log", "--session", "s", "--json").json["events"]) == 2
 
 
 def test_a_finding_whose_evidence_changed_is_not_applied(repo, client):

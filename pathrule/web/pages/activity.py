@@ -38,7 +38,7 @@ def overview(visit: Visit) -> Page:
 
 
 def timeline(visit: Visit) -> Page:
-    wanted = Filter(session=visit.required("id"), client=visit.text("client"))
+    wanted = Filter(session=visit.required("id"), client=visit.text("client"), whole=("session",))
     events = list(read_events(visit.workspace, wanted))[::-1]
     return Page("session.html", {"events": page_of(visit, events)}, 200 if events else 404)
 

@@ -7,12 +7,22 @@ from typing import get_args
 from pathrule.base.errors import UserError
 from pathrule.gates.verdict import SELF_PROTECTION
 from pathrule.operations.history.timeline import DEFAULT_LIMIT, History, record_history
-from pathrule.operations.reading import list_records, list_removed, show_record
+from pathrule.operations.reading import list_records, list_removed, list_unloaded, show_record
 from pathrule.operations.record_views import RemovedRecord
 from pathrule.operations.search import search
 from pathrule.operations.writing import remove_record, restore_record
 from pathrule.records.model import RecordType, Status
-from pathrule.web.views import PAGE_SIZE, ChangeMade, ListPage, Page, Visit, address, offset_of, page_of
+from pathrule.web.views import (
+    PAGE_SIZE,
+    ChangeMade,
+    ListPage,
+    Page,
+    Visit,
+    address,
+    matching_first,
+    offset_of,
+    page_of,
+)
 
 _RECENT_CHANGES = 8
 """Each costs two calls of git."""
@@ -66,6 +76,9 @@ def _found(visit: Visit) -> dict[str, object]:
     statuses = [status] if status else _CHOICES["statuses"]
     path, tag, offset = visit.text("path") or None, visit.text("tag") or None, offset_of(visit)
     types, tags = [kind] if kind else [], [tag] if tag else []
+    scope = visit.workspace.scope(path) if path else ""
+    # What else a file says is unknown while it does not load, so only its type filters it.
+    unloaded = [] if offset else list_unloaded(visit.workspace, types)
     if query := visit.text("q"):
         found = search(
             visit.workspace,
@@ -77,11 +90,10 @@ def _found(visit: Visit) -> dict[str, object]:
             offset=offset,
             limit=PAGE_SIZE,
         )
-        return {"found": ListPage(found.records, offset, bool(found.next_offset)), "notices": found.notices}
+        hits = ListPage(found.records, offset, bool(found.next_offset))
+        return {"found": matching_first(hits, scope), "unloaded": unloaded, "notices": found.notices}
     listed = list_records(
         visit.workspace, types=types, tags=tags, path=path, statuses=statuses, offset=offset, limit=PAGE_SIZE
     )
-    return {
-        "found": ListPage(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total),
-        "notices": [],
-    }
+    page = ListPage(listed.records, offset, offset + PAGE_SIZE < listed.total, listed.total)
+    return {"found": matching_first(page, scope), "unloaded": unloaded, "notices": []}

@@ -1,10 +1,12 @@
 import os
+import re
 import shutil
 
 import pytest
 
 from tests.live.claude.model import call
 from tests.support.cli import pathrule
+from tests.web.site import served, words
 
 
 @pytest.mark.parametrize("folder", ["", "billing"])
@@ -47,7 +49,7 @@ def test_an_ask_that_nobody_answers_stops_the_call_and_tells_the_model_why(claud
     assert not (repo.root / "deployed").exists()
 
 
-def test_parallel_writes_are_held_together_and_land_when_repeated(claude, repo):
+def test_parallel_writes_are_held_together_land_when_repeated_and_show_in_activity(claude, repo):
     batches = claude.watch("PostToolBatch")
     first = [claude.write(f"db/{name}.sql") for name in "abc"]
     model = claude.session(first, [claude.write("db/a.sql", "better\n"), claude.write("db/d.sql")])
@@ -56,6 +58,12 @@ def test_parallel_writes_are_held_together_and_land_when_repeated(claude, repo):
     assert repo.read("db/a.sql") == "better\n"
     # The hold relies on this: the client ends a batch even if every call in it was denied.
     assert [len(batch["tool_calls"]) for batch in batches()] == [3, 2]
+
+    session = batches()[0]["session_id"]
+    with served(repo.root) as site, site.client() as page:
+        assert f"{session[:13]} claude" in words(page.get("activity"))
+        timeline = words(page.get("session", params={"id": session, "client": "claude"}))
+    assert re.search("Pushed at the start .* english .* Held before Write reversible", timeline)
 
 
 def test_a_subagent_has_a_hold_of_its_own(claude, repo):
