@@ -25,13 +25,13 @@ def require_vacant(record: Record) -> None:
 
 @contextlib.contextmanager
 def placed(record: Record, data: bytes, origin: Record | None = None) -> Iterator[str]:
-    """Save a record where there is none, with the supporting files of `origin`.
+    """Save a record where there is none, with the permissions and supporting files of `origin`.
 
     The block gets the path that a skill's main file has until it ends, to add more files beside it.
     """
     require_vacant(record)
     if record.type != "skill":
-        write_atomically(record.file, data)
+        _write_like(origin, record.file, data)
         yield record.file
         return
     folder, name = os.path.split(record.file)
@@ -40,12 +40,21 @@ def placed(record: Record, data: bytes, origin: Record | None = None) -> Iterato
         if origin:
             shutil.copytree(place_of(origin), draft, symlinks=True, copy_function=copy_file)
             os.unlink(os.path.join(draft, os.path.basename(origin.file)))
-        write_atomically(os.path.join(draft, name), data)
+        _write_like(origin, os.path.join(draft, name), data)
         yield os.path.join(draft, name)
         os.rename(draft, folder)
         sync_folder(os.path.dirname(folder))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write_like(origin: Record | None, file: str, data: bytes) -> None:
+    if origin is None:
+        write_atomically(file, data)
+    else:
+        write_atomically(file, data, mode=0o600)
+        with contextlib.suppress(OSError):  # Some disks have no permissions.
+            shutil.copymode(origin.file, file)
 
 
 def copy_record(origin: Record, copy: Record, data: bytes) -> None:

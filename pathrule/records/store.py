@@ -189,6 +189,7 @@ class Store:
 
         def apply() -> None:
             copy_record(kept, new, current_bytes(kept))
+            removed.relink(new, layer_folder)
             removed.forget()
 
         return Write("restored", None, new, apply)

@@ -8,12 +8,15 @@ import shutil
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import cast
 
 from pathrule.base.places import data_folder
+from pathrule.records.files import read_limited, write_atomically
 from pathrule.records.layout import LayerFolder, RecordFile, scan
 from pathrule.records.model import Layer, Record
-from pathrule.records.placing import copy_file, copy_record
+from pathrule.records.placing import copy_file, copy_record, place_of
+from pathrule.records.reader import MAX_RECORD_BYTES, version_of
 
 _BIN = re.compile(r"([0-9]+)-(team|personal|global)")
 
@@ -26,6 +29,19 @@ class Removed:
     bin: str
     at_ns: int
 
+    def relink(self, copy: Record, layer_folder: LayerFolder) -> None:
+        """Turn a restored copy into the link that the record was, if that still leads to the same text."""
+        for note, path in _possible_links(copy).items():
+            try:
+                target = os.fsdecode(read_limited(os.path.join(self.bin, note), MAX_RECORD_BYTES))
+                file = os.path.join(os.path.dirname(path), target) + copy.file.removeprefix(path)
+                is_same = version_of(read_limited(file, MAX_RECORD_BYTES)) == copy.version
+            except OSError:  # It was no link, or its target has gone.
+                continue
+            if is_same and layer_folder.may_reach(file):
+                shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
+                os.symlink(target, path, target_is_directory=path != copy.file)
+
     def forget(self) -> None:
         shutil.rmtree(self.bin, ignore_errors=True)
 
@@ -37,10 +53,13 @@ class Trash:
         self._global = os.path.join(folder, "global")
 
     def keep(self, record: Record, data: bytes, layer_folder: LayerFolder) -> None:
-        file = os.path.join(
-            self._new_bin(record, record.layer), os.path.relpath(record.file, layer_folder.folder)
-        )
+        """Save a copy of the record and, if it is a link, a note of where that leads."""
+        folder = self._new_bin(record, record.layer)
+        file = os.path.join(folder, os.path.relpath(record.file, layer_folder.folder))
         copy_record(record, replace(record, file=file), data)
+        links = ((note, path) for note, path in _possible_links(record).items() if os.path.islink(path))
+        for note, path in islice(links, 1):
+            write_atomically(os.path.join(folder, note), os.fsencode(os.readlink(path)))
 
     def keep_files(self, skill: Record, files: Mapping[str, str]) -> None:
         """Save copies of a skill's supporting files before they are replaced.
@@ -60,6 +79,11 @@ class Trash:
         folder = self._global if record.layer == "global" else self._own
         os.makedirs(folder, 0o700, exist_ok=True)
         return os.path.join(folder, f"{time.time_ns()}-{kind}")
+
+
+def _possible_links(record: Record) -> dict[str, str]:
+    """The paths of a record that may be links, outermost first, by the name of their note in a bin."""
+    return {".link": place_of(record), ".link-within": record.file}
 
 
 def _contents(folder: str) -> Iterator[Removed]:
