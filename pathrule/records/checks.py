@@ -44,6 +44,18 @@ def read_checks(
     return tuple(checks)
 
 
+def remarks_in(item: Value) -> dict[str, Value]:
+    """The keys of a list item that only speak to its reader, such as `reason`."""
+    pairs = item.items() if isinstance(item, Fields) else ()
+    return {str(key): value for key, value in pairs if normalise_key(key) in _REMARKS}
+
+
+def is_from_later_version(item: Value) -> bool:
+    """Whether a list item has a key that is no remark, and that this version does not know."""
+    keys = item.keys() - remarks_in(item).keys() if isinstance(item, Fields) else ()
+    return not all(map(CHECK_KEYS.meant, keys))
+
+
 def _check_keys(item: Value, faults: Faults) -> dict[str, Value]:
     """One list item's values, under our spelling of their keys. Raises HeaderError."""
     remedy = f"Write `- KIND: VALUE`, where KIND is one of {', '.join(KINDS)}"

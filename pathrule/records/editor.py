@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from pathrule.records.checks import CHECK_KEYS
+from pathrule.records.checks import CHECK_KEYS, is_from_later_version, read_checks, remarks_in
+from pathrule.records.extra import plain_value
 from pathrule.records.header import emitter
 from pathrule.records.header.document import Document, read_header, split
+from pathrule.records.header.fields import Faults, as_list
 from pathrule.records.header.repair import KEY, split_comment
 from pathrule.records.header.values import Fields
-from pathrule.records.keys import KEYS
+from pathrule.records.keys import KEYS, our_fields
 from pathrule.records.layout import RecordFile
 from pathrule.records.model import Record
 from pathrule.records.reader import default_title, parse_record
@@ -26,6 +29,8 @@ def edit(text: str, old: Record, new: Record) -> str:
     document = split(text)
     before, after = header_values(old), header_values(new)
     changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
+    if "checks" in changed:
+        after["checks"] = _with_unread(document, after.get("checks", [])) or None
     lines = document.header.split("\n")[:-1]
     is_skill = new.type == "skill"
     if not document.opening:
@@ -42,6 +47,28 @@ def edit(text: str, old: Record, new: Record) -> str:
         body = f"{blank_lines}{new.body}\n" if new.body else ""
     closing = (document.closing or "---").rstrip("\n") + "\n"
     return (document.opening or "---\n") + "".join(f"{line}\n" for line in header.lines()) + closing + body
+
+
+def _with_unread(document: Document, checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Add to the checks what the document holds and a record does not: remarks, and later versions' checks.
+
+    A remark stays with its check or, if that has gone, passes to a new one of the same kind.
+    """
+    items = as_list(our_fields(document, "rule", Faults("")).get("checks"))
+    read = [[check.render() for check in read_checks(item, "", Faults(""))] for item in items]
+    unclaimed = [at for at, check in enumerate(checks) if not any(check in each for each in read)]
+    result = list(checks)
+    for item, own in zip(items, read, strict=True):
+        heirs = [at for at, check in enumerate(checks) if check in own]
+        heirs += [at for at in unclaimed if own and next(iter(own[0])) in checks[at]]
+        if is_from_later_version(item):
+            result.append(plain_value(item))
+        elif heirs:
+            result[heirs[0]] = result[heirs[0]] | {
+                key: plain_value(each) for key, each in remarks_in(item).items()
+            }
+            unclaimed = [at for at in unclaimed if at != heirs[0]]
+    return result
 
 
 def _spelled_fields(document: Document) -> set[str | None]:
@@ -146,6 +173,8 @@ def _items(lines: list[str], indent: str, key: str, values: list[object]) -> lis
 def _meaning(key: str, item: _Chunk) -> object:
     text = "\n".join(["---", f"{key}:", *item.lines, "---"])
     record, _ = parse_record(text.encode(), RecordFile("", "", "rule", "team"))
+    if record and key == "checks":
+        return _with_unread(split(text), header_values(record).get(key, []))
     return record and header_values(record).get(key)
 
 
