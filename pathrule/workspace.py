@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from pathrule.base.checkout import missing_records
 from pathrule.base.errors import UserError
@@ -22,7 +22,7 @@ from pathrule.index.refresh import fresh_cache, large_cache
 from pathrule.records.config import Config
 from pathrule.records.header.repair import split_outside_brackets
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Layer, RecordType, Signoff
+from pathrule.records.model import Layer, Record, RecordType, Signoff
 from pathrule.records.scopes import is_elsewhere, normalise_scope
 from pathrule.records.store import Store
 
@@ -39,6 +39,16 @@ class Actor:
     """An agent may not weaken a rule that stops calls."""
     own_rules: dict[str, str] = field(default_factory=dict, compare=False)
     """The version of each such rule that this agent has put in force itself, by file. It may undo those."""
+    confirmed: frozenset[str] | None = None
+    """For an actor who is warned before weakening such a rule, the warnings that were accepted."""
+
+
+@dataclass(frozen=True)
+class Overwritten:
+    """A record as a change left it, and the bytes that its file had before."""
+
+    record: Record
+    earlier: bytes
 
 
 class Workspace:
@@ -46,8 +56,9 @@ class Workspace:
 
     It is cheap to make. A process that lives on makes one for each request, and so sees a changed config.
 
-    layers     The layers that can be seen and written.
-    is_remote  The caller is not this machine's user, and may not see that user's activity.
+    layers       The layers that can be seen and written.
+    is_remote    The caller is not this machine's user, and may not see that user's activity.
+    overwritten  What was changed in place through this object, in order. See `operations.writing.undo`.
     """
 
     is_watched = False
@@ -61,6 +72,7 @@ class Workspace:
         self.layers = layers
         self.is_remote = is_remote
         self.store = Store(root)
+        self.overwritten: list[Overwritten] = []
         self._actor = actor
 
     @classmethod
@@ -83,6 +95,11 @@ class Workspace:
                 raise UserError(str(missing))
             raise UserError(f"pathrule is not set up in {root or cwd}; run `pathrule init` there")
         return cls(root, cwd, actor, layers, is_remote=is_remote)
+
+    def with_actor(self, **changes: Any) -> Workspace:
+        """The same workspace, for an actor who differs in these fields."""
+        actor = replace(self.actor, **changes)
+        return Workspace(self.root, self.cwd, actor, self.layers, is_remote=self.is_remote)
 
     @property
     def config(self) -> Config:

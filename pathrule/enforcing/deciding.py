@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pathrule.enforcing.report import WaitingDraft
+from pathrule.enforcing.report import ShownDraft
 from pathrule.operations.record_views import WriteResult
 from pathrule.operations.revising import verified
 from pathrule.operations.writing import current_record, remove_record, save_change
@@ -12,7 +12,7 @@ from pathrule.records.model import Enforcement
 from pathrule.workspace import Workspace
 
 
-def approve(workspace: Workspace, draft: WaitingDraft, enforcement: Enforcement) -> WriteResult:
+def approve(workspace: Workspace, draft: ShownDraft, enforcement: Enforcement) -> WriteResult:
     """Put a draft in force. Raises StaleVersion if it has changed since it was listed."""
     with workspace.store.locked():
         old = current_record(workspace, draft.id, draft.layer, draft.version)
@@ -21,6 +21,6 @@ def approve(workspace: Workspace, draft: WaitingDraft, enforcement: Enforcement)
         )
 
 
-def reject(workspace: Workspace, draft: WaitingDraft) -> WriteResult:
+def reject(workspace: Workspace, draft: ShownDraft) -> WriteResult:
     """Remove a draft, which keeps it from being drafted again. Raises StaleVersion."""
     return remove_record(workspace, draft.id, draft.layer, draft.version)

@@ -80,6 +80,10 @@ class Inventory:
     notes: list[Note]
     """The files and parts of files that could not be read."""
 
+    @property
+    def notices(self) -> list[str]:
+        return [f"{note.file} was not read in full: {note.reason}." for note in self.notes]
+
 
 def list_directives(workspace: Workspace) -> Inventory:
     """Read the instruction files and the records. It changes nothing, and leaves credentials out."""

@@ -12,7 +12,7 @@ from pathrule.gates.examples import failing_examples
 from pathrule.importing.suggestions import TAG
 from pathrule.operations.saving import apply_writes, follow_up, vet
 from pathrule.records.layout import RecordFile
-from pathrule.records.model import Bundle, Record
+from pathrule.records.model import Bundle, Enforcement, Record
 from pathrule.records.provenance import cited_directives, text_digest
 from pathrule.records.reader import load_record, parse_record, tidy_body
 from pathrule.replay.report import Progress, RuleReplay, no_progress
@@ -120,6 +120,11 @@ def citing(rule: Record, directive: Directive) -> Record:
     return replace(rule, body=body, sources=sources)
 
 
+def proposed_level(written: Enforcement, replay: RuleReplay) -> Enforcement:
+    """The level to approve a draft at: its own, or advisory if it would have blocked a past commit."""
+    return "advisory" if replay.commits else written
+
+
 def _loaded(candidate: Candidate) -> tuple[Record | None, list[str]]:
     directive, given = candidate.directive, candidate.header
     if unknown := sorted(map(str, set(given) - set(KEYS))):
@@ -155,5 +160,5 @@ def _replayed(proof: Proof, replays: Mapping[str, RuleReplay]) -> Proof:
     if proof.draft is None:
         return proof
     replay = replays[proof.draft.id]
-    draft = replace(proof.draft, enforcement="advisory") if replay.commits else proof.draft
+    draft = replace(proof.draft, enforcement=proposed_level(proof.draft.enforcement, replay))
     return replace(proof, draft=draft, replay=replay)

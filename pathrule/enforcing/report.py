@@ -20,12 +20,17 @@ class ListedDirective(BaseModel):
     rejected: bool
 
 
-class WaitingDraft(BaseModel):
-    """A draft that awaits a person's decision."""
+class ShownDraft(BaseModel):
+    """Names a draft in the version that a person has seen."""
 
     id: str
     layer: Layer
     version: str
+
+
+class WaitingDraft(ShownDraft):
+    """A draft that awaits a person's decision."""
+
     new: bool
     quote: str
     file: str

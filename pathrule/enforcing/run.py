@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pathrule.enforcing.directives import Directive, Inventory, list_directives
 from pathrule.enforcing.drafting.plain import plain_candidates
-from pathrule.enforcing.proving import Proof, prove, save_drafts
+from pathrule.enforcing.proving import Proof, proposed_level, prove, save_drafts
 from pathrule.enforcing.report import EnforceReport, FailedDraft, ListedDirective, WaitingDraft
 from pathrule.records.model import Record
 from pathrule.records.provenance import cited_directives
@@ -75,7 +75,7 @@ def _report(inventory: Inventory, proofs: Sequence[Proof], dry_run: bool) -> Enf
         failures=[
             FailedDraft(**vars(each.directive), faults=list(each.faults)) for each in proofs if each.faults
         ],
-        notices=[f"{note.file} was not read in full: {note.reason}." for note in inventory.notes],
+        notices=inventory.notices,
     )
 
 
@@ -108,4 +108,4 @@ def _replay_earlier(
     for replay in replays:
         draft = waiting[replay.id]
         draft.replay = replay
-        draft.proposed = "advisory" if replay.commits else draft.proposed
+        draft.proposed = proposed_level(draft.proposed, replay)

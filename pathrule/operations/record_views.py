@@ -53,7 +53,7 @@ class SupportingFile(BaseModel):
 class RecordDetail(RecordSummary):
     body: str
     checks: list[dict[str, Any]] = []
-    examples: dict[str, list[dict[str, str]]] = {}
+    examples: dict[str, list[dict[str, Any]]] = {}
     stale_after: str | None = None
     generated: dict[str, str] | None = None
     verified: list[dict[str, str]] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pathrule.base.errors import UserError
@@ -19,9 +19,9 @@ from pathrule.records.names import id_key
 from pathrule.records.provenance import cited_directives
 from pathrule.records.render import tidy
 from pathrule.records.round_trip import record_in
-from pathrule.records.store import StaleVersion, Write
+from pathrule.records.store import StaleVersion, Write, current_bytes
 from pathrule.records.supporting import Files
-from pathrule.workspace import Workspace
+from pathrule.workspace import Overwritten, Workspace
 
 
 def create_record(workspace: Workspace, new: NewRecord) -> WriteResult:
@@ -57,9 +57,8 @@ def remove_record(
 
 def _reject_directives(workspace: Workspace, removed: Record) -> list[str]:
     """Keep a rule that a person removed from being drafted again. Returns hints."""
-    keys = cited_directives(removed) if workspace.actor.name.startswith("human:") else ()
     hints = []
-    for rejection in (Rejection(key, removed.layer == "team") for key in keys):
+    for rejection in _rejections(removed) if workspace.actor.name.startswith("human:") else ():
         dismissals = Dismissals(workspace)
         dismissals.add(
             rejection, "A draft of `pathrule enforce` that was rejected", files=_cited_files(removed)
@@ -68,6 +67,10 @@ def _reject_directives(workspace: Workspace, removed: Record) -> list[str]:
             file = workspace.shown(dismissals.file_of(rejection))
             hints.append(f"commit {file}, so that it is not drafted again for anyone")
     return hints
+
+
+def _rejections(rule: Record) -> list[Rejection]:
+    return [Rejection(key, rule.layer == "team") for key in cited_directives(rule)]
 
 
 def _cited_files(record: Record) -> list[str]:
@@ -81,9 +84,28 @@ def restore_record(
     with workspace.store.locked():
         for removed in removals(workspace, record_id):
             if layer in (None, removed.file.layer) and version in (None, record_in(removed.file).version):
-                return save(workspace, workspace.store.restoration(removed))
+                write = workspace.store.restoration(removed)
+                result = save(workspace, write)
+                for rejection in _rejections(write.record):
+                    Dismissals(workspace).remove(rejection)
+                return result
     what = f"record {record_id}" if version is None else f"version {version[:80]} of {record_id}"
     raise UserError(f"no {what} was removed here; `pathrule restore` lists those that were")
+
+
+def undo(workspace: Workspace, changes: Sequence[Overwritten]) -> list[str]:
+    """Give changed records their earlier bytes: all of them, or none. Returns hints. Raises StaleVersion."""
+    earliest = {each.record.file: each.earlier for each in reversed(changes)}
+    latest = {each.record.file: each.record for each in changes}
+    with workspace.store.locked():
+        writes = [
+            replace(workspace.store.rewrite(record, earliest[file]), action="restored")
+            for file, record in latest.items()
+        ]
+        for write in writes:
+            vet(workspace, write)
+        apply_writes(writes)
+        return follow_up(workspace, writes)
 
 
 def current_record(workspace: Workspace, record_id: str, layer: Layer | None, version: str | None) -> Record:
@@ -114,7 +136,13 @@ def save(workspace: Workspace, write: Write) -> WriteResult:
     writes = [write, *closed]
     hints = [hint for each in writes for hint in vet(workspace, each)]
     own_rules = rules_made_own(workspace, writes)
+    overwritten = [
+        Overwritten(each.new, current_bytes(each.old))
+        for each in writes
+        if each.old and each.new and each.old.file == each.new.file
+    ]
     apply_writes(writes)
+    workspace.overwritten += overwritten
     workspace.actor.own_rules.update(own_rules)
     hints += follow_up(workspace, writes)
     hints += existing_matches(workspace, write.old, write.new)

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from pathrule.base.errors import UserError
+from pathrule.base.errors import FieldError
 from pathrule.records.model import Record
 from pathrule.records.render import header_values
 from pathrule.records.store import Write
@@ -109,9 +109,10 @@ def refuse_credentials(write: Write) -> None:
         for kind, secret in credentials_in(text):
             if secret not in earlier:
                 line = text.count("\n", 0, text.index(secret)) + 1
-                raise UserError(
+                raise FieldError(
+                    place,
                     f"line {line} of the {place} holds what looks like {kind}, and records get committed "
-                    "and sent to models; say where it is kept, or use a placeholder such as <TOKEN>"
+                    "and sent to models; say where it is kept, or use a placeholder such as <TOKEN>",
                 )
 
 

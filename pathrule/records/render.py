@@ -49,7 +49,7 @@ def _distinct(words: tuple[str, ...]) -> tuple[str, ...]:
 def header_values(record: Record) -> dict[str, Any]:
     """The header's fields as plain JSON values, in the order of a new file. Defaults are left out."""
     examples = {
-        outcome: [_example(each) for each in record.examples if each.breaks == (outcome == "breaks")]
+        outcome: [example_values(each) for each in record.examples if each.breaks == (outcome == "breaks")]
         for outcome in ("breaks", "keeps")
     }
     values = {
@@ -78,7 +78,8 @@ def header_values(record: Record) -> dict[str, Any]:
     }
 
 
-def _example(example: Example) -> dict[str, object]:
+def example_values(example: Example) -> dict[str, object]:
+    """An example as a header has it."""
     if example.steps:
         return {"steps": [_filled(vars(step)) for step in example.steps]}
     return _filled({key: value for key, value in vars(example).items() if key != "breaks"})

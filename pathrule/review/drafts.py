@@ -21,8 +21,13 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
             yield ReviewItem(
                 "draft",
                 (entry,),
-                (wording_of(entry), entry.enforcement, *entry.paths, *targets),
+                (wording_of(entry), entry.enforcement, *entry.paths, *targets, *_fine_print(entry)),
                 evidence="It is a draft, so it is neither pushed nor enforced.",
                 fix=f"Approve it{consequence}. To reject it, remove it.",
                 apply=setting(status="stable", verifies=True),
             )
+
+
+def _fine_print(entry: CachedRecord) -> list[str]:
+    """What an approval puts in force beside the wording and the paths."""
+    return [*(f"!{path}" for path in entry.exclude), *(str(check.render()) for check in entry.checks)]

@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Container
 
 from pathrule.base.errors import UserError
 from pathrule.cache.record import CachedRecord
 from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import WriteResult
+from pathrule.operations.vetting.authority import NeedsPerson
 from pathrule.records.names import id_key
+from pathrule.records.round_trip import record_in
+from pathrule.records.store import StaleVersion
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import VERIFY, ReviewItem
 from pathrule.review.queue import FINDERS, as_finding, items_of
 from pathrule.review.results import Action, Settled
-from pathrule.workspace import Workspace
+from pathrule.workspace import Workspace, file_of_entry
 
 
-def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str | None = None) -> Settled:
+def settle(
+    workspace: Workspace,
+    finding_id: str,
+    action: Action,
+    *,
+    keep: str | None = None,
+    versions: Container[str] = (),
+) -> Settled:
     """Apply, verify, dismiss or reopen a finding.
 
     `keep` is the id of the record that stays, where applying supersedes one of two. The finding is looked for
-    anew, so one whose evidence has changed since it was listed is refused.
+    anew, so one whose evidence has changed since it was listed is refused. `versions` are those of the
+    records as they were shown; if any are given, a record that has changed in any way raises StaleVersion.
     """
     inspection = Inspection(workspace)
     item = _find(inspection, finding_id.strip())
+    if changed := [entry for entry in item.entries if versions and entry.version not in versions]:
+        raise StaleVersion(record_in(file_of_entry(changed[0])))
     dismissals = Dismissals(workspace)
     finding = as_finding(workspace, item, item in dismissals)
     if action not in finding.actions:
@@ -31,9 +44,10 @@ def settle(workspace: Workspace, finding_id: str, action: Action, *, keep: str |
         raise UserError(f"there is nothing to {action} for {item.id}. {advice}")
     hides = action == "dismiss" or (action == "verify" and not item.verify)
     if hides and workspace.actor.is_agent:
-        raise UserError(
-            f"only a person may close {item.id} without a fix. If the finding is mistaken, tell the "
-            f"user why, and that `pathrule review --{action} {item.id}` closes it"
+        raise NeedsPerson(
+            f"close {item.id} without a fix",
+            ". If the finding is mistaken, tell the "
+            f"user why, and that `pathrule review --{action} {item.id}` closes it",
         )
     remedy = {"apply": item.apply, "verify": item.verify or VERIFY}.get(action)
     with workspace.store.locked():
@@ -58,8 +72,7 @@ def with_shell_rights(workspace: Workspace) -> Workspace:
 
     A hook cannot see what a finding's fix would change.
     """
-    actor = replace(workspace.actor, is_agent=not workspace.actor.name.startswith("human:"))
-    return Workspace(workspace.root, workspace.cwd, actor, workspace.layers, is_remote=workspace.is_remote)
+    return workspace.with_actor(is_agent=not workspace.actor.name.startswith("human:"))
 
 
 def _find(inspection: Inspection, finding_id: str) -> ReviewItem:

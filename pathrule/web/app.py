@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pathrule.base.errors import UserError
 from pathrule.operations.cache_damage import despite_damage
+from pathrule.operations.vetting.authority import Unconfirmed
 from pathrule.records.store import StaleVersion
 from pathrule.review import with_shell_rights
 from pathrule.web.access import STATIC, Access, AccessMiddleware, refusal
-from pathrule.web.pages import activity, paths, records, review, trial
-from pathrule.web.rendering import render
-from pathrule.web.views import ChangeMade, Page, View, Visit, address
+from pathrule.web.pages import activity, editing, paths, records, review, rules, trial
+from pathrule.web.presses import Presses
+from pathrule.web.rendering import filled, render
+from pathrule.web.views import ChangeMade, Page, View, ViewResult, Visit, address, explained
 from pathrule.workspace import Workspace
 
 MOST_FORM_BYTES = 2**20
@@ -31,6 +35,15 @@ _SECONDS_TO_FINISH = 3
 
 ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "", paths.show),
+    ("GET", "rules", rules.overview),
+    ("POST", "enforce", rules.draft_plain_cases),
+    ("GET", "draft", rules.draft),
+    ("POST", "approve", rules.approve),
+    ("POST", "reject", rules.reject),
+    ("GET", "exceptions", rules.exceptions),
+    ("GET", "edit", editing.show),
+    ("POST", "edit", editing.submit),
+    ("POST", "undo", records.take_back),
     ("GET", "records", records.find),
     ("GET", "record", records.show),
     ("GET", "removed", records.removed),
@@ -76,12 +89,17 @@ class _Site:
         self._base = access.base
         # No hook sees these requests, so a page that an agent started has only an agent's rights.
         self._actor = with_shell_rights(workspace).actor
-        self._unreported: list[ChangeMade] = []
+        self._presses = Presses()
 
     def route(self, method: str, name: str, view: View) -> Route:
         async def endpoint(request: Request) -> Response:
+            reports = self._presses.take_reports() if method == "GET" else []
             fields = {**request.query_params, **await _form(request)}
-            return await run_in_threadpool(self._answer, name, view, fields)
+            work = partial(run_in_threadpool, self._answer, view, fields)
+            answer = await (self._presses.answer(name, fields, work) if method == "POST" else work())
+            if not isinstance(answer, Page):
+                return RedirectResponse(self._base + answer.place, 303)
+            return await run_in_threadpool(self._shown, answer, name, fields, reports)
 
         return Route(self._base + name, endpoint, methods=[method])
 
@@ -89,34 +107,48 @@ class _Site:
         status = error.status_code if isinstance(error, HTTPException) else 500
         if not self._access.admits(request):  # Anyone may ask for a static file.
             return refusal(_FAILURES[status], status)
-        return self._shown(Page("error.html", {"error": _FAILURES[status]}, status), "", {})
+        return self._shown(Page("error.html", {"error": _FAILURES[status]}, status), "", {}, [])
 
-    def _answer(self, route: str, view: View, fields: Mapping[str, str]) -> Response:
+    def _answer(self, view: View, fields: Mapping[str, str]) -> ViewResult:
         try:
-            visit = Visit(Workspace.find(self._root, actor=self._actor), fields)
-            answer = despite_damage(self._root, lambda: view(visit))
+            visit = Visit(Workspace.find(self._root, actor=self._actor), fields, self._presses.changes)
+            return despite_damage(self._root, lambda: view(visit))
         except StaleVersion as error:
-            answer = Page("changed.html", {"record": error.current}, 409)
+            return Page("changed.html", {"record": error.current}, 409)
+        except Unconfirmed as error:
+            return Page("confirm.html", {"warning": str(error)}, 409)
         except (UserError, OSError) as error:
-            answer = Page("error.html", {"error": str(error)}, 400)
-        if isinstance(answer, Page):
-            return self._shown(answer, route, fields)
-        if isinstance(answer, ChangeMade):
-            self._unreported.append(answer)
-        return RedirectResponse(self._base + answer.place, 303)
+            return Page("error.html", {"error": explained(error)}, 400)
 
-    def _shown(self, page: Page, route: str, fields: Mapping[str, str]) -> Response:
-        reports, self._unreported = self._unreported, []
+    def _shown(
+        self, page: Page, route: str, fields: Mapping[str, str], reports: Sequence[ChangeMade]
+    ) -> Response:
         frame = {
             "repository": os.path.basename(self._root),
+            "actor": self._actor,
             "fields": fields,
             "reports": reports,
             "error": "",
+            "showing": secrets.token_hex(8),
             "url": lambda name, /, **more: self._base + address(name, **more),
             "back": address(route, **fields),
             "here": lambda changes: self._base + address(route, **{**fields, **changes}),
         }
-        return render(page.template, {**frame, **page.values}, page.status)
+        if page.rest is None:
+            return render(page.template, {**frame, **page.values}, page.status)
+        start = filled(page.template, {**frame, **page.values})
+        return StreamingResponse(_streamed(start, page.rest, frame), page.status, media_type="text/html")
+
+
+def _streamed(html: str, rest: Callable[[], Page], frame: Mapping[str, object]) -> Iterator[str]:
+    """Yield a page as far as it is known, and then its slow part as the end of its content."""
+    start, end_tag, end = html.rpartition("</main>")
+    yield start
+    try:
+        page = rest()
+    except (UserError, OSError) as error:
+        page = Page("unfinished.html", {"error": explained(error)})
+    yield filled(page.template, {**frame, **page.values}) + end_tag + end
 
 
 async def _form(request: Request) -> dict[str, str]:
@@ -126,4 +158,5 @@ async def _form(request: Request) -> dict[str, str]:
         if len(body) > MOST_FORM_BYTES:
             raise HTTPException(413)
     # A browser sends each line break of a text area as CRLF.
-    return {name: value.replace("\r\n", "\n") for name, value in parse_qsl(body.decode("utf-8", "replace"))}
+    sent = parse_qs(body.decode("utf-8", "replace"))
+    return {name: "\n".join(values).replace("\r\n", "\n") for name, values in sent.items()}

@@ -1,23 +1,24 @@
-"""Fills the templates. Every value is escaped, and no filter returns markup."""
+"""Fills the templates. Every value is escaped, and only Markdown becomes markup."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from datetime import datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
+from pathrule.operations.forms.escapes import escaped
 from pathrule.records.header.emitter import inline
-
-# Controls, marks that reorder the text around them, and halves of characters that UTF-8 cannot hold.
-_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from pathrule.web import markdown
 
 
 def render(template: str, values: Mapping[str, object], status: int = 200) -> HTMLResponse:
-    html = _TEMPLATES.get_template(template).render(values)
-    return HTMLResponse(_UNSEEN.sub(lambda found: ascii(found[0])[1:-1], html), status)
+    return HTMLResponse(filled(template, values), status)
+
+
+def filled(template: str, values: Mapping[str, object]) -> str:
+    return escaped(_TEMPLATES.get_template(template).render(values).replace("\r\n", "\n"))
 
 
 def _counted(number: int, one: str, many: str = "") -> str:
@@ -39,4 +40,11 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(number="{:,}".format, counted=_counted, local_time=_local_time, yaml=inline)
+_TEMPLATES.filters.update(
+    number="{:,}".format,
+    counted=_counted,
+    local_time=_local_time,
+    yaml=inline,
+    markdown=markdown.blocks,
+    inline_markdown=markdown.inline,
+)

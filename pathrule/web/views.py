@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar, get_args
 from urllib.parse import urlencode
 
@@ -11,9 +12,10 @@ from pathrule.base.errors import UserError
 from pathrule.operations.context import ApplyingRecord
 from pathrule.operations.record_views import RecordSummary
 from pathrule.operations.search import FoundRecord
+from pathrule.operations.vetting.authority import NeedsPerson
 from pathrule.records.model import Layer
 from pathrule.records.scopes import nearest_first
-from pathrule.workspace import Workspace
+from pathrule.workspace import Overwritten, Workspace
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -24,7 +26,9 @@ class Visit:
 
     workspace: Workspace
     fields: Mapping[str, str]
-    """Of the address and, for a POST, of the form."""
+    """Of the address and, for a POST, of the form. A name that comes several times has one value a line."""
+    changes: Mapping[str, ChangeMade] = field(default_factory=dict)
+    """The latest that were made from this page, by id."""
 
     def text(self, name: str) -> str:
         return self.fields.get(name, "").strip()
@@ -44,12 +48,18 @@ class Visit:
     def layer(self) -> Layer | None:
         return self.choice("layer", get_args(Layer))
 
+    def warning_workspace(self) -> Workspace:
+        """A workspace that weakens no rule until the request has `confirmed` the warning about it."""
+        return self.workspace.with_actor(confirmed=frozenset(self.text("confirmed").split("\n")))
+
 
 @dataclass(frozen=True)
 class Page:
     template: str
     values: Mapping[str, object]
     status: int = 200
+    rest: Callable[[], Page] | None = None
+    """Makes a slow last part. The browser shows all before it meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,9 @@ class ChangeMade:
     hints: Sequence[str] = ()
     removed: RecordSummary | None = None
     """What the report offers to restore."""
+    overwritten: Sequence[Overwritten] = ()
+    """What the report offers to undo."""
+    id: str = field(default_factory=secrets.token_hex)
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,15 @@ class GoTo:
     place: str
 
 
-View = Callable[[Visit], Page | ChangeMade | GoTo]
+ViewResult = Page | ChangeMade | GoTo
+View = Callable[[Visit], ViewResult]
+
+
+def explained(error: Exception) -> str:
+    """An error's message, for the person at the page."""
+    if isinstance(error, NeedsPerson):
+        return f"this page has only an agent's rights, so it may not {error.deed}"
+    return str(error)
 
 
 def address(route: str, /, **fields: object) -> str:

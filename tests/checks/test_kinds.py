@@ -2,8 +2,10 @@
 
 import json
 import marshal
+import os
 import re
 import shutil
+import subprocess
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -17,6 +19,8 @@ from pathrule.records.reader import parse_record
 from tests.support import mcp
 from tests.support.claude import Claude
 from tests.support.records import CONFIG
+from tests.web.forms import press
+from tests.web.site import plain_client, words
 
 PACKAGE = Path(pathrule.__file__).parent
 CHECKOUT = Path(__file__).parents[2]
@@ -115,3 +119,16 @@ def test_a_kind_is_one_module_and_one_line(repo, with_toy_kind):
 
     repo.run("pathrule", "edit", "r", "--clear", "checks", "--ban-name", "*.tmp")
     assert "loosens a ban_name check" in repo.call("pathrule", "check", "--base", "main").stdout
+
+    command, env = ["pathrule", "ui", "--no-open"], {**os.environ, **repo.env}
+    with subprocess.Popen(command, cwd=repo.root, env=env, stdout=subprocess.PIPE, text=True) as ui:
+        try:
+            link = ui.stdout.readline().strip()
+            with plain_client(headers={"Origin": link.partition("/?")[0]}, follow_redirects=True) as client:
+                page = client.get(client.get(link).url.join("edit?record=r"))
+                page = press(client, page, "Add check", {"new-checks": "ban_name"})
+                assert "ban_name *.tmp No new file has this name." in words(page)
+                press(client, page, "Save", {"checks.1.ban_name": "*.swp"})
+        finally:
+            ui.kill()
+    assert re.search(r"- ban_name: .\*\.swp", repo.read(".pathrule/rules/r.md"))

@@ -6,8 +6,11 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from pathrule.operations.exceptions import waive
 from tests.support.cli import pathrule
+from tests.support.records import workspace_of
 from tests.web import shop
+from tests.web.test_editing import BY_HAND, FILE
 
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>\"'><b>{{7*7}}"
 
@@ -28,7 +31,8 @@ FAULTS = """() => {
     const ratio = light(getComputedStyle(element).color) / light(behind(element));
     if (hasText && Math.max(ratio, 1 / ratio) < 4.5) faults.push("faint: " + element.outerHTML);
   }
-  for (const control of document.querySelectorAll("a, button, input, select, textarea, meter, svg"))
+  const controls = "a, button, input:not([type=hidden]), select, textarea, meter, progress, svg";
+  for (const control of document.querySelectorAll(controls))
     if (!(control.ariaLabel || control.labels?.length || control.textContent.trim()))
       faults.push("nameless: " + control.outerHTML);
   if (document.querySelectorAll("h1").length != 1) faults.push("not one h1");
@@ -38,24 +42,28 @@ FAULTS = """() => {
 
 
 @contextmanager
-def tab(browser, site, **options):
-    """It must load nothing from elsewhere, and leave nothing in the console."""
+def tab(browser, site, refusals=0, **options):
+    """It must load nothing from elsewhere, and leave nothing in the console but so many refused forms."""
     with browser.new_context(base_url=site.base, **options) as context:
         page, trouble = context.new_page(), []
         page.on("console", lambda message: trouble.append(message.text))
         page.on("request", lambda request: request.url.startswith(site.origin) or trouble.append(request.url))
         page.goto(site.access.link)
         yield page
-        assert not trouble
+        assert ["status of 400" in each for each in trouble] == [True] * refusals, trouble
 
 
 def every_page(page, session, record, command):
     """Visits each in turn."""
-    record, session = f"record?id={quote(record)}", f"session?id={quote(session)}"
+    name = quote(record)
+    record, session = f"record?id={name}", f"session?id={quote(session)}"
     for url in (
         "",
         "?path=web/src/generated",
         "?path=src",
+        "rules",
+        "exceptions",
+        f"edit?record={name}",
         "records",
         record,
         "activity",
@@ -99,6 +107,7 @@ def test_text_stays_text(browser, site, repo, claude):
     repo.record("memory", "gone", title=MARKUP)
     repo.commit(MARKUP)
     pathrule(repo.root, "remove", "gone")
+    waive(workspace_of(repo), name, ["elsewhere"], reason=MARKUP)
     claude.fields["session_id"] = MARKUP
     claude.plan("deploy")
     with tab(browser, site) as page:
@@ -186,3 +195,50 @@ def test_the_review_queue_is_worked_off_without_javascript(browser, site, repo):
         press("Dismiss : Coupons", "Dismissed")
         page.get_by_role("link", name="Dismissed (1)").click()
         press("Reopen : Coupons", "Reopened")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
+def test_a_rule_is_written_tried_and_approved_without_javascript(browser, site, repo, scheme, width):
+    def press(button, report):
+        page.get_by_role("button", name=button, exact=True).press("Enter")
+        expect(page.locator("main")).to_contain_text(report)
+        page.wait_for_load_state()
+        assert page.evaluate(FAULTS) == [], button
+
+    repo.write({"AGENTS.md": f"Never add ![a](https://b.example/a.png) `{'eval' * 30}` <b>calls</b>.\n"})
+    repo.write({"api/a.py": f"eval(x) # {MARKUP}\n"})
+    repo.commit()
+    window = {"color_scheme": scheme, "viewport": {"width": width, "height": 700}}
+    with tab(browser, site, refusals=1, java_script_enabled=False, **window) as page:
+        page.get_by_role("link", name="Rules", exact=True).click()
+        page.wait_for_load_state()
+        assert page.evaluate(FAULTS) == []
+        page.get_by_role("link", name="Add a check").click()
+        page.get_by_label("Title").fill("No eval")
+        page.get_by_label("Status").select_option("draft")
+        page.get_by_label("Kind of check").select_option("forbid_text")
+        press("Add check", "No file gains this text.")
+        expect(page.get_by_label("forbid_text", exact=True)).to_be_focused()
+        page.keyboard.type("eval(")
+        press("Save", "not a valid regular expression")
+        expect(page.locator("[aria-invalid]")).to_be_focused()
+        page.locator("[aria-invalid]").fill(r"eval\(")
+        press("Replay on past commits", "api/a.py:1")
+        press("Save", "Saved “No eval”")
+
+        page.get_by_role("link", name="Replay and decide").click()
+        expect(page.locator(".hits")).to_contain_text(MARKUP)
+        expect(page.get_by_role("progressbar")).to_be_hidden()
+        assert page.evaluate(FAULTS) == [] and page.locator("script, b, main img").count() == 0
+        page.get_by_role("radio", name="strict").check()
+        page.get_by_role("button", name="Approve").dblclick()
+        expect(page.get_by_role("status")).to_contain_text("“No eval” is now strict.")
+
+
+def test_a_browser_sends_an_untouched_form_back_as_it_was(browser, site, repo):
+    repo.write({FILE: BY_HAND})
+    with tab(browser, site) as page:
+        page.goto("edit?record=typed")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_role("status")).to_have_text("Nothing was changed.")
+    assert repo.read(FILE) == BY_HAND

@@ -1,4 +1,4 @@
-"""Open a local page with the records, what agents get, activity and the review queue."""
+"""Open a local page to write, try and approve rules, and to see what agents get and do."""
 
 import sys
 import threading
@@ -10,6 +10,7 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.listening import listen
+from pathrule.review import with_shell_rights
 from pathrule.web.access import ADDRESS, Access
 from pathrule.web.app import build_server
 from pathrule.workspace import Workspace
@@ -28,6 +29,10 @@ def command(
         output.say(access.link)
         sys.stdout.flush()
         output.warn("Whoever has this link can read and change the records. Press Ctrl+C to stop.")
+        if with_shell_rights(workspace).actor.is_agent:
+            output.warn(
+                "An agent started this page, so it can weaken no rule. For that, use your own terminal."
+            )
         if not no_open:
             # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[access.one_time_link()], daemon=True).start()

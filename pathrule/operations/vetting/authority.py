@@ -11,8 +11,20 @@ from pathrule.records.files import is_inside
 from pathrule.records.model import Record
 from pathrule.records.provenance import cited_directives
 from pathrule.records.store import Write
-from pathrule.records.strength import is_binding, weakens
+from pathrule.records.strength import is_binding, weakenings, weakens
 from pathrule.workspace import Workspace
+
+
+class NeedsPerson(UserError):
+    """An agent may not do this `deed`. The `advice` is addressed to the agent."""
+
+    def __init__(self, deed: str, advice: str) -> None:
+        super().__init__(f"only a person may {deed}{advice}")
+        self.deed = deed
+
+
+class Unconfirmed(UserError):
+    """A change would weaken an `ask` or `strict` rule, and its actor wants to be told of that first."""
 
 
 def require_authority(workspace: Workspace, write: Write) -> None:
@@ -20,11 +32,21 @@ def require_authority(workspace: Workspace, write: Write) -> None:
     if reason and write.old and not _may_lift(workspace, write.old.file, write.old.version):
         raise _needs_a_person(write.record.id, reason)
     if workspace.actor.is_agent and write.old and _approves(write.old, write.record):
-        raise UserError(
-            f"only a person may approve rule {write.record.id}; ask the user to run `pathrule enforce`"
-        )
+        raise NeedsPerson(f"approve rule {write.record.id}", "; ask the user to run `pathrule enforce`")
     if write.newly_superseded:
         _vet_superseding(workspace, write.record, write.newly_superseded)
+    if write.old and workspace.actor.confirmed is not None:
+        warning = _warning(write.old, write.new)
+        if warning and warning not in workspace.actor.confirmed:
+            raise Unconfirmed(warning)
+
+
+def _warning(old: Record, new: Record | None) -> str:
+    """What a person is told before a change that weakens a rule, or ""."""
+    if not (reasons := list(dict.fromkeys(weakenings(old, new)))):
+        return ""
+    outcome = "weakens" if new and is_binding(new) else "ends the enforcement of"
+    return f"This {outcome} the {old.enforcement} rule {old.id}: it {', and '.join(reasons)}."
 
 
 def rules_made_own(workspace: Workspace, writes: Sequence[Write]) -> dict[str, str]:
@@ -85,7 +107,7 @@ def _vet_superseding(workspace: Workspace, new: Record, targets: list[str]) -> N
 
 
 def _needs_a_person(rule_id: str, reason: str) -> UserError:
-    return UserError(
-        f"only a person may weaken rule {rule_id}, and this change {reason}. "
-        "If the rule is wrong, tell the user why and leave the change to them"
+    return NeedsPerson(
+        f"weaken rule {rule_id}, and this change {reason}",
+        ". If the rule is wrong, tell the user why and leave the change to them",
     )

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pathrule.base.errors import UserError
+from pathrule.base.errors import FieldError
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
@@ -42,9 +42,10 @@ def compare_with_others(workspace: Workspace, old: Record | None, new: Record) -
     words, near = words_of(new.title, new.body), []
     for entry in _neighbours(workspace, new):
         if (part := _same_part(new, entry)) and not (old and _same_part(old, entry)):
-            raise UserError(
+            raise FieldError(
+                part,
                 f"{entry.type} {entry.id} (version {entry.version}) has the same {part} in an "
-                "overlapping scope; update or supersede that one"
+                "overlapping scope; update or supersede that one",
             )
         near.append((likeness(words, words_of(entry.title, entry.body)), entry.id))
     return [

@@ -1,4 +1,4 @@
-"""Lists, searches and shows records, and removes and restores them."""
+"""Lists, searches and shows records, removes and restores them, and undoes changes."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathrule.operations.history.timeline import DEFAULT_LIMIT, History, record_
 from pathrule.operations.reading import list_records, list_removed, list_unloaded, show_record
 from pathrule.operations.record_views import RemovedRecord
 from pathrule.operations.search import search
-from pathrule.operations.writing import remove_record, restore_record
+from pathrule.operations.writing import remove_record, restore_record, undo
 from pathrule.records.model import RecordType, Status
 from pathrule.web.views import (
     PAGE_SIZE,
@@ -60,8 +60,11 @@ def removed(visit: Visit) -> Page:
 
 def remove(visit: Visit) -> ChangeMade:
     record = remove_record(visit.workspace, visit.required("id"), visit.layer, visit.required("version"))
+    lifted = (
+        " It is no longer enforced." if record.enforcement != "advisory" and record.status == "stable" else ""
+    )
     return ChangeMade(
-        f"Removed “{record.title}”.", visit.text("back") or "removed", record.hints, removed=record
+        f"Removed “{record.title}”.{lifted}", visit.text("back") or "removed", record.hints, removed=record
     )
 
 
@@ -69,6 +72,12 @@ def restore(visit: Visit) -> ChangeMade:
     record = restore_record(visit.workspace, visit.required("id"), visit.layer, visit.text("version") or None)
     place = visit.text("back") or address("record", id=record.id, layer=record.layer)
     return ChangeMade(f"Restored “{record.title}”.", place, record.hints)
+
+
+def take_back(visit: Visit) -> ChangeMade:
+    if not (change := visit.changes.get(visit.required("change"))):
+        raise UserError("that change is too long ago to be undone here; git has what was committed")
+    return ChangeMade("The change was undone.", change.place, undo(visit.workspace, change.overwritten))
 
 
 def _found(visit: Visit) -> dict[str, object]:
