@@ -75,6 +75,11 @@ def literal_prefix(pattern: Pattern) -> Parts:
     return pattern
 
 
+def cue(pattern: Pattern) -> str:
+    """Return a text that every path holds which the pattern covers. It clears most paths at once."""
+    return _longest_literal(pattern[-1]) if pattern else ""
+
+
 def covers(pattern: Pattern, parts: Parts) -> bool:
     """Whether the pattern matches this path or one of its parents."""
     last = pattern[-1] if pattern else ANY_DEPTH
@@ -116,9 +121,10 @@ class LastNames:
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
         self._plain = {pattern[-1] for pattern in patterns if pattern}
-        wildcards = set(filter(has_wildcard, self._plain))
-        suffixed = {each for each in wildcards if each[0] == "*" and not has_wildcard(each[1:])}
-        prefixed = {each for each in wildcards if each[-1] == "*" and not has_wildcard(each[:-1])}
+        wildcards = {each for each in self._plain if "*" in each or "?" in each}
+        one_star = [each for each in wildcards if each.count("*") == 1 and "?" not in each]
+        suffixed = {each for each in one_star if each[0] == "*"}
+        prefixed = {each for each in one_star if each[-1] == "*"}
         self._suffixes = tuple(each[1:] for each in suffixed)
         self._prefixes = tuple(each[:-1] for each in prefixed)
         self._others = wildcards - suffixed - prefixed
@@ -128,8 +134,8 @@ class LastNames:
     def __contains__(self, name: str) -> bool:
         if name in self._plain or name.endswith(self._suffixes) or name.startswith(self._prefixes):
             return True
-        for cue in self._cues:
-            if cue in name:
+        for literal in self._cues:
+            if literal in name:
                 return any(name_matches(each, name) for each in self._others)
         return False
 
@@ -146,7 +152,7 @@ def name_matches(wildcard: str, name: str) -> bool:
     """Match one whole name, where `*` is any run of characters and `?` any one."""
     if "*" not in wildcard and "?" not in wildcard:
         return wildcard == name
-    if wildcard[0] == "*" and not has_wildcard(wildcard[1:]):  # The usual kind, such as `*.py`.
+    if wildcard.rfind("*") == 0 and "?" not in wildcard:  # The usual kind, such as `*.py`.
         return name.endswith(wildcard[1:])
     at = position = 0
     star = resume = -1

@@ -34,6 +34,8 @@ class CachedRecord:
     exclude: tuple[str, ...]
     supersedes: tuple[str, ...]
     patterns: tuple[Pattern, ...]
+    pattern_cues: tuple[str, ...]
+    """The `cue` of each pattern."""
     exclusions: tuple[Pattern, ...]
     packed_checks: tuple[tuple[str, tuple[str, ...], tuple[str, ...], tuple[object, ...]], ...]
     """The kind, the triggers, the cues and the compiled values of each check."""
@@ -60,6 +62,8 @@ class CachedRecord:
         self.cache = cache
         self.number = number
         self.stamp = stamp
+        self.key = self.id, self.version
+        """Names this version of the record in every work tree."""
         self._checks: dict[int, AnyCheck] = {}
 
     def __repr__(self) -> str:
@@ -68,11 +72,6 @@ class CachedRecord:
     @property
     def body(self) -> str:
         return self.cache.body(self.number)
-
-    @property
-    def key(self) -> tuple[str, str]:
-        """The id and version, which name this version of the record in every work tree."""
-        return self.id, self.version
 
     @property
     def in_force(self) -> bool:
@@ -114,10 +113,7 @@ class CachedRecord:
         return not self.path_triggers.isdisjoint(WRITES)
 
     def covers(self, parts: Parts) -> bool:
-        for pattern in self.patterns:
-            if covers(pattern, parts):
-                return not self._excludes(parts)
-        return False
+        return bool(self._covering(parts)) and not self._excludes(parts)
 
     def reaches_below(self, parts: Parts) -> bool:
         """Whether the scope could hold this folder or something inside it."""
@@ -125,8 +121,12 @@ class CachedRecord:
 
     def nearness(self, parts: Parts) -> int:
         """Return how closely the scope fits the path: more for a nearer one, 0 for the whole repository."""
-        found = [pattern for pattern in self.patterns if pattern and covers(pattern, parts)]
-        return max(len(literal_prefix(pattern)) + len(pattern) for pattern in found) if found else 0
+        return max((len(literal_prefix(each)) + len(each) for each in self._covering(parts)), default=0)
+
+    def _covering(self, parts: Parts) -> list[Pattern]:
+        path = "/".join(parts)
+        cued = zip(self.pattern_cues, self.patterns, strict=True)
+        return [pattern for cue, pattern in cued if cue in path and covers(pattern, parts)]
 
     def _excludes(self, parts: Parts) -> bool:
         return any(covers(pattern, parts) for pattern in self.exclusions)

@@ -57,17 +57,14 @@ class WorkTree:
 
     def covering(self, parts: Parts) -> list[CachedRecord]:
         """The records in force at this path."""
-        if len(self._covering) > _FEW_PATHS and parts and self._is_like_its_folder(parts):
-            parts = parts[:-1]
+        if parts and len(self._covering) > _FEW_PATHS:
+            if (folder := parts[:-1]) not in self._names_that_matter:
+                self._names_that_matter[folder] = self.cache.names_that_matter(folder)
+            if parts[-1] not in self._names_that_matter[folder]:
+                parts = folder
         if parts not in self._covering:
             self._covering[parts] = self._verified(lambda: self.cache.covering(parts))
         return self._covering[parts]
-
-    def _is_like_its_folder(self, parts: Parts) -> bool:
-        folder = parts[:-1]
-        if folder not in self._names_that_matter:
-            self._names_that_matter[folder] = self.cache.names_that_matter(folder)
-        return parts[-1] not in self._names_that_matter[folder]
 
     def checking_below(self, parts: Parts) -> list[CachedRecord]:
         """The rules in force whose checks could apply inside this folder."""
@@ -201,8 +198,10 @@ class WorkTrees:
         Unless it `follows`, a link at the end of the path is the thing meant.
         """
         if (path, follows) not in self._located:
-            forms = self._forms_by_folder(path) or rooted_forms(path, follows)
-            self._located[path, follows] = [place for form in forms for place in self._places(*form)]
+            places = []
+            for root, relative in self._forms_by_folder(path) or rooted_forms(path, follows):
+                places += self._places(root, relative)
+            self._located[path, follows] = places
         return self._located[path, follows]
 
     def _forms_by_folder(self, path: str) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from pathrule.base.wording import MARK, joined, one_line, quoted, shortened, siz
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Container, Iterable
 
     from pathrule.cache.record import CachedRecord
     from pathrule.cache.trees import RepoPath
@@ -44,11 +44,13 @@ class Offer:
         self.place = place
 
 
-def offers_at(repo_paths: Iterable[RepoPath], why: str) -> list[Offer]:
+def offers_at(repo_paths: Iterable[RepoPath], why: str, skipped: Container[object] = ()) -> list[Offer]:
+    """Offer each record at each path, unless its key is `skipped`."""
     return [
         Offer(entry, why, entry.nearness(repo_path.parts), repo_path)
         for repo_path in repo_paths
         for entry in repo_path.records
+        if entry.key not in skipped
     ]
 
 

@@ -55,7 +55,10 @@ class Touches:
         if not (paths := self.opened + self.glanced):
             return
         context.session.touch(paths)
-        opened, glanced = (context.new(offers_at(each, "path")) for each in (self.opened, self.glanced))
+        opened, glanced = (
+            context.new(offers_at(each, "path", context.session.delivered))
+            for each in (self.opened, self.glanced)
+        )
         if client_may_load(event, opened + glanced):
             from pathrule.delivery.left_to_client import LeftToClient
 

@@ -111,26 +111,18 @@ def _command_violations(
 
 def _read_violations(action: Action, trees: WorkTrees, judge: Judge) -> list[Violation]:
     """Judge a read. It breaks no rule if its content goes nowhere, or to a file that is guarded as well."""
-
-    def judged(place: RepoPath) -> list[Violation]:
-        return judge.by_path(
-            Change(
-                place,
-                READ,
-                committed=place.is_committed,
-                commands=action.commands,
-                variables=action.variables,
-            )
-        )
-
-    found = [violation for place in trees.locate(action.path) for violation in judged(place)]
+    found = [violation for place in trees.locate(action.path) for violation in judge.read(place, action)]
     if not found or (destination := action.goes_to()) == NOWHERE:
         return []
     if os.path.isdir(action.path):
         # A folder is as secret as the files in it: a virtual environment may be called `.env`.
-        inside = [each for place in trees.locate(action.path) for each in judged(place.below("*"))]
+        inside = [
+            each for place in trees.locate(action.path) for each in judge.read(place.below("*"), action)
+        ]
         return [violation for violation in found if any(each.rule.id == violation.rule.id for each in inside)]
-    guards = [{each.rule.enforcement for each in judged(place)} for place in trees.locate(destination)]
+    guards = [
+        {each.rule.enforcement for each in judge.read(place, action)} for place in trees.locate(destination)
+    ]
     return [
         violation
         for violation in found

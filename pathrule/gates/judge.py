@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from pathrule.actions.action import CALL, CREATE, RUN
+from pathrule.actions.action import CALL, CREATE, READ, RUN
 from pathrule.base.places import waivers_file
 from pathrule.base.request import NO_DEADLINE, time_left
 from pathrule.base.text import ALLOW, HEAD_BYTES, UNKNOWN, text_on_disk
@@ -219,6 +219,15 @@ class Judge:
             return ToolUse(folder.path, (name, *aliases))
 
         return self.judge(folder.records, CALL, subject)
+
+    def read(self, file: RepoPath, action: Action) -> list[Violation]:
+        """Run the checks on the action's reading of this file."""
+        if not (rules := [rule for rule in file.records if READ in rule.path_triggers]):
+            return []
+        change = Change(
+            file, READ, committed=file.is_committed, commands=action.commands, variables=action.variables
+        )
+        return self.judge(rules, READ, change.subject, str)
 
     def change(self, change: Change) -> list[Violation]:
         """Run all checks on one change."""

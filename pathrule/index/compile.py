@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from pathrule.actions.action import WRITES
-from pathrule.base.globs import Pattern, fold, translate
+from pathrule.base.globs import Pattern, cue, fold, translate
 from pathrule.checks.subjects import MOMENTS
 from pathrule.records.model import Record
 from pathrule.records.provenance import followed_files, moved_from, unedited_sources
@@ -20,8 +20,10 @@ _AS_THEY_ARE = (
 def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
     """Return the attributes of a record's `CachedRecord`."""
     triggers = frozenset(each for check in record.checks for each in check.triggers)
+    patterns = _patterns(record.paths, ignores_case)
     return {name: getattr(record, name) for name in _AS_THEY_ARE} | {
-        "patterns": _patterns(record.paths, ignores_case),
+        "patterns": patterns,
+        "pattern_cues": tuple(map(cue, patterns)),
         "exclusions": _patterns(record.exclude, ignores_case),
         "packed_checks": tuple(
             (check.kind, check.triggers, check.cues, check.pack()) for check in record.checks

@@ -199,6 +199,8 @@ class Shell:
             word = f"{word[1:2]}:/{word[3:]}"  # Git Bash spells C:/x as /c/x.
         if not (cwd or os.path.isabs(word)):
             return None
+        if word[0] != "/" and ".." not in word and os.name != "nt":  # Most are so, and `join` is slow.
+            return os.path.normpath(f"{cwd.rstrip('/')}/{word}")
         path, *after_dots = (os.path.join(cwd, word) + "/").split("/..")
         for rest in after_dots:
             # The parent of a link to a folder is the parent of its target.
