@@ -33,6 +33,11 @@ def find_root(path: str) -> str | None:
         path = parent
 
 
+def may_be_root(folder: str) -> bool:
+    """Whether `find_root` could stop at this folder."""
+    return _is_work_tree(folder) or _exists(f"{folder}{os.sep}{STORE}")
+
+
 def _is_work_tree(folder: str) -> bool:
     marker = f"{folder.rstrip(os.sep)}{os.sep}.git"
     return _exists(marker) and (_exists(f"{marker}{os.sep}HEAD") or os.path.isfile(marker))

@@ -10,7 +10,7 @@ import marshal
 import os
 import sys
 
-from pathrule.base.globs import ANY_DEPTH, LastNames, covers, fold
+from pathrule.base.globs import LastNames, covers, fold
 from pathrule.base.places import cache_folder, digest
 from pathrule.base.request import variable
 from pathrule.base.stamps import all_unchanged, stat_fingerprint
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
     from typing import Any
 
-    from pathrule.base.globs import Parts
+    from pathrule.base.globs import Parts, Pattern
 
 CHECKSUM_AT = 60
 """Where SQLite's header leaves four bytes to the application, as `user_version`."""
@@ -102,6 +102,7 @@ class Cache:
         self.db = db
         self.file = file
         self._by_prefix: dict[str, list[tuple[int, int, dict[str, Any]]]] = {}
+        self._last_names: dict[tuple[Pattern, ...], LastNames] = {}
         self.__dict__.update(self.part("head"))
 
     @property
@@ -167,19 +168,24 @@ class Cache:
             self._by_prefix[prefix] = [(number, was, unpack(fields)) for number, was, fields in rows]
         return self._by_prefix[prefix]
 
-    def names_that_matter(self, folder: Parts) -> LastNames:
-        """The names in a folder that may have other records than the folder has."""
+    def names_that_matter(self, folder: Parts) -> tuple[set[str], LastNames]:
+        """The names in a folder that may have other records than the folder has.
+
+        First come those where a scope starts, and then those that a wildcard or an exclusion may match.
+        """
         start = "".join(f"{name}/" for name in folder)
         inside = self.rows(
             "SELECT DISTINCT prefix FROM scopes WHERE prefix BETWEEN ? AND ?", (start, start + "\U0010ffff")
         )
-        patterns = [
+        patterns = tuple(
             pattern
             for entry in self.near(folder)
-            for pattern in entry.patterns + entry.exclusions
-            if pattern[:-1] == (ANY_DEPTH,) or covers(pattern[:-1], folder)
-        ]
-        return LastNames(patterns + [(prefix[len(start) :].partition("/")[0],) for (prefix,) in inside])
+            for cue, pattern in entry.selective_patterns
+            if not cue or (cue in start and covers(pattern[:-1], folder))
+        )
+        if patterns not in self._last_names:
+            self._last_names[patterns] = LastNames(patterns)
+        return {prefix[len(start) :].partition("/")[0] for (prefix,) in inside}, self._last_names[patterns]
 
     def below(self, parts: Parts, *, checked_only: bool = False) -> list[CachedRecord]:
         """The records whose scope could hold this folder or something inside it."""

@@ -37,6 +37,8 @@ class CachedRecord:
     pattern_cues: tuple[str, ...]
     """The `cue` of each pattern."""
     exclusions: tuple[Pattern, ...]
+    selective_patterns: tuple[tuple[str, Pattern], ...]
+    """Those with a wildcard, and the exclusions, each after the `cue` of the folders that it picks from."""
     packed_checks: tuple[tuple[str, tuple[str, ...], tuple[str, ...], tuple[object, ...]], ...]
     """The kind, the triggers, the cues and the compiled values of each check."""
     triggers: frozenset[str]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from stat import S_ISREG
+from stat import S_ISDIR, S_ISREG
 
 from pathrule.base.globs import covers, fold, literal_prefix, reaches_below
-from pathrule.base.places import STORE, find_root, git_folder, is_linked_worktree
+from pathrule.base.places import STORE, find_root, git_folder, is_linked_worktree, may_be_root
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache, DamagedCache
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _FEW_PATHS = 8
 """Past so many paths in one call, it pays to work folder by folder."""
+_DEEPEST = 100
+"""That work recurses, so it is not done for a path with more parts."""
 
 
 class WorkTree:
@@ -36,7 +38,7 @@ class WorkTree:
         """Count every file as committed, for a scratch folder that has no history."""
         self._settled = cache is not None
         self._covering: dict[Parts, list[CachedRecord]] = {}
-        self._names_that_matter: dict[Parts, LastNames] = {}
+        self._names_that_matter: dict[Parts, tuple[set[str], LastNames]] = {}
         self._nested: dict[str, WorkTree] = {}
         self._records: dict[int, CachedRecord] = {}
         """One object for each record, however many paths it covers."""
@@ -57,14 +59,21 @@ class WorkTree:
 
     def covering(self, parts: Parts) -> list[CachedRecord]:
         """The records in force at this path."""
-        if parts and len(self._covering) > _FEW_PATHS:
-            if (folder := parts[:-1]) not in self._names_that_matter:
-                self._names_that_matter[folder] = self.cache.names_that_matter(folder)
-            if parts[-1] not in self._names_that_matter[folder]:
-                parts = folder
-        if parts not in self._covering:
-            self._covering[parts] = self._verified(lambda: self.cache.covering(parts))
-        return self._covering[parts]
+        if (found := self._covering.get(parts)) is None:
+            if len(self._covering) > _FEW_PATHS and 0 < len(parts) < _DEEPEST:
+                found = self._shared_with_folder(parts[:-1], parts[-1])
+            if found is None:
+                found = self._verified(lambda: self.cache.covering(parts))
+            self._covering[parts] = found
+        return found
+
+    def _shared_with_folder(self, folder: Parts, name: str) -> list[CachedRecord] | None:
+        """The folder's records, unless some scope could set this name in it apart."""
+        records = self.covering(folder)
+        if folder not in self._names_that_matter:
+            self._names_that_matter[folder] = self.cache.names_that_matter(folder)
+        named, matched = self._names_that_matter[folder]
+        return None if name in named or name in matched else records
 
     def checking_below(self, parts: Parts) -> list[CachedRecord]:
         """The rules in force whose checks could apply inside this folder."""
@@ -199,24 +208,18 @@ class WorkTrees:
         """
         if (path, follows) not in self._located:
             places = []
-            for root, relative in self._forms_by_folder(path) or rooted_forms(path, follows):
+            for root, relative in self._forms(path, follows):
                 places += self._places(root, relative)
             self._located[path, follows] = places
         return self._located[path, follows]
 
-    def _forms_by_folder(self, path: str) -> list[tuple[str, str]]:
-        """`rooted_forms` of a plain file, which follow from its folder's. Empty for any other path.
-
-        On Windows a file has other spellings without being a link.
-        """
-        try:
-            if len(self._located) <= _FEW_PATHS or os.name == "nt" or not S_ISREG(os.lstat(path).st_mode):
-                return []
-        except (OSError, ValueError):
-            return []
+    def _forms(self, path: str, follows: bool) -> list[tuple[str, str]]:
+        """Return a path's `rooted_forms`. Among many paths, most take them from their folder's."""
         folder, _, name = path.rpartition("/")
+        if len(self._located) <= _FEW_PATHS or not (folder and _is_plain(path, name)):
+            return rooted_forms(path, follows)
         if folder not in self._folder_forms:
-            self._folder_forms[folder] = rooted_forms(folder, True)
+            self._folder_forms[folder] = self._forms(folder, True)
         return [(root, f"{above}/{name}" if above else name) for root, above in self._folder_forms[folder]]
 
     def _places(self, root: str, relative: str) -> list[RepoPath]:
@@ -233,6 +236,17 @@ class WorkTrees:
             if place.records or place.meant_for_inner(place.tree.checking_below(place.parts)):
                 places.append(place)
         return [*places, RepoPath(self.at(root), relative)] if self._only in ("", root) else places
+
+
+def _is_plain(path: str, name: str) -> bool:
+    """Whether the path is a file or folder that is no link and no root, and has no other spelling."""
+    if os.name == "nt" or name in ("", ".", ".."):
+        return False
+    try:
+        mode = os.lstat(path).st_mode
+    except (OSError, ValueError):
+        return False
+    return S_ISREG(mode) or (S_ISDIR(mode) and path.count("/") < _DEEPEST and not may_be_root(path))
 
 
 def reaches_into(patterns: Iterable[Pattern], parts: Parts) -> bool:

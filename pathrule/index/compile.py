@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from pathrule.actions.action import WRITES
-from pathrule.base.globs import Pattern, cue, fold, translate
+from pathrule.base.globs import Pattern, cue, fold, literal_prefix, translate
 from pathrule.checks.subjects import MOMENTS
 from pathrule.records.model import Record
 from pathrule.records.provenance import followed_files, moved_from, unedited_sources
@@ -20,11 +20,13 @@ _AS_THEY_ARE = (
 def cached_fields(record: Record, ignores_case: bool) -> dict[str, Any]:
     """Return the attributes of a record's `CachedRecord`."""
     triggers = frozenset(each for check in record.checks for each in check.triggers)
-    patterns = _patterns(record.paths, ignores_case)
+    patterns, exclusions = _patterns(record.paths, ignores_case), _patterns(record.exclude, ignores_case)
+    selective = [*(each for each in patterns if each != literal_prefix(each)), *exclusions]
     return {name: getattr(record, name) for name in _AS_THEY_ARE} | {
         "patterns": patterns,
         "pattern_cues": tuple(map(cue, patterns)),
-        "exclusions": _patterns(record.exclude, ignores_case),
+        "exclusions": exclusions,
+        "selective_patterns": tuple((cue(each[:-1]), each) for each in selective),
         "packed_checks": tuple(
             (check.kind, check.triggers, check.cues, check.pack()) for check in record.checks
         ),

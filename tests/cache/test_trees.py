@@ -69,12 +69,25 @@ def test_a_linked_worktree_keeps_its_own_rules_and_a_scope_in_it_is_flagged(repo
 
 
 def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
-    scopes = ["*.pem", "a/*", "a/b/x.py", "**/b/*.p?", "**/.env*", "*/b", "a/**/*y*", "link"]
+    scopes = [
+        "*.pem",
+        "a/*",
+        "a/b/x.py",
+        "**/b/*.p?",
+        "**/.env*",
+        "*/b",
+        "a/**/*y*",
+        "link",
+        "a/*/sub",
+        "**/c/**/x.py",
+    ]
     for number, scope in enumerate(scopes):
         repo.record("memory", f"m{number}", paths=[scope], exclude=["a/b/k.pem", "**/c/y.*"][: number % 3])
     names = ["k.pem", "x.py", "y.py", ".env.local", "plain", "other"]
-    files = [f"{folder}{name}" for folder in ("", "a/", "a/b/", "a/c/", "d/b/", "e/") for name in names]
+    folders = ["", "a/", "a/b/", "a/c/", "d/b/", "e/", "a/c/sub/deep/", "a/clone/in/", "e/f.pem/g/"]
+    files = [f"{folder}{name}" for folder in folders for name in names]
     repo.write(dict.fromkeys(files, ""))
+    repo.git("init", "-q", "a/clone")
     (repo.root / "link").symlink_to("a/b")
     (repo.root / "e/alias").symlink_to("../k.pem")
     cache = fresh_cache(str(repo.root))
@@ -84,7 +97,17 @@ def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
         return [(place.path, [entry.id for entry in place.records]) for place in places]
 
     together = WorkTrees.of(cache)
-    for path in [*files, *files, "link/x.py", "link/../plain", "e/alias", "e/missing", "a/b"]:
+    for path in [
+        *files,
+        *files,
+        "link/x.py",
+        "link/../plain",
+        "e/alias",
+        "e/missing",
+        "a/b",
+        "a/c/./sub",
+        "a/c/..",
+    ]:
         assert found(together, path) == found(WorkTrees.of(cache), path)
     for rule in cache.entries():
         listed = files_in_scope([rule], together.locate_cwd(str(repo.root)), str(repo.root), 1000)
