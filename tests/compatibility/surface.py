@@ -1,5 +1,6 @@
 """The names that users write against. `python -m tests.compatibility.surface` promises new ones."""
 
+import json
 import os
 import shlex
 import tempfile
@@ -7,6 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from pathrule.clients.registry import client_names
+from pathrule.server.prompts import BOOTSTRAP, ENFORCE
 from pathrule.server.toolbox import TOOLS
 from pathrule.web.app import ROUTES
 from tests.compatibility.stored import lay_out
@@ -41,14 +43,28 @@ REPORTS = """
     remove new
     restore new
     pack add secrets --dry-run
+    pack update git-safety --dry-run
+    pack remove git-safety --dry-run
+    export --output ../records.jsonl
+    demo
     uninstall
+"""
+REPORTS_ON_HISTORY = """
+    enforce
+    replay --commits 5 --sessions ../session.jsonl
+    learn --sessions ../session.jsonl
+    waive generated billing --reason Now
+    waive
+    check --base HEAD~1 --waive generated@gen
+    waive --end
 """
 
 
 def surface(repo, home):
     routes = (f"page {method} /{path}" for method, path, _ in ROUTES)
     clients = (f"client {name}" for name in client_names())
-    return {*command_line(), *tools(), *routes, *clients, *json_keys(repo, home)}
+    prompts = (f"prompt {prompt.name}" for prompt in (BOOTSTRAP, ENFORCE))
+    return {*command_line(), *tools(), *prompts, *routes, *clients, *json_keys(repo, home)}
 
 
 def command_line():
@@ -72,7 +88,29 @@ def tools():
 
 def json_keys(repo, home):
     lay_out(repo, home)
-    for words in map(shlex.split, REPORTS.strip().splitlines()):
+    yield from reported_keys(repo, REPORTS)
+    add_history(repo)
+    yield from reported_keys(repo, REPORTS_ON_HISTORY)
+
+
+def add_history(repo):
+    """Written rules, and a commit and a session that break them."""
+    repo.write({"AGENTS.md": "Never edit `billing/`.\n\nKeep functions short. Never be vague.\n"})
+    repo.record("rule", "no-print", checks=[{"forbid_text": "print"}])
+    repo.commit()
+    repo.write(
+        {"gen/api.ts": "two\n", "billing/pay.py": "print(1)\nprint(2)  # pathrule-allow: no-print why\n"}
+    )
+    repo.commit()
+    call = {"type": "tool_use", "id": "c", "name": "Bash", "input": {"command": "rm gen/api.ts"}}
+    said = [("user", "Remember this: never use floats for money."), ("assistant", [call])]
+    common = {"sessionId": "s", "cwd": str(repo.root), "timestamp": "2026-01-01T00:00:00Z"}
+    lines = (json.dumps({**common, "type": role, "message": {"content": text}}) for role, text in said)
+    repo.write({"../session.jsonl": "\n".join(lines)})
+
+
+def reported_keys(repo, reports):
+    for words in map(shlex.split, reports.strip().splitlines()):
         name = words[: 2 if words[0] == "pack" else 1]
         with patch.dict(os.environ, repo.env):  # doctor runs the hooks, which must be on PATH.
             outcome = pathrule(repo.root, *name, "--json", *words[len(name) :], code=None)

@@ -36,6 +36,12 @@ def test_nothing_promised_is_gone_and_all_that_is_offered_is_promised(repo, home
     assert sorted(offered - promised()) == [], "run python -m tests.compatibility.surface"
 
 
+def test_each_command_that_prints_json_has_promised_keys():
+    names = promised()
+    commands = {name[len("pathrule ") : -len(" --json")] for name in names if name.endswith(" --json")}
+    assert commands == {name[len("json of ") :].partition(":")[0] for name in names if "json of " in name}
+
+
 def test_every_record_opens_whole_and_no_file_changes(stored):
     assert_holds_the_release(exported(stored, "--personal"))
     assert pathrule(stored.root, "list", "--json").json["notices"] == []
