@@ -21,7 +21,7 @@ from pathrule.clients.profiles import running_agent
 from pathrule.index.refresh import fresh_cache, large_cache
 from pathrule.records.config import Config
 from pathrule.records.header.repair import split_outside_brackets
-from pathrule.records.layout import RecordFile
+from pathrule.records.layout import RecordFile, Wanted
 from pathrule.records.model import Layer, Record, RecordType, Signoff
 from pathrule.records.scopes import is_elsewhere, normalise_scope
 from pathrule.records.store import Store
@@ -118,9 +118,9 @@ class Workspace:
         """The cache as it stands, where a writer should not wait for a fresh one. Otherwise None."""
         return large_cache(self.root) if self.is_watched else None
 
-    def files(self) -> list[RecordFile]:
+    def files(self, wanted: Wanted | None = None) -> list[RecordFile]:
         """The record files in the visible layers, including those that do not load."""
-        return [file for file in self.store.files() if file.layer in self.layers]
+        return [file for file in self.store.files(wanted) if file.layer in self.layers]
 
     @cached_property
     def actor(self) -> Actor:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from pathrule.base.errors import UserError
-from pathrule.records.layout import RecordFile
+from pathrule.records.layout import RecordFile, id_starts_with
 from pathrule.records.model import Layer, Record
 from pathrule.records.names import id_key
 from pathrule.records.round_trip import record_in
@@ -53,13 +53,20 @@ def rules_with_checks(workspace: Workspace, ids: Sequence[str] = ()) -> list[Rec
 def files_named(workspace: Workspace, record_id: str) -> list[RecordFile]:
     """The files of the records with this id.
 
-    The cache knows them, unless some file does not load. Searching the folders takes far longer.
+    The cache knows them, unless it lags or some file does not load. Searching the folders takes longer.
     """
-    cache = workspace.cache()
+    cache = workspace.lagging_cache() or workspace.cache()
     files = [file_of_entry(entry) for entry in cache.by_id(record_id) if entry.layer in workspace.layers]
-    if files and not cache.problems and all(os.path.isfile(file.path) for file in files):
+    if (
+        files
+        and not cache.problems
+        and cache.is_current()
+        and all(os.path.isfile(file.path) for file in files)
+    ):
         return files
-    return [file for file in workspace.files() if id_key(file.id) == id_key(record_id)]
+    return [
+        file for file in workspace.files(id_starts_with(record_id)) if id_key(file.id) == id_key(record_id)
+    ]
 
 
 def removals(workspace: Workspace, record_id: str | None = None) -> list[Removed]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Container
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pathrule.base.places import STORE, data_folder
 from pathrule.base.stamps import ABSENT, is_settled, stamp_of
 from pathrule.records.files import is_inside
 from pathrule.records.model import Layer, Problem, RecordType
+from pathrule.records.names import id_key
 
 FOLDERS: dict[RecordType, str] = {"memory": "memories", "rule": "rules", "skill": "skills"}
 TYPES = {folder: kind for kind, folder in FOLDERS.items()}
@@ -57,6 +58,10 @@ class RecordFile(NamedTuple):
     """That of its layer's folder. Without it, no scope is compared with the files on disk."""
 
 
+Wanted = Callable[[str, str], bool]
+"""Picks record files by their path, and by the file's name or, for a skill, its folder's."""
+
+
 class Listing(NamedTuple):
     files: list[RecordFile]
     folders: dict[str, os.stat_result | None]
@@ -82,23 +87,23 @@ def scan(
     only: RecordType | None = None,
     *,
     stamps: bool = True,
-    but: Container[str] = (),
+    wanted: Wanted | None = None,
 ) -> Listing:
     """List the files of all types, or `only` of one, in the same order on every machine. Never raises.
 
-    It is quicker without their `stamps`, and far quicker for all `but` most of their paths.
+    It is quicker without their `stamps`, and far quicker where few are `wanted`.
     """
-    walk = _Walk(layer_folder, stamps, but)
+    walk = _Walk(layer_folder, stamps, wanted)
     walk.top(only)
     walk.listing.files.sort()
     return walk.listing
 
 
 class _Walk:
-    def __init__(self, layer_folder: LayerFolder, stamps: bool, but: Container[str]) -> None:
+    def __init__(self, layer_folder: LayerFolder, stamps: bool, wanted: Wanted | None) -> None:
         self.layer_folder = layer_folder
         self.stamps = stamps
-        self.but = but
+        self.wanted = wanted
         self.listing = Listing([], {}, [])
         self.followed: set[str] = set()
 
@@ -122,17 +127,16 @@ class _Walk:
         # On Windows a junction leads elsewhere too, without counting as a link.
         if (folder.is_symlink() or os.name == "nt") and not self._may_follow(folder.path):
             return None
-        entries = self._entries(folder.path)
+        entries = self._entries(folder.path, None if kind == "skill" else self.wanted)
         if kind == "skill" and depth:
             main = next((entry for entry in entries if entry.name.lower() == SKILL_FILE.lower()), None)
-            if main and self._add(main, folder.name, kind):
+            is_wanted = main and (not self.wanted or self.wanted(main.path, folder.name))
+            if main and is_wanted and self._add(main, folder.name, kind):
                 del self.listing.folders[folder.path]
             if main:
                 return None
         for entry in entries:
-            if entry.path in self.but:
-                continue
-            if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
+            if _is_folder(entry):
                 self._folder(entry, kind, depth + 1)
             else:
                 self._file(entry, kind)
@@ -152,11 +156,8 @@ class _Walk:
     def _add(self, entry: os.DirEntry[str], record_id: str, kind: RecordType) -> bool:
         if entry.is_symlink() and not self._stays_inside(entry.path):
             return False
-        if not record_id.isascii():
-            record_id = record_id.encode("utf-8", "replace").decode()
+        record_id = _as_id(record_id)
         layer, _, root = self.layer_folder
-        if entry.path in self.but:
-            return True
         if not self.stamps and entry.is_file(follow_symlinks=False):
             self.listing.files.append(RecordFile(entry.path, record_id, kind, layer, ABSENT, False, root))
             return True
@@ -170,12 +171,17 @@ class _Walk:
             self._report(entry.path, "this is no regular file, nor a link to one", "Replace or remove it")
         return False
 
-    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        """List a folder, without hidden files and the lock files of editors."""
+    def _entries(self, folder: str, wanted: Wanted | None = None) -> list[os.DirEntry[str]]:
+        """List a folder, without hidden files, the lock files of editors, and files that are not `wanted`."""
         self.listing.folders[folder] = _status(folder)
         try:
             with os.scandir(folder) as entries:
-                return [entry for entry in entries if not entry.name.startswith((".", "~$"))]
+                return [
+                    each
+                    for each in entries
+                    if not wanted or wanted(each.path, each.name) or _is_folder(each)
+                    if not each.name.startswith((".", "~$"))
+                ]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -200,6 +206,24 @@ class _Walk:
 
     def _report(self, path: str, message: str, remedy: str) -> None:
         self.listing.problems.append(Problem(path, 0, message, remedy))
+
+
+def id_starts_with(start: str) -> Wanted:
+    """Picks the files whose id may begin with this, in any spelling that a disk takes for the same."""
+    key = id_key(start)
+    return lambda _, name: (name.lower() if name.isascii() else id_key(_as_id(name))).startswith(key)
+
+
+def _as_id(name: str) -> str:
+    """The name as valid Unicode, which that of a file need not be."""
+    return name if name.isascii() else name.encode("utf-8", "replace").decode()
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A link that cannot be followed.
+        return False
 
 
 def _status(path: str) -> os.stat_result | None:

@@ -21,9 +21,9 @@ from pathrule.records.config import FORMAT, newer_format, read_config
 from pathrule.records.decoding import decode
 from pathrule.records.editor import edit
 from pathrule.records.files import read_limited, write_atomically
-from pathrule.records.layout import LayerFolder, RecordFile, layer_folders, scan
+from pathrule.records.layout import LayerFolder, RecordFile, Wanted, id_starts_with, layer_folders, scan
 from pathrule.records.model import Bundle, Layer, Record
-from pathrule.records.names import Ids
+from pathrule.records.names import Ids, slug
 from pathrule.records.placing import copy_record, delete_record, placed, require_vacant
 from pathrule.records.reader import MAX_RECORD_BYTES, parse_record, version_of
 from pathrule.records.render import render, tidy
@@ -94,26 +94,28 @@ class Store:
         if getattr(_this_thread, "has_lock", False):
             yield
             return
-        with Locked(os.path.join(state_folder(), "records.lock"), TIMEOUT):
+        with Locked(_lock_file(), TIMEOUT):
             _this_thread.has_lock = True
             try:
                 yield
             finally:
                 _this_thread.has_lock = False
 
-    def files(self) -> list[RecordFile]:
-        return [file for layer_folder in self.layer_folders for file in scan(layer_folder).files]
+    def files(self, wanted: Wanted | None = None) -> list[RecordFile]:
+        return [file for each in self.layer_folders for file in scan(each, wanted=wanted).files]
 
-    def ids(self) -> Ids:
-        """Return the ids in use, in any layer."""
-        return Ids(file.id for each in self.layer_folders for file in scan(each, stamps=False).files)
+    def ids(self, start: str = "") -> Ids:
+        """Return the ids in use, in any layer. Those that do not begin with `start` may be left out."""
+        listings = (scan(each, stamps=False, wanted=id_starts_with(start)) for each in self.layer_folders)
+        return Ids(file.id for listing in listings for file in listing.files)
 
     def creation(self, bundles: Sequence[Bundle]) -> list[Write]:
         """Plan the writing of new records.
 
         A record without an id gets one from its title. An id that is taken is refused.
         """
-        ids = self.ids()
+        stems = [bundle.record.id or slug(bundle.record.title) for bundle in bundles]
+        ids = self.ids(stems[0] if len(stems) == 1 else "")
         for bundle in bundles:
             if bundle.record.id:
                 ids.claim(bundle.record.id)
@@ -181,7 +183,7 @@ class Store:
 
     def restoration(self, removed: Removed) -> Write:
         kept = record_in(removed.file)
-        if kept.id in self.ids():
+        if kept.id in self.ids(kept.id):
             raise UserError(f"a record with the id {kept.id} exists; remove it to get the earlier one back")
         layer_folder = self._layer_folder(kept.layer)
         new = replace(kept, file=os.path.join(layer_folder.folder, os.path.relpath(kept.file, removed.bin)))
@@ -205,6 +207,19 @@ class Store:
         record = replace(record, file=layer_folder.file_for(record.type, record.id))
         _require_reachable(record, layer_folder)
         return record
+
+
+def is_being_written() -> bool:
+    """Whether someone holds `Store.locked()`."""
+    try:
+        with Locked(_lock_file(), 0):
+            return False
+    except OSError as error:
+        return isinstance(error, TimeoutError)
+
+
+def _lock_file() -> str:
+    return os.path.join(state_folder(), "records.lock")
 
 
 def current_bytes(record: Record) -> bytes:

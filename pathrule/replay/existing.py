@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathrule.base.contents import on_disk
 from pathrule.base.git import files_matching
 from pathrule.base.git_log import TIMEOUT
+from pathrule.base.places import STORE
 from pathrule.cache.trees import RepoPath
 from pathrule.checks.check import AnyCheck
 from pathrule.gates.differences import Difference
@@ -54,6 +55,8 @@ def count_existing(
             if time.monotonic() > deadline:
                 break
             found.looked_at += 1
+            if path.startswith(f"{STORE}/"):  # Thousands, in a large store, and none is judged.
+                continue
             place = RepoPath(tree, path)
             if place.records and is_work(place) and (content := on_disk(place.absolute)):
                 violations = judge.change(Difference(place, None, content, committed=False).change(None))

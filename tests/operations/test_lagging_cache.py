@@ -7,8 +7,8 @@ import pytest
 from pathrule.base.errors import UserError
 from pathrule.base.stamps import TICK_NS
 from pathrule.cache.reader import Cache
-from pathrule.operations.record_inputs import NewRecord
-from pathrule.operations.writing import create_record
+from pathrule.operations.record_inputs import NewRecord, RecordUpdate
+from pathrule.operations.writing import create_record, remove_record, update_record
 from pathrule.workspace import Workspace
 
 
@@ -36,6 +36,30 @@ def test_duplicates_are_refused_without_renewing_the_cache(workspace):
         write(workspace, "Times", "Other words.", id="dates")
     assert Cache.open(workspace.root).record_count == 1
     assert workspace.cache().record_count == 2
+
+
+def test_changes_and_rules_need_no_renewal_either(workspace):
+    write(workspace, "Dates", "Dates are in UTC.")
+    update_record(workspace, "DATES", RecordUpdate(body="Dates are local."))
+    update_record(workspace, "old", RecordUpdate(title="Sums", append="Never in euros."))
+    write(workspace, "Totals", "That title is free again.")
+    with pytest.raises(UserError, match="has the same body"):
+        write(workspace, "Money", "Totals are kept in cents. Never in euros.")
+    remove_record(workspace, "dates")
+    create_record(workspace, NewRecord(type="rule", title="No print", checks=[{"forbid_text": "print"}]))
+    assert [entry.title for entry in Cache.open(workspace.root).entries()] == ["Totals"]
+
+
+def test_an_id_that_a_new_file_shares_is_not_guessed_at(repo, workspace):
+    repo.write({".pathrule/rules/deep/Old.md": "Another."})
+    with pytest.raises(UserError, match="share the id old"):
+        remove_record(workspace, "old")
+
+
+@pytest.mark.parametrize("file", ["memories/a/b/CAFE.markdown", "rules/cafe.MD", "skills/a/Cafe/SKILL.md"])
+def test_an_id_is_taken_wherever_its_file_lies(repo, workspace, file):
+    repo.write({f".pathrule/{file}": "---\n[", ".pathrule/memories/cafe-2.md": "Second."})
+    assert write(workspace, "Café", "Third.").id == "cafe-3"
 
 
 def test_a_record_that_has_just_gone_is_no_duplicate(repo, workspace):

@@ -6,12 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from pathrule.base.errors import FieldError
+from pathrule.base.globs import fold
 from pathrule.base.stamps import stat_fingerprint
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
-from pathrule.records.layout import scan
 from pathrule.records.model import Record
 from pathrule.records.names import id_key
 from pathrule.records.reader import load_record
@@ -27,7 +28,7 @@ _MOST_HINTS = 3
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
 _SIGNS_TO_SPACES = {code: " " for code in range(128) if not _WORD.match(chr(code))}
 _MOST_TERMS = 100
-_MOST_NEW_FILES = 100
+_MOST_FILES_READ = 100
 _SHARE_OF_TERMS = 0.4
 """Well below NEAR, since the word index leaves out words such as "the"."""
 
@@ -80,29 +81,58 @@ def _neighbours(workspace: Workspace, record: Record) -> Iterator[CachedRecord |
 
 
 def _candidates(workspace: Workspace, record: Record) -> Sequence[CachedRecord | Record]:
-    """The records that may resemble this one. Those that a lagging cache lacks come from their files."""
+    """The records that may resemble this one. Where the cache lags, new and changed ones come from files."""
     if cache := workspace.lagging_cache():
-        known, found = cache.part("files"), _look_up(cache, record)
-        new = [file for each in workspace.store.layer_folders for file in scan(each, but=known).files]
-        if len(new) <= _MOST_NEW_FILES and all(stat_fingerprint(each.file) == each.stamp for each in found):
-            return [*found, *(loaded for loaded, _ in map(load_record, new) if loaded)]
+        found = _look_up(cache, record)
+        changed = {each.file for each in found if stat_fingerprint(each.file) != each.stamp}
+        if not changed and cache.is_current():
+            return found
+        known = cache.part("files")
+        files = workspace.files(lambda path, _: path not in known or path in changed)
+        if len(files) <= _MOST_FILES_READ:
+            unchanged = (each for each in found if each.file not in changed)
+            return [*unchanged, *(loaded for loaded, _ in map(load_record, files) if loaded)]
     return _look_up(workspace.cache(), record)
 
 
 def _look_up(cache: Cache, record: Record) -> list[CachedRecord]:
-    numbers = {number for text in (record.title, record.body) if text for number in _resembling(cache, text)}
-    return cache.by_number(sorted(numbers))
+    """The records with the same title, or with many of the terms of its title or body.
+
+    Thousands may share a few words of a title. Only those are read that have enough of the body to be near.
+    """
+    title, body = _Terms(cache, record.title), _Terms(cache, record.body)
+    enough = body.word_count - (1 - NEAR) * len(words_of(record.title, record.body))
+    numbers = {number for number in title.resembling() if body.held[number] >= enough}
+    return cache.by_number(sorted(numbers.union(body.resembling(), _titled(cache, record.title))))
 
 
-def _resembling(cache: Cache, text: str) -> list[int]:
-    """The numbers of the records that have many of the text's terms, found without reading any."""
-    terms = sorted({term for word in set(split_words(text.casefold())) for term in terms_of(word)})
-    sample = terms[:: len(terms) // _MOST_TERMS + 1] or [EVERY_RECORD]
-    held: Counter[int] = Counter()
-    for stable in (True, False):
-        for posting in read_postings(cache.db, sample, stable).values():
-            held.update(posting.numbers)
-    return [number for number, count in held.items() if count >= _SHARE_OF_TERMS * len(sample)]
+class _Terms:
+    """A sample of a text's terms, and how many of them each record holds, found without reading any."""
+
+    def __init__(self, cache: Cache, text: str) -> None:
+        by_word = [terms for word in set(split_words(text.casefold())) if (terms := terms_of(word))]
+        terms = sorted(set(chain.from_iterable(by_word)))
+        self._sample = terms[:: len(terms) // _MOST_TERMS + 1] or [EVERY_RECORD]
+        self.word_count = len({terms[-1] for terms in by_word}.intersection(self._sample))
+        """How many of the terms stand for a whole word, and not for part of an identifier."""
+        self.held: Counter[int] = Counter()
+        for stable in (True, False) if text else ():
+            for posting in read_postings(cache.db, self._sample, stable).values():
+                self.held.update(posting.numbers)
+
+    def resembling(self) -> list[int]:
+        least = _SHARE_OF_TERMS * len(self._sample)
+        return [number for number, count in self.held.items() if count >= least]
+
+
+def _titled(cache: Cache, title: str) -> list[int]:
+    """The numbers of the records with this title. The cache has titles folded, and sorted."""
+    plain = plain_text(fold(title, True))
+    start = plain.partition(" ")[0]
+    rows = cache.rows(
+        "SELECT number, title FROM records WHERE title BETWEEN ? AND ?", (start, f"{start}\U0010ffff")
+    )
+    return [number for number, other in rows if plain_text(other) == plain]
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ def existing_matches(workspace: Workspace, old: Record | None, new: Record | Non
         found = count_existing(
             workspace.root,
             [replace(new, checks=checks)],
-            ignores_case=workspace.cache().ignores_case,
+            ignores_case=(workspace.lagging_cache() or workspace.cache()).ignores_case,
             seconds=_SECONDS,
         )
     except GitError:
