@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import re
 from collections.abc import AsyncIterator, Callable
@@ -34,7 +35,7 @@ class App:
         self._read_only = read_only
         self._tools = {name: tool for name, tool in TOOLS.items() if not (locator.remote and tool.local_only)}
         self._workers = Workers(locator)
-        self._watcher = Watcher(self._workers)
+        self._watcher = Watcher(self._workers, locator)
         self.streams = ListenHandler(self._watcher.bus)
         self.server: Server[Any] = Server(
             "pathrule",
@@ -56,6 +57,7 @@ class App:
 
     @asynccontextmanager
     async def _lifespan(self, server: Server[Any]) -> AsyncIterator[None]:
+        gc.freeze()  # Or a request that makes many objects has the collector go through all of the SDK's.
         async with anyio.create_task_group() as tasks:
             if not self._read_only:
                 tasks.start_soon(self._refresh_companions)
@@ -137,7 +139,7 @@ class App:
         self, context: Context, params: types.SubscriptionsListenRequestParams
     ) -> types.SubscriptionsListenResult:
         await self._watcher.look()  # So that the stream tells of exactly what changes from now on.
-        with anyio.move_on_after(seconds_left(context)):
+        with self._watcher.listening(), anyio.move_on_after(seconds_left(context)):
             return await self.streams(context, params)
         return types.SubscriptionsListenResult(_meta={SUBSCRIPTION_ID_META_KEY: context.request_id})
 
@@ -149,7 +151,7 @@ class App:
         watcher = self._watcher
 
         async def initialized(context: Context, params: object) -> None:
-            watcher.legacy_session = context.session
+            watcher.add_legacy_listener(context.session)
 
         async def roots_changed(context: Context, params: object) -> None:
             self._locator.forget_roots()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
 
 import anyio
 import uvicorn
@@ -54,17 +56,34 @@ class HttpServer:
             server_header=False,
             timeout_graceful_shutdown=_SHUTDOWN_TIMEOUT,
         )
-
-        class Server(uvicorn.Server):
-            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-                app.streams.close()  # Open streams would hold the shutdown up.
-                await super().shutdown(sockets)
-
         async with manager.run(), anyio.create_task_group() as tasks:
             if self._oauth:
                 tasks.start_soon(self._oauth.issuer.discover)  # So that a mistyped issuer shows at once.
-            await Server(config).serve([listener])
+            await _Uvicorn(config, app.streams.close).serve([listener])
             tasks.cancel_scope.cancel()
+
+
+class _Uvicorn(uvicorn.Server):
+    """Uvicorn's server, but it sleeps while it is idle, and open streams do not hold its shutdown up."""
+
+    def __init__(self, config: uvicorn.Config, close_streams: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._close_streams = close_streams
+        self._loop, self._signalled = asyncio.get_running_loop(), anyio.Event()
+
+    async def main_loop(self) -> None:
+        # A tick renews the Date header. Uvicorn ticks ten times as often, only to notice a signal.
+        while not await self.on_tick(0):
+            with anyio.move_on_after(1):
+                await self._signalled.wait()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        self._loop.call_soon_threadsafe(self._signalled.set)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._close_streams()
+        await super().shutdown(sockets)
 
 
 def _security(host: str, hosts: Sequence[str], origins: Sequence[str]) -> TransportSecuritySettings:

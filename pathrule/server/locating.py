@@ -34,7 +34,7 @@ class Locator:
 
     def workspace(self, actor: Actor | None = None, worktree: str = "") -> Workspace:
         """The workspace for a request. Typed paths begin at its root, wherever the client was started."""
-        root = self._home()
+        root = self.home()
         if worktree:
             root = self._worktree(root, worktree)
         layers: tuple[Layer, ...] = ("team",) if self.remote else ALL_LAYERS
@@ -66,7 +66,7 @@ class Locator:
             self._roots = _folders((params.input_responses or {}).get(_ROOTS))
         return None
 
-    def _home(self) -> str:
+    def home(self) -> str:
         """The server's repository: the first of the client's roots and the starting folder that has a store.
 
         The root that the server was started in comes first.

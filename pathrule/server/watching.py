@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
-import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import anyio
@@ -20,12 +20,11 @@ from mcp.server.subscriptions import (
 from pathrule.base.errors import UserError
 from pathrule.base.stamps import UNSETTLED
 from pathrule.cache.reader import Cache
-from pathrule.index.refresh import LARGE_STORE
+from pathrule.server.locating import Locator
+from pathrule.server.polling import Poller, Signs
 from pathrule.server.resources import TREE, record_uri
 from pathrule.server.workers import Workers
 from pathrule.workspace import Workspace, visible
-
-_PAUSE = 1.0
 
 
 class Version(NamedTuple):
@@ -43,59 +42,71 @@ _NO_STORE: State = ("", 0)
 
 
 class Watcher:
-    """Polls the records for changes. Polling needs no limit of the system's, and works on every disk."""
+    """Renews the cache after the server's writes, and follows all changes while a client listens."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, locator: Locator) -> None:
         self.bus = InMemorySubscriptionBus()
-        self.legacy_session: ServerSession | None = None
-        """Before the protocol of 2026-07-28, the one client of a stdio server was told without a stream."""
         self.legacy_uris: set[str] = set()
+        self._legacy_session: ServerSession | None = None
+        self._streams = 0
         self._workers = workers
+        self._poller = Poller(locator)
         self._seen: State | None = None
         self._versions: set[Version] = set()
         self._by_row: dict[tuple[int, int], Version | None] = {}
         """Each record by its number and stamp, so that only what changed is read. None if it is hidden."""
-        self._wrote_at = float("-inf")
-        self._woken = anyio.Event()
         self._looking = anyio.Lock()
 
     async def run(self) -> None:
-        while True:
-            self._woken = anyio.Event()
-            if not self._is_in_a_run_of_writes:
-                await self.look()
-            with anyio.move_on_after(_PAUSE):
-                await self._woken.wait()
+        try:
+            while True:
+                signs = await self.look()
+                is_heard = bool(self._streams or self._legacy_session)
+                await anyio.to_thread.run_sync(self._poller.wait, signs, is_heard, abandon_on_cancel=True)
+        finally:
+            self._poller.wake()
 
     def note_write(self) -> None:
-        self._wrote_at = time.monotonic()
-        self._woken.set()
+        self._poller.wake()
 
-    async def look(self) -> None:
-        """Announce what has changed since the last look."""
+    def add_legacy_listener(self, session: ServerSession) -> None:
+        """Before the protocol of 2026-07-28, the one client of a stdio server was told without a stream."""
+        self._legacy_session = session
+        self._poller.wake()
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Follow changes for a stream that is open throughout the block."""
+        self._streams += 1
+        self._poller.wake()
+        try:
+            yield
+        finally:
+            self._streams -= 1
+            self._poller.wake()
+
+    async def look(self) -> Signs | None:
+        """Announce what has changed since the last look. Returns the signs of the next change, if it can."""
         async with self._looking:
+            signs = await anyio.to_thread.run_sync(self._poller.signs)
             try:
-                seen, versions = await self._workers.run(self._survey)
+                seen, versions = await self._workers.run(lambda workspace: self._survey(workspace, signs))
             except UserError:
                 seen, versions = _NO_STORE, set()
             except Exception:
                 logging.getLogger(__name__).exception("the records could not be watched")
-                return
+                return None
             is_news, earlier = self._seen not in (None, seen), self._versions
             self._seen, self._versions = seen, versions
             for event in _events(earlier - versions, versions - earlier) if is_news else ():
                 await self.bus.publish(event)
                 await self._tell_legacy_client(event)
+            return signs
 
-    @property
-    def _is_in_a_run_of_writes(self) -> bool:
-        """Whether more writes may follow, which renewing a large cache now would slow down."""
-        return len(self._by_row) > LARGE_STORE and time.monotonic() - self._wrote_at < _PAUSE / 2
-
-    def _survey(self, workspace: Workspace) -> tuple[State, set[Version]]:
-        # A large store is not swept for edits in place. They show here once a request or a hook finds them.
+    def _survey(self, workspace: Workspace, signs: Signs) -> tuple[State, set[Version]]:
         cache = workspace.lagging_cache()
         cache = cache if cache and cache.is_current() else workspace.cache()
+        signs.add(cache)
         state = cache.root, cache.generation
         if state == self._seen:
             return state, self._versions
@@ -108,7 +119,7 @@ class Watcher:
         return state, set(filter(None, self._by_row.values()))
 
     async def _tell_legacy_client(self, event: ServerEvent) -> None:
-        if session := self.legacy_session:
+        if session := self._legacy_session:
             with suppress(anyio.ClosedResourceError, anyio.BrokenResourceError):
                 if isinstance(event, ResourcesListChanged):
                     await session.send_resource_list_changed()
