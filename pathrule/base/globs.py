@@ -33,6 +33,14 @@ def translate(scope: str) -> list[Pattern]:
     return list(dict.fromkeys(patterns))
 
 
+def anchored(scope: str) -> list[str]:
+    """Spell a scope so that it can follow a folder. `*.ts` matches at any depth, and still must there."""
+    depths = {each: "**/" * ("/" not in each and has_wildcard(each)) for each in expand_braces(scope)}
+    if len(set(depths.values())) == 1:
+        depths = {scope: next(iter(depths.values()))}
+    return [depth + spelling.removeprefix("./") for spelling, depth in depths.items()]
+
+
 def expand_braces(text: str) -> list[str]:
     """Every spelling of `a{b,c}`. Braces without a comma, or unpaired, are literal."""
     done: list[str] = []

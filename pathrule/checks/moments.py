@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathrule.base.globs import covers, has_wildcard, translate
+from pathrule.base.globs import anchored, covers, translate
 from pathrule.checks.check import BadValue, Check
 from pathrule.checks.fields import CommandPattern, CommandWords, ListOf, Pattern, PatternField
 from pathrule.checks.subjects import BEFORE_RUN, BEFORE_WRITE, STOP, Moment
@@ -57,9 +57,9 @@ class PathPattern(Pattern):
         return any(covers(glob, tuple(path.casefold().split("/"))) for glob in self.globs)
 
     def below(self, folder: str) -> str:
-        """The same pattern, from that folder. One without a slash goes on matching at any depth."""
-        is_anywhere = has_wildcard(self) and "/" not in self
-        return f"{folder}/{'**/' if is_anywhere else ''}{self.removeprefix('./')}"
+        """The same pattern, from that folder."""
+        first, *others = spellings = anchored(self)
+        return f"{folder}/{{{','.join(spellings)}}}" if others else f"{folder}/{first}"
 
 
 class PathGlob(PatternField[PathPattern]):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from pathrule.base.globs import expand_braces, has_wildcard
+from pathrule.base.globs import anchored
 from pathrule.records.extra import extra_in
 from pathrule.records.links import relink
 from pathrule.records.model import WHOLE_REPOSITORY, Bundle, Example, ExampleStep, Record
@@ -45,22 +45,14 @@ def fitted(bundle: Bundle, under: str, ids: Mapping[str, str]) -> Bundle:
 def _rooted(record: Record, under: str) -> Record:
     return replace(
         record,
-        paths=tuple(moved for scope in record.paths for moved in _scopes(scope, under)),
-        exclude=tuple(moved for scope in record.exclude for moved in _scopes(scope, under)),
+        paths=tuple(f"{under}/{each}" for scope in record.paths for each in anchored(scope)),
+        exclude=tuple(f"{under}/{each}" for scope in record.exclude for each in anchored(scope)),
         checks=tuple(check.below(under) for check in record.checks),
         examples=tuple(
             replace(_call(example, under), steps=tuple(_call(step, under) for step in example.steps))
             for example in record.examples
         ),
     )
-
-
-def _scopes(scope: str, under: str) -> Iterator[str]:
-    """A scope moved under a folder. `*.ts` matches at any depth, and still must once it has a slash."""
-    depths = {each: "**/" * ("/" not in each and has_wildcard(each)) for each in expand_braces(scope)}
-    if len(set(depths.values())) == 1:
-        depths = {scope: next(iter(depths.values()))}
-    return (f"{under}/{depth}{spelling}" for spelling, depth in depths.items())
 
 
 def _call(example: _Call, under: str) -> _Call:
