@@ -58,6 +58,9 @@ class Changes:
     def exists(self, name: str) -> bool:
         return self.text(name) is not None
 
+    def alters(self, name: str) -> bool:
+        return self._draft(name).new != self._draft(name).old
+
     def put(self, name: str, text: str | None) -> None:
         self._draft(name).new = text
 

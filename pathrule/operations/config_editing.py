@@ -30,6 +30,14 @@ def complete_config(changes: Changes, config: Config) -> None:
     changes.put(CONFIG, document.text)
 
 
+def note_install_source(changes: Changes, source: str) -> None:
+    """Tell those who lack pathrule where to get it, unless the file does. No program reads this."""
+    document = TomlDocument(CONFIG, changes.text(CONFIG) or "")
+    if source and "install_from" not in document.data:
+        document.set(("install_from",), source)
+        changes.put(CONFIG, document.text)
+
+
 def set_names(changes: Changes, key: str, old: Sequence[str], new: Sequence[str]) -> None:
     """Give `clients` or `companions` a new list, unless it names the same."""
     if set(new) != set(old):

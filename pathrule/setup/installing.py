@@ -18,10 +18,17 @@ from pathrule.clients.file_changes import Changes, ClientFileChange, deleted_tex
 from pathrule.clients.registry import DEFAULT_CLIENT, client_names, own_name
 from pathrule.importing.selection import anything_to_import
 from pathrule.operations import companions
-from pathrule.operations.config_editing import CONFIG, complete_config, editable_config, set_names
+from pathrule.operations.config_editing import (
+    CONFIG,
+    complete_config,
+    editable_config,
+    note_install_source,
+    set_names,
+)
 from pathrule.records.config import Config
 from pathrule.records.files import read_limited, write_atomically
 from pathrule.setup import ignoring
+from pathrule.setup.origin import install_source
 
 
 class SetupReport(BaseModel):
@@ -51,9 +58,13 @@ def init(
     notices += _install(changes, [file for its in files.values() for file in its])
     listed = [] if user else _with_clients(config.clients, [name for name in installers if files[name]])
     if not user:
+        local = ignoring.local_files(root, installers.values())
         ignoring.ignore_local_files(root, changes, installers.values())
         complete_config(changes, config)
         set_names(changes, "clients", config.clients, listed)
+        # Only along with other changes to commit: a teammate's `init` must leave the clone clean.
+        if any(changes.alters(file.path) for its in files.values() for file in its if file.path not in local):
+            note_install_source(changes, install_source())
     generated = companions.plan_for(str(root), companions.switched_on(config.companions, listed), others=())
     notices += generated.warnings + generated.obstacles
     if not user:
@@ -65,7 +76,6 @@ def init(
         for name, installer in installers.items()
     ]
     if not user:
-        local = ignoring.local_files(root, installers.values())
         shared = [change.path for change in made if change.path not in local]
         notices += ignoring.kept_from_the_team(root, shared)
         steps += _first_steps(root, config, has_shared_changes=bool(shared))
