@@ -125,7 +125,9 @@ def _follow(plan: PackPlan, old: Manifest, pack: Pack) -> _Change:
         for target in bundle.record.supersedes
         if target not in ids
     ]
-    return _Change(_report(plan, new, notes, changed=bool(plan.writes) or new != old), plan.writes, new)
+    report = _report(plan, new, notes, changed=bool(plan.writes) or new != old)
+    report.behind = new.records != old.records or any(copy.in_conflict for copy in new.records.values())
+    return _Change(report, plan.writes, new)
 
 
 def _report(plan: PackPlan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:

@@ -33,7 +33,20 @@ class PackReport(BaseModel):
     notices: list[str]
     changed: bool
     """Whether there is anything to write."""
+    behind: bool = False
+    """Whether the source had changes to its records that were not merged here. A new pin alone is none."""
     dry_run: bool = True
+
+
+class PackFailure(BaseModel):
+    name: str
+    error: str
+
+
+class PackUpdates(BaseModel):
+    packs: list[PackReport]
+    failures: list[PackFailure]
+    """The packs that could not be read, fetched or written."""
 
 
 class InstalledPack(BaseModel):

@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from pathrule import __version__
 from pathrule.base.places import STORE, digest
 from pathrule.records.decoding import NotText, decode
 from pathrule.records.files import is_inside, read_limited
@@ -19,8 +20,9 @@ MAX_CONFIG_BYTES = 64 * 1024
 BUDGETS = range(500, 10_001)
 """Clients cut an answer at 10,000 characters."""
 
-_KEYS = Vocabulary(("format", "workspace_id", "hold", "clients", "companions", "budgets"))
+_KEYS = Vocabulary(("format", "requires", "workspace_id", "hold", "clients", "companions", "budgets"))
 _BUDGET_KEYS = Vocabulary(("session", "prompt", "tool"))
+_VERSION = r"(?:>= *|v)?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})"
 _HOLDS = Vocabulary(("high", "all", "off"))
 
 
@@ -35,6 +37,8 @@ class Config(NamedTuple):
     session_budget: int = 6000
     prompt_budget: int = 3000
     tool_budget: int = 6000
+    requires: str = ""
+    """The oldest version of pathrule that the team means to use."""
 
     @property
     def budgets(self) -> dict[str, int]:
@@ -63,6 +67,8 @@ def read_config(root: str) -> tuple[Config, list[Problem]]:
         return Config(), [Problem(path, 0, f"cannot be read: {cause}", "Restore it from git")]
     reading = _Reading(path, text)
     config = Config(**dict(reading.settings()))
+    if _release(config.requires) > _release(__version__):
+        reading.problems.insert(0, old_version(root, config))
     if config.format > FORMAT:
         reading.problems.insert(0, newer_format(root, config))
     return config, reading.problems
@@ -76,6 +82,25 @@ def key_as_typed(table: dict[str, Any], key: str) -> str:
 def newer_format(root: str, config: Config) -> Problem:
     message = f"the records have format {config.format}, and this pathrule knows only format {FORMAT}"
     return Problem(config_file(root), 0, message, "Upgrade pathrule")
+
+
+def old_version(root: str, config: Config) -> Problem:
+    message = (
+        f"this repository requires pathrule {config.requires} or later, and this is {__version__}, "
+        "so some rules may be off"
+    )
+    return Problem(config_file(root), 0, message, "Upgrade pathrule from where you installed it")
+
+
+def _release(version: str) -> list[int]:
+    """Return a version's first three numbers, such that 0.2 equals 0.2.0 and comes before 0.10."""
+    return [*map(int, re.findall("[0-9]+", version)), 0, 0, 0][:3]
+
+
+def _version(value: object) -> str | None:
+    """Return the version that a setting names. It must be text, since to TOML 0.10 is 0.1."""
+    found = isinstance(value, str) and re.fullmatch(_VERSION, value.strip())
+    return found[1] if found else None
 
 
 def _format(value: object) -> int | None:
@@ -104,6 +129,7 @@ def _budget(value: object) -> int | None:
 
 _SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "format": (_format, f"Write format = {FORMAT}"),
+    "requires": (_version, 'Write the oldest version that will do, in quotes, such as "0.2"'),
     "workspace_id": (_workspace_id, "Use up to 64 letters, digits and hyphens, in quotes"),
     "hold": (_hold, f"Use {_HOLDS}, in quotes"),
     "clients": (_names, 'Write a list of names, such as ["claude"]'),

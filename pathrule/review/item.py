@@ -49,7 +49,7 @@ class ReviewItem:
 
     @property
     def fails(self) -> bool:
-        return self.kind not in (*OF_THIS_MACHINE, "draft")
+        return self.kind not in (*OF_THIS_MACHINE, "draft", "pack-weakened")
 
 
 def fingerprint(*values: object) -> str:

@@ -23,6 +23,7 @@ from pathrule.review import (
     gone_scopes,
     marked_wrong,
     often_denied,
+    weakened_packs,
 )
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import ReviewItem
@@ -39,6 +40,7 @@ FINDERS: dict[Kind, Callable[[Inspection], Iterable[ReviewItem]]] = {
     "sentence-changed": changed_sentences.find,
     "duplicate": duplicates.find,
     "idle-exception": exceptions.find_idle,
+    "pack-weakened": weakened_packs.find,
     "waived": exceptions.find_waivers,
     "marked-wrong": marked_wrong.find,
     "often-denied": often_denied.find,

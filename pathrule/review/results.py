@@ -18,6 +18,7 @@ Kind = Literal[
     "sentence-changed",
     "duplicate",
     "idle-exception",
+    "pack-weakened",
     "waived",
     "marked-wrong",
     "often-denied",

@@ -43,6 +43,7 @@ REPORTS = """
     remove new
     restore new
     pack add secrets --dry-run
+    pack update --all --check
     pack update git-safety --dry-run
     pack remove git-safety --dry-run
     export --output ../records.jsonl

@@ -18,6 +18,7 @@ Each command's `--help`, its [JSON output](#json-output) and the [MCP tools](#mc
 REPORTS = {
     "add, edit, move, remove, restore ID": "operations.record_views.WriteResult",
     "check": "gates.results.CheckResult",
+    "check --command": "trial.Trial",
     "connect": "setup.connect.ConnectReport",
     "connect --list": "setup.connect.ServerList",
     "context": "operations.context.Context",
@@ -32,6 +33,7 @@ REPORTS = {
     "list": "operations.record_views.RecordList",
     "log": "activity.reading.Activity",
     "pack add, pack remove, pack update": "packs.report.PackReport",
+    "pack update --all": "packs.report.PackUpdates",
     "pack list": "packs.report.PackList",
     "replay": "replay.report.ReplayReport",
     "restore": "operations.record_views.RemovedList",

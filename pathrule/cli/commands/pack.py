@@ -2,18 +2,21 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from pathrule.base.errors import UserError
 from pathrule.cli import output, usage
+from pathrule.cli.failures import USER_ERROR
 from pathrule.cli.options import DryRun
 from pathrule.cli.record_output import kind_of
 from pathrule.packs import proposals
 from pathrule.packs.fetching.source import PackSource, typed_source
+from pathrule.packs.manifest import Manifests
 from pathrule.packs.proposals import list_packs
-from pathrule.packs.report import InstalledPack, PackReport
+from pathrule.packs.report import InstalledPack, PackFailure, PackReport, PackUpdates
 from pathrule.workspace import Workspace
 
 app = typer.Typer(
@@ -59,7 +62,9 @@ def add(
 
 @app.command(cls=usage.Command)
 def update(
-    name: Name,
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="As `pathrule pack list` shows it.")] = "",
+    every: Annotated[bool, typer.Option("--all", help="Every pack of this repository.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if one is behind.")] = False,
     source: Annotated[str, typer.Option("--source", metavar="SOURCE", help="Where it comes from now.")] = "",
     ref: Ref = "",
     sha256: Sha256 = "",
@@ -74,15 +79,40 @@ def update(
     dry_run: DryRun = False,
     as_json: output.JsonFlag = False,
 ) -> None:
-    """Merge a pack's changes with yours."""
-    workspace = Workspace.find()
-    found = proposals.next_source(workspace, name, typed=source, ref=ref, sha256=sha256)
-    _require_pin(found, dry_run)
-    # Whoever committed the manifest chose this source, so the user sees it before it is reached.
-    output.warn(f"The source of {name} is {found}.")
-    if found.reaches_out(workspace.root) and not (source or yes) and (sys.stdin.isatty() or not dry_run):
-        _confirm("Fetch it?", "nothing was fetched")
-    _settle(proposals.update(workspace, name, found, take=take or (), keep=keep or ()), yes, dry_run, as_json)
+    """Merge a pack's changes with yours.
+
+    With --all, a pack that fails does not stop the others. It exits 2, unless --check finds one behind.
+    """
+    if every == bool(name):
+        raise UserError("give either a pack's name or --all")
+    if every and (source or ref or sha256 or take or keep):
+        raise UserError("--source, --ref, --sha256, --take and --keep are about one pack; give its name")
+    if check and (take or keep):
+        raise UserError("--check writes nothing, so leave out --take and --keep")
+    workspace, dry_run = Workspace.find(), dry_run or check
+
+    def updated(name: str) -> PackReport:
+        found = proposals.next_source(workspace, name, typed=source, ref=ref, sha256=sha256)
+        _require_pin(found, dry_run)
+        # Whoever committed the manifest chose this source, so the user sees it before it is reached.
+        output.warn(f"The source of {name} is {found}.")
+        if found.reaches_out(workspace.root) and not (source or yes) and (sys.stdin.isatty() or not dry_run):
+            _confirm("Fetch it?", "nothing was fetched", is_needed=check)
+        proposal = proposals.update(workspace, name, found, take=take or (), keep=keep or ())
+        if check and not as_json:
+            _print_standing(proposal.report)
+        return proposal.report if check else _carry_out(proposal, yes, dry_run, as_json)
+
+    if every:
+        updates = _for_every_pack(workspace, updated, as_json)
+    else:
+        updates = PackUpdates(packs=[updated(name)], failures=[])
+    if as_json:
+        output.print_json(updates if every else updates.packs[0])
+    if check and any(pack.behind for pack in updates.packs):
+        raise typer.Exit(output.FINDINGS)
+    if updates.failures:
+        raise typer.Exit(USER_ERROR)
 
 
 @app.command(cls=usage.Command)
@@ -104,6 +134,21 @@ def list_(as_json: output.JsonFlag = False) -> None:
         ("BUILT IN", "WHAT IT GUARDS"), [(pack.name, pack.description) for pack in packs.built_in]
     )
     output.notify(packs.notices)
+
+
+def _for_every_pack(workspace: Workspace, updated: Callable[[str], PackReport], as_json: bool) -> PackUpdates:
+    names, updates = Manifests(workspace.root).names(), PackUpdates(packs=[], failures=[])
+    if not (names or as_json):
+        output.say("This repository has no packs.")
+    for name in names:
+        try:
+            updates.packs.append(updated(name))
+        except typer.Exit:
+            continue  # The user said no to this one.
+        except (UserError, OSError) as error:
+            output.warn(f"error: {name}: {error}")
+            updates.failures.append(PackFailure(name=name, error=str(error)))
+    return updates
 
 
 def _print_installed(pack: InstalledPack) -> None:
@@ -128,6 +173,13 @@ def _require_pin(source: PackSource, dry_run: bool) -> None:
 
 
 def _settle(proposal: proposals.PackProposal, yes: bool, dry_run: bool, as_json: bool) -> None:
+    report = _carry_out(proposal, yes, dry_run, as_json)
+    if as_json:
+        output.print_json(report)
+
+
+def _carry_out(proposal: proposals.PackProposal, yes: bool, dry_run: bool, as_json: bool) -> PackReport:
+    """Preview, ask and write. With `as_json`, nothing is printed."""
     report = proposal.report
     asks = report.changed and not (yes or dry_run)
     if asks and as_json:
@@ -138,19 +190,33 @@ def _settle(proposal: proposals.PackProposal, yes: bool, dry_run: bool, as_json:
         _confirm("Write these changes?", "nothing was written")
     if not dry_run:
         report = proposal.apply()
-    if as_json:
-        output.print_json(report)
-    else:
+    if not as_json:
         output.notify(report.notices[len(proposal.report.notices) :])
         _print_outcome(report)
+    return report
 
 
-def _confirm(question: str, otherwise: str) -> None:
+def _confirm(question: str, otherwise: str, *, is_needed: bool = False) -> None:
+    """Ask, and end the command on a no. That is an error if a yes `is_needed`."""
     if not sys.stdin.isatty():
         raise UserError(f"{otherwise}, as there is no terminal to ask; add --yes, or --dry-run to preview")
     if not typer.confirm(question, err=True):
+        if is_needed:
+            raise UserError(otherwise)
         output.say(f"{otherwise.capitalize()}.")
         raise typer.Exit
+
+
+def _print_standing(report: PackReport) -> None:
+    if not report.behind:
+        output.say(f"{report.name} is up to date.")
+        return
+    output.say(f"{report.name} is behind: run `pathrule pack update {report.name}`.")
+    for record in report.records:
+        if record.outcome == "conflict":
+            output.say(f"  {record.id}: in conflict")
+        elif record.outcome in ("created", "updated", "merged", "removed"):
+            output.say(f"  {record.id}: would be {record.outcome}")
 
 
 def _print_preview(report: PackReport, *, in_full: bool) -> None:

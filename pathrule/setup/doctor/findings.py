@@ -21,7 +21,9 @@ Kind = Literal[
     "narrow-scope",
     "blind-spot",
     "stale-companions",
+    "pack-weakened",
     "newer-format",
+    "old-version",
     "unwritable",
     "no-git",
 ]

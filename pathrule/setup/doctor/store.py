@@ -10,19 +10,24 @@ from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
 from pathrule.operations.vetting.blind_spots import blind_spots
 from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
-from pathrule.records.config import FORMAT, newer_format
-from pathrule.setup.doctor.findings import Diagnosis, Remark
+from pathrule.packs.weakening import weakened_rules
+from pathrule.records.config import FORMAT, newer_format, old_version
+from pathrule.records.model import Problem
+from pathrule.setup.doctor.findings import Diagnosis, Kind, Remark
 from pathrule.workspace import Workspace
 
 
 def faults(workspace: Workspace, cache: Cache) -> Iterator[Diagnosis]:
     if missing := missing_records(workspace.root):
         yield Diagnosis(kind="missing-records", message=missing.message, remedy=missing.remedy)
-    too_new = newer_format(workspace.root, workspace.config)
+    kinds: dict[Problem, Kind] = {
+        newer_format(workspace.root, workspace.config): "newer-format",
+        old_version(workspace.root, workspace.config): "old-version",
+    }
     for problem in problems_in(cache):
         place = workspace.shown(problem.file) + (f":{problem.line}" if problem.line else "")
         yield Diagnosis(
-            kind="newer-format" if problem == too_new else "broken-record",
+            kind=kinds.get(problem, "broken-record"),
             message=f"{place}: {problem.message}",
             remedy=problem.remedy,
         )
@@ -58,6 +63,11 @@ def ineffective_records(workspace: Workspace, cache: Cache) -> Iterator[Diagnosi
                 message=f"in {record.type} {record.id}, {flaw}",
                 remedy=f"Correct {workspace.shown(record.file)}",
             )
+
+
+def weakened_packs(workspace: Workspace) -> Iterator[Diagnosis]:
+    for rule in weakened_rules(workspace):
+        yield Remark(kind="pack-weakened", message=str(rule), remedy=rule.remedy)
 
 
 def stale_companions(workspace: Workspace) -> Iterator[Diagnosis]:
