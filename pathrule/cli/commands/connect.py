@@ -39,8 +39,8 @@ def command(
 ) -> None:
     """Add another MCP server to every configured client, each in its own format.
 
-    Secrets stay in environment variables: an entry holds only their names. To put one in an argument or
-    the URL, write '${NAME}'. A literal secret is refused by its looks, so read the diff before you commit.
+    Secrets stay in environment variables: an entry holds only their names. A literal secret is refused, but
+    only by its looks, so read the diff before you commit.
 
     \b
     pathrule connect github --env GITHUB_TOKEN -- npx -y some-mcp-server
