@@ -147,9 +147,7 @@ def test_the_reference_has_every_promised_json_key():
         for call in calls.split(", ")
         for key in re.findall(r"\w+", shape)
     }
-    keys = re.findall(
-        r"^json of ([\w ]+): (?!\.checks|\.examples|\.generated|\.verified|\.sources).*\.(\w+)$",
-        "\n".join(promised()),
-        re.MULTILINE,
-    )
+    within_a_field = re.compile(r"\.(checks|examples|generated|verified|sources)(\[\])?\.")
+    names = "\n".join(name for name in promised() if not within_a_field.search(name))
+    keys = re.findall(r"^json of ([\w ]+): .*\.(\w+)$", names, re.MULTILINE)
     assert keys and set(keys) - documented == set()
