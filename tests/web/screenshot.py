@@ -4,9 +4,21 @@ import os
 import tempfile
 from pathlib import Path
 
+from pathrule.enforcing.run import enforce
+from tests.support.records import PERSON, workspace_of
 from tests.support.repo import Repo
 from tests.web import shop
 from tests.web.site import chromium, served
+
+INSTRUCTIONS = """\
+Never run `terraform apply`.
+
+Always run `make test` before committing.
+
+Every new endpoint must have a rate limit.
+
+Never log a customer's address.
+"""
 
 
 def main():
@@ -16,10 +28,12 @@ def main():
         repo.git("config", "user.name", "Test")
         repo.git("config", "user.email", "test@example.invalid")
         shop.stock(repo)
-        with served(repo.root) as site, chromium() as browser:
-            page = browser.new_page(viewport={"width": 1200, "height": 795})
+        repo.write({"AGENTS.md": INSTRUCTIONS})
+        enforce(workspace_of(repo))
+        with served(repo.root, actor=PERSON) as site, chromium() as browser:
+            page = browser.new_page(viewport={"width": 1200, "height": 890})
             page.goto(site.access.link)
-            page.goto(f"{site.base}?path=services/billing/webhooks/receive.py")
+            page.goto(f"{site.base}rules")
             page.screenshot(path=Path(__file__).parents[2] / "docs/ui.png")
 
 

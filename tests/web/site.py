@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from pathrule.cli.listening import listen
 from pathrule.web.access import ADDRESS, Access
 from pathrule.web.app import build_server
+from pathrule.web.pages import rules
 from pathrule.workspace import Workspace
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -44,6 +45,13 @@ def words(response):
     """What a reader sees of a page's main part."""
     main = response.text.partition("<main")[2].partition(">")[2]
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+def hold_replays(monkeypatch):
+    """Have a draft's replay wait for the event that this returns."""
+    may_start, replay = threading.Event(), rules.replay_rule
+    monkeypatch.setattr(rules, "replay_rule", lambda *given: may_start.wait(60) and replay(*given))
+    return may_start
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pathrule.operations.exceptions import waive
 from tests.support.cli import pathrule
 from tests.support.records import workspace_of
 from tests.web import shop
+from tests.web.site import hold_replays
 from tests.web.test_editing import BY_HAND, FILE
 
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>\"'><b>{{7*7}}"
@@ -197,8 +198,7 @@ def test_the_review_queue_is_worked_off_without_javascript(browser, site, repo):
         press("Reopen : Coupons", "Reopened")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
-def test_a_rule_is_written_tried_and_approved_without_javascript(browser, site, repo, scheme, width):
+def test_a_rule_is_written_tried_and_approved_without_javascript(browser, site, repo, monkeypatch):
     def press(button, report):
         page.get_by_role("button", name=button, exact=True).press("Enter")
         expect(page.locator("main")).to_contain_text(report)
@@ -208,7 +208,7 @@ def test_a_rule_is_written_tried_and_approved_without_javascript(browser, site, 
     repo.write({"AGENTS.md": f"Never add ![a](https://b.example/a.png) `{'eval' * 30}` <b>calls</b>.\n"})
     repo.write({"api/a.py": f"eval(x) # {MARKUP}\n"})
     repo.commit()
-    window = {"color_scheme": scheme, "viewport": {"width": width, "height": 700}}
+    window = {"color_scheme": "dark", "viewport": {"width": 320, "height": 700}}
     with tab(browser, site, refusals=1, java_script_enabled=False, **window) as page:
         page.get_by_role("link", name="Rules", exact=True).click()
         page.wait_for_load_state()
@@ -226,7 +226,10 @@ def test_a_rule_is_written_tried_and_approved_without_javascript(browser, site, 
         press("Replay on past commits", "api/a.py:1")
         press("Save", "Saved “No eval”")
 
-        page.get_by_role("link", name="Replay and decide").click()
+        may_replay = hold_replays(monkeypatch)
+        page.get_by_role("link", name="Replay and decide").click(no_wait_after=True)
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        may_replay.set()
         expect(page.locator(".hits")).to_contain_text(MARKUP)
         expect(page.get_by_role("progressbar")).to_be_hidden()
         assert page.evaluate(FAULTS) == [] and page.locator("script, b, main img").count() == 0

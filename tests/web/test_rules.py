@@ -2,17 +2,15 @@
 
 import html
 import re
-import threading
 
 import pytest
 
 from pathrule.operations.exceptions import waive
 from pathrule.operations.lookup import find_record
 from pathrule.web import markdown
-from pathrule.web.pages import rules
 from tests.support.records import workspace_of
 from tests.web.forms import form_with, press
-from tests.web.site import words
+from tests.web.site import hold_replays, words
 
 DRAFT = {"status": "draft", "enforcement": "strict", "checks": [{"forbid_text": r"eval\("}]}
 
@@ -26,7 +24,7 @@ def test_the_overview_counts_and_cites_and_writes_nothing(repo, client):
     repo.commit()
     page = client.get("rules")
     assert re.search(r"5 enforced .* 0 draft .* 2 prose", words(page))
-    assert "prose Rules: Never run terraform destroy . AGENTS.md:3" in words(page)
+    assert "prose Rules Never run terraform destroy . AGENTS.md:3" in words(page)
     assert "Money is never" not in words(client.get("rules?state=prose"))
     assert not repo.git("status", "--porcelain")
 
@@ -77,8 +75,7 @@ def test_a_draft_that_changed_since_it_was_shown_is_neither_approved_nor_rejecte
 
 def test_no_page_waits_for_a_replay(repo, client, monkeypatch):
     repo.record("rule", "idea", **DRAFT)
-    may_start, replay = threading.Event(), rules.replay_rule
-    monkeypatch.setattr(rules, "replay_rule", lambda *given: may_start.wait(60) and replay(*given))
+    may_start = hold_replays(monkeypatch)
     with client.stream("GET", "draft?id=idea") as response:
         pieces, start = response.iter_text(), ""
         while "Trying it on past commits" not in start:

@@ -34,7 +34,7 @@ RECORD_CONTROLS = _keyed(
     Control("title", "Title"),
     Control("body", "Text", "text", "In Markdown. An agent reads this, so say what to do and why."),
     Control("description", "Description", help="What it is for, and when to use it."),
-    Control("paths", "Applies to", "lines", "Files, folders or patterns, one a line. `.` is everything."),
+    Control("paths", "Applies to", "lines", "Files, folders or patterns, one a line. A dot is everything."),
     Control("exclude", "Except", "lines", "What to leave out of those."),
     Control(
         "enforcement",
