@@ -55,7 +55,7 @@ PLAIN_WRITE = "write"
 """Stands for the operation of an example that names none."""
 _OUTCOME = Control("outcome", "Outcome", "one", words=("breaks", "keeps"))
 _EXAMPLES = {
-    "command": (_OUTCOME, Control("command", "Command")),
+    "command": (_OUTCOME, Control("command", "Command", "text")),
     "path": (
         _OUTCOME,
         Control("path", "File"),
@@ -76,7 +76,9 @@ def _of_field(field: Field[Any]) -> Control:
         return Control(field.key, field.key, "several", help, field.words)
     if field.is_list:
         return Control(field.key, field.key, "lines", f"{help} One a line.")
-    return Control(field.key, field.key, "flag" if isinstance(field, Flag) else "line", help)
+    if isinstance(field, Flag):
+        return Control(field.key, field.key, "flag", help)
+    return Control(field.key, field.key, "text" if field.notation == "code" else "line", help)
 
 
 ITEM_CONTROLS: dict[Group, dict[str, tuple[Control, ...]]] = {

@@ -104,7 +104,7 @@ class RecordForm:
 
 
 def _controls(record: Record) -> dict[str, Control]:
-    """Only a rule is enforced, and only a new record can be given an id."""
+    """The record's own controls. Only a rule is enforced, and only a new record can be given an id."""
     is_asked = {"enforcement": record.type == "rule", "id": not record.version}
     return {key: control for key, control in RECORD_CONTROLS.items() if is_asked.get(key, True)}
 

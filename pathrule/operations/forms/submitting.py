@@ -80,7 +80,7 @@ def _placed(refusal: UserError, record: Record, form: RecordForm) -> dict[str, s
 
 
 class _ItemFaults(Faults):
-    """Forgives no slip."""
+    """Raises each fault, also one that a file's reader would only note."""
 
     def note(self, line: int, message: str, remedy: str, *, vital: bool = False) -> None:
         raise HeaderError(line, message, remedy)
@@ -100,9 +100,8 @@ class _Reading:
         record = self._start
         for key, text in self._form.values.items():
             try:
-                record = (
-                    record if text == self._shown.values.get(key) else self._with_value(record, key, text)
-                )
+                if text != self._shown.values.get(key):
+                    record = self._with_value(record, key, text)
             except UserError as error:
                 self._faults[key] = str(error)
         checks = self._items("checks", record.checks, lambda item: _checks(item, record.paths))
@@ -140,7 +139,7 @@ def _checks(item: FormItem, scopes: tuple[str, ...]) -> Sequence[AnyCheck]:
     """Read a check as if each field stood on a line of its own, so that a fault's line names its field."""
     fields, header = kind_class(item.kind).fields, Fields()
     for line, field in enumerate(fields):
-        if text := item.values.get(field.key):
+        if (text := item.values.get(field.key, "")).strip():
             try:
                 value, *_ = field.from_flags(_pieces(text, "\n") if field.is_list else [text])
             except UserError as error:
