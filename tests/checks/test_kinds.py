@@ -19,7 +19,7 @@ from pathrule.records.reader import parse_record
 from tests.support import mcp
 from tests.support.claude import Claude
 from tests.support.records import CONFIG
-from tests.web.forms import press
+from tests.web.forms import form_with, press
 from tests.web.site import plain_client, words
 
 PACKAGE = Path(pathrule.__file__).parent
@@ -127,7 +127,8 @@ def test_a_kind_is_one_module_and_one_line(repo, with_toy_kind):
             with plain_client(headers={"Origin": link.partition("/?")[0]}, follow_redirects=True) as client:
                 page = client.get(client.get(link).url.join("edit?record=r"))
                 page = press(client, page, "Add check", {"new-checks": "ban_name"})
-                assert "ban_name *.tmp No new file has this name." in words(page)
+                assert "ban_name No new file has this name." in words(page)
+                assert form_with(client, page, "Save").values["checks.0.ban_name"] == "*.tmp"
                 press(client, page, "Save", {"checks.1.ban_name": "*.swp"})
         finally:
             ui.kill()
