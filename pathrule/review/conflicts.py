@@ -18,7 +18,7 @@ Clash = tuple[CachedRecord, CachedRecord, str]
 
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
-    rules = [entry for entry in inspection.in_force if entry.checks and entry.paths]
+    rules = [entry for entry in inspection.in_force if entry.packed_checks and entry.paths]
     clashes = (*_same_titles(inspection), *_checks(rules), *_declared(inspection))
     for one, other, evidence in clashes:
         if one is other:
@@ -41,10 +41,10 @@ def _same_titles(inspection: Inspection) -> Iterator[Clash]:
 
 
 def _declared(inspection: Inspection) -> Iterator[Clash]:
-    by_id = {id_key(entry.id): entry for entry in inspection.in_force}
-    for entry, relation, _, target in inspection.links:
-        other = by_id.get(target)
-        if relation == "contradicts" and entry.in_force and other and other is not entry:
+    claims = [(entry, target) for entry, relation, _, target in inspection.links if relation == "contradicts"]
+    by_id = {id_key(entry.id): entry for entry in inspection.in_force} if claims else {}
+    for entry, target in claims:
+        if entry.in_force and (other := by_id.get(target)) and other is not entry:
             yield entry, other, f"{entry.id} says that it contradicts {other.id}, and both are in force."
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 
 from pathrule.cache.record import CachedRecord
 from pathrule.operations.vetting.duplicates import NEAR, likeness, plain_text, words_of
@@ -17,6 +18,9 @@ from pathrule.review.pairs import about_two, meet
 _RAREST_WORDS = 16
 _HOLDERS_A_WORD = 8
 _CANDIDATES = 6
+
+Texts = tuple[tuple[str, str], ...]
+"""The title and body of each record."""
 
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
@@ -31,30 +35,42 @@ def find(inspection: Inspection) -> Iterator[ReviewItem]:
 
 
 @lru_cache(maxsize=1)  # The page asks again on every visit.
-def _alike(texts: tuple[tuple[str, str], ...]) -> dict[int, list[tuple[int, str]]]:
+def _alike(texts: Texts) -> dict[int, list[tuple[int, str]]]:
     """For the place of each title and body that is like earlier ones: their places, and how they are."""
     found = defaultdict(list)
     bodies = [plain_text(body) for _, body in texts]
-    words = [words_of(title, body) for title, body in texts]
-    for place, candidates in enumerate(_candidates(words)):
+    words, unshared = _ranked_words(texts)
+    for place, candidates in enumerate(_candidates(words, unshared)):
+        own = set(words[place])
         for earlier in candidates:
             if bodies[place] and bodies[place] == bodies[earlier]:
                 found[place].append((earlier, "have the same text"))
-            elif (share := likeness(words[place], words[earlier])) >= NEAR:
+            elif (share := likeness(own, words[earlier])) >= NEAR:
                 # One title over different bodies is a conflict.
                 differ = plain_text(texts[place][0]) != plain_text(texts[earlier][0])
                 found[place] += [(earlier, f"share {share:.0%} of their words")] if differ else []
     return found
 
 
-def _candidates(words: list[set[str]]) -> Iterator[list[int]]:
-    """For each set, the places of some earlier ones, the likeliest first."""
-    frequency = Counter(chain.from_iterable(words))
-    rarest_first = sorted((count, word) for word, count in frequency.items() if count > 1)
-    rank = {word: position for position, (_, word) in enumerate(rarest_first, 1)}
-    holders = [deque[int](maxlen=_HOLDERS_A_WORD) for _ in range(len(rank) + 1)]
-    for place, each in enumerate(words):
-        rarest = [holders[at] for at in sorted(filter(None, map(rank.get, each)))[:_RAREST_WORDS]]
+def _ranked_words(texts: Texts) -> tuple[list[list[int]], int]:
+    """The words of each text as their ranks, rarest first; and how many words only one text has.
+
+    Lists of numbers take a tenth of the memory that sets of words do, and are the quicker for it.
+    """
+    numbers = defaultdict[str, int](count().__next__)
+    numbered = [list(map(numbers.__getitem__, words_of(title, body))) for title, body in texts]
+    frequency = Counter(chain.from_iterable(numbered))
+    rarest_first = sorted((frequency[number], word, number) for word, number in numbers.items())
+    ranks = {number: rank for rank, (_, _, number) in enumerate(rarest_first)}
+    return [sorted(map(ranks.__getitem__, each)) for each in numbered], bisect_left(rarest_first, (2,))
+
+
+def _candidates(words: list[list[int]], unshared: int) -> Iterator[list[int]]:
+    """For each text, the places of some earlier ones, the likeliest first."""
+    holders = defaultdict[int, deque[int]](lambda: deque(maxlen=_HOLDERS_A_WORD))
+    for place, ranks in enumerate(words):
+        first = bisect_left(ranks, unshared)
+        rarest = list(map(holders.__getitem__, ranks[first : first + _RAREST_WORDS]))
         shared = Counter(chain.from_iterable(rarest))
         yield sorted(shared, key=shared.__getitem__, reverse=True)[:_CANDIDATES]
         for latest in rarest:

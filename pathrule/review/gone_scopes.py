@@ -45,9 +45,8 @@ def _guards_absent_files(rule: CachedRecord) -> bool:
 
 def _gone_files(deleted_files: DeletedFiles, scope: str) -> list[str]:
     patterns = translate(scope)
-    if any(any(deleted_files.present.matching(pattern)) for pattern in patterns):
-        return []
-    return [file for pattern in patterns for file in deleted_files.gone.matching(pattern)]
+    gone = [file for pattern in patterns for file in deleted_files.gone.matching(pattern)]
+    return [] if gone and any(any(deleted_files.present.matching(pattern)) for pattern in patterns) else gone
 
 
 def _fixed_start(scope: str) -> str:

@@ -3,6 +3,7 @@
 Usage: python -m tests.benchmarks.page [RECORDS...]
 
 The server runs in this process. Each figure is the median CPU time of five visits, git's included, in ms.
+Review is also timed as the server's first page, since later visits reuse its comparison of the texts.
 """
 
 import os
@@ -61,14 +62,17 @@ def measure(count):
         os.environ.update(repo.env)
         fill_log(repo)
         with served(repo.root) as site, site.client() as client:
-            return [statistics.median(milliseconds(client, url) for _ in range(5)) for url in PAGES.values()]
+            Workspace.find(repo.root).cache()
+            first = milliseconds(client, "review")
+            visits = ([milliseconds(client, url) for _ in range(5)] for url in PAGES.values())
+            return [*map(statistics.median, visits), first]
 
 
 def main():
     counts = [int(count) for count in sys.argv[1:]] or [100, 10_000]
     print("| Records |", " | ".join(f"{count:,}" for count in counts), "|")
     print("|---|" + "--:|" * len(counts))
-    for page, *times in zip(PAGES, *map(measure, counts), strict=True):
+    for page, *times in zip([*PAGES, "Review, at the first visit"], *map(measure, counts), strict=True):
         print(f"| {page} |", " | ".join(f"{each:,.0f}" for each in times), "|")
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import TypeVar
 
 from pathrule.base.errors import FieldError
 from pathrule.base.globs import fold
@@ -24,9 +25,11 @@ from pathrule.workspace import Workspace
 NEAR = 0.6
 """The share of their words that two records must have in common."""
 
+Word = TypeVar("Word")
+
 _MOST_HINTS = 3
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
-_SIGNS_TO_SPACES = {code: " " for code in range(128) if not _WORD.match(chr(code))}
+_SIGNS_TO_SPACES = "".join(each if _WORD.match(each) else " " for each in map(chr, range(128)))
 _MOST_TERMS = 100
 _MOST_FILES_READ = 100
 _SHARE_OF_TERMS = 0.4
@@ -65,9 +68,9 @@ def words_of(title: str, body: str) -> set[str]:
     return set(text.translate(_SIGNS_TO_SPACES).split() if text.isascii() else _WORD.findall(text))
 
 
-def likeness(words: set[str], others: set[str]) -> float:
+def likeness(words: set[Word], others: Collection[Word]) -> float:
     """The share of all their words that both have."""
-    shared = len(words & others)
+    shared = len(words.intersection(others))
     return shared / (len(words) + len(others) - shared or 1)
 
 
