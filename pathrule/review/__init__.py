@@ -3,7 +3,7 @@
 `queue.FINDERS` names the module that looks for each kind of finding.
 """
 
-from pathrule.review.queue import review
+from pathrule.review.queue import prepare_review, review
 from pathrule.review.results import Action, Kind, Review, ReviewFinding, Settled
 from pathrule.review.settling import settle, with_shell_rights
 
@@ -13,6 +13,7 @@ __all__ = [
     "Review",
     "ReviewFinding",
     "Settled",
+    "prepare_review",
     "review",
     "settle",
     "with_shell_rights",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
@@ -22,11 +23,16 @@ _CANDIDATES = 6
 Texts = tuple[tuple[str, str], ...]
 """The title and body of each record."""
 
+_comparing = threading.Lock()
+"""A second review waits for the first one's result."""
+
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
     entries = sorted(inspection.about_this_repository, key=lambda entry: (entry.paths, entry.id))
     texts = tuple((entry.title, inspection.body(entry)) for entry in entries)
-    for place, alike in _alike(texts).items():
+    with _comparing:
+        found = _alike(texts)
+    for place, alike in found.items():
         for earlier, how in alike:
             entry, other = entries[place], entries[earlier]
             if _could_be_one(entry, other):

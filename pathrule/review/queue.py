@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import get_args
 
 from pathrule.base.errors import UserError
+from pathrule.cache.reader import DAMAGE
 from pathrule.index.update import collector_paused
 from pathrule.operations.dismissals import Dismissals
 from pathrule.operations.record_views import RecordSummary
@@ -75,6 +77,12 @@ def review(
         dismissed=len(hidden),
         notices=list(dict.fromkeys(inspection.notices)),
     )
+
+
+def prepare_review(workspace: Workspace) -> None:
+    """Compare the records' texts ahead of a review in this process, which is most of its work."""
+    with suppress(UserError, OSError, *DAMAGE):  # The review itself will tell.
+        review(workspace, kinds=["duplicate"], limit=0)
 
 
 def items_of(inspection: Inspection, kind: Kind) -> list[ReviewItem]:

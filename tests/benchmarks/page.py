@@ -3,7 +3,8 @@
 Usage: python -m tests.benchmarks.page [RECORDS...]
 
 The server runs in this process. Each figure is the median CPU time of five visits, git's included, in ms.
-Review is also timed as the server's first page, since later visits reuse its comparison of the texts.
+Review reuses its comparison of the texts, which `pathrule ui` makes soon after its start. So the last two
+figures are of single visits: the first after that, and one that has to compare again.
 """
 
 import os
@@ -14,6 +15,7 @@ import time
 from pathlib import Path
 
 from pathrule.activity.log import FILE_BYTES, log_files
+from pathrule.review import prepare_review
 from pathrule.workspace import Workspace
 from tests.benchmarks.speed import FILE, WORDS, Bench
 from tests.support.claude import Claude
@@ -62,17 +64,25 @@ def measure(count):
         os.environ.update(repo.env)
         fill_log(repo)
         with served(repo.root) as site, site.client() as client:
-            Workspace.find(repo.root).cache()
+            milliseconds(client, "")  # Where the link leads.
+            prepare_review(Workspace.find(repo.root))
             first = milliseconds(client, "review")
-            visits = ([milliseconds(client, url) for _ in range(5)] for url in PAGES.values())
-            return [*map(statistics.median, visits), first]
+            medians = [
+                statistics.median(milliseconds(client, url) for _ in range(5)) for url in PAGES.values()
+            ]
+            repo.run("pathrule", "edit", "record-1", "--body", "Another text.")
+            return [*medians, first, milliseconds(client, "review")]
 
 
 def main():
     counts = [int(count) for count in sys.argv[1:]] or [100, 10_000]
     print("| Records |", " | ".join(f"{count:,}" for count in counts), "|")
     print("|---|" + "--:|" * len(counts))
-    for page, *times in zip([*PAGES, "Review, at the first visit"], *map(measure, counts), strict=True):
+    for page, *times in zip(
+        [*PAGES, "Review, first visit", "Review, after a text has changed"],
+        *map(measure, counts),
+        strict=True,
+    ):
         print(f"| {page} |", " | ".join(f"{each:,.0f}" for each in times), "|")
 
 

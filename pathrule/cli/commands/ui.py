@@ -10,10 +10,13 @@ import typer
 
 from pathrule.cli import output
 from pathrule.cli.listening import listen
-from pathrule.review import with_shell_rights
+from pathrule.review import prepare_review, with_shell_rights
 from pathrule.web.access import ADDRESS, Access
 from pathrule.web.app import build_server
 from pathrule.workspace import Workspace
+
+_FIRST_PAGE_SECONDS = 2
+"""By then the browser has its first page, and the server is idle while that is read."""
 
 
 def command(
@@ -36,4 +39,7 @@ def command(
         if not no_open:
             # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[access.one_time_link()], daemon=True).start()
+        preparing = threading.Timer(_FIRST_PAGE_SECONDS, prepare_review, [workspace])
+        preparing.daemon = True
+        preparing.start()
         server.run([listener])
