@@ -2,6 +2,7 @@ import compileall
 import gc
 import os
 import tempfile
+from importlib.metadata import Distribution
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,12 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def unknown_origin(monkeypatch, home):
+    """What `init` writes must not depend on where this clone came from."""
+    monkeypatch.setattr("pathrule.setup.origin.distribution", lambda name: Distribution.at(home))
 
 
 @pytest.fixture
