@@ -176,8 +176,7 @@ def _open_draft(draft: str, current: Cache | None) -> sqlite3.Connection:
 def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = False) -> Cache:
     """Return a cache in memory of the given records, with only what checks need."""
     db = Database(":memory:", check_same_thread=False)
-    tables.create(db)
-    tables.add(db, ((number, 0, record) for number, record in enumerate(records, 1)), ignores_case)
+    tables.create_for_checks(db, records, ignores_case)
     head = {"root": root, "ignores_case": ignores_case, "has_binding_rules": False}
     tables.put_part(db, "head", head | tables.kinds_in_force(db))
     return Cache(db)

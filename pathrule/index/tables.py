@@ -44,6 +44,13 @@ def create(db: Connection) -> None:
     postings.create(db)
 
 
+def create_for_checks(db: Connection, records: Iterable[Record], ignores_case: bool) -> None:
+    """Make and fill the tables that judging needs. The word index would take ten times as long."""
+    db.executescript(_SCHEMA)
+    for number, record in enumerate(records, 1):
+        _insert(db, number, 0, record, ignores_case)
+
+
 def put_part(db: Connection, name: str, value: object) -> None:
     db.execute("REPLACE INTO parts VALUES (?, ?)", (name, marshal.dumps(value)))  # type: ignore[arg-type]
 

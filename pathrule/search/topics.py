@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _INSTANCE_WEIGHT = 0.4
 """What a product or a symptom says about a record's topic, beside the topic's own name."""
+_CUES_FROM_TERM = "SELECT cue, topic, weight FROM cues WHERE cue >= ?1 AND cue < ?1 || '!'"
+"""`!` is the character after the space."""
 
 
 def create(db: Connection) -> None:
@@ -56,22 +58,25 @@ def _cues(word: str) -> list[str]:
 
 
 class Topics:
-    """The list as the cache holds it. It is read only if a record is indexed."""
+    """The list as the cache holds it. A term is looked up when a record first has it."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
+        self._looked_up: set[str] = set()
+        self._of_cue: dict[Sequence[str], list[tuple[str, float]]] = defaultdict(list)
 
-    @cached_property
-    def _of_cue(self) -> dict[Sequence[str], list[tuple[str, float]]]:
-        topics: dict[Sequence[str], list[tuple[str, float]]] = defaultdict(list)
-        for cue, topic, weight in self._db.execute("SELECT cue, topic, weight FROM cues"):
-            topics[tuple(cue.split()) if " " in cue else cue].append((topic, weight))
-        return topics
+    def _look_up(self, terms: list[str]) -> None:
+        """Read the cues that are, or begin with, one of these terms."""
+        for term in set(terms) - self._looked_up:
+            self._looked_up.add(term)
+            for cue, topic, weight in self._db.execute(_CUES_FROM_TERM, (term,)):
+                self._of_cue[tuple(cue.split()) if " " in cue else cue].append((topic, weight))
 
     def of(self, fields: Iterable[tuple[list[str], float]]) -> dict[str, float]:
         """Each topic's frequency, from the terms of each field and what one of them counts there."""
         frequencies: dict[str, float] = defaultdict(float)
         for terms, each in fields:
+            self._look_up(terms)
             for cue in filter(self._of_cue.__contains__, chain(terms, pairwise(terms))):
                 for topic, weight in self._of_cue[cue]:
                     frequencies[topic] += weight * each
