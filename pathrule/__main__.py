@@ -5,6 +5,8 @@ import os
 import sys
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's 700, a tenth of a start goes on searching the modules that it loads for garbage."""
 
 
 def main() -> None:
@@ -12,12 +14,15 @@ def main() -> None:
         return hook(sys.argv[2:])
     _prefer_own_modules()
     _leave_ascii_locale()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         from pathrule.cli.app import main as run_command
 
         run_command()
     except KeyboardInterrupt:  # It can come while the modules still load.
         sys.exit(_INTERRUPTED)
+    finally:
+        gc.freeze()  # Or Python would search all objects for cycles, several times, on its way out.
 
 
 def hook(arguments: list[str]) -> None:
