@@ -37,12 +37,15 @@ def pytest_configure(config):
 
 def pytest_collection_finish():
     gc.freeze()  # Collecting garbage among thousands of collected tests slows each of them.
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(SLOW):
             item.add_marker(pytest.mark.slow)
+    # Browsers and clients come first, so that no worker is left alone with them at the end.
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
 
 
 @pytest.fixture

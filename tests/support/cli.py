@@ -1,12 +1,29 @@
 """Runs pathrule's command line in this process, which is much quicker than starting one."""
 
 import contextlib
+import functools
 import io
 import json
 import sys
 from dataclasses import dataclass
+from unittest import mock
 
-from pathrule.cli.app import run
+import typer
+
+from pathrule.cli import app
+
+_build = app.build
+
+
+@functools.cache
+def _command(*wanted):
+    """Typer takes longer to build a command than most take to run, so each is built once."""
+    return typer.main.get_command(_build(list(wanted)))
+
+
+def run(arguments):
+    with mock.patch.object(app, "build", lambda wanted: _command(*wanted)):
+        return app.run(arguments)
 
 
 @dataclass
