@@ -37,9 +37,18 @@ def live_client():
 
 
 @pytest.fixture
-def client_env(repo, home, tmp_path):
+def has_server(request):
+    """Whether the client starts our MCP server, which takes as long as the client does."""
+    return bool(request.node.get_closest_marker("with_server"))
+
+
+@pytest.fixture
+def client_env(repo, home, tmp_path, tmp_path_factory):
     """All that a client gets of an environment: scratch folders, and a PATH with pathrule and node."""
     node = shutil.which("node")
     path = [repo.env["PATH"], *([os.path.dirname(node)] if node else [])]
     (tmp_path / "tmp").mkdir()
-    return {**repo.env, "PATH": os.pathsep.join(path), "HOME": str(home), "TMPDIR": str(tmp_path / "tmp")}
+    folders = {"HOME": str(home), "TMPDIR": str(tmp_path / "tmp")}
+    # Copilot unpacks its own code there, which takes seconds, so the tests share the folder.
+    folders["COPILOT_PKG_CACHE_HOME"] = str(tmp_path_factory.getbasetemp() / "copilot")
+    return {**repo.env, "PATH": os.pathsep.join(path), **folders}

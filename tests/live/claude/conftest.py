@@ -22,8 +22,9 @@ ALLOWED = ["--allowedTools", "Agent,Bash,Read,Write,Edit,mcp__pathrule"]
 class Claude:
     """The real Claude Code in one repository."""
 
-    def __init__(self, program, repo, env):
+    def __init__(self, program, repo, env, *, has_server):
         self.program, self.repo, self.env = program, repo, {**env, **OFFLINE}
+        self.flags = [*HEADLESS, *([] if has_server else ["--strict-mcp-config"]), *ALLOWED]
         self.output = ""
 
     def run(self, *arguments, model=None, folder="", stdin=""):
@@ -40,7 +41,7 @@ class Claude:
     def session(self, *steps, prompt="go", subagents=None, folder="", flags=()):
         """Play one headless session, and return the model with what it was sent."""
         model = Model(steps, subagents or {})
-        self.run(*HEADLESS, *ALLOWED, *flags, model=model, folder=folder, stdin=prompt)
+        self.run(*self.flags, *flags, model=model, folder=folder, stdin=prompt)
         return model
 
     def watch(self, event):
@@ -68,7 +69,7 @@ class Claude:
 
 
 @pytest.fixture
-def claude(live_client, repo, client_env):
+def claude(live_client, repo, client_env, has_server):
     """Claude Code in a repository that is set up, with a few records. Each body has a word of its own."""
     program = live_client("claude")
     repo.write({"gen/api.ts": "one\n", "billing/pay.py": "x = 1\n"})
@@ -79,4 +80,4 @@ def claude(live_client, repo, client_env):
     repo.record("rule", "reversible", "Migrations can be undone. ZQHOLD", paths=["db"], priority="high")
     pathrule(repo.root, "init", "--client", "claude")
     repo.commit()
-    return Claude(program, repo, client_env)
+    return Claude(program, repo, client_env, has_server=has_server)

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.live.claude.model import call
 from tests.support.cli import pathrule
+
+pytestmark = pytest.mark.with_server
 
 
 def test_what_one_session_saves_the_next_is_told(claude):

@@ -28,6 +28,7 @@ def test_the_plugin_passes_the_clients_validation(claude, plugin, manifest):
     assert "Validation passed" in claude.output
 
 
+@pytest.mark.with_server
 def test_the_plugin_alone_is_enough(claude, repo, plugin):
     pathrule(repo.root, "uninstall")
     claude.run("plugin", "marketplace", "add", plugin)
@@ -36,7 +37,7 @@ def test_the_plugin_alone_is_enough(claude, repo, plugin):
     assert "plugin:pathrule:pathrule" in claude.output and '"pathrule:enforce"' in claude.output
 
 
-@pytest.mark.parametrize("folder", ["", "billing"])
+@pytest.mark.parametrize("folder", [pytest.param("", marks=pytest.mark.with_server), "billing"])
 def test_with_plugin_and_settings_nothing_arrives_twice(claude, plugin, folder):
     assert_in_force_once(claude, folder=folder, flags=["--plugin-dir", plugin])
 
@@ -46,6 +47,7 @@ def test_the_plugin_answers_in_a_subfolder_where_the_committed_settings_do_not_l
     assert_in_force_once(claude, folder="billing", flags=["--plugin-dir", plugin])
 
 
+@pytest.mark.with_server
 def test_user_level_set_up_works_with_and_without_the_projects(claude, repo):
     pathrule(repo.root, "init", "--client", "claude", "--user")
     assert_in_force_once(claude)
@@ -54,6 +56,7 @@ def test_user_level_set_up_works_with_and_without_the_projects(claude, repo):
     assert '"name":"pathrule"' in claude.output
 
 
+@pytest.mark.with_server
 def test_without_pathrule_on_path_calls_go_through_and_the_user_is_told(claude, repo):
     claude.env["PATH"] = os.defpath
     model = claude.session(claude.write("gen/new.ts"))
@@ -62,6 +65,7 @@ def test_without_pathrule_on_path_calls_go_through_and_the_user_is_told(claude, 
     assert model.first_seen("pathrule-hook") is None
 
 
+@pytest.mark.with_server
 def test_after_uninstall_the_client_hears_nothing(claude, repo):
     pathrule(repo.root, "uninstall")
     assert claude.session(claude.write("gen/new.ts")).first_seen("ZQROOT") is None

@@ -5,7 +5,7 @@ from tests.support.repo import PROTECT
 
 
 @pytest.fixture
-def set_up(live_client, repo, client_env):
+def set_up(live_client, repo, client_env, has_server):
     """`set_up(Driver, CLIENT...)` is that client, in a repository that is set up for the named ones."""
     repo.write({"gen/api.ts": "one\n", "billing/pay.py": "x = 1\n", "db/first.sql": ""})
     repo.write({"build.py": "import os, sys\nos.system('date >> gen/' + os.listdir('gen')[0])\n"})
@@ -23,6 +23,9 @@ def set_up(live_client, repo, client_env):
         program = live_client(kind.name)
         pathrule(repo.root, "init", *(f"--client={name}" for name in clients))
         repo.commit()
-        return kind(program, repo, client_env)
+        client = kind(program, repo, client_env)
+        if not has_server:
+            client.leave_server_off()
+        return client
 
     return driver

@@ -23,6 +23,9 @@ class Driver:
         assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
         return model
 
+    def leave_server_off(self):
+        self.arguments = (*self.without_server, *self.arguments)
+
     def path(self, name):
         return str(self.repo.root / name)
 
@@ -38,6 +41,9 @@ class Codex(Driver):
         *("exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"),
         *("-c", "mcp_servers.pathrule.required=true", "-c", "mcp_servers.pathrule.startup_timeout_sec=60"),
     )
+
+    def leave_server_off(self):
+        self.arguments += ("-c", "mcp_servers.pathrule.enabled=false")
 
     def set_up(self):
         config = f"""
@@ -72,6 +78,7 @@ class Codex(Driver):
 class Gemini(Driver):
     name, instructions = "gemini", "GEMINI.md"
     arguments = ("--model", "gemini-2.5-pro", "--approval-mode", "yolo", "--prompt")
+    without_server = ("--allowed-mcp-server-names=none",)
 
     def set_up(self):
         settings = {
@@ -81,7 +88,12 @@ class Gemini(Driver):
         }
         self.user_file(".gemini/settings.json", settings)
         self.user_file(".gemini/trustedFolders.json", {str(self.repo.root): "TRUST_FOLDER"})
-        return {"GEMINI_API_KEY": KEY, "GOOGLE_GEMINI_BASE_URL": sandbox.MODEL_URL}
+        # It would start itself a second time, for a larger heap.
+        return {
+            "GEMINI_API_KEY": KEY,
+            "GOOGLE_GEMINI_BASE_URL": sandbox.MODEL_URL,
+            "GEMINI_CLI_NO_RELAUNCH": "1",
+        }
 
     def read(self, name):
         return Call("read_file", {"file_path": name})
@@ -99,6 +111,7 @@ class Gemini(Driver):
 class Copilot(Driver):
     name, instructions = "copilot", ".github/copilot-instructions.md"
     arguments = ("--allow-all-tools", "--no-auto-update", "--prompt")
+    without_server = ("--disable-mcp-server=pathrule",)
 
     def set_up(self):
         self.user_file(".copilot/config.json", {"trustedFolders": [str(self.repo.root)]})
@@ -125,6 +138,9 @@ class Copilot(Driver):
 class OpenCode(Driver):
     name, instructions = "opencode", "AGENTS.md"
     arguments = ("run",)
+
+    def leave_server_off(self):
+        (self.repo.root / "opencode.json").unlink()
 
     def set_up(self):
         options = {"baseURL": f"{sandbox.MODEL_URL}/v1", "apiKey": KEY}

@@ -7,6 +7,7 @@ from tests.live.others.model import Call
 from tests.support.cli import pathrule
 
 
+@pytest.mark.with_server
 @pytest.mark.parametrize("kind", [Codex, Gemini, Copilot, OpenCode], ids=lambda kind: kind.name)
 def test_records_arrive_rules_hold_and_the_server_answers(set_up, repo, kind):
     repo.write({kind.instructions: "# Style\n\nNames are spelled out in full. ZQLOADED\n"})
