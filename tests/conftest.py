@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import shutil
 import tempfile
 from importlib.metadata import Distribution
 from pathlib import Path
@@ -24,8 +25,15 @@ CLIENT_VARIABLES = (
     "LOCALAPPDATA",
 )
 """They would send `init --user` to real files, and make a hook take the test for another client."""
-
-
+GITCONFIG = """\
+[user]
+name = Test
+email = test@example.invalid
+[init]
+defaultBranch = main
+[maintenance]
+auto = false
+"""
 SLOW = ("tests/live/", "tests/faults/", "tests/web/test_browser.py", "tests/test_packaging.py")
 
 
@@ -59,9 +67,7 @@ def home(tmp_path_factory, monkeypatch):
     """Every test has a home folder of its own, with a space and an accent in its path."""
     folder = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()), "my hôme")
     folder.mkdir()
-    (folder / ".gitconfig").write_text(
-        "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n", "utf-8"
-    )
+    (folder / ".gitconfig").write_text(GITCONFIG, "utf-8")
     for name in list(os.environ):
         if name.startswith(("XDG_", "GIT_", "PATHRULE_", *CLIENT_VARIABLES)):
             monkeypatch.delenv(name)
@@ -77,9 +83,12 @@ def unknown_origin(monkeypatch, home):
 
 
 @pytest.fixture
-def repo(tmp_path):
-    """An empty git repository."""
-    return Repo.make(tmp_path.resolve() / "my répo")
+def repo(tmp_path, tmp_path_factory):
+    """An empty git repository. It is a copy of one, which is four times quicker than `git init`."""
+    if not (original := tmp_path_factory.getbasetemp() / "empty").exists():
+        for sample in Repo.make(original).root.glob(".git/hooks/*.sample"):
+            sample.unlink()
+    return Repo(shutil.copytree(original, tmp_path.resolve() / "my répo", copy_function=shutil.copyfile))
 
 
 @pytest.fixture
