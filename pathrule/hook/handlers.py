@@ -118,8 +118,10 @@ class UserPrompt(_BetweenCalls):
         super().__init__(event, trees)
         if not event.agent and _is_followed(event):
             from pathrule.gates.session import begin_turn
+            from pathrule.search.passages import is_notification
 
-            begin_turn(event, self.verdict)
+            if not is_notification(event.prompt):  # One may arrive in the middle of a turn.
+                begin_turn(event, self.verdict)
 
     def answer(self, context: ContextBuilder, *, can_hold: bool) -> Answer:
         from pathrule.delivery.prompt import answer_prompt

@@ -51,6 +51,15 @@ def test_the_users_prompt_begins_a_new_count_and_an_echoed_return_does_not(agent
     assert [is_sent_back(n) for n in range(2, 6)].index(False) == returns
 
 
+def test_news_of_a_background_task_begins_no_turn(agent):
+    news = "<task-notification>\n<task-id>b1</task-id>\n<status>completed</status>\n</task-notification>"
+    agent.put("src/a.py")
+    agent.prompt(news)
+    assert agent.stop().decision == "block"
+    agent.prompt(news)
+    assert "rule r is not kept" in agent.stop().notice
+
+
 def test_a_question_that_interrupts_a_return_ends_in_silence(agent):
     agent.put("src/a.py")
     assert agent.stop().decision == "block"
