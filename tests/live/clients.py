@@ -7,11 +7,13 @@ They are installed in .venv/clients, or in the folder that LIVE_CLIENTS names. O
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PINS = Path(__file__).with_name("pins")
 FOLDER = Path(os.environ.get("LIVE_CLIENTS") or CHECKOUT / ".venv/clients").resolve()
+AT_A_TIME = 3
 
 
 def find(command):
@@ -33,7 +35,8 @@ def _packages(command):
 
 
 if __name__ == "__main__":
-    for wanted in sys.argv[1:] or sorted(pin.stem for pin in PINS.glob("*.txt")):
-        if not find(wanted):
-            install(wanted)
-        print(f"{wanted}: {find(wanted)}")
+    wanted = sys.argv[1:] or sorted(pin.stem for pin in PINS.glob("*.txt"))
+    with ThreadPoolExecutor(AT_A_TIME) as pool:
+        list(pool.map(install, [command for command in wanted if not find(command)]))
+    for command in wanted:
+        print(f"{command}: {find(command)}")
