@@ -2,6 +2,7 @@ import compileall
 import gc
 import os
 import shutil
+import signal
 import tempfile
 from importlib.metadata import Distribution
 from pathlib import Path
@@ -41,6 +42,8 @@ def pytest_configure(config):
     """Compile the package once, or under PYTHONDONTWRITEBYTECODE each process that a test starts would."""
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(pathrule.__file__).parent, quiet=1)
+        # A shell has its background jobs ignore Ctrl-C, which some tests send.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

@@ -8,7 +8,7 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -26,11 +26,11 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="it r
 def earlier(tmp_path_factory):
     """A PATH on which `pathrule` is 0.1.0."""
     folder = tmp_path_factory.mktemp("earlier")
-    archive = ["git", "archive", "-o", folder / "source.tar", RELEASE, "pathrule"]
+    archive = ["git", "archive", "-o", folder / "source.zip", RELEASE, "pathrule"]
     if subprocess.run(archive, cwd=Path(__file__).parents[2], capture_output=True).returncode:
         pytest.skip(f"this copy lacks commit {RELEASE}")
-    with tarfile.open(folder / "source.tar") as source:
-        source.extractall(folder, filter="data")
+    with zipfile.ZipFile(folder / "source.zip") as source:
+        source.extractall(folder)
     compileall.compile_dir(folder, quiet=1)
     (programs := folder / "bin").mkdir()
     for name, call in {"pathrule": "main()", "pathrule-hook": "hook(sys.argv[1:])"}.items():
