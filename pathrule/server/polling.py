@@ -59,15 +59,15 @@ class Poller:
         while not self._woken.wait(_PAUSE if polls else None):
             if not signs or signs.have_changed() or signs.root != self._locator.home():
                 break
-        if signs:
-            _wait_for_a_lull(signs)
         self._woken.clear()
+        if signs:
+            self._wait_for_a_lull(signs)
 
-
-def _wait_for_a_lull(signs: Signs) -> None:
-    """Let a run of writes end, whichever processes make them. Renewing the cache would slow them down."""
-    for _ in range(_MOST_LULLS):
-        before = signs.now()
-        time.sleep(_LULL)
-        if not is_being_written() and signs.now() == before:
-            return
+    def _wait_for_a_lull(self, signs: Signs) -> None:
+        """Let a run of writes end, whichever processes make them. Renewing the cache would slow them down."""
+        for _ in range(_MOST_LULLS):
+            before = signs.now()
+            time.sleep(_LULL)
+            if not (self._woken.is_set() or is_being_written()) and signs.now() == before:
+                return
+            self._woken.clear()
