@@ -82,12 +82,13 @@ def check_action(
     findings = {(each.rule, each.message): each for each in map(ReportedViolation.of, found.violations)}
     held = [offer.entry for offer, _, _ in context.items if offer.why == "hold"]
     notices = visible_faults(workspace, dict.fromkeys(found.skipped + notices_for(handler)))
+    verdict = _outcome(handler, answer)
     return Trial(
-        verdict=_outcome(handler, answer),
+        verdict=verdict,
         findings=sorted(findings.values(), key=lambda each: (each.enforcement != "strict", not each.blocks)),
         holds=[Hold(rule=each.id, title=each.title, body=each.body) for each in held],
         waivers=Waiver.of([each for each in found.exemptions if each.rule.layer in workspace.layers]),
-        notices=notices + ([_NOT_ALL_KNOWN] if handler.is_opaque else []),
+        notices=notices + ([_NOT_ALL_KNOWN] if handler.is_opaque and verdict != "deny" else []),
         told=answer.context if answer.decision == ASK else joined(answer.reason, answer.context),
     )
 

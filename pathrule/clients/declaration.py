@@ -4,7 +4,7 @@ Nothing here touches the disk: a file maps its old text to its new text. A missi
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +15,7 @@ from pathrule.clients.documents.json_document import JsonDocument
 from pathrule.clients.documents.toml_document import TomlDocument
 from pathrule.clients.entries import Hooks, Json, Servers
 from pathrule.clients.registry import client_module
+from pathrule.clients.releases import was_released
 
 
 class HookHandler(NamedTuple):
@@ -40,6 +41,9 @@ class ClientFile(Protocol):
 
     def handlers(self, text: str) -> list[HookHandler]:
         """Our handlers that the text registers exactly as `install` would."""
+
+    def is_from_earlier_release(self, text: str) -> bool:
+        """Whether it differs from what `install` would write only by having an earlier release's hooks."""
 
 
 Objections = Callable[[Json], Iterable[tuple[KeyPath, str]]]
@@ -108,6 +112,10 @@ class ConfigFile:
         document = self.parse(text)
         ours = (HookHandler(event, item.get("hooks", [item])[0]) for event, item in self.hooks.events.items())
         return [each for each in ours if each.fields in self.hooks.registered(document, each.event)]
+
+    def is_from_earlier_release(self, text: str) -> bool:
+        is_rest_current = replace(self, hooks=None).install(text) == text
+        return bool(self.hooks and is_rest_current and was_released(self.hooks.items(self.parse(text))))
 
     def warnings(self, text: str, exists: Callable[[str], bool] = lambda path: False) -> list[str]:
         """Why the client will skip this file, although we can edit it. `exists` tells of other files."""

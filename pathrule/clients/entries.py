@@ -47,6 +47,11 @@ class Hooks:
         items = map(document.find, self._ours(document, event))
         return [handler for item in items for handler in item.get("hooks", [item])]
 
+    def items(self, document: ConfigDocument) -> dict[str, list[Json]]:
+        """Our items for each event that has any, as the document has them."""
+        places = {event: self._ours(document, event) for event in _mapping(document.find(self.under))}
+        return {event: list(map(document.find, paths)) for event, paths in places.items() if paths}
+
     def _remove(self, document: ConfigDocument, event: str) -> None:
         for path in reversed(self._ours(document, event)):
             document.prune(path)

@@ -108,7 +108,8 @@ def _ask_in_batches(
                 read.add(batch)
                 report.unread -= len(batch)
     except (Unavailable, BadAnswer) as error:
-        report.model_failure = f"learning with the model stopped: {error}. The drafts so far are kept"
+        kept = ". The drafts so far are kept" if saver.drafts else ""
+        report.model_failure = f"learning with the model stopped: {error}{kept}"
     report.drafts = list(saver.drafts.values())
     report.notices += saver.notices
 

@@ -42,6 +42,9 @@ class IgnoreRule:
     def handlers(self, text: str) -> list[HookHandler]:
         return []
 
+    def is_from_earlier_release(self, text: str) -> bool:
+        return False
+
     def _pattern(self) -> str:
         return "/" + _SPECIAL.sub(r"\\\g<0>", self.ignored)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from pathrule.clients.registry import client_names
 from tests.support.cli import pathrule
 from tests.support.records import CONFIG
 
@@ -76,6 +77,34 @@ def test_what_the_earlier_version_set_up_works_unchanged(repo, earlier):
     assert "breaks rule" in repo.run("sh", "-c", codex["hooks"][0]["command"], stdin=json.dumps(call))
     assert pathrule(repo.root, "list", "--json").json["notices"] == []
     assert repo.git("status", "--porcelain") == "?? uv.lock\n"
+
+
+def test_the_doctor_finds_no_fault_in_the_earlier_hooks_until_they_are_edited_or_too_few(repo, earlier):
+    def outdated(kind, code):
+        report = json.loads((done := repo.call("pathrule", "doctor", "--json")).stdout)
+        assert done.returncode == code, report["findings"]
+        return {each["client"] for each in report[kind] if each["kind"] == "outdated"}
+
+    with_hooks = client_names("profile")
+    ours, repo.env["PATH"] = repo.env["PATH"], earlier
+    for scope in ([], ["--user"]):
+        repo.run("pathrule", "init", *scope, *(f"--client={name}" for name in with_hooks))
+    repo.env["PATH"] = ours
+    assert outdated("notes", 0) == set(with_hooks)
+    repo.write({".codex/hooks.json": repo.read(".codex/hooks.json").replace("30", "1")})
+    assert outdated("findings", 1) == {"codex"}
+    repo.record("rule", "tests", checks=[{"require_run": "pytest"}])
+    assert outdated("findings", 1) >= {"claude", "codex", "gemini"}
+
+
+def test_init_removes_the_second_set_of_hooks_that_the_earlier_init_adds(repo, earlier):
+    pathrule(repo.root, "init", "--client", "claude")
+    settings = repo.read(".claude/settings.json")
+    repo.env["PATH"] = earlier
+    repo.run("pathrule", "init", "--client", "claude")
+    assert repo.read(".claude/settings.json") != settings
+    pathrule(repo.root, "init", "--client", "claude")
+    assert repo.read(".claude/settings.json") == settings
 
 
 def test_the_earlier_version_enforces_its_own_checks_beside_new_ones(repo, earlier):

@@ -235,6 +235,7 @@ def test_a_command_is_judged_and_not_run(repo):
     assert found(repo, "--command", f"rm {API}") == [("gen", API, None)]
     assert found(repo, "--command", f"cat {API}") == []
     assert "can be told in advance" in pathrule(repo.root, "check", "--command", "make").err
+    assert "in advance" not in pathrule(repo.root, "check", "--command", f"make; rm {API}", code=1).err
     assert repo.read(API) == "one\n"
 
 

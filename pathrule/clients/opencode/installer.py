@@ -9,6 +9,7 @@ from pathrule.clients.declaration import ClientFile, ConfigFile, HookHandler, In
 from pathrule.clients.entries import Json, ServerEntry, Servers, usual_entry
 from pathrule.clients.homes import xdg_folder
 from pathrule.clients.registration import is_our_plugin
+from pathrule.clients.releases import was_released
 
 _REFERENCE = "{env:%s}"
 
@@ -34,6 +35,9 @@ class Plugin:
     def handlers(self, text: str) -> list[HookHandler]:
         handler = HookHandler("tool.execute.before", {"command": "pathrule hook opencode"})
         return [handler] if self.install(text) == text else []
+
+    def is_from_earlier_release(self, text: str) -> bool:
+        return was_released(plain_newlines(text))
 
 
 def _entry(server: ServerEntry) -> Json:

@@ -98,7 +98,8 @@ def draft_with_model(
                     raise
                 done.failure = f"the model gave no usable answer on {len(batch)} of the directives: {error}"
     except (Unavailable, BadAnswer) as error:
-        done.failure = f"drafting with the model stopped: {error}. The drafts so far are kept"
+        kept = ". The drafts so far are kept" if any(proof.draft for proof in done.proofs) else ""
+        done.failure = f"drafting with the model stopped: {error}{kept}"
     return done
 
 

@@ -61,7 +61,11 @@ class Registration:
         self.handlers += file.handlers(text)
         if is_current:
             return None
-        if self._has_ours(file):
+        if file.is_from_earlier_release(text):
+            message = f"{file.path} has an earlier version's hooks, which still work but were not tried"
+            remedy = f"Run `{init}` once your team has upgraded"
+            self.findings.append(Remark(kind="outdated", client=self.client, message=message, remedy=remedy))
+        elif self._has_ours(file):
             message = f"pathrule's part of {file.path} is out of date or was edited; what differs was not run"
             self._report("outdated", message, f"Run `{init}`")
         elif file.path not in self.installer.git_ignored:
