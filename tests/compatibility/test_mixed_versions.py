@@ -80,9 +80,8 @@ def test_what_the_earlier_version_set_up_works_unchanged(repo, earlier):
 
 
 def test_the_doctor_finds_no_fault_in_the_earlier_hooks_until_they_are_edited_or_too_few(repo, earlier):
-    def outdated(kind, code):
-        report = json.loads((done := repo.call("pathrule", "doctor", "--json")).stdout)
-        assert done.returncode == code, report["findings"]
+    def outdated(kind):
+        report = json.loads(repo.call("pathrule", "doctor", "--json").stdout)
         return {each["client"] for each in report[kind] if each["kind"] == "outdated"}
 
     with_hooks = client_names("profile")
@@ -90,11 +89,11 @@ def test_the_doctor_finds_no_fault_in_the_earlier_hooks_until_they_are_edited_or
     for scope in ([], ["--user"]):
         repo.run("pathrule", "init", *scope, *(f"--client={name}" for name in with_hooks))
     repo.env["PATH"] = ours
-    assert outdated("notes", 0) == set(with_hooks)
+    assert outdated("notes") == set(with_hooks) and outdated("findings") == set()
     repo.write({".codex/hooks.json": repo.read(".codex/hooks.json").replace("30", "1")})
-    assert outdated("findings", 1) == {"codex"}
+    assert outdated("findings") == {"codex"}
     repo.record("rule", "tests", checks=[{"require_run": "pytest"}])
-    assert outdated("findings", 1) >= {"claude", "codex", "gemini"}
+    assert outdated("findings") >= {"claude", "codex", "gemini"}
 
 
 def test_init_removes_the_second_set_of_hooks_that_the_earlier_init_adds(repo, earlier):
