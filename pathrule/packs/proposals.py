@@ -17,6 +17,7 @@ from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.names import slug
 from pathrule.records.scopes import normalise_scope
 from pathrule.records.store import Write
+from pathrule.records.strength import weakens
 from pathrule.workspace import Workspace
 
 
@@ -124,6 +125,12 @@ def _follow(plan: PackPlan, old: Manifest, pack: Pack) -> _Change:
         for bundle in pack.bundles
         for target in bundle.record.supersedes
         if target not in ids
+    ]
+    notes += [
+        f"for rule {write.old.id}, this update {reason}. "
+        "`pathrule check --base` fails on that, unless a Pathrule-Waive trailer names the rule."
+        for write in plan.writes
+        if write.old and (reason := weakens(write.old, write.new))
     ]
     report = _report(plan, new, notes, changed=bool(plan.writes) or new != old)
     report.behind = new.records != old.records or any(copy.in_conflict for copy in new.records.values())

@@ -53,7 +53,7 @@ def test_a_conflict_is_behind_until_it_is_settled(repo, sources):
     reword(repo, ".pathrule/rules/a.md", "Ours.")
     reword(sources, "a/rules/a.md", "Theirs.")
     update(repo, "--all", "--yes", code=0)
-    assert "a: in conflict" in update(repo, "--all", "--check", code=1).out
+    assert "a: in conflict; add `--take a` or `--keep a`" in update(repo, "--all", "--check", code=1).out
     pack(repo, "update", "a", "--keep", "a")
     assert behind(repo, 0) == []
 
@@ -115,6 +115,29 @@ def test_a_rule_that_was_weakened_is_mentioned_until_it_is_taken_back(repo, sour
         assert f"rule a is weaker than in the pack a: a change here {reason}" in said
     pack(repo, "update", "a", "--take", "a")
     assert mentions(repo) == ([], [])
+
+
+def test_an_update_that_weakens_a_rule_says_so_and_how_to_land_it(repo, sources):
+    repo.commit()
+    sources.write({"a/rules/a.md": page("One.", paths=["a/inner"], **PROTECT)})
+    (sources.root / "b/rules/b.md").rename(sources.root / "b/rules/d.md")
+    reword(sources, "c/rules/c.md", "Two.")
+    packs = update(repo, "--all", "--yes", "--json", code=0).json["packs"]
+    (narrowed,), (dropped,), reworded = (each["notices"] for each in packs)
+    assert "for rule a, this update takes a out of the scope" in narrowed
+    assert "for rule b, this update removes the rule" in dropped and reworded == []
+    assert "Pathrule-Waive" in dropped
+    pathrule(repo.root, "check", "--base", "HEAD", code=1)
+    repo.commit("Update\n\nPathrule-Waive: a from the pack\nPathrule-Waive: b from the pack")
+    pathrule(repo.root, "check", "--base", "HEAD~", code=0)
+
+
+def test_doctor_finds_a_merge_conflict_in_a_manifest(repo, sources):
+    file = ".pathrule/packs/b.json"
+    repo.write({file: "<<<<<<< HEAD\n" + repo.read(file)})
+    findings = pathrule(repo.root, "doctor", "--json", code=1).json["findings"]
+    (found,) = (each for each in findings if each["kind"] == "broken-record")
+    assert "the pack b cannot be updated" in found["message"] and file in found["remedy"]
 
 
 def test_a_built_in_pack_starts_out_neither_weakened_nor_behind(repo):

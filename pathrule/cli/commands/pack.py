@@ -214,7 +214,7 @@ def _print_standing(report: PackReport) -> None:
     output.say(f"{report.name} is behind: run `pathrule pack update {report.name}`.")
     for record in report.records:
         if record.outcome == "conflict":
-            output.say(f"  {record.id}: in conflict")
+            output.say(f"  {record.id}: in conflict; add `--take {record.id}` or `--keep {record.id}`")
         elif record.outcome in ("created", "updated", "merged", "removed"):
             output.say(f"  {record.id}: would be {record.outcome}")
 

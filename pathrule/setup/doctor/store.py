@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pathrule.base.checkout import missing_records
+from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
 from pathrule.cache.reader import Cache
 from pathrule.delivery.start import nested_stores
@@ -10,6 +11,7 @@ from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
 from pathrule.operations.vetting.blind_spots import blind_spots
 from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
+from pathrule.packs.manifest import Manifests
 from pathrule.packs.weakening import weakened_rules
 from pathrule.records.config import FORMAT, newer_format, old_version
 from pathrule.records.model import Problem
@@ -63,6 +65,16 @@ def ineffective_records(workspace: Workspace, cache: Cache) -> Iterator[Diagnosi
                 message=f"in {record.type} {record.id}, {flaw}",
                 remedy=f"Correct {workspace.shown(record.file)}",
             )
+
+
+def unreadable_packs(workspace: Workspace) -> Iterator[Diagnosis]:
+    manifests = Manifests(workspace.root)
+    for name in manifests.names():
+        try:
+            manifests.load(name)
+        except UserError as error:
+            message = f"the pack {name} cannot be updated, and a weakened rule of it would go unnoticed"
+            yield Diagnosis(kind="broken-record", message=message, remedy=str(error))
 
 
 def weakened_packs(workspace: Workspace) -> Iterator[Diagnosis]:
