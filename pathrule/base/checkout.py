@@ -40,9 +40,8 @@ def missing_records(root: str) -> MissingRecords | None:
     if os.path.isdir(os.path.join(main := main_checkout(root), STORE)):
         remedy = "Commit that folder there, and merge it into this branch"
         return MissingRecords(f"this worktree lacks the {STORE}/ of {main}", remedy)
-    if _has_store(root, *TRUNKS) and (
-        branch := next((name for name in TRUNKS if _has_store(root, name)), "")
-    ):
+    trunks = TRUNKS if _has_store(root, *TRUNKS) else ()
+    if branch := next((name for name in trunks if _has_store(root, name)), ""):
         return MissingRecords(f"this branch lacks the {STORE}/ of {branch}", f"Merge {branch} into it")
     return None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathrule.actions.action import WRITES
 from pathrule.base.globs import covers, literal_prefix, reaches_below
 
 TYPE_CHECKING = False
@@ -112,6 +111,8 @@ class CachedRecord:
     @property
     def protects_files(self) -> bool:
         """Whether some write to a file breaks it, whatever the file then holds."""
+        from pathrule.actions.action import WRITES  # A start or a prompt does without that module.
+
         return not self.path_triggers.isdisjoint(WRITES)
 
     def covers(self, parts: Parts) -> bool:

@@ -1,4 +1,4 @@
-"""A writer, a cache build and an installer are each killed at 200 random moments."""
+"""A writer, a cache build and an installer are each killed at 60 random moments."""
 
 import json
 import random
