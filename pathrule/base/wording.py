@@ -37,7 +37,7 @@ def one_line(text: str, limit: int = 200) -> str:
 
 def size(text: str) -> int:
     """Length as clients count it, in UTF-16 units."""
-    return len(text) if text.isascii() else len(text) + sum(character > "\uffff" for character in text)
+    return len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
 
 
 def shortened(text: str, limit: int) -> str:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from pathrule.base.wording import shortened
@@ -14,7 +15,7 @@ from pathrule.importing.drafts import Note
 from pathrule.importing.instructions.reading import Passage
 from pathrule.importing.instructions.repo_files import RepoFiles
 from pathrule.importing.saving.tracking import followed
-from pathrule.importing.selection import select
+from pathrule.importing.selection import select_passages
 from pathrule.operations.dismissals import Dismissals, Rejection
 from pathrule.records.decoding import decode
 from pathrule.records.model import Layer, Record
@@ -53,7 +54,7 @@ class Directive:
     is_rejected: bool = False
     """A person removed or deprecated its rule, so it gets no other."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Names the directive in any clone, whatever its file, line, wrapping and emphasis."""
         text = unicodedata.normalize("NFKC", self.text).casefold()
@@ -89,7 +90,7 @@ def list_directives(workspace: Workspace) -> Inventory:
     """Read the instruction files and the records. It changes nothing, and leaves credentials out."""
     files = (file for file in workspace.files() if file.layer != "global")
     records = [record for file in files if (record := load_record(file)[0])]
-    selection = select(workspace, None, records)
+    selection = select_passages(workspace, records)
     passages = [each for each in selection.found.passages if each.layer in workspace.layers]
     found = [
         *(each for passage in passages for each in _in_passage(passage, selection.tree)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -32,6 +33,8 @@ _LEAD = re.compile(
 _LONGEST_CODE = 8
 _LONGEST_LEAD = 160
 _LONGEST_SENTENCE = 1000
+_REMEMBERED_TEXTS = 1024
+"""A CLAUDE.md often repeats an AGENTS.md, and the page reads both on each visit."""
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,12 @@ class Sentence:
     """Its lead, itself and the next sentence, which often says what to do instead, in their own lines."""
 
 
-def sentences_in(text: str) -> Iterator[Sentence]:
+@lru_cache(_REMEMBERED_TEXTS)
+def sentences_in(text: str) -> tuple[Sentence, ...]:
     """The demanding sentences of paragraphs, lists, checklists and tables. Code and comments have none."""
     text = _TYPED_BULLET.sub(r"\1- ", text.replace("\xa0", " "))
     text = _TAG_LINE.sub("", _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text))
-    return _Walk(text.split("\n")).through(SyntaxTreeNode(_PARSER.parse(text)), "")
+    return tuple(_Walk(text.split("\n")).through(SyntaxTreeNode(_PARSER.parse(text)), ""))
 
 
 def masked(text: str) -> str:

@@ -6,11 +6,12 @@ import os
 import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from pathrule.base.errors import UserError
 from pathrule.importing.drafts import ImportedDrafts
-from pathrule.importing.instructions.collecting import Instructions, read_instructions
+from pathrule.importing.instructions.collecting import Instructions, read_instructions, read_passages
 from pathrule.importing.instructions.discovery import DiscoveredFile, discover
 from pathrule.importing.instructions.locations import is_skill_file, locate, may_hold_instructions
 from pathrule.importing.instructions.reading import Reader
@@ -43,8 +44,27 @@ def select(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
 
     Files that an earlier import was given by name are read again.
     """
-    tree = RepoFiles.of(Path(workspace.root))
     place = _from_root(workspace, path) if path else ""
+    tree, named = _to_read(workspace, place, records)
+    moved = [record.body for record in records if was_moved(record)]
+    return Selection(tree, read_instructions(tree, named, moved, _credentials), place)
+
+
+def select_passages(workspace: Workspace, records: Sequence[Record]) -> Selection:
+    """Read the text that an import of the whole repository would read, without making drafts of it."""
+    tree, named = _to_read(workspace, "", records)
+    return Selection(tree, read_passages(tree, named, _credentials), "")
+
+
+@lru_cache(1024)
+def _credentials(text: str) -> tuple[tuple[str, str], ...]:
+    """Search a text once, however many links lead to it."""
+    return tuple(credentials_in(text))
+
+
+def _to_read(workspace: Workspace, place: str, records: Sequence[Record]) -> tuple[RepoFiles, set[str]]:
+    """Return the files to look among, and those to read wherever they are."""
+    tree = RepoFiles.of(Path(workspace.root))
     team, personal = (
         {source["resource"] for record in records if record.layer == layer for source in followed(record)}
         for layer in ("team", "personal")
@@ -55,8 +75,7 @@ def select(workspace: Workspace, path: Path | None, records: Sequence[Record]) -
     named = {file for file in (*(team & tree.shared), *personal) if not locate(file)}
     if place:
         named |= {place} if (tree.root / place).is_file() else set(filter(is_skill_file, tree.below(place)))
-    moved = [record.body for record in records if was_moved(record)]
-    return Selection(tree, read_instructions(tree, named, moved, credentials_in), place)
+    return tree, named
 
 
 def is_about_instructions(workspace: Workspace, path: Path) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from pathrule.clients.companions.generated import is_ours
 from pathrule.importing.drafts import Draft, ImportedDrafts
-from pathrule.importing.instructions.discovery import discover
+from pathrule.importing.instructions.discovery import DiscoveredFile, discover
 from pathrule.importing.instructions.drafting import drafts_of, merged
 from pathrule.importing.instructions.locations import looks_like_instructions
 from pathrule.importing.instructions.reading import HEADER_NOT_KEPT, InstructionSource, Passage, Reader
@@ -40,11 +40,35 @@ def read_instructions(
     `named` files are read wherever they are. `moved` is the text of files that are records only now.
     """
     result = Instructions()
-    skills: list[Draft] = []
+    skills = _read(discover(tree, named, result), tree, result, find_credentials)
+    _report_passed_over(tree, result)
+    # A skill is called by its id, so skills have the first pick.
+    copies = [*skills, *drafts_of(result.passages, moved, tree)]
+    result.drafts = merged(copies)
+    for resource, _, _ in _headers(copies) - _headers(result.drafts):
+        result.sources[resource].why_it_stays = HEADER_NOT_KEPT
+    result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
+    return result
+
+
+def read_passages(
+    tree: RepoFiles, named: Collection[str], find_credentials: CredentialFinder
+) -> Instructions:
+    """Read the text of every instruction file. It reads no skill, and makes no draft."""
+    result = Instructions()
+    files = [found for found in discover(tree, named, result) if found.location.format != "skill"]
+    _read(files, tree, result, find_credentials)
+    result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
+    return result
+
+
+def _read(
+    files: Iterable[DiscoveredFile], tree: RepoFiles, result: Instructions, find_credentials: CredentialFinder
+) -> list[Draft]:
+    """Add the files' passages to the result, and return the skills."""
+    skills = []
     # A file comes before the links to it, so that it is the one that a record is named after.
-    for found in sorted(
-        discover(tree, named, result), key=lambda found: (len(found.route.links), found.path)
-    ):
+    for found in sorted(files, key=lambda found: (len(found.route.links), found.path)):
         reader = Reader(found, tree, result, find_credentials)
         result.sources[found.path] = reader.source
         try:
@@ -55,14 +79,7 @@ def read_instructions(
         except Unreadable as reason:
             reader.source.unread.add(found.path)
             result.skip(found.path, str(reason))
-    _report_passed_over(tree, result)
-    # A skill is called by its id, so skills have the first pick.
-    copies = [*skills, *drafts_of(result.passages, moved, tree)]
-    result.drafts = merged(copies)
-    for resource, _, _ in _headers(copies) - _headers(result.drafts):
-        result.sources[resource].why_it_stays = HEADER_NOT_KEPT
-    result.notes = sorted(dict.fromkeys(result.notes), key=lambda note: note.file)
-    return result
+    return skills
 
 
 def _report_passed_over(tree: RepoFiles, result: Instructions) -> None:
