@@ -8,9 +8,10 @@ from difflib import get_close_matches
 
 from pathrule.base.errors import UserError
 from pathrule.records.layout import RecordFile, id_starts_with
-from pathrule.records.model import Layer, Record
+from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.names import id_key
-from pathrule.records.round_trip import record_in
+from pathrule.records.round_trip import file_of, readable, record_in
+from pathrule.records.store import current_bytes
 from pathrule.records.trash import Removed
 from pathrule.workspace import Workspace, file_of_entry, visible
 
@@ -35,6 +36,12 @@ def find_record(workspace: Workspace, record_id: str, layer: Layer | None = None
         remedy = "say which layer you mean (--layer)" if differ else "rename one of the files"
         raise UserError(f"{places} share the id {record_id}; {remedy}")
     return record_in(found[0])
+
+
+def find_readable(workspace: Workspace, record_id: str, layer: Layer | None) -> tuple[Record, list[Problem]]:
+    """Load the record with this id, and its faults. Raises UserError if its file does not load."""
+    found = find_record(workspace, record_id, layer)
+    return readable(current_bytes(found), file_of(found))
 
 
 def rules_with_checks(workspace: Workspace, ids: Sequence[str] = ()) -> list[Record]:

@@ -11,7 +11,7 @@ from pathrule.base.globs import expand_braces, literal_prefix, translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.index.refresh import problems_in
-from pathrule.operations.lookup import find_record, removals
+from pathrule.operations.lookup import find_readable, removals
 from pathrule.operations.record_views import (
     Link,
     RecordDetail,
@@ -27,9 +27,8 @@ from pathrule.records.model import Layer, Problem, Record
 from pathrule.records.names import id_key
 from pathrule.records.reader import load_record
 from pathrule.records.render import header_values
-from pathrule.records.round_trip import file_of, readable, record_in
+from pathrule.records.round_trip import record_in
 from pathrule.records.scopes import is_pattern, lies_partly_within
-from pathrule.records.store import current_bytes
 from pathrule.records.supporting import read_supporting_file, supporting_files
 from pathrule.records.trash import Removed
 from pathrule.search.filters import Filters
@@ -58,11 +57,15 @@ def list_records(
     candidates = Filters(types, tags, statuses or _CURRENT, workspace.layers).candidates(cache)
     numbers = [each for (each,) in cache.rows("SELECT number FROM records ORDER BY id") if each in candidates]
     if path is not None:
-        spellings = expand_braces(workspace.scope(path))
-        applying = {entry.number for spelling in spellings for entry in _applying(cache, spelling)}
+        applying = numbers_in_scope(cache, workspace.scope(path))
         numbers = [number for number in numbers if number in applying]
     records = [RecordSummary.of(workspace, entry) for entry in cache.by_number(numbers[offset:][:limit])]
     return RecordList(records=records, total=len(numbers), notices=faults_in(workspace, cache))
+
+
+def numbers_in_scope(cache: Cache, scope: str) -> set[int]:
+    """Return the numbers of the records that `list_records` gives for a path or a pattern."""
+    return {entry.number for spelling in expand_braces(scope) for entry in _applying(cache, spelling)}
 
 
 def _applying(cache: Cache, scope: str) -> list[CachedRecord]:
@@ -162,8 +165,7 @@ def _read(
         record, problems = load_record(file_of_entry(entries[0]))
         if record:
             return record, problems
-    found = find_record(workspace, record_id, layer)
-    return readable(current_bytes(found), file_of(found))
+    return find_readable(workspace, record_id, layer)
 
 
 def _links(workspace: Workspace, cache: Cache, record: Record) -> list[Link]:

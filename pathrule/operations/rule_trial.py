@@ -11,8 +11,9 @@ from pathrule.checks.moments import MomentCheck
 from pathrule.gates.before_call import check_call
 from pathrule.gates.examples import failing_examples
 from pathrule.gates.planned_call import planned_call
+from pathrule.gates.verdict import Verdict
 from pathrule.index.refresh import trial_cache
-from pathrule.records.model import Record
+from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.replay.report import ReplayReport
 from pathrule.replay.run import replay_rules
 from pathrule.workspace import Workspace
@@ -82,21 +83,28 @@ def _try_call(
     workspace: Workspace, rule: Record, *, command: str = "", path: str = "", text: str = ""
 ) -> CallTrial:
     root = workspace.root
-    trees = WorkTrees.of(trial_cache(root, [rule], ignores_case=workspace.cache().ignores_case))
     call = planned_call(root, command=command, path=path, operation=None, text=text, tool="")
     plan = plan_call(call, root)
-    verdict = check_call(call, plan, root, trees)
+
+    def judged(rule: Record) -> tuple[Verdict, list[str]]:
+        trees = WorkTrees.of(trial_cache(root, [rule], ignores_case=workspace.cache().ignores_case))
+        verdict = check_call(call, plan, root, trees)
+        return verdict, [each.action_text for each in verdict.violations if each.rule.id == rule.id]
+
+    verdict, breaches = judged(rule)
     notices = [*verdict.notices, *verdict.skipped]
     notices += [
         f"an exception spares it: {each.reason or each.source}"
         for each in verdict.exemptions
         if each.violations
     ]
+    if not breaches and judged(replace(rule, paths=(WHOLE_REPOSITORY,), exclude=()))[1]:
+        start = ". A command starts at the root, unless it begins with `cd FOLDER &&`" if command else ""
+        notices.append(f"it lies outside the paths that the rule applies to{start}")
     if plan.opaque:
         notices.append("not all that it writes can be told in advance; the hook checks that after it ran")
     if kinds := dict.fromkeys(check.kind for check in rule.checks if isinstance(check, MomentCheck)):
         notices.append(f"{', '.join(kinds)} depends on a whole session; try it with an example of steps")
-    breaches = (each.action_text for each in verdict.violations if each.rule.id == rule.id)
     return CallTrial(list(dict.fromkeys(breaches)), notices)
 
 

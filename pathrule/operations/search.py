@@ -13,6 +13,7 @@ from pathrule.base.globs import translate
 from pathrule.cache.reader import Cache
 from pathrule.cache.record import CachedRecord
 from pathrule.models.model import Unavailable
+from pathrule.operations.reading import numbers_in_scope
 from pathrule.records.model import Layer
 from pathrule.records.scopes import is_pattern
 from pathrule.search.filters import Filters
@@ -70,8 +71,9 @@ def search(
     `Filters` describes the filters. With `progress`, every new record is embedded, however long it takes.
     """
     _check(query, limit, offset)
-    filters = Filters(types, tags, statuses, workspace.layers, _place(workspace, path) if path else None)
-    cache = workspace.cache()
+    filters, cache = Filters(types, tags, statuses, workspace.layers), workspace.cache()
+    if path:
+        filters = _confined(filters, cache, workspace.scope(path))
     candidates = filters.candidates(cache)
     matches = rank_query(cache.db, query)
     ranked = sorted(sorted(candidates & matches.scores.keys()), key=matches.scores.__getitem__, reverse=True)
@@ -123,11 +125,11 @@ def _check(query: str, limit: int, offset: int) -> None:
         raise UserError("the offset must be 0, or the `next_offset` of an earlier page")
 
 
-def _place(workspace: Workspace, path: str) -> str:
-    """A typed path, from the root. `src/**` is `src`, and other patterns are refused."""
-    if is_pattern(scope := workspace.scope(path)):
-        raise UserError(f"'{path[:80]}' is a pattern; filter by one file or folder")
-    return "/".join(translate(scope)[0])
+def _confined(filters: Filters, cache: Cache, scope: str) -> Filters:
+    """Add a path to the filters, or a pattern, which means what it does in a list. `src/**` is `src`."""
+    if is_pattern(scope):
+        return replace(filters, among=numbers_in_scope(cache, scope))
+    return replace(filters, path="/".join(translate(scope)[0]))
 
 
 def _nearest(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import get_args
 
@@ -31,6 +31,8 @@ class Filters:
     statuses: Sequence[str] = ()
     layers: Sequence[Layer] = ()
     path: str | None = None
+    among: Set[int] | None = None
+    """The numbers of the only records that may pass."""
 
     def __post_init__(self) -> None:
         for name, given, known in (
@@ -53,7 +55,7 @@ class Filters:
         if self.path:
             path = "/".join(cache.parts(self.path))
             numbers &= {number for (number,) in cache.rows(_ABOVE_OR_BELOW, [f"{path}/"])}
-        return numbers
+        return numbers if self.among is None else numbers.intersection(self.among)
 
     def entries(self, cache: Cache, candidates: Iterable[int]) -> Iterator[CachedRecord]:
         """Those candidates that do pass, in order. Each is read only when it is asked for."""

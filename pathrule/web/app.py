@@ -25,13 +25,14 @@ from pathrule.records.store import StaleVersion
 from pathrule.review import with_shell_rights
 from pathrule.web.access import STATIC, Access, AccessMiddleware, refusal
 from pathrule.web.pages import activity, editing, paths, records, review, rules, trial
-from pathrule.web.presses import Presses
+from pathrule.web.presses import Answered, Presses
 from pathrule.web.rendering import filled, render
 from pathrule.web.views import ChangeMade, Page, View, ViewResult, Visit, address, explained
 from pathrule.workspace import Workspace
 
 MOST_FORM_BYTES = 2**20
 _SECONDS_TO_FINISH = 3
+_KEPT_PAGE = "answer"
 
 ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "", paths.show),
@@ -67,7 +68,7 @@ _FAILURES = {
 def build_server(workspace: Workspace, access: Access) -> uvicorn.Server:
     site = _Site(workspace, access)
     files = Mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
-    routes = [files, *(site.route(*each) for each in ROUTES)]
+    routes = [files, Route(access.base + _KEPT_PAGE, site.kept_page), *(site.route(*each) for each in ROUTES)]
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(_FAILURES, site.failure))
     config = uvicorn.Config(
         AccessMiddleware(app, access),
@@ -99,15 +100,29 @@ class _Site:
             answer = await (self._presses.answer(name, fields, work) if method == "POST" else work())
             if not isinstance(answer, Page):
                 return RedirectResponse(self._base + answer.place, 303)
-            return await run_in_threadpool(self._shown, answer, name, fields, reports)
+            answered = Answered(answer, name, fields)
+            if method == "POST" and "showing" in fields:
+                return RedirectResponse(
+                    self._base + address(_KEPT_PAGE, to=self._presses.keep(answered)), 303
+                )
+            return await run_in_threadpool(self._shown, answered, reports)
 
         return Route(self._base + name, endpoint, methods=[method])
+
+    def kept_page(self, request: Request) -> Response:
+        """Show the answer to a button. Back and Reload can return to it, as they cannot to a POST."""
+        if answered := self._presses.pages.get(request.query_params.get("to", "")):
+            return self._shown(answered)
+        return self._error("that page is no longer kept", 404)
 
     def failure(self, request: Request, error: Exception) -> Response:
         status = error.status_code if isinstance(error, HTTPException) else 500
         if not self._access.admits(request):  # Anyone may ask for a static file.
             return refusal(_FAILURES[status], status)
-        return self._shown(Page("error.html", {"error": _FAILURES[status]}, status), "", {}, [])
+        return self._error(_FAILURES[status], status)
+
+    def _error(self, cause: str, status: int) -> Response:
+        return self._shown(Answered(Page("error.html", {"error": cause}, status), "", {}))
 
     def _answer(self, view: View, fields: Mapping[str, str]) -> ViewResult:
         try:
@@ -120,9 +135,8 @@ class _Site:
         except (UserError, OSError) as error:
             return Page("error.html", {"error": explained(error)}, 400)
 
-    def _shown(
-        self, page: Page, route: str, fields: Mapping[str, str], reports: Sequence[ChangeMade]
-    ) -> Response:
+    def _shown(self, answered: Answered, reports: Sequence[ChangeMade] = ()) -> Response:
+        page, route, fields = answered
         frame = {
             "repository": os.path.basename(self._root),
             "actor": self._actor,

@@ -118,7 +118,7 @@ def test_a_query_that_was_cut_short_says_so(find):
         ("retry", {"types": ["rules"]}, "'rules' is not a type; use memory, rule or skill"),
         ("retry", {"statuses": ["old"]}, "not a status"),
         ("retry", {"path": "../other"}, "outside"),
-        ("retry", {"path": "*.py"}, "one file or folder"),
+        ("retry", {"path": "../*.py"}, "outside"),
         ("retry", {"limit": 0}, "limit"),
         ("retry", {"limit": 101}, "limit"),
         ("retry", {"offset": -1}, "offset"),

@@ -245,3 +245,26 @@ def test_a_browser_sends_an_untouched_form_back_as_it_was(browser, site, repo):
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("status")).to_have_text("Nothing was changed.")
     assert repo.read(FILE) == BY_HAND
+
+
+def test_back_and_reload_return_to_a_form_that_a_button_led_to(browser, site):
+    with tab(browser, site, viewport={"width": 320, "height": 480}) as page:
+        page.goto("edit?type=rule")
+        page.get_by_label("Title").fill("No eval")
+        page.get_by_label("Kind of check").select_option("forbid_text")
+        page.get_by_role("button", name="Add check").click()
+        page.get_by_label("forbid_text", exact=True).fill("eval")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("It has no examples yet")).to_be_in_viewport()
+        page.get_by_role("link", name="Activity").click()
+        for step in (page.go_back, page.reload):
+            assert step().request.method == "GET"
+            expect(page.get_by_label("Title")).to_have_value("No eval")
+            expect(page.get_by_label("forbid_text", exact=True)).to_have_value("eval")
+
+
+def test_a_wide_table_scrolls_within_its_card(browser, site, repo):
+    repo.record("memory", "wide", "\n".join(cell * 30 + "|" for cell in ("| word ", "|--", "| 1 ")))
+    with tab(browser, site, viewport={"width": 320, "height": 600}) as page:
+        page.goto("record?id=wide")
+        assert page.evaluate(FAULTS) == []

@@ -92,7 +92,7 @@ def test_a_rule_is_tried_before_it_is_saved_and_then_enforced(repo, client, clau
     assert not repo.git("status", "--porcelain")
 
     page = press(client, page, "Remove check 2")
-    press(client, page, "Save", title="No eval", enforcement="strict")
+    assert "Today's tree has 1" in words(press(client, page, "Save", title="No eval", enforcement="strict"))
     assert [check.render() for check in stored(repo, "no-eval").checks] == [{"forbid_text": r"eval\("}]
     assert claude.write("api/b.py", "eval(y)").decision == "deny"
 
@@ -197,6 +197,41 @@ def test_what_was_typed_outlives_the_record(repo, client):
     (repo.root / ".pathrule/memories/index-lag.md").unlink()
     page = press(client, page, "Save", body="Mine.")
     assert "no record index-lag" in words(page) and form_with(client, page, "Save").values["body"] == "Mine."
+    assert "Saved" in words(press(client, page, "Save")) and stored(repo, "index-lag").body == "Mine."
+
+
+def test_a_file_that_breaks_under_its_form_is_named_and_empties_no_field(repo, client):
+    file = repo.record("rule", "typed", paths=["api"], checks=[{"forbid_text": "x"}])
+    page, whole = client.get("edit?record=typed"), file.read_text()
+    shown = form_with(client, page, "Save").values
+    file.write_text(whole.replace("---\n", "---\n<<<<<<< HEAD\n", 1))
+    page = press(client, page, "Save", body="Mine.")
+    assert "merge conflict" in words(page)
+    assert form_with(client, page, "Save").values == {**shown, "body": "Mine."}
+    file.write_text(whole)
+    press(client, page, "Save")
+    assert (stored(repo, "typed").body, stored(repo, "typed").paths) == ("Mine.", ("api",))
+
+
+def test_a_checks_help_says_how_its_value_is_written(client):
+    page = with_check(client, with_check(client, client.get("edit"), "forbid_text"), "forbid_command")
+    assert "A regular expression" in words(page) and "<code>git push --force|-f</code>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_outside"),
+    [
+        ({"try-command": "cargo publish"}, True),
+        ({"try-command": "cd api && cargo publish"}, False),
+        ({"try-command": "cargo test"}, False),
+        ({"try-path": "api/old/a.rs", "try-text": "todo!()"}, True),
+    ],
+)
+def test_a_trial_says_when_only_the_rules_paths_spare_a_call(repo, client, typed, is_outside):
+    checks = [{"forbid_command": "cargo publish"}, {"forbid_text": "todo!"}]
+    repo.record("rule", "typed", paths=["api"], exclude=["api/old"], checks=checks)
+    page = press(client, client.get("edit?record=typed"), "Try", typed)
+    assert page.status_code == 200 and ("outside the paths" in words(page)) == is_outside
 
 
 def test_weakening_is_told_first_in_full_and_can_be_undone(repo, client):

@@ -198,7 +198,7 @@ def test_bad_input_is_explained(client):
         ("records?page=0", 400, "must be a number"),
         ("records?q=x&page=" + "9" * 5000, 400, "must be a number"),
         ("records?type=cat", 400, "memory, rule, skill"),
-        ("records?q=x&path=*.py", 400, "is a pattern"),
+        ("answer?to=gone", 404, "no longer kept"),
         ("record", 400, "lacks its id"),
         ("record?id=no-force-psuh", 400, "did you mean no-force-push?"),
         ("record?id=../../.git/config", 400, "no record"),
@@ -284,3 +284,11 @@ def test_every_link_to_the_built_in_rule_explains_it(client, claude):
         (timeline, 'class="path"'),
     ]:
         assert "self-protection is built in" in words(follow(client, page, link))
+
+
+def test_words_and_a_pattern_narrow_the_records_together(repo, client):
+    for name, path, body in [("a", "*.tsx", "Zebra."), ("b", "*.py", "Zebra."), ("c", "*.tsx", "Okapi.")]:
+        repo.record("memory", f"note-{name}", body, paths=[path])
+    for pattern, expected in [("*.tsx", ["a"]), ("*.{py,tsx}", ["a", "b"]), ("*.go", [])]:
+        page = client.get("records", params={"q": "zebra", "path": pattern})
+        assert (page.status_code, sorted(re.findall(r"id=note-(\w)", page.text))) == (200, expected)

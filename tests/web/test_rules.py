@@ -73,6 +73,17 @@ def test_a_draft_that_changed_since_it_was_shown_is_neither_approved_nor_rejecte
     assert file.read_bytes() == before
 
 
+def test_a_draft_whose_example_fails_offers_no_approval(repo, client):
+    repo.record("rule", "idea", examples={"breaks": [{"path": "a.py", "text": "exec(x)"}]}, **DRAFT)
+    page = client.get("draft?id=idea")
+    assert "while an example fails" in words(page) and not form_with(client, page, "Approve")
+
+
+def test_the_overview_names_a_rule_that_does_not_load(repo, client):
+    repo.record("rule", "idea", enforcement="sometimes", checks=DRAFT["checks"])
+    assert "rules/idea.md" in words(client.get("rules"))
+
+
 def test_no_page_waits_for_a_replay(repo, client, monkeypatch):
     repo.record("rule", "idea", **DRAFT)
     may_start = hold_replays(monkeypatch)

@@ -151,3 +151,12 @@ def test_a_page_that_an_agent_started_says_so_and_speaks_to_the_person(repo):
         weakened = press(client, client.get("edit?record=guard"), "Save", enforcement="ask")
         for refusal in (words(press(client, page, "Accept: guard")), words(weakened)):
             assert "it may not weaken rule guard" in refusal and "the user" not in refusal
+
+
+def test_a_warning_that_is_returned_to_confirms_nothing_twice(repo, client):
+    body = "Do not call frobnicate from request handlers."
+    repo.record("rule", "twin-a", body, paths=["lib"], enforcement="strict", checks=[{"forbid_text": "frob"}])
+    repo.record("memory", "twin-b", body, title="Twin", paths=["lib"])
+    warning = press(client, client.get("review"), "Keep this one: Twin")
+    assert "now replaces twin-a" in words(press(client, warning, "Do it anyway"))
+    assert "did not work" in words(press(client, client.get(warning.url), "Do it anyway"))

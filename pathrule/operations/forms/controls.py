@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -70,8 +71,16 @@ _EXAMPLES = {
 }
 
 
+_NOTATIONS = {
+    "regex": r" A regular expression: write `\.` for a dot and `\(` for a bracket.",
+    "names": " `*` stands for any characters.",
+}
+
+
 def _of_field(field: Field[Any]) -> Control:
-    help = field.help[:1].upper() + field.help[1:]
+    # A field's help quotes its samples for a shell. Typed into a form, the quotes would be part of the value.
+    help = re.sub(r"(?<!\w)'([^']+)'", r"`\1`", field.help[:1].upper() + field.help[1:])
+    help += _NOTATIONS.get(field.notation, "")
     if isinstance(field, Choices):
         return Control(field.key, field.key, "several", help, field.words)
     if field.is_list:

@@ -74,6 +74,10 @@ class RecordForm:
         }
         return replace(self, items=items)
 
+    def as_new(self, record_id: str) -> RecordForm:
+        """The form of a record that is yet to be created, with what this one holds."""
+        return replace(self, values={**self.values, "id": record_id}, version="")
+
     def rebased(self, current: RecordForm) -> tuple[RecordForm, dict[str, str]]:
         """The form of the record's current version, with what was typed into this one.
 

@@ -12,7 +12,7 @@ from pathrule.enforcing.overview import blank_rule_for
 from pathrule.operations.forms.controls import ITEM_CONTROLS, RECORD_CONTROLS
 from pathrule.operations.forms.form import GROUPS, RecordForm
 from pathrule.operations.forms.submitting import InvalidForm, filled_record, save_form
-from pathrule.operations.lookup import find_record
+from pathrule.operations.lookup import files_named, find_readable
 from pathrule.operations.reading import show_record
 from pathrule.operations.rule_trial import try_rule
 from pathrule.operations.vetting.authority import Unconfirmed
@@ -32,6 +32,9 @@ def show(visit: Visit) -> Page:
 def submit(visit: Visit) -> Page | ChangeMade:
     """Do what the button that was pressed stands for."""
     form = RecordForm.posted(_type(visit), visit.fields)
+    if (record_id := visit.fields.get("record")) and not files_named(visit.workspace, record_id):
+        gone = f"there is no record {record_id} any more, so nothing was done. Saving now creates it anew"
+        return _page(form.as_new(record_id), 409, error=gone)
     try:
         if group := visit.choice("add", GROUPS):
             form = form.adding(group, visit.required(f"new-{group}"))
@@ -73,7 +76,7 @@ def _try(visit: Visit, form: RecordForm) -> Page:
 def _start(visit: Visit) -> Record:
     """The record that the form is for. The address says which, since the form has an id and a layer too."""
     if record_id := visit.fields.get("record"):
-        return find_record(visit.workspace, record_id, visit.choice("in", get_args(Layer)))
+        return find_readable(visit.workspace, record_id, visit.choice("in", get_args(Layer)))[0]
     if key := visit.text("directive"):
         return blank_rule_for(visit.workspace, key)
     return Record("", _type(visit), "", "")

@@ -13,7 +13,7 @@ from pathrule.enforcing.report import ShownDraft
 from pathrule.enforcing.run import enforce
 from pathrule.operations.exceptions import list_exceptions
 from pathrule.operations.lookup import find_record
-from pathrule.operations.reading import show_record
+from pathrule.operations.reading import faults_in, show_record
 from pathrule.operations.rule_trial import example_failures, replay_rule
 from pathrule.records.model import Enforcement
 from pathrule.web.pages import records
@@ -25,7 +25,8 @@ _LEVELS = get_args(Enforcement)
 def overview(visit: Visit) -> Page:
     state = visit.choice("state", get_args(State))
     written = written_rules(visit.workspace, state)
-    return Page("rules.html", {"written": written, "listed": page_of(visit, written.rules), "state": state})
+    values = {"written": written, "listed": page_of(visit, written.rules), "state": state}
+    return Page("rules.html", {**values, "problems": faults_in(visit.workspace, visit.workspace.cache())})
 
 
 def draft_plain_cases(visit: Visit) -> ChangeMade:
@@ -44,15 +45,15 @@ def draft(visit: Visit) -> Page:
     if rule.status != "draft" or not rule.checks:
         return records.show(visit)
 
+    values = {"rule": rule, "failures": example_failures(rule), "levels": _LEVELS}
+
     def replayed() -> Page:
         report = replay_rule(visit.workspace, rule)
         proposed = proposed_level(rule.enforcement, report.rules[0])
-        return Page(
-            "decision.html", {"rule": rule, "report": report, "proposed": proposed, "levels": _LEVELS}
-        )
+        return Page("decision.html", {**values, "report": report, "proposed": proposed})
 
     record = show_record(visit.workspace, rule.id, rule.layer)
-    return Page("draft.html", {"record": record, "failures": example_failures(rule)}, rest=replayed)
+    return Page("draft.html", {**values, "record": record}, rest=replayed)
 
 
 def approve(visit: Visit) -> ChangeMade:
