@@ -43,7 +43,7 @@ FAULTS = """() => {
 
 
 @contextmanager
-def tab(browser, site, refusals=0, **options):
+def tab(browser, site, refusals=0, status=400, **options):
     """It must load nothing from elsewhere, and leave nothing in the console but so many refused forms."""
     with browser.new_context(base_url=site.base, **options) as context:
         page, trouble = context.new_page(), []
@@ -51,7 +51,7 @@ def tab(browser, site, refusals=0, **options):
         page.on("request", lambda request: request.url.startswith(site.origin) or trouble.append(request.url))
         page.goto(site.access.link)
         yield page
-        assert ["status of 400" in each for each in trouble] == [True] * refusals, trouble
+        assert [f"status of {status}" in each for each in trouble] == [True] * refusals, trouble
 
 
 def every_page(page, session, record, command):
@@ -268,3 +268,18 @@ def test_a_wide_table_scrolls_within_its_card(browser, site, repo):
     with tab(browser, site, viewport={"width": 320, "height": 600}) as page:
         page.goto("record?id=wide")
         assert page.evaluate(FAULTS) == []
+
+
+def test_a_form_that_back_fills_in_again_overwrites_no_later_change(browser, site, repo):
+    repo.record("memory", "note", "Old.")
+    with tab(browser, site, refusals=1, status=409) as page:
+        page.goto("edit?record=note")
+        page.get_by_label("Text").fill("Mine.")
+        page.goto("activity")
+        file = repo.record("memory", "note", "Theirs.", priority="high")
+        page.go_back()
+        expect(page.get_by_label("Text")).to_have_value("Mine.")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator(".clash")).to_contain_text("Theirs.")
+        expect(page.get_by_label("Priority")).to_have_value("high")
+    assert "Theirs." in file.read_text()

@@ -5,6 +5,7 @@ Whatever goes wrong, the form comes back with what was typed.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import get_args
 
 from pathrule.base.errors import UserError
@@ -18,15 +19,24 @@ from pathrule.operations.rule_trial import try_rule
 from pathrule.operations.vetting.authority import Unconfirmed
 from pathrule.records.model import Layer, Record, RecordType
 from pathrule.records.store import StaleVersion
-from pathrule.web.views import ChangeMade, Page, Visit, address, explained
+from pathrule.web.views import ChangeMade, GoTo, Page, Visit, address, explained
 
 _TYPES = get_args(RecordType)
 
 
-def show(visit: Visit) -> Page:
+def show(visit: Visit) -> Page | GoTo:
+    """Show the form. An edit's address names the version that it began with.
+
+    After Back, a browser loads the page anew and fills in the earlier values, which belong to that version.
+    """
     start = _start(visit)
-    notices = show_record(visit.workspace, start.id, start.layer).notices if start.version else []
-    return _page(RecordForm.of(start), notices=notices)
+    form = RecordForm.of(start)
+    if not start.version:
+        return _page(form)
+    if not visit.text("version"):
+        return GoTo(address("edit", **{**visit.fields, "version": form.version, "digests": form.digests}))
+    form = replace(form, version=visit.text("version"), digests=visit.text("digests"))
+    return _page(form, notices=show_record(visit.workspace, start.id, start.layer).notices)
 
 
 def submit(visit: Visit) -> Page | ChangeMade:
