@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -17,10 +16,10 @@ from pathrule.gates.planned_call import planned_call
 from pathrule.gates.results import CheckResult, ReportedViolation, Waiver
 from pathrule.hook.engine import compose, notices_for
 from pathrule.hook.handlers import BeforeCall, SessionStart
-from pathrule.index.refresh import fresh_cache, with_record
+from pathrule.index.refresh import fresh_cache
 from pathrule.operations.reading import visible_faults
 from pathrule.records.files import is_inside
-from pathrule.records.model import Operation, Record
+from pathrule.records.model import Operation
 from pathrule.workspace import Workspace
 
 Outcome = Literal["deny", "hold", "ask", "warn", "pass"]
@@ -54,17 +53,13 @@ def check_action(
     operation: Operation | None = None,
     text: str | None = None,
     tool: str = "",
-    unsaved: Record | None = None,
 ) -> Trial:
-    """Judge a shell command, a tool's name, or an operation on a path (without one: writing `text`).
-
-    An `unsaved` record counts as in force, in the place of any that has its id and layer.
-    """
+    """Judge a shell command, a tool's name, or an operation on a path (without one: writing `text`)."""
     if [bool(command), bool(path), bool(tool)].count(True) != 1:
         raise UserError("give exactly one of a command, a path and a tool to check")
     if "\0" in path:
         raise UserError("no file can have a NUL character in its name; correct the path")
-    trees, session = _trees(workspace, path, unsaved), Session()
+    trees, session = _trees(workspace, path), Session()
     # A subagent's start brings the same records as a session's, and does no housekeeping.
     start = _event(START, workspace)
     start.agent = "trial"
@@ -109,11 +104,9 @@ def _outcome(handler: BeforeCall, answer: Answer) -> Outcome:
     return "warn" if handler.verdict.violations else "pass"
 
 
-def _trees(workspace: Workspace, path: str, unsaved: Record | None) -> WorkTrees:
+def _trees(workspace: Workspace, path: str) -> WorkTrees:
     """The work trees to judge by: each path's own, as in the hook, or only this one for a remote caller."""
     cache = workspace.cache()
-    if unsaved:
-        cache = with_record(cache, replace(unsaved, status="stable"))
     if not workspace.is_remote:
         trees = WorkTrees(fresh_cache)
         trees.pin(cache)

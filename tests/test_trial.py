@@ -1,7 +1,6 @@
 """Try, `check_action` and `check --command` answer as the hook does."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -9,7 +8,7 @@ from pathrule.server.read_tools import CheckAction
 from pathrule.trial import check_action
 from tests.support.claude import Claude
 from tests.support.cli import pathrule
-from tests.support.records import parse_header, workspace_of
+from tests.support.records import workspace_of
 from tests.web import shop
 from tests.web.site import served, words
 
@@ -100,16 +99,3 @@ def test_a_rule_that_the_caller_may_not_see_holds_nothing(repo, workspace):
     assert check_action(workspace, command="touch zq/a").verdict == "hold"
     remote = check_action(workspace_of(repo, layers=("team",), is_remote=True), command="touch zq/a")
     assert remote.verdict == "pass" and "Mine." not in remote.told
-
-
-def test_an_unsaved_rule_is_tried_among_the_others(workspace):
-    def verdicts(header, name):
-        unsaved = replace(parse_header(f"paths: [.]\n{header}")[0], id=name)
-        commands = ("make clean", "git push -f", "git commit -m wip")
-        return [check_action(workspace, command=each, unsaved=unsaved).verdict for each in commands]
-
-    cleaning = "status: draft\nenforcement: ask\nchecks: [{forbid_command: make clean}]"
-    assert verdicts(cleaning, "new") == ["ask", "deny", "pass"]
-    assert verdicts(cleaning, "no-force-push") == ["ask", "pass", "pass"]
-    assert verdicts("checks: [{forbid_message: wip}]", "new") == ["pass", "deny", "warn"]
-    assert check_action(workspace, command="make clean").verdict == "pass"

@@ -180,13 +180,3 @@ def trial_cache(root: str, records: Iterable[Record], *, ignores_case: bool = Fa
     head = {"root": root, "ignores_case": ignores_case, "has_binding_rules": False}
     tables.put_part(db, "head", head | tables.kinds_in_force(db))
     return Cache(db)
-
-
-def with_record(cache: Cache, record: Record) -> Cache:
-    """Return a copy of the cache in memory, where this record replaces any of its id and layer."""
-    db = Database(":memory:", check_same_thread=False)
-    cache.db.backup(db)
-    tables.remove(db, [each.number for each in cache.by_id(record.id) if each.layer == record.layer])
-    tables.add(db, [(cache.part("last number") + 1, 0, record)], cache.ignores_case)
-    tables.put_part(db, "head", cache.part("head") | tables.kinds_in_force(db))
-    return Cache(db)
