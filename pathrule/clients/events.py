@@ -36,6 +36,9 @@ BATCH_END = "batch end"
 TURN_END = "stop"
 """The main agent ends its turn. A denial sends it back to work, with the reason."""
 
+DIFF_SIGNS = ("diff --", "+++ ")
+"""A command's output holds one of these if it shows a diff."""
+
 DENY = "deny"
 ASK = "ask"
 

@@ -12,8 +12,8 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
 
-from pathrule.base.places import WORKING_MARK
-from pathrule.clients.events import PROMPT
+from pathrule.base.places import IDLE_CALL_MARK, WORKING_MARK
+from pathrule.clients.events import DIFF_SIGNS, PROMPT
 
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = (
@@ -25,11 +25,18 @@ FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor."
 
 _POSIX_FOLDER = "${XDG_STATE_HOME:-$HOME/.local/state}"
 _POSIX_MARK = f'"{_POSIX_FOLDER}/{WORKING_MARK}"'
-_DISCARD_PAYLOAD = "cat >/dev/null"
+_DISCARD_PAYLOAD = "exec cat >/dev/null"
 """A client may take it for a failure if its payload is not read."""
+_HAS_A_DIFF = "|".join(f"*{shlex.quote(sign)}*" for sign in DIFF_SIGNS)
+_UNLESS_IDLE = (
+    f'if read -r idle 2>/dev/null <"{_POSIX_FOLDER}/{IDLE_CALL_MARK}" && [ "$idle" ]; then payload=$(cat); '
+    f'case $payload in {_HAS_A_DIFF}) ;; *"$idle"*) exit;; esac; printf %s "$payload" | '
+)
+"""Ends the line if the payload is that of the marked call and shows no diff, and else pipes it on."""
 _POWERSHELL_MARK = "((($env:XDG_STATE_HOME, '~/.local/state') -ne $null)[0] + '/" + WORKING_MARK + "')"
 _NOT_COMMANDS = re.compile(
     rf"^echo `#[^`]*` >/dev/null; |rm {re.escape(_POSIX_MARK) % '[a-z]+'}|(?<=then ){_DISCARD_PAYLOAD}"
+    rf"|{re.escape(_UNLESS_IDLE)}"
 )
 _COMMAND_KEYS = ("command", "bash", "powershell")
 _SEPARATORS = "();&|\n"
@@ -101,6 +108,12 @@ def command_on_demand(client: str, *options: str, mark: str) -> str:
     is_idle = f'[ -w {_POSIX_MARK % client} ] && [ ! -e "{_POSIX_FOLDER}/{mark}" ]'
     posix = f"if {is_idle}; then {_DISCARD_PAYLOAD}; else {shell_command(client, *options)}; fi"
     return _for_both(powershell_command(client, *options), posix)
+
+
+def command_after_call(client: str, *options: str) -> str:
+    """`two_shell_command` for the end of a call, which a POSIX shell skips if the call was marked as idle."""
+    hook = shell_command(client, *options)
+    return _for_both(powershell_command(client, *options), f"{_UNLESS_IDLE}{hook}; else {hook}; fi")
 
 
 def plain_command(client: str, *options: str) -> str:

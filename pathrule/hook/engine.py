@@ -44,7 +44,7 @@ def _run(handler: Handler) -> Answer:
             had_unread = bool(file.session.unread)
             answer, context = compose(handler, file.session, can_hold=file.is_lasting)
             if event.ends_batches and (had_unread or file.session.unread or event.kind == BATCH_END):
-                from pathrule.hook.batch_marks import add_mark, remove_mark
+                from pathrule.hook.marks import add_mark, remove_mark
 
                 (add_mark if file.session.unread else remove_mark)(event)
             answer.notice = joined(answer.notice, _new_notices(handler, file))

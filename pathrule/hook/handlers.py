@@ -10,11 +10,13 @@ from pathrule.clients.events import (
     BATCH_END,
     BEFORE,
     DENY,
+    DIFF_SIGNS,
     PROMPT,
     START,
     TURN_END,
     Answer,
     ledger_file,
+    pending_file,
 )
 from pathrule.gates.verdict import Verdict
 
@@ -145,6 +147,10 @@ class BeforeCall(Handler):
         self.cwd = trees.locate_cwd(event.cwd)
         plan, self.verdict = guard_call(event, trees)
         self.is_opaque = plan.opaque
+        if event.call.command and event.ends_batches:
+            from pathrule.hook.marks import mark_call
+
+            mark_call(event, is_idle=not (os.path.exists(pending_file(event)) or _is_followed(event)))
         self._touches = Touches.of(plan, trees)
         self._offers = (
             _check_offers(plan, trees) if self._touches.written and not self.verdict.violations else []
@@ -193,6 +199,8 @@ def _check_offers(plan: CallPlan, trees: WorkTrees) -> list[str]:
 
 
 class AfterCall(Handler):
+    """Has work only with a snapshot, a ledger or a diff. Without them, its line may start no Python."""
+
     is_mid_batch = True
 
     def __init__(self, event: Event, trees: WorkTrees) -> None:
@@ -205,7 +213,7 @@ class AfterCall(Handler):
 
             after_command(event, self.verdict)
         self._shown: list[RepoPath] = []
-        if "diff --" in event.output or "+++ " in event.output:
+        if any(sign in event.output for sign in DIFF_SIGNS):
             from pathrule.delivery.diffs import shown_files
 
             self._shown = shown_files(event, trees)

@@ -170,3 +170,30 @@ def test_the_end_of_a_turn_starts_the_hook_only_once_a_session_is_followed(repo,
     repo.record("rule", "tests", enforcement="strict", checks=[{"require_run": "pytest"}])
     notice(client, shell, "write")
     assert starts_the_hook(client, shell, stop, tmp_path)
+
+
+@pytest.mark.parametrize("shell", ["sh", "here-document"])
+def test_the_end_of_a_command_starts_the_hook_only_if_it_has_work(repo, play_as, tmp_path, shell):
+    def end_of(command, call="c", output=""):
+        before = client.payload("shell", "", command, tool_use_id=call)
+        client.send(before)
+        return {**before, "hook_event_name": "PostToolUse", "tool_response": {"stdout": output}}
+
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    repo.record("memory", "fact", paths=["doc"])
+    client = play_as("claude")
+    client.play("start")
+    assert starts_the_hook(client, shell, client.payload("shell", hook_event_name="PostToolUse"), tmp_path)
+    assert not starts_the_hook(client, shell, end_of("git log --oneline"), tmp_path)
+    diff = end_of("git show", output="100% \\n 'it'\ndiff --git a/doc/a b/doc/a\n")
+    assert "fact" in run_handler(client, shell, diff).stdout
+
+    script = end_of("./script")
+    assert starts_the_hook(client, shell, script, tmp_path), "the id of an idle call was used again"
+    beside = end_of("pwd", "other")
+    repo.write({"gen/a": "x"})
+    assert "breaks rule gen" in run_handler(client, shell, script).stdout
+    assert not starts_the_hook(client, shell, beside, tmp_path)
+
+    repo.record("rule", "tests", checks=[{"require_run": "grep"}])
+    assert starts_the_hook(client, shell, end_of("grep x a"), tmp_path)

@@ -10,8 +10,15 @@ from pathrule.clients.claude.translator import DIALECT
 from pathrule.clients.declaration import ConfigFile, Installer
 from pathrule.clients.documents.document import KeyPath
 from pathrule.clients.entries import Hooks, Json, Servers, group
+from pathrule.clients.events import AFTER
 from pathrule.clients.homes import home_folder
-from pathrule.clients.hook_command import TIMEOUT_SECONDS, IfMissing, command_on_demand, two_shell_command
+from pathrule.clients.hook_command import (
+    TIMEOUT_SECONDS,
+    IfMissing,
+    command_after_call,
+    command_on_demand,
+    two_shell_command,
+)
 
 _SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _MATCHERS = {
@@ -35,6 +42,8 @@ def hooks(*options: str) -> Hooks:
 def _group(event: str, options: tuple[str, ...]) -> Json:
     if event in _ON_DEMAND:
         command = command_on_demand("claude", *options, mark=_ON_DEMAND[event])
+    elif DIALECT.events[event] == AFTER:
+        command = command_after_call("claude", *options)
     else:
         command = two_shell_command("claude", *options, if_missing=IfMissing.at(event, DIALECT.events))
     return group(_MATCHERS[event], command=command, timeout=TIMEOUT_SECONDS)

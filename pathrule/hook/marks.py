@@ -1,4 +1,4 @@
-"""Tells the registered command line whether the end of a batch has work. If not, it starts no Python."""
+"""Tells the hook lines whether the end of a batch or a command has work. If not, they start no Python."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import os
 import time
 
 from pathrule.base.locks import open_private
-from pathrule.base.places import BATCH_MARKS, digest, mark_path
+from pathrule.base.places import BATCH_MARKS, IDLE_CALL_MARK, digest, mark_path
+from pathrule.base.stdlib import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,17 @@ def remove_mark(event: Event) -> None:
         os.rmdir(folder)
     except OSError:
         pass  # Other contexts still have theirs.
+
+
+def mark_call(event: Event, *, is_idle: bool) -> None:
+    """Say whether the end of this command can go without the hook. That of any other command cannot."""
+    line = to_json(event.call.id) if is_idle and event.call.id else ""
+    try:
+        # Emptying the file first would have some file systems flush it.
+        with open(open_private(mark_path(IDLE_CALL_MARK), os.O_WRONLY), "wb") as mark:
+            mark.write(f"{line}\n".encode())
+    except OSError:
+        pass
 
 
 def _name(event: Event) -> str:
