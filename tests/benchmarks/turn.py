@@ -21,6 +21,7 @@ ROUNDS = 7
 PACKS = ("secrets", "git-safety", "lock-files", "migrations", "vendored")
 COMMANDS = ("git log --oneline -5", "sed -n 1,20p pkg0/m0/f1.ts", "npm test 2>&1 | tail", "npx tsc --noEmit")
 SEARCH, REMOVAL = "find pkg0 -name '*.ts' | xargs grep -l total", "rm -rf node_modules"
+STATUS = ["git", "status", "-s"]
 BATCHES = 10
 
 
@@ -80,10 +81,13 @@ class Tool:
             for handler in group["hooks"]
         ]
 
-    def ratio(self, events):
+    def ratio(self, events, statuses=0):
+        """The events' time, less that of so many `git status`. Those are timed in the same round."""
+
         def once():
             pairs = [(self.bench.seconds(*run), self.bench.bare()) for run in self.runs(events)]
-            return sum(spent for spent, _ in pairs) / statistics.median(bare for _, bare in pairs)
+            of_git = sum(self.bench.seconds(STATUS) for _ in range(statuses))
+            return (sum(spent for spent, _ in pairs) - of_git) / statistics.median(bare for _, bare in pairs)
 
         return statistics.median(once() for _ in range(ROUNDS))
 
@@ -127,11 +131,12 @@ def measure(bench, count, options):
     bench.repo.run(*bench.hook, stdin=bench.payload("SessionStart", source="startup"))
     assert "deny" in bench.repo.run(*bench.hook, stdin=bench.tool("Bash", command="git push --force"))
     turn = list(turn_events(bench.repo.root))
-    rows = {"`git status` alone": bench.ratio(str, ["git", "status", "-s"], ROUNDS)}
+    rows = {"`git status` alone": bench.ratio(str, STATUS, ROUNDS)}
     rows |= {f"The turn: {name}": tool.ratio(turn) for name, tool in measured.items()}
-    rows["The turn less four `git status`"] = rows["The turn: pathrule"] - 4 * rows["`git status` alone"]
-    for name, line in {"`find … \\| xargs grep`": SEARCH, f"`{REMOVAL}`": REMOVAL}.items():
-        rows[f"Before {name}"] = measured["pathrule"].ratio([("PreToolUse", shell_call(line))])
+    ours = measured["pathrule"]
+    rows["The turn less four `git status`"] = ours.ratio(turn, statuses=4)
+    rows["Before `find … \\| xargs grep`"] = ours.ratio([("PreToolUse", shell_call(SEARCH))])
+    rows[f"Before `{REMOVAL}`, less one"] = ours.ratio([("PreToolUse", shell_call(REMOVAL))], statuses=1)
     rows |= {f"Peak MB: {name}": tool.peak_megabytes(turn) for name, tool in measured.items()}
     return rows | {"The bare interpreter, in ms": 1000 * statistics.median(bench.bare() for _ in range(31))}
 
