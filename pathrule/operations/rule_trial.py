@@ -13,6 +13,8 @@ from pathrule.gates.examples import failing_examples
 from pathrule.gates.planned_call import planned_call
 from pathrule.gates.verdict import Verdict
 from pathrule.index.refresh import trial_cache
+from pathrule.operations.vetting.blind_spots import blind_spots
+from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
 from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.replay.report import ReplayReport
 from pathrule.replay.run import replay_rules
@@ -38,7 +40,7 @@ class RuleTrial:
     failures: list[str]
     """Of its examples."""
     flaws: list[str]
-    """Why a check may never fire, or miss its purpose."""
+    """Why a check may never fire, or the scope may cover less than was meant."""
     replay: ReplayReport | None
 
 
@@ -60,7 +62,9 @@ def try_rule(
         write=_try_call(workspace, rule, path=path, text=text) if path else None,
         examples=len(rule.examples),
         failures=list(example_failures(rule).values()),
-        flaws=[flaw for check in rule.checks for flaw in check.flaws()],
+        flaws=deeper_namesakes(workspace, rule)
+        + nested_trees(workspace, rule)
+        + blind_spots(workspace, rule),
         replay=replay_rule(workspace, rule) if replay else None,
     )
 

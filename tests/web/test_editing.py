@@ -97,6 +97,17 @@ def test_a_rule_is_tried_before_it_is_saved_and_then_enforced(repo, client, clau
     assert claude.write("api/b.py", "eval(y)").decision == "deny"
 
 
+@pytest.mark.parametrize(
+    ("scope", "warning"), [("mod.rs", "use **/mod.rs"), ("src/[a-z]*.rs", "is taken literally")]
+)
+def test_a_trial_warns_of_a_scope_that_misses_its_files(repo, client, scope, warning):
+    repo.write({"src/mod.rs": "mod a;\nmod b;\n"})
+    repo.commit()
+    page = with_check(client, client.get("edit?type=rule"), "max_lines")
+    page = press(client, page, "Replay on past commits", {"checks.0.max_lines": "1", "paths": scope})
+    assert warning in words(page)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_manuals_rule_of_each_kind_can_be_typed_into_a_blank_form(repo, kind):
     workspace, blank = workspace_of(repo), Record("", "rule", "", "")
