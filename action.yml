@@ -3,7 +3,7 @@ description: Check a push, a pull request or a merge group against the repositor
 
 inputs:
   base:
-    description: Check all since the merge base with this commit or origin/BRANCH. By default, the event decides.
+    description: Check all since the merge base with this commit, tag or origin/BRANCH. By default, the event decides.
     default: ""
   check-packs:
     description: With "true", also fail if a pack is behind its source.

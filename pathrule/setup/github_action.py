@@ -4,10 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 
 from pathrule.base.errors import UserError
-from pathrule.base.git import GitError, git_command
-from pathrule.base.git_log import depth_of, resolve
+from pathrule.base.git import GitError, GitRefused, git_command
+from pathrule.base.git_log import ask, depth_of, resolve
 from pathrule.gates.diff.pushes import RunEvent, base_of_push, is_in
 from pathrule.workspace import Workspace
 
@@ -15,41 +16,89 @@ from pathrule.workspace import Workspace
 def base_of_run(root: str, given: str) -> str:
     """Return the revision to compare with: the `given` one, or else what the event calls for."""
     event = RunEvent()
-    target = event.text("pull_request", "base", "ref")
-    named = given.removeprefix("origin/") if given.startswith("origin/") else ""
-    _fetch_history(root, named or target or event.default_branch)
-    if given:
-        return given
-    if target:
-        head = event.text("pull_request", "head", "sha")
-        if not (is_in(root, head, "HEAD") or event.value("pull_request", "merged")):
-            raise UserError(
-                "the checkout lacks the pull request's commits, so none would be checked; "
-                "run on `pull_request`, and not on `pull_request_target`"
-            )
-        return f"refs/remotes/origin/{target}"
+    if event.value("deleted"):
+        # The checkout is then the default branch, which this push did not change.
+        print("this push deletes a branch or tag, so there is no diff to check.", file=sys.stderr)
+        return "HEAD"
+    origin = _Origin(root)
+    origin.fetch_history(event.default_branch)
+    # Expressions give these in a run that has no base branch, or no earlier commit.
+    if not re.fullmatch("(origin/)?|0{40,}", given):
+        return origin.commit(given)
+    if target := event.text("pull_request", "base", "ref"):
+        return _base_of_pull_request(origin, event, target)
     # A force push leaves the earlier commit on no branch, but the server keeps it for a while.
     if re.fullmatch("[0-9a-f]+", event.before) and not resolve(root, event.before):
-        _fetch(root, event.before)
+        origin.fetch(event.before)
+    if fork := _merged_from_default(root, event):
+        notice = f"this push merges the default branch, so the diff is from that branch, {fork[:10]}."
+        print(notice, file=sys.stderr)
+        return fork
     base, notice = base_of_push(root)
     print(f"{'::warning title=pathrule::' if base.startswith('HEAD') else ''}{notice}", file=sys.stderr)
     return base
 
 
-def _fetch_history(root: str, branch: str) -> None:
-    """Fetch what a checkout of depth 1 lacks: its own history, and the branch to compare with."""
-    is_shallow, tracking = depth_of(root) == "shallow", f"refs/remotes/origin/{branch}"
-    if is_shallow or (branch and not resolve(root, tracking)):
-        wanted = f"+refs/heads/{branch}:{tracking}" if branch else "HEAD"
-        if not _fetch(root, *["--unshallow"] * is_shallow, wanted):
+class _Origin:
+    """Fetches what a checkout of depth 1 lacks."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._was_shallow = depth_of(root) == "shallow"
+        """Then any other branch that it has is left from an earlier run, on a runner that is used again."""
+
+    def fetch_history(self, default_branch: str) -> None:
+        """Fetch the checkout's own history, and the default branch."""
+        tracking = f"refs/remotes/origin/{default_branch}"
+        if self._was_shallow or (default_branch and not resolve(self.root, tracking)):
+            wanted = f"+refs/heads/{default_branch}:{tracking}" if default_branch else "HEAD"
+            if not self.fetch(wanted, *["--unshallow"] * self._was_shallow):
+                raise UserError("git cannot fetch the history; give actions/checkout `fetch-depth: 0`")
+
+    def commit(self, name: str) -> str:
+        """Return the commit that a name stands for, here or else on the server."""
+        branch = name.removeprefix("origin/") if name.startswith("origin/") else ""
+        found = resolve(self.root, f"refs/remotes/{name}" if branch else name)
+        is_wanted = not found or (branch and self._was_shallow)
+        if is_wanted and self.fetch(f"refs/heads/{branch}" if branch else name):
+            found = resolve(self.root, "FETCH_HEAD")
+        if not found:
             raise UserError(
-                f"git cannot fetch {branch or 'the history'}; give actions/checkout `fetch-depth: 0`"
+                f"git cannot fetch the base {name}; "
+                "check that it exists, or give actions/checkout `fetch-depth: 0`"
             )
+        return found
+
+    def fetch(self, what: str, *flags: str) -> bool:
+        quietly = ("--quiet", "--no-tags", "--no-recurse-submodules")
+        command = git_command(self.root, "fetch", *quietly, *flags, "--", "origin", what)
+        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
 
 
-def _fetch(root: str, *what: str) -> bool:
-    command = git_command(root, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "origin", *what)
-    return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
+def _base_of_pull_request(origin: _Origin, event: RunEvent, target: str) -> str:
+    head = event.text("pull_request", "head", "sha")
+    if not (is_in(origin.root, head, "HEAD") or event.value("pull_request", "merged")):
+        raise UserError(
+            "the checkout lacks the pull request's commits, so none would be checked; "
+            "run on `pull_request`, and not on `pull_request_target`"
+        )
+    # GitHub's merge has the target as it was. By now that may be rewritten or gone, as in a stack.
+    if head and resolve(origin.root, "HEAD^2") == head:
+        return resolve(origin.root, "HEAD^")
+    return origin.commit(f"origin/{target}")
+
+
+def _merged_from_default(root: str, event: RunEvent) -> str:
+    """Return the default branch's latest commit that a push brings to another branch; "" if it brings none.
+
+    A diff from the commit before such a push would hold others' work against it.
+    """
+    if event.is_off_default and event.before and resolve(root, event.before):
+        with suppress(GitRefused):
+            default = f"refs/remotes/origin/{event.default_branch}"
+            fork = ask(root, "merge-base", default, "HEAD").decode().strip()
+            return "" if is_in(root, fork, event.before) else fork
+    return ""
 
 
 if __name__ == "__main__":

@@ -142,6 +142,56 @@ def test_a_push_to_another_branch(hub):
     assert hub.found(**push, before=latest, forced=True) == "a b"
 
 
+def test_a_branch_that_merges_the_default_one_answers_only_for_its_own_work(hub):
+    push = {"ref": "refs/heads/topic"}
+    hub.repo.git("checkout", "-qb", "topic")
+    earlier = hub.commit("a")
+    hub.repo.git("checkout", "-q", TRUNK)
+    hub.commit("others")
+    hub.repo.git("checkout", "-q", "topic")
+    hub.repo.git("merge", "-q", "--no-edit", TRUNK)
+    merged = hub.commit("b")
+    assert hub.found(**push, before=earlier) == "a b"
+    hub.commit("c")
+    assert hub.found(**push, before=merged) == "c"
+
+
+def test_a_deleted_branch_brings_nothing(hub):
+    deletion = {"ref": "refs/heads/topic", "before": hub.first, "after": NO_COMMIT, "deleted": True}
+    assert hub.found(**deletion) == ""
+
+
+def test_a_pull_request_outlives_its_target(hub):
+    request = hub.pull_request() | {"base": {"ref": "lower"}}
+    assert hub.found(pull_request=request) == "a b"
+    hub.repo.git("branch", "lower", hub.first)
+    assert hub.found(pull_request=request) == "a b"
+
+
+@pytest.mark.slow
+def test_a_given_base_is_fetched_however_it_is_named(hub):
+    hub.repo.git("checkout", "-qb", "release")
+    aside = hub.commit("aside")
+    hub.repo.git("tag", "-am", "One", "v1")
+    hub.repo.git("checkout", "-q", TRUNK)
+    before, _ = hub.commit("a"), hub.commit("b")
+    for base in (aside, "v1", "release", "origin/release", f"origin/{TRUNK}~2", "HEAD~2"):
+        assert hub.found(base) == "a b", base
+    for none in ("origin/", NO_COMMIT):
+        assert hub.found(none, ref=f"refs/heads/{TRUNK}", before=before) == "b"
+    for unknown in ("origin/gone", "--all"):
+        with pytest.raises(UserError, match=f"the base {unknown}; check that it exists"):
+            hub.found(unknown)
+
+
+def test_a_branch_left_from_an_earlier_run_is_fetched_again(hub):
+    hub.repo.git("branch", "release")
+    hub.commit("a")
+    runner = hub.checkout()
+    runner.git("update-ref", "refs/remotes/origin/release", "HEAD")
+    assert base_of_run(str(runner.root), "origin/release") == hub.old
+
+
 def test_a_tag_and_a_merge_queue(hub):
     tag = {"ref": "refs/tags/v1", "before": NO_COMMIT}
     assert hub.found(**tag) == ""
