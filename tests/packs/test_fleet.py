@@ -1,5 +1,6 @@
 """Keeps many packs current, and notices what was weakened."""
 
+import re
 import shutil
 
 import pytest
@@ -138,6 +139,24 @@ def test_doctor_finds_a_merge_conflict_in_a_manifest(repo, sources):
     findings = pathrule(repo.root, "doctor", "--json", code=1).json["findings"]
     (found,) = (each for each in findings if each["kind"] == "broken-record")
     assert "the pack b cannot be updated" in found["message"] and file in found["remedy"]
+    ((), (said,)) = mentions(repo)
+    assert "pack b cannot be updated" in said and file in said
+
+
+def test_a_conflict_is_mentioned_while_it_can_be_settled(repo, sources):
+    def conflicts():
+        notes = pathrule(repo.root, "doctor", "--json", code=None).json["notes"]
+        said = [f"{each['message']} {each['remedy']}" for each in notes] + mentions(repo)[1]
+        return re.findall(r"conflicts with yours.*`pathrule pack update (\w) --take \1`", "\n".join(said))
+
+    for name in "ab":
+        reword(repo, f".pathrule/rules/{name}.md", "Ours.")
+        reword(sources, f"{name}/rules/{name}.md", "Theirs.")
+    update(repo, "--all", "--yes", code=0)
+    assert conflicts() == ["a", "b", "a", "b"]
+    pack(repo, "update", "a", "--keep", "a")
+    (repo.root / ".pathrule/rules/b.md").unlink()
+    assert conflicts() == []
 
 
 def test_a_built_in_pack_starts_out_neither_weakened_nor_behind(repo):

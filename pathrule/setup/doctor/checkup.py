@@ -40,7 +40,7 @@ def examine(workspace: Workspace) -> DoctorReport:
         *store.nested(workspace),
         *store.narrow_scopes(workspace, cache),
         *store.ineffective_records(workspace, cache),
-        *store.unreadable_packs(workspace),
+        *store.held_up_packs(workspace),
         *store.weakened_packs(workspace),
         *store.stale_companions(workspace),
         *machine.git_trouble(workspace.root),

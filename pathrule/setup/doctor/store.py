@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from pathrule.base.checkout import missing_records
-from pathrule.base.errors import UserError
 from pathrule.base.places import STORE
 from pathrule.cache.reader import Cache
 from pathrule.delivery.start import nested_stores
@@ -11,7 +10,7 @@ from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
 from pathrule.operations.vetting.blind_spots import blind_spots
 from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
-from pathrule.packs.manifest import Manifests
+from pathrule.packs.loose_ends import loose_ends
 from pathrule.packs.weakening import weakened_rules
 from pathrule.records.config import FORMAT, newer_format, old_version
 from pathrule.records.model import Problem
@@ -67,14 +66,12 @@ def ineffective_records(workspace: Workspace, cache: Cache) -> Iterator[Diagnosi
             )
 
 
-def unreadable_packs(workspace: Workspace) -> Iterator[Diagnosis]:
-    manifests = Manifests(workspace.root)
-    for name in manifests.names():
-        try:
-            manifests.load(name)
-        except UserError as error:
-            message = f"the pack {name} cannot be updated, and a weakened rule of it would go unnoticed"
-            yield Diagnosis(kind="broken-record", message=message, remedy=str(error))
+def held_up_packs(workspace: Workspace) -> Iterator[Diagnosis]:
+    for message, remedy, is_fault in loose_ends(workspace):
+        if is_fault:
+            yield Diagnosis(kind="broken-record", message=message, remedy=remedy)
+        else:
+            yield Remark(kind="outdated", message=message, remedy=remedy)
 
 
 def weakened_packs(workspace: Workspace) -> Iterator[Diagnosis]:
