@@ -1,12 +1,13 @@
 """Keeps many packs current, and notices what was weakened."""
 
+import json
 import re
 import shutil
 
 import pytest
 
 from tests.support.cli import pathrule
-from tests.support.packs import contents, pack, page, refusal
+from tests.support.packs import contents, manifest, pack, page, refusal
 from tests.support.repo import PROTECT, Repo
 from tests.support.stores import saved
 
@@ -162,6 +163,18 @@ def test_a_conflict_is_mentioned_while_it_can_be_settled(repo, sources):
 def test_a_built_in_pack_starts_out_neither_weakened_nor_behind(repo):
     pack(repo, "add", "migrations", "--under", "app")
     assert mentions(repo) == ([], []) and behind(repo, 0) == []
+
+
+def test_an_old_pathrule_warns_before_it_takes_a_built_in_pack_back(repo):
+    record_id = min(pack(repo, "add", "secrets"))
+    newer = manifest(repo, "secrets")
+    newer["records"][record_id]["base"]["body"] += "\nFrom a later version."
+    repo.write({".pathrule/packs/secrets.json": json.dumps(newer)})
+    assert "older" not in update(repo, "--all", "--check", code=1).err
+    repo.write({".pathrule/config.toml": 'requires = "99.0"\n'})
+    for flag, code in (("--check", 1), ("--yes", 0)):
+        assert "may take secrets back to an older version" in update(repo, "--all", flag, code=code).err
+    assert "older" not in update(repo, "--all", "--yes", code=0).err
 
 
 def test_a_partner_moves_under_a_folder_as_a_scope_does(repo, tmp_path):

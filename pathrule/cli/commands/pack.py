@@ -217,6 +217,7 @@ def _print_standing(report: PackReport) -> None:
             output.say(f"  {record.id}: in conflict; add `--take {record.id}` or `--keep {record.id}`")
         elif record.outcome in ("created", "updated", "merged", "removed"):
             output.say(f"  {record.id}: would be {record.outcome}")
+    output.notify(report.notices)
 
 
 def _print_preview(report: PackReport, *, in_full: bool) -> None:
