@@ -4,11 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import suppress
 
 from pathrule.base.errors import UserError
-from pathrule.base.git import GitError, GitRefused, git_command
-from pathrule.base.git_log import ask, depth_of, resolve
+from pathrule.base.git import GitError, git_command
+from pathrule.base.git_log import depth_of, resolve
 from pathrule.gates.diff.pushes import RunEvent, base_of_push, is_in
 from pathrule.workspace import Workspace
 
@@ -16,24 +15,16 @@ from pathrule.workspace import Workspace
 def base_of_run(root: str, given: str) -> str:
     """Return the revision to compare with: the `given` one, or else what the event calls for."""
     event = RunEvent()
-    if event.value("deleted"):
-        # The checkout is then the default branch, which this push did not change.
-        print("this push deletes a branch or tag, so there is no diff to check.", file=sys.stderr)
-        return "HEAD"
     origin = _Origin(root)
     origin.fetch_history(event.default_branch)
     # Expressions give these in a run that has no base branch, or no earlier commit.
-    if not re.fullmatch("(origin/)?|0{40,}", given):
+    if not (event.is_deletion or re.fullmatch("(origin/)?|0{40,}", given)):
         return origin.commit(given)
     if target := event.text("pull_request", "base", "ref"):
         return _base_of_pull_request(origin, event, target)
     # A force push leaves the earlier commit on no branch, but the server keeps it for a while.
     if re.fullmatch("[0-9a-f]+", event.before) and not resolve(root, event.before):
         origin.fetch(event.before)
-    if fork := _merged_from_default(root, event):
-        notice = f"this push merges the default branch, so the diff is from that branch, {fork[:10]}."
-        print(notice, file=sys.stderr)
-        return fork
     base, notice = base_of_push(root)
     print(f"{'::warning title=pathrule::' if base.startswith('HEAD') else ''}{notice}", file=sys.stderr)
     return base
@@ -86,19 +77,6 @@ def _base_of_pull_request(origin: _Origin, event: RunEvent, target: str) -> str:
     if head and resolve(origin.root, "HEAD^2") == head:
         return resolve(origin.root, "HEAD^")
     return origin.commit(f"origin/{target}")
-
-
-def _merged_from_default(root: str, event: RunEvent) -> str:
-    """Return the default branch's latest commit that a push brings to another branch; "" if it brings none.
-
-    A diff from the commit before such a push would hold others' work against it.
-    """
-    if event.is_off_default and event.before and resolve(root, event.before):
-        with suppress(GitRefused):
-            default = f"refs/remotes/origin/{event.default_branch}"
-            fork = ask(root, "merge-base", default, "HEAD").decode().strip()
-            return "" if is_in(root, fork, event.before) else fork
-    return ""
 
 
 if __name__ == "__main__":

@@ -209,6 +209,12 @@ def test_the_documented_line_checks_a_push(repo, monkeypatch, tmp_path):
     repo.git("update-ref", "refs/remotes/origin/main", start)
     event.write_text(json.dumps({"before": "0" * 40, "repository": {"default_branch": "main"}}))
     assert found(repo, "--base", "origin/") == both
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD^")
+    topic = {"ref": "refs/heads/topic", "before": start, "repository": {"default_branch": "main"}}
+    event.write_text(json.dumps(topic))
+    assert found(repo, "--base", "origin/") == both[1:], "the first commit came from the default branch"
+    event.write_text(json.dumps({**topic, "deleted": True}))
+    assert found(repo, "--base", "origin/") == []
 
 
 def test_a_submodule_counts_as_a_file(repo):

@@ -27,6 +27,8 @@ class RunEvent:
         self.default_branch = self.text("repository", "default_branch")
         self.is_off_default = self.text("ref") not in ("", f"refs/heads/{self.default_branch}")
         """It is about a tag or another branch."""
+        self.is_deletion = bool(self.value("deleted"))
+        """Then the checkout is the default branch, which the push did not change."""
         # After a rebase, all that came with the new base would count as part of the push.
         is_useless = (self.is_off_default and self.value("forced")) or not self.text("before").strip("0")
         self.before = "" if is_useless else self.text("before")
@@ -44,9 +46,13 @@ class RunEvent:
 def base_of_push(root: str) -> tuple[str, str]:
     """The revision to compare with, and a notice that says which it is."""
     event = RunEvent()
+    if event.is_deletion:
+        return resolve(root, "HEAD"), "this push deletes a branch or tag, so there is no diff to check."
     default = f"origin/{event.default_branch or 'HEAD'}"
+    # If the push merges the default branch in, a diff from before it would hold others' work.
+    fork = _fork(root, default, "HEAD") if event.is_off_default else ""
     candidates = {
-        "the commit before this push": event.before,
+        "the commit before this push": "" if fork and not is_in(root, fork, event.before) else event.before,
         "the base of the merge queue": event.text("merge_group", "base_sha"),
         "the default branch": default,
     }
