@@ -240,7 +240,7 @@ class WorkTrees:
 
 def _is_plain(path: str, name: str) -> bool:
     """Whether the path is a file or folder that is no link and no root, and has no other spelling."""
-    if os.name == "nt" or name in ("", ".", ".."):
+    if os.name == "nt" or name in ("", ".") or "/.." in path:
         return False
     try:
         mode = os.lstat(path).st_mode

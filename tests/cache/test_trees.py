@@ -90,6 +90,8 @@ def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
     repo.git("init", "-q", "a/clone")
     (repo.root / "link").symlink_to("a/b")
     (repo.root / "e/alias").symlink_to("../k.pem")
+    (repo.root / "a/away").symlink_to("../e/f.pem")
+    repo.write({"e/clone/in/k.pem": ""})
     cache = fresh_cache(str(repo.root))
 
     def found(trees, path):
@@ -102,6 +104,7 @@ def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
         *files,
         "link/x.py",
         "link/../plain",
+        "a/away/../clone/in/k.pem",
         "e/alias",
         "e/missing",
         "a/b",
@@ -109,7 +112,8 @@ def test_many_paths_in_one_call_get_what_each_would_get_alone(repo):
         "a/c/..",
     ]:
         assert found(together, path) == found(WorkTrees.of(cache), path)
+    others = ("link", "e/alias", "a/away", "e/clone/in/k.pem")
     for rule in cache.entries():
         listed = files_in_scope([rule], together.locate_cwd(str(repo.root)), str(repo.root), 1000)
-        covered = {path for path in (*files, "link", "e/alias") if rule.covers(cache.parts(path))}
+        covered = {path for path in (*files, *others) if rule.covers(cache.parts(path))}
         assert {path for path, _ in listed} == covered
