@@ -16,7 +16,7 @@ BATCH_MARKS = "pathrule/awaiting-batch-end"
 LEDGER_MARK = "pathrule/follows-sessions"
 """A file beside that mark. Until some session has had a ledger, the end of a turn has no work."""
 IDLE_CALL_MARK = "pathrule/idle-call"
-"""A file beside that mark. Its first line is the latest command's id, if its end needs no hook."""
+"""A file beside that mark. Its first line is the latest command's session and id, if its end is idle."""
 _DIGEST_PRIME = 0xC3A5C85C97CB3127B4DB
 
 

@@ -28,11 +28,16 @@ _POSIX_MARK = f'"{_POSIX_FOLDER}/{WORKING_MARK}"'
 _DISCARD_PAYLOAD = "exec cat >/dev/null"
 """A client may take it for a failure if its payload is not read."""
 _HAS_A_DIFF = "|".join(f"*{shlex.quote(sign)}*" for sign in DIFF_SIGNS)
+_IDLE_MARK = f'"{_POSIX_FOLDER}/{IDLE_CALL_MARK}"'
+_IS_THE_CALL = """*"$session"*'"tool_use_id"'*"$call"*"""
 _UNLESS_IDLE = (
-    f'if read -r idle 2>/dev/null <"{_POSIX_FOLDER}/{IDLE_CALL_MARK}" && [ "$idle" ]; then payload=$(cat); '
-    f'case $payload in {_HAS_A_DIFF}) ;; *"$idle"*) exit;; esac; printf %s "$payload" | '
+    f'if [ -w {_IDLE_MARK} ] && read -r session call <{_IDLE_MARK} && [ "$call" ]; then payload=$(cat); '
+    f'case $payload in {_HAS_A_DIFF}) ;; {_IS_THE_CALL}) exit;; esac; printf %s "$payload" | '
 )
-"""Ends the line if the payload is that of the marked call and shows no diff, and else pipes it on."""
+"""Ends the line if the payload is that of the marked call and shows no diff, and else pipes it on.
+
+A mark that cannot be written may be left from an earlier call with the same id.
+"""
 _POWERSHELL_MARK = "((($env:XDG_STATE_HOME, '~/.local/state') -ne $null)[0] + '/" + WORKING_MARK + "')"
 _NOT_COMMANDS = re.compile(
     rf"^echo `#[^`]*` >/dev/null; |rm {re.escape(_POSIX_MARK) % '[a-z]+'}|(?<=then ){_DISCARD_PAYLOAD}"

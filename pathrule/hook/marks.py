@@ -41,8 +41,11 @@ def remove_mark(event: Event) -> None:
 
 
 def mark_call(event: Event, *, is_idle: bool) -> None:
-    """Say whether the end of this command can go without the hook. That of any other command cannot."""
-    line = to_json(event.call.id) if is_idle and event.call.id else ""
+    """Say whether the end of this command can go without the hook. That of any other command cannot.
+
+    The mark names the session too, since some model servers give each session's calls the same ids.
+    """
+    line = f"{to_json(event.session)} {to_json(event.call.id)}" if is_idle and event.call.id else ""
     try:
         # Emptying the file first would have some file systems flush it.
         with open(open_private(mark_path(IDLE_CALL_MARK), os.O_WRONLY), "wb") as mark:

@@ -4,9 +4,11 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
+from pathrule.base.places import IDLE_CALL_MARK, mark_path
 from pathrule.clients.events import Reply
 from pathrule.clients.hook_command import FAILED, NOT_ON_PATH, is_our_handler
 from tests.clients.players import CONTRACTS
@@ -197,3 +199,33 @@ def test_the_end_of_a_command_starts_the_hook_only_if_it_has_work(repo, play_as,
 
     repo.record("rule", "tests", checks=[{"require_run": "grep"}])
     assert starts_the_hook(client, shell, end_of("grep x a"), tmp_path)
+
+
+@pytest.mark.parametrize("shell", ["sh", "here-document"])
+@pytest.mark.parametrize(
+    ("session", "call"), [("other", "1"), ("one", "2"), ("one two", "1"), ("one", "1 2")]
+)
+def test_an_idle_command_does_not_hide_the_end_of_another(repo, play_as, shell, session, call):
+    """Some model servers number the calls, so two sessions have the same ids, and an output may equal one."""
+    repo.record("rule", "gen", paths=["gen"], **PROTECT)
+    client = play_as("claude")
+    script = client.payload("shell", "", "./script", session_id="one", tool_use_id="1")
+    client.send(script)
+    client.send(client.payload("shell", "", "pwd", session_id=session, tool_use_id=call))
+    repo.write({"gen/a": "x"})
+    del script["tool_use_id"]  # Claude Code sends it after the response.
+    end = {**script, "hook_event_name": "PostToolUse", "tool_response": {"stdout": call}, "tool_use_id": "1"}
+    assert "breaks rule gen" in run_handler(client, shell, end).stdout
+
+
+def test_an_idle_mark_that_cannot_be_renewed_is_not_trusted(repo, play_as, tmp_path):
+    client = play_as("claude")
+    before = client.payload("shell", "", "pwd")
+    end = {**before, "hook_event_name": "PostToolUse"}
+    client.send(before)
+    assert not starts_the_hook(client, "sh", end, tmp_path)
+    mark = Path(mark_path(IDLE_CALL_MARK))
+    mark.chmod(0o400)
+    if os.access(mark, os.W_OK):
+        pytest.skip("this user can write any file")
+    assert starts_the_hook(client, "sh", end, tmp_path)
