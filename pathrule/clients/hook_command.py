@@ -17,8 +17,8 @@ from pathrule.clients.events import DIFF_SIGNS, PROMPT
 
 TIMEOUT_SECONDS = 30
 NOT_ON_PATH = (
-    "pathrule is not on PATH, so its rules are off. Install it with pipx install git+URL, never by name. "
-    "For the URL, see install_from in .pathrule/config.toml or ask your team."
+    "pathrule is not on PATH, so its rules are off. Install it with pipx install SOURCE, never by name. "
+    "SOURCE is its git URL: see install_from in .pathrule/config.toml or ask your team."
 )
 """The URL stays out of the line, which is thus the same everywhere and holds nothing from a config."""
 FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor."

@@ -12,8 +12,8 @@ const LAUNCHERS = [
 const IS_HEADLESS = process.argv[2] === "run";
 const TIMEOUT_MS = 30_000;
 const NOT_ON_PATH =
-  "pathrule is not on PATH, so its rules are off. Install it with pipx install git+URL, never by name. " +
-  "For the URL, see install_from in .pathrule/config.toml or ask your team.";
+  "pathrule is not on PATH, so its rules are off. Install it with pipx install SOURCE, never by name. " +
+  "SOURCE is its git URL: see install_from in .pathrule/config.toml or ask your team.";
 const FAILED = "pathrule failed, so a call went unchecked: see pathrule doctor.";
 
 let wasMissing = false;
