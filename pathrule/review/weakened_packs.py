@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pathrule.packs.loose_ends import loose_ends
-from pathrule.packs.weakening import weakened_rules
+from pathrule.packs.drift import find_drift
 from pathrule.review.inspection import Inspection
 from pathrule.review.item import ReviewItem
 
 
 def find(inspection: Inspection) -> Iterator[ReviewItem]:
-    # Either may hide a weaker rule, since a rule is compared with what was last merged.
-    inspection.notices += [
-        f"{end.message[0].upper()}{end.message[1:]}. {end.remedy}."
-        for end in loose_ends(inspection.workspace)
-    ]
-    for rule in weakened_rules(inspection.workspace):
+    drift = find_drift(inspection.workspace)
+    # A loose end may hide a weaker rule, since a rule is compared with what was last merged.
+    for end in drift.loose_ends:
+        inspection.notices.append(f"{end.message[0].upper()}{end.message[1:]}. {end.remedy}.")
+    for rule in drift.weakened:
         entries = tuple(entry for entry in inspection.entries if rule.here and entry.file == rule.here.file)
         evidence, fix = f"The {rule}.", f"{rule.remedy}."
         if entries:

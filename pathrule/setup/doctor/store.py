@@ -10,8 +10,7 @@ from pathrule.index.refresh import problems_in
 from pathrule.operations.companions import plan_by_config
 from pathrule.operations.vetting.blind_spots import blind_spots
 from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
-from pathrule.packs.loose_ends import loose_ends
-from pathrule.packs.weakening import weakened_rules
+from pathrule.packs.drift import find_drift
 from pathrule.records.config import FORMAT, newer_format, old_version
 from pathrule.records.model import Problem
 from pathrule.setup.doctor.findings import Diagnosis, Kind, Remark
@@ -66,16 +65,14 @@ def ineffective_records(workspace: Workspace, cache: Cache) -> Iterator[Diagnosi
             )
 
 
-def held_up_packs(workspace: Workspace) -> Iterator[Diagnosis]:
-    for message, remedy, is_fault in loose_ends(workspace):
+def drifted_packs(workspace: Workspace) -> Iterator[Diagnosis]:
+    drift = find_drift(workspace)
+    for message, remedy, is_fault in drift.loose_ends:
         if is_fault:
             yield Diagnosis(kind="broken-record", message=message, remedy=remedy)
         else:
             yield Remark(kind="outdated", message=message, remedy=remedy)
-
-
-def weakened_packs(workspace: Workspace) -> Iterator[Diagnosis]:
-    for rule in weakened_rules(workspace):
+    for rule in drift.weakened:
         yield Remark(kind="pack-weakened", message=str(rule), remedy=rule.remedy)
 
 
