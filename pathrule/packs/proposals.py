@@ -13,7 +13,6 @@ from pathrule.packs.fetching.source import PackSource, built_in_names, typed_sou
 from pathrule.packs.manifest import Manifest, Manifests
 from pathrule.packs.plan import PackPlan, TeamRecords
 from pathrule.packs.report import BuiltInPack, InstalledPack, PackList, PackReport
-from pathrule.records.config import old_version, read_config
 from pathrule.records.model import WHOLE_REPOSITORY
 from pathrule.records.names import slug
 from pathrule.records.scopes import normalise_scope
@@ -135,17 +134,13 @@ def _follow(plan: PackPlan, old: Manifest, pack: Pack) -> _Change:
     ]
     report = _report(plan, new, notes, changed=bool(plan.writes) or new != old)
     report.behind = new.records != old.records or any(copy.in_conflict for copy in new.records.values())
-    if report.behind and old.records and pack.source.kind == "builtin" and _is_too_old(plan.workspace):
+    config = plan.workspace.config
+    if report.behind and old.records and pack.source.kind == "builtin" and config.requires_newer:
         report.notices.append(
-            f"this pathrule is older than the {plan.workspace.config.requires} that the repository requires, "
+            f"this pathrule is older than the {config.requires} that the repository requires, "
             f"so this update may take {plan.name} back to an older version. Upgrade pathrule first."
         )
     return _Change(report, plan.writes, new)
-
-
-def _is_too_old(workspace: Workspace) -> bool:
-    config, problems = read_config(workspace.root)
-    return old_version(workspace.root, config) in problems
 
 
 def _report(plan: PackPlan, manifest: Manifest, notes: list[str], *, changed: bool) -> PackReport:

@@ -44,6 +44,11 @@ class Config(NamedTuple):
     def budgets(self) -> dict[str, int]:
         return {"session": self.session_budget, "prompt": self.prompt_budget, "tool": self.tool_budget}
 
+    @property
+    def requires_newer(self) -> bool:
+        """Whether this pathrule is older than the one that the team means to use."""
+        return _release(self.requires) > _release(__version__)
+
     def key(self, root: str) -> str:
         """Return the name of the workspace's log and trash, with or without an id."""
         return self.workspace_id or digest(root)
@@ -67,7 +72,7 @@ def read_config(root: str) -> tuple[Config, list[Problem]]:
         return Config(), [Problem(path, 0, f"cannot be read: {cause}", "Restore it from git")]
     reading = _Reading(path, text)
     config = Config(**dict(reading.settings()))
-    if _release(config.requires) > _release(__version__):
+    if config.requires_newer:
         reading.problems.insert(0, old_version(root, config))
     if config.format > FORMAT:
         reading.problems.insert(0, newer_format(root, config))
