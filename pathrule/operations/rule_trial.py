@@ -14,7 +14,7 @@ from pathrule.gates.planned_call import planned_call
 from pathrule.gates.verdict import Verdict
 from pathrule.index.refresh import trial_cache
 from pathrule.operations.vetting.blind_spots import blind_spots
-from pathrule.operations.vetting.scope_hints import deeper_namesakes, nested_trees
+from pathrule.operations.vetting.scope_hints import scope_gaps
 from pathrule.records.model import WHOLE_REPOSITORY, Record
 from pathrule.replay.report import ReplayReport
 from pathrule.replay.run import replay_rules
@@ -62,9 +62,7 @@ def try_rule(
         write=_try_call(workspace, rule, path=path, text=text) if path else None,
         examples=len(rule.examples),
         failures=list(example_failures(rule).values()),
-        flaws=deeper_namesakes(workspace, rule)
-        + nested_trees(workspace, rule)
-        + blind_spots(workspace, rule),
+        flaws=scope_gaps(workspace, rule) + blind_spots(workspace, rule),
         replay=replay_rule(workspace, rule) if replay else None,
     )
 

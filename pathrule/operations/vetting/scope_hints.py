@@ -24,7 +24,12 @@ _SUBMODULE_MODE = "160000"
 def scope_hints(workspace: Workspace, old: Record | None, new: Record) -> list[str]:
     if not is_binding(new) or (old and is_binding(old) and old.paths == new.paths):
         return []
-    return deeper_namesakes(workspace, new) + nested_trees(workspace, new)
+    return scope_gaps(workspace, new)
+
+
+def scope_gaps(workspace: Workspace, rule: Record) -> list[str]:
+    """A hint for each place that the scope seems to cover, and does not."""
+    return deeper_namesakes(workspace, rule) + nested_trees(workspace, rule)
 
 
 def nested_trees(workspace: Workspace, rule: Record | CachedRecord) -> list[str]:
